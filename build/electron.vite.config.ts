@@ -1,0 +1,34 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+import { resolve } from 'node:path';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line and the device probe also run on plain Node.js 20.
+      target: 'node20',
+      rollupOptions: {
+        input: {
+          window: 'electron/main/window.ts',
+          engine: 'electron/engine/engine.ts',
+          'device-probe': 'electron/engine/device-probe.ts',
+          cli: 'electron/cli/cli.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: { rollupOptions: { input: { preload: 'electron/preload/preload.ts' }, output: { format: 'cjs' } } },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [svelte()],
+    build: {
+      outDir: resolve('out/renderer'),
+      // The content security policy allows no data: URLs.
+      assetsInlineLimit: 0,
+      rollupOptions: { input: resolve('renderer/index.html') },
+    },
+  },
+});

@@ -1,0 +1,91 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { execute, findProgram, isRoot, outputOf, say } from './shell.ts';
+
+/** Something the machine must have. It is recognised by what it provides, however it was installed. */
+export interface Need {
+  present: () => boolean;
+  /** Alternatives, newest name first. */
+  apt: string[];
+  dnf: string;
+}
+
+let libraries: string | undefined;
+
+function library(name: string): boolean {
+  libraries ??= outputOf(findProgram('ldconfig') ?? 'ldconfig', ['-p']) ?? '';
+  return libraries.includes(`\t${name} `);
+}
+
+const includeFolders = ['', 'x86_64-linux-gnu/', 'aarch64-linux-gnu/', 'hdf5/serial/', '../local/include/'];
+const header = (name: string): boolean => includeFolders.some((folder) => existsSync(`/usr/include/${folder}${name}`));
+const program = (name: string): boolean => findProgram(name) !== undefined;
+
+function need(check: (name: string) => boolean, name: string, apt: string, dnf: string): Need {
+  return { present: () => check(name), apt: apt.split(' '), dnf };
+}
+
+export const buildNeeds: Need[] = [
+  need(program, 'g++', 'g++', 'gcc-c++'),
+  need(program, 'make', 'make', 'make'),
+  need(program, 'cmake', 'cmake', 'cmake'),
+  need(program, 'objdump', 'binutils', 'binutils'),
+  need(header, 'CL/cl.h', 'opencl-c-headers', 'opencl-headers'),
+  need(header, 'tiffio.h', 'libtiff-dev', 'libtiff-devel'),
+  need(header, 'lz4.h', 'liblz4-dev', 'lz4-devel'),
+  need(header, 'zlib.h', 'zlib1g-dev', 'zlib-devel'),
+  need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
+  need(library, 'libnss3.so', 'libnss3', 'nss'),
+  need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),
+  need(library, 'libgbm.so.1', 'libgbm1', 'mesa-libgbm'),
+  need(library, 'libOpenCL.so.1', 'ocl-icd-libopencl1', 'ocl-icd'),
+];
+
+export const systemHdf5Needs: Need[] = [need(header, 'hdf5.h', 'libhdf5-dev', 'hdf5-devel')];
+
+export const displayNeeds: Need[] = [
+  need(program, 'xvfb-run', 'xvfb', 'xorg-x11-server-Xvfb'),
+  need(program, 'xauth', 'xauth', 'xorg-x11-xauth'),
+];
+
+export const pythonNeeds: Need[] = [
+  { present: () => outputOf('python3', ['-c', 'import ensurepip']) !== undefined, apt: ['python3-venv'], dnf: 'python3' },
+];
+
+const vendors = '/etc/OpenCL/vendors';
+export const poclNeeds: Need[] = [
+  {
+    present: () => existsSync(vendors) && readdirSync(vendors).some((name) => name.includes('pocl')),
+    apt: ['pocl-opencl-icd'],
+    dnf: 'pocl',
+  },
+];
+
+export const lintNeeds: Need[] = [need(program, 'cppcheck', 'cppcheck', 'cppcheck')];
+
+function asRoot(command: string[]): void {
+  const [first, ...rest] = isRoot ? ['env', ...command] : ['sudo', 'env', ...command];
+  execute(first, rest);
+}
+
+function isInstallable(name: string): boolean {
+  return /Candidate: \d/.test(outputOf('apt-cache', ['policy', name], { env: { ...process.env, LC_ALL: 'C' } }) ?? '');
+}
+
+export function ensureSystemPackages(needs: Need[]): void {
+  const missing = needs.filter(({ present }) => !present());
+  if (missing.length === 0) return;
+  const hasApt = program('apt-get');
+  const names = missing.map(({ apt, dnf }) => (hasApt ? apt.join(' or ') : dnf)).join(', ');
+  if (!(hasApt || program('dnf')) || !(isRoot || program('sudo'))) {
+    throw new Error(`these system packages are missing, and set-up cannot install them here: ${names}`);
+  }
+  say(`installing system packages${isRoot ? '' : ' with sudo'}: ${names}`);
+  if (hasApt) {
+    asRoot(['apt-get', 'update', '-qq']);
+    const packages = missing.flatMap(({ apt }) => apt.find(isInstallable) ?? apt.slice(-1));
+    asRoot(['DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages]);
+  } else {
+    asRoot(['dnf', 'install', '-y', ...missing.map(({ dnf }) => dnf)]);
+  }
+  libraries = undefined;
+}

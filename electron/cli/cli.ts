@@ -1,0 +1,44 @@
+import { Command, CommanderError } from 'commander';
+import { FiducialError, toFailure } from '../contract/errors.ts';
+import { appVersion } from '../core/version.ts';
+import { addCorrect } from './commands/correct.ts';
+import { addDemo } from './commands/demo.ts';
+import { addDevices } from './commands/devices.ts';
+import { addExport } from './commands/export.ts';
+import { addInfo } from './commands/info.ts';
+import { addRuns } from './commands/runs.ts';
+import { printable } from './output.ts';
+
+const exitStatus = { done: 0, fault: 1, badInput: 2 };
+
+function report(error: unknown): number {
+  // Commander has printed its own message or the help.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? exitStatus.done : exitStatus.badInput;
+  const { code, message } = toFailure(error);
+  if (code === 'fault') {
+    console.error('error: this is a fault of Fiducial, not of the input.\n', error);
+    return exitStatus.fault;
+  }
+  console.error(`error: ${printable(message)}${code === 'file-exists' ? ' Give --overwrite or another folder.' : ''}`);
+  return exitStatus.badInput;
+}
+
+const program = new Command('fiducial')
+  .description('Calibration of X-ray area detectors')
+  .version(appVersion)
+  .option('--json', 'print one JSON object on standard output')
+  .option('--device <ids>', 'cpu or opencl:N, or several with commas (default: the fastest)')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride()
+  .hook('preAction', () => {
+    // An unset shell variable must not come to mean the current folder.
+    const at = process.argv.indexOf('');
+    if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
+  });
+for (const add of [addDevices, addInfo, addCorrect, addExport, addRuns, addDemo]) add(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+process.exitCode = await program.parseAsync(process.argv, { from: 'node' }).then(() => exitStatus.done, report);

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+
+/** JSON.stringify, except that a bigint is written as the exact integer. */
+export function toJson(value: unknown): string {
+  if (typeof value === 'bigint') return value.toString();
+  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${toJson(member)}`).join(',')}}`;
+}
+
+/** File names and headers may hold control characters, which a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
+}
+
+/** A command's one result on standard output: as JSON if that was asked for, else as lines for people. */
+export function printResult(command: Command, json: object, lines: string[]): void {
+  const asJson = command.optsWithGlobals<{ json?: boolean }>().json;
+  process.stdout.write(`${asJson ? toJson(json) : printable(lines.join('\n'))}\n`);
+}
+
+export function table(rows: (string | number | bigint | null)[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => String(cell ?? '-')));
+  const widths = cells.reduce<number[]>((most, row) => row.map((cell, i) => Math.max(cell.length, most[i] ?? 0)), []);
+  return cells.map((row) =>
+    row
+      .map((cell, i) => cell.padEnd(widths[i] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** One line that rewrites itself on a terminal, and an occasional line in a log. */
+export function progressReporter(): (done: number, total: number) => void {
+  const { isTTY } = process.stderr;
+  let last = Date.now();
+  let hasShown = false;
+  return (done, total) => {
+    const isDue = Date.now() - last > (isTTY ? 200 : 5000);
+    if (!isDue && !(hasShown && done === total)) return;
+    last = Date.now();
+    hasShown = true;
+    process.stderr.write(`${isTTY ? '\r' : ''}frame ${done} of ${total}${isTTY && done < total ? '' : '\n'}`);
+  };
+}

@@ -1,0 +1,58 @@
+import type { Device } from '../../contract/devices.ts';
+import type { FrameStatistics } from '../../contract/series.ts';
+import { publish } from '../files/publish.ts';
+import { nexusContents } from '../formats/hdf5/nexus-output.ts';
+import type { Hdf5Dataset } from '../native/file-types.ts';
+import { native, type CorrectionRequest } from '../native/module.ts';
+import { runJob, type JobOptions } from '../native/run-job.ts';
+import type { Prepared } from '../recipe/preparer.ts';
+import { formatRecipe } from '../recipe/recipe-file.ts';
+import { selectFrames } from '../series/series.ts';
+import { appVersion } from '../version.ts';
+import { correctionOf } from './request.ts';
+
+const planes = {
+  counts: { path: '/entry/data/data', dtype: 'int32' },
+  value: { path: '/entry/data/data', dtype: 'float32' },
+  variance: { path: '/entry/data/variance', dtype: 'float32' },
+  flags: { path: '/entry/data/flags', dtype: 'uint8' },
+} as const;
+export type Plane = keyof typeof planes;
+
+interface CorrectedOutput extends JobOptions {
+  file: string;
+  /** `counts` or `value`, with any of the others. */
+  planes: Plane[];
+  devices: Device[];
+}
+
+export interface CorrectedSeries {
+  frames: ({ index: number } & FrameStatistics)[];
+  missingFrames: number[];
+}
+
+/** Streams the recipe's frames into an HDF5 file. Frames without data are left out, never filled in. */
+export async function writeCorrected(prepared: Prepared, output: CorrectedOutput): Promise<CorrectedSeries> {
+  const { series, recipe } = prepared;
+  const correction = correctionOf(prepared, output.devices);
+  const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
+  const shape = [indices.length, series.rows, series.columns];
+  const datasets: Hdf5Dataset[] = [
+    ...output.planes.map((plane) => ({ ...planes[plane], shape })),
+    { path: '/entry/data/frame_index', dtype: 'int32', shape: [indices.length], data: Int32Array.from(indices) },
+    { path: '/entry/process/program', text: 'Fiducial' },
+    { path: '/entry/process/version', text: appVersion },
+    { path: '/entry/process/recipe', text: formatRecipe(recipe) },
+  ];
+  const outputs: CorrectionRequest['outputs'] = {};
+  for (const plane of output.planes) outputs[plane] = planes[plane].path;
+
+  let statistics: FrameStatistics[] = [];
+  const write = async (file: string): Promise<void> => {
+    const hdf5 = nexusContents({ file, datasets, signal: 'data', simulated: series.simulated });
+    const options = { ...output, frames: indices.length };
+    ({ statistics } = await runJob(native.correct, { ...correction, plan, outputs, hdf5 }, options));
+  };
+  await publish([{ path: output.file, write }], { overwrite: true, inputs: prepared.files });
+  return { frames: statistics.map((frame, i) => ({ index: indices[i] ?? i, ...frame })), missingFrames: missing };
+}

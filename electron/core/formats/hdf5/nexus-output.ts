@@ -1,0 +1,38 @@
+import type { Hdf5Contents, Hdf5Dataset } from '../../native/file-types.ts';
+
+interface Entry {
+  file: string;
+  /** Paths start at `/entry`. */
+  datasets: (Hdf5Dataset & { units?: string })[];
+  /** The main dataset in `/entry/data`, if there is one. */
+  signal?: string;
+  simulated: boolean;
+}
+
+const groupClasses = {
+  '/entry': 'NXentry',
+  '/entry/data': 'NXdata',
+  '/entry/process': 'NXprocess',
+  '/entry/instrument': 'NXinstrument',
+  '/entry/instrument/beam': 'NXbeam',
+  '/entry/instrument/detector': 'NXdetector',
+};
+
+/** A file of one entry, with the attributes by which NeXus programs find their way. */
+export function nexusContents({ file, datasets, signal, simulated }: Entry): Hdf5Contents {
+  const attributes = [
+    ...Object.entries(groupClasses)
+      .filter(([group]) => datasets.some(({ path }) => path.startsWith(`${group}/`)))
+      .map(([path, text]) => ({ path, name: 'NX_class', text })),
+    ...datasets.flatMap(({ path, units }) => (units ? [{ path, name: 'units', text: units }] : [])),
+  ];
+  if (simulated) attributes.push({ path: '/entry', name: 'simulated', text: 'true' });
+  if (signal) {
+    attributes.push(
+      { path: '/', name: 'default', text: 'entry' },
+      { path: '/entry', name: 'default', text: 'data' },
+      { path: '/entry/data', name: 'signal', text: signal },
+    );
+  }
+  return { file, datasets, attributes };
+}

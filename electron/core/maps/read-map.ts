@@ -1,0 +1,58 @@
+import { FiducialError } from '../../contract/errors.ts';
+import type { Recipe, Shape } from '../../contract/recipe.ts';
+import type { Header } from '../../contract/series.ts';
+import { native } from '../native/module.ts';
+import { runJob } from '../native/run-job.ts';
+import { openSeries, requireShape, selectFrames } from '../series/series.ts';
+import { usesSmallNegativesAsMarkers } from '../series/survey.ts';
+import { validityOf } from '../series/validity.ts';
+
+export interface CorrectionMap {
+  /** NaN where the map has no valid sample. */
+  values: Float32Array;
+  variance?: Float32Array;
+  header: Header;
+  files: string[];
+  /** How it was obtained. */
+  note: string;
+  warnings: string[];
+}
+
+type MapRole = 'dark' | 'flat' | 'variance';
+
+async function readMean(input: string, role: MapRole, shape: Shape, markers: Recipe['markers']): Promise<CorrectionMap> {
+  const series = openSeries([input], role);
+  requireShape(series, role === 'variance' ? 'variance map' : role, shape);
+  const { plan, indices } = selectFrames(series, null);
+  const smallNegativesAreMarkers = await usesSmallNegativesAsMarkers(series);
+  const { validity } = validityOf({ dtype: series.dtype, markers, smallNegativesAreMarkers });
+  // A variance is never negative, so such a value counts as none.
+  if (role === 'variance') validity.validLow = 0;
+  const values = new Float32Array(shape[0] * shape[1]);
+  const variance = indices.length > 1 ? new Float32Array(values.length) : undefined;
+  await runJob(native.averageFrames, { plan, validity, mean: values, varianceOfMean: variance });
+  if (!values.some((value) => (role === 'flat' ? Math.abs(value) > 0 : !Number.isNaN(value)))) {
+    throw new FiducialError('unsupported-file', `${input}: no pixel of this ${role} has a usable value.`);
+  }
+  const note = variance ? `mean of ${indices.length} frames` : 'one image';
+  return { values, variance, header: series.header, files: series.files, note, warnings: series.warnings };
+}
+
+/** A dark or a flat. Several frames are averaged, which also gives their variance unless a file states it. */
+export async function readMap(
+  role: 'dark' | 'flat',
+  { file, variance }: { file: string; variance: string | null },
+  shape: Shape,
+  markers: Recipe['markers'],
+): Promise<CorrectionMap> {
+  const map = await readMean(file, role, shape, markers);
+  if (variance === null) return { ...map, note: map.variance ? `${map.note}, with its variance` : map.note };
+  const stated = await readMean(variance, 'variance', shape, markers);
+  return {
+    ...map,
+    variance: stated.values,
+    files: [...map.files, ...stated.files],
+    note: `${map.note}, with the variance from a file`,
+    warnings: [...map.warnings, ...stated.warnings],
+  };
+}

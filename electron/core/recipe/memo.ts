@@ -1,0 +1,23 @@
+/** Remembers one result, for as long as the values that it depends on stay the same. */
+export class Memo<T> {
+  private last?: { dependencies: unknown[]; result: Promise<T> };
+
+  /** Dependencies are compared by identity, so pass plain settings through JSON.stringify. */
+  get(dependencies: unknown[], compute: () => T | Promise<T>): Promise<T> {
+    const { last } = this;
+    if (last?.dependencies.length === dependencies.length && dependencies.every((d, i) => d === last.dependencies[i])) {
+      return last.result;
+    }
+    const entry = { dependencies, result: Promise.resolve().then(compute) };
+    this.last = entry;
+    // A failure is not kept: the file may be there next time.
+    entry.result.catch(() => {
+      if (this.last === entry) this.last = undefined;
+    });
+    return entry.result;
+  }
+
+  clear(): void {
+    this.last = undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import { dirname, resolve } from 'node:path';
+import { FiducialError } from '../../contract/errors.ts';
+import { recipeSchema, recipeVersion, type Recipe } from '../../contract/recipe.ts';
+import { absoluteInput } from '../files/inputs.ts';
+import { readText } from '../files/text.ts';
+
+/** `source` names where the text came from. */
+export function parseRecipe(text: string, source: string): Recipe {
+  const refuse = (cause: string): FiducialError => new FiducialError('bad-recipe', `${source}: ${cause}.`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw refuse(`is not valid JSON (${(error as Error).message})`);
+  }
+  const version = (json as { version?: unknown } | null)?.version;
+  if (typeof version === 'number' && version > recipeVersion) {
+    throw refuse(`is a recipe of version ${version}, and this Fiducial reads up to ${recipeVersion}. Use a newer one`);
+  }
+  const parsed = recipeSchema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, 5).map(({ path, message }) => [...path, ` ${message}`].join(':'));
+  throw refuse(`is not a valid recipe (${problems.map((problem) => problem.trim()).join('; ')})`);
+}
+
+export function withAbsolutePaths(recipe: Recipe, folder: string): Recipe {
+  const absolute = (input: string | null): string | null => (input === null ? null : absoluteInput(input, folder));
+  const map = (given: Recipe['dark']): Recipe['dark'] => ({
+    ...given,
+    file: absolute(given.file),
+    variance: absolute(given.variance),
+  });
+  return {
+    ...recipe,
+    series: { ...recipe.series, files: recipe.series.files.map((input) => absoluteInput(input, folder)) },
+    mask: { ...recipe.mask, file: absolute(recipe.mask.file) },
+    dark: map(recipe.dark),
+    flat: map(recipe.flat),
+  };
+}
+
+/** Relative paths start at the recipe's own folder. */
+export function readRecipe(file: string): Recipe {
+  return withAbsolutePaths(parseRecipe(readText(file, 'a recipe'), file), dirname(resolve(file)));
+}
+
+export function formatRecipe(recipe: Recipe): string {
+  return `${JSON.stringify(recipe, null, 2)}\n`;
+}

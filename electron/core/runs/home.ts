@@ -1,0 +1,9 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+
+/** The folder for the database and the demo. */
+export function fiducialHome(): string {
+  const { FIDUCIAL_HOME: chosen, XDG_DATA_HOME: data = '' } = process.env;
+  if (chosen) return resolve(chosen);
+  return join(isAbsolute(data) ? data : join(homedir(), '.local/share'), 'fiducial');
+}

@@ -1,0 +1,64 @@
+import { utilityProcess, type UtilityProcess } from 'electron';
+import { join } from 'node:path';
+import { outputOf } from '../contract/answer.ts';
+import { engineCalls, type EngineCalls, type Input, type Output, type Progress, type Reply } from '../contract/calls.ts';
+import { fromEngineSchema, type ToEngine } from '../contract/engine-messages.ts';
+
+interface CallOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+interface Pending extends CallOptions {
+  settle: (reply: Reply) => void;
+}
+
+/** Owns the engine's process: starts it when it is needed, and again after it has stopped. */
+export class EngineHost {
+  /** Of the engine that runs or last ran. */
+  pid?: number;
+  private child?: UtilityProcess;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 0;
+
+  constructor(private readonly onStopped: (exitCode: number) => void) {}
+
+  async call<Name extends keyof EngineCalls>(
+    name: Name,
+    input: Input<EngineCalls[Name]>,
+    options: CallOptions = {},
+  ): Promise<Output<EngineCalls[Name]>> {
+    const child = (this.child ??= this.start());
+    const send = (message: ToEngine): void => {
+      if (this.child === child) child.postMessage(message);
+    };
+    const id = this.nextId++;
+    const reply = await new Promise<Reply>((settle) => {
+      this.pending.set(id, { ...options, settle });
+      send({ kind: 'call', id, name, input });
+      options.signal?.addEventListener('abort', () => {
+        send({ kind: 'cancel', id });
+      });
+    });
+    this.pending.delete(id);
+    return outputOf(engineCalls[name], reply);
+  }
+
+  private start(): UtilityProcess {
+    const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], { serviceName: 'Fiducial engine' });
+    child.on('spawn', () => (this.pid = child.pid));
+    child.on('message', (data) => {
+      const message = fromEngineSchema.parse(data);
+      const waiting = this.pending.get(message.id);
+      if (message.kind === 'progress') waiting?.onProgress?.(message.progress);
+      else waiting?.settle(message.reply);
+    });
+    child.on('exit', (exitCode) => {
+      this.child = undefined;
+      this.onStopped(exitCode);
+      const failure = { code: 'engine-stopped', message: 'The compute engine stopped during this job.' } as const;
+      for (const { settle } of this.pending.values()) settle({ failure });
+    });
+    return child;
+  }
+}

@@ -1,0 +1,45 @@
+import { app, BrowserWindow, nativeTheme } from 'electron';
+import { join, resolve } from 'node:path';
+import { fiducialHome } from '../core/runs/home.ts';
+import { installMenu } from './menu.ts';
+import { pageUrl, restrictApplication, restrictSession } from './security.ts';
+import { serveWindow, tell } from './window-calls.ts';
+
+/** The arguments that are neither Chromium's switches nor, in a checkout, the application itself. */
+function startupFiles(): string[] {
+  const operands = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
+  return operands.slice(process.defaultApp ? 1 : 0).filter((path) => resolve(path) !== app.getAppPath());
+}
+
+async function openWindow(): Promise<void> {
+  restrictSession();
+  const window = new BrowserWindow({
+    title: 'Fiducial',
+    width: 1440,
+    height: 900,
+    minWidth: 1000,
+    minHeight: 600,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#14181f' : '#f4f5f7',
+    webPreferences: {
+      preload: join(import.meta.dirname, '../preload/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  installMenu((command) => {
+    tell(window, { kind: 'menu', command });
+  });
+  serveWindow(window, startupFiles());
+  await window.loadURL(pageUrl);
+}
+
+app.setPath('userData', join(fiducialHome(), 'window'));
+// The picture is a plain 2D canvas, and a broken graphics driver must not keep the window from opening.
+app.disableHardwareAcceleration();
+restrictApplication();
+app.on('window-all-closed', () => {
+  app.quit();
+});
+void app.whenReady().then(openWindow);

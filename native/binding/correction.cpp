@@ -1,0 +1,156 @@
+#include "binding/hdf5_file.hpp"
+#include "binding/job.hpp"
+#include "cpu/cpu_corrector.hpp"
+#include "opencl/kernel_timing.hpp"
+#include "pipeline/stream.hpp"
+#include "support/parallel.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+// A plane goes to a typed array, or to a dataset of the request's HDF5 file.
+using Destination = std::variant<std::monostate, std::span<std::byte>, std::string>;
+
+struct Request {
+  explicit Request(const Fields& fields)
+      : plan(planFrom(fields.object("plan"))), validity(validityFrom(fields.object("validity"))) {
+    const size_t pixels = plan.layout.pixels();
+    const Fields given = fields.object("maps");
+    const auto map = [&](const char* name) { return given.optionalArray<const float>(name, pixels); };
+    maps = {given.optionalArray<const uint8_t>("mask", pixels),
+            map("dark"),
+            map("darkVariance"),
+            map("flat"),
+            map("flatVariance"),
+            map("solidAngle"),
+            map("polarization")};
+
+    const Fields model = fields.object("noise");
+    noise = {model.number("gain"), model.number("readNoise"), model.text("model") == "pyfai"};
+    for (const Napi::Value& item : fields.list("devices")) {
+      const Fields device(item);
+      devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
+    }
+    if (devices.empty()) throw std::invalid_argument("a job needs a device");
+    if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
+
+    const Fields outputs = fields.object("outputs");
+    for (size_t plane = 0; plane < kPlaneCount; ++plane) {
+      const char* name = kPlaneNames[plane];
+      wanted[plane] = outputs.has(name);
+      if (!wanted[plane]) continue;
+      if (outputs.get(name).IsString()) {
+        destinations[plane] = outputs.text(name);
+      } else {
+        destinations[plane] = outputs.bytes(name, plan.frames() * pixels * kPlanePixelBytes[plane]);
+      }
+    }
+  }
+
+  Correction correction() const { return {plan.layout, maps, validity, noise, wanted}; }
+
+  FramePlan plan;
+  Validity validity;
+  CorrectionMaps maps;
+  NoiseModel noise;
+  std::vector<std::optional<size_t>> devices;  // OpenCL indices; an empty one is the CPU.
+  std::optional<Hdf5Contents> file;
+  std::array<bool, kPlaneCount> wanted{};
+  std::array<Destination, kPlaneCount> destinations;
+};
+
+StreamResult correct(const Request& request, const JobControl& control) {
+  const Correction correction = request.correction();
+  std::vector<std::unique_ptr<Corrector>> correctors;
+  for (const auto& index : request.devices) {
+    correctors.push_back(index ? std::make_unique<opencl::DeviceCorrector>(opencl::Device::at(*index), correction)
+                               : cpu::makeCorrector(correction));
+  }
+  std::optional<hdf5::Writer> writer;
+  if (request.file) writer = request.file->create();
+
+  const FrameSink sink = [&](Plane plane, size_t frame, std::span<const std::byte> pixels) {
+    const Destination& destination = request.destinations[plane];
+    if (const auto* dataset = std::get_if<std::string>(&destination)) {
+      return writer.value().write(*dataset, frame, 1, pixels);
+    }
+    parallelCopy(&std::get<std::span<std::byte>>(destination)[frame * pixels.size()], pixels.data(), pixels.size());
+  };
+  StreamResult result = streamFrames(request.plan, correction, correctors, sink, control);
+  if (writer) writer->close();
+  return result;
+}
+
+Napi::Value convert(Napi::Env env, const FrameStatistics& statistics) {
+  const auto ifAnyValid = [&](double value) { return statistics.valid ? Napi::Number::New(env, value) : env.Null(); };
+  Napi::Object result = Napi::Object::New(env);
+  result["valid"] = statistics.valid;
+  result["masked"] = statistics.masked;
+  result["error"] = statistics.error;
+  result["saturated"] = statistics.saturated;
+  result["min"] = ifAnyValid(statistics.min);
+  result["max"] = ifAnyValid(statistics.max);
+  if (const auto* exact = std::get_if<int64_t>(&statistics.sum)) {
+    result["sum"] = Napi::BigInt::New(env, *exact);
+  } else {
+    result["sum"] = std::get<double>(statistics.sum);
+  }
+  return result;
+}
+
+Napi::Value correctJob(const Napi::CallbackInfo& info) {
+  return startJob(info, [request = Request(Fields(info[0]))](const JobControl& control) -> Completion {
+    return [streamed = correct(request, control)](Napi::Env env) {
+      Napi::Object result = Napi::Object::New(env);
+      result["seconds"] = streamed.seconds;
+      result["statistics"] = listOf(env, streamed.statistics, [&](const auto& frame) { return convert(env, frame); });
+      return result;
+    };
+  });
+}
+
+Napi::Value timeKernelJob(const Napi::CallbackInfo& info) {
+  return startJob(info, [request = Request(Fields(info[0]))](const JobControl&) -> Completion {
+    const Correction correction = request.correction();
+    const opencl::DeviceCorrector corrector(opencl::Device::at(request.devices[0].value()), correction);
+    return [timing = opencl::timeKernel(corrector, request.plan)](Napi::Env env) {
+      Napi::Object result = Napi::Object::New(env);
+      result["frames"] = timing.frames;
+      result["kernelBytes"] = timing.kernelBytes;
+      result["kernelSeconds"] = timing.kernelSeconds;
+      result["copyBytes"] = timing.copyBytes;
+      result["copySeconds"] = timing.copySeconds;
+      result["uploadBytes"] = timing.uploadBytes;
+      result["uploadSeconds"] = timing.uploadSeconds;
+      return result;
+    };
+  });
+}
+
+Napi::Value listOpenclDevices(const Napi::CallbackInfo& info) {
+  return listOf(info.Env(), opencl::listDevices(), [&](const opencl::DeviceInfo& device) {
+    Napi::Object result = Napi::Object::New(info.Env());
+    result["name"] = device.name;
+    result["isGpu"] = device.isGpu;
+    result["sharesHostMemory"] = device.sharesHostMemory;
+    result["hasDoubles"] = device.hasDoubles;
+    result["computeUnits"] = device.computeUnits;
+    return result;
+  });
+}
+
+size_t programsBuilt(const Napi::CallbackInfo& info) {
+  return opencl::Device::at(info[0].As<Napi::Number>().Uint32Value()).programsBuilt();
+}
+
+}  // namespace
+
+void exposeCorrection(Napi::Env env, Napi::Object exports) {
+  exports["threadCount"] = threadCount();
+  exports["listOpenclDevices"] = expose(env, listOpenclDevices);
+  exports["programsBuilt"] = expose(env, programsBuilt);
+  exports["correct"] = expose(env, correctJob);
+  exports["timeKernel"] = expose(env, timeKernelJob);
+}
+
+}  // namespace fiducial::binding

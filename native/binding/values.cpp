@@ -1,0 +1,102 @@
+#include "binding/values.hpp"
+
+#include <cmath>
+
+#include "support/error.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+FrameRun runFrom(const Fields& run) {
+  FrameRun result{run.text("file"), {}, run.index("first"), run.index("count")};
+  const Fields source = run.object("source");
+  const std::string kind = source.text("kind");
+  if (kind == "raw") {
+    result.source = RawSource{source.index("offset"), source.index("stride"), source.flag("bigEndian")};
+  } else if (kind == "hdf5") {
+    result.source = Hdf5Source{source.text("dataset")};
+  } else if (kind == "tiff") {
+    result.source = TiffSource{source.index("directoryOffset")};
+  } else {
+    result.source = MemorySource{source.bytes("frames")};
+  }
+  return result;
+}
+
+}  // namespace
+
+Fields::Fields(const Napi::Value& value) : object_(value.As<Napi::Object>()) {
+  if (!value.IsObject()) throw std::invalid_argument("an object is expected");
+}
+
+void Fields::reject(const char* name) {
+  throw std::invalid_argument(std::string(name) + " has the wrong type or length");
+}
+
+bool Fields::has(const char* name) const { return !get(name).IsUndefined() && !get(name).IsNull(); }
+
+std::vector<Napi::Value> Fields::list(const char* name) const {
+  const auto items = get(name).As<Napi::Array>();
+  std::vector<Napi::Value> values;
+  for (uint32_t i = 0; i < items.Length(); ++i) values.push_back(items.Get(i));
+  return values;
+}
+
+std::vector<double> Fields::numbers(const char* name) const {
+  std::vector<double> values;
+  for (const Napi::Value& item : list(name)) values.push_back(item.As<Napi::Number>().DoubleValue());
+  return values;
+}
+
+size_t Fields::index(const char* name) const {
+  const double value = number(name);
+  if (!(value >= 0 && value <= 0x1p53) || value != std::floor(value)) reject(name);
+  return static_cast<size_t>(value);
+}
+
+SampleType Fields::sampleType(const char* name) const {
+  const auto type = findSampleType(text(name));
+  if (!type) reject(name);
+  return *type;
+}
+
+std::span<std::byte> Fields::bytes(const char* name, std::optional<size_t> length) const {
+  if (!get(name).IsTypedArray()) reject(name);
+  const auto view = get(name).As<Napi::TypedArray>();
+  if (length && view.ByteLength() != *length) reject(name);
+  return {static_cast<std::byte*>(view.ArrayBuffer().Data()) + view.ByteOffset(), view.ByteLength()};
+}
+
+FrameLayout layoutFrom(const Fields& fields) {
+  return {fields.sampleType("dtype"), fields.index("rows"), fields.index("columns")};
+}
+
+FramePlan planFrom(const Fields& fields) {
+  FramePlan plan{layoutFrom(fields), {}};
+  for (const Napi::Value& run : fields.list("runs")) plan.runs.push_back(runFrom(Fields(run)));
+  return plan;
+}
+
+Validity validityFrom(const Fields& fields) {
+  Validity validity{{}, fields.number("validLow"), fields.number("validHigh")};
+  for (const Napi::Value& item : fields.list("errorRanges")) {
+    const Fields range(item);
+    validity.errorRanges.push_back({range.number("low"), range.number("high")});
+  }
+  if (validity.errorRanges.size() > MAX_ERROR_RANGES) throw std::invalid_argument("too many error ranges");
+  return validity;
+}
+
+Napi::Error toJavaScript(Napi::Env env, const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    Napi::Error result = Napi::Error::New(env, error.what());
+    result.Set("code", error.code());
+    return result;
+  } catch (const std::exception& error) {
+    return Napi::Error::New(env, error.what());
+  }
+}
+
+}  // namespace fiducial::binding

@@ -1,0 +1,99 @@
+#include "cpu/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "support/parallel.hpp"
+
+namespace fiducial::cpu {
+namespace {
+
+constexpr size_t kRowsPerTask = 32;
+constexpr size_t kProfileSamples = 1'000'000;
+constexpr size_t kCoarseBinWidth = 32;
+constexpr double kFewestInBin = 20;
+
+Vector positionOf(const Placement& p, size_t row, size_t column) {
+  const auto along = [&](size_t axis) {
+    return p.firstPixel[axis] + static_cast<double>(row) * p.rowStep[axis] +
+           static_cast<double>(column) * p.columnStep[axis];
+  };
+  return {along(0), along(1), along(2)};
+}
+
+double squaredLength(const Vector& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
+
+template <typename Formula>
+void fill(const Placement& placement, std::span<float> map, const Formula& formula) {
+  parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      for (size_t column = 0; column < placement.columns; ++column) {
+        map[row * placement.columns + column] = static_cast<float>(formula(positionOf(placement, row, column)));
+      }
+    }
+  });
+}
+
+struct Sums {
+  double count = 0;
+  double sum = 0;
+
+  // What the bin's mean takes out of the sum of squares.
+  double fitted() const { return count > 0 ? sum * sum / count : 0; }
+};
+
+}  // namespace
+
+void fillSolidAngle(const Placement& placement, double factor, std::span<float> map) {
+  fill(placement, map, [&](const Vector& position) {
+    const double cosine = placement.distance / std::sqrt(squaredLength(position));
+    return factor * cosine * cosine * cosine;
+  });
+}
+
+// ½[1 + cos²2θ − f·cos(2(χ + offset))·sin²2θ], with the angles' products written in the position's components.
+void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
+  const double cosine = std::cos(2 * axisOffset);
+  const double sine = std::sin(2 * axisOffset);
+  fill(placement, map, [&](const Vector& position) {
+    const auto [up, across, along] = position;
+    const double azimuthal = (across * across - up * up) * cosine - 2 * up * across * sine;
+    return 0.5 * (1 + (along * along - factor * azimuthal) / squaredLength(position));
+  });
+}
+
+RingProfile profileRings(const Placement& placement, std::span<const float> image) {
+  // A bin is one pixel wide at the foot of the normal.
+  const double pixelAngle = std::sqrt(squaredLength(placement.rowStep)) / placement.distance;
+  RingProfile profile;
+  profile.angleStep = std::max(pixelAngle, 1e-5);
+  profile.firstAngle = profile.angleStep / 2;
+
+  std::vector<Sums> fine(static_cast<size_t>(std::numbers::pi / profile.angleStep) + 1);
+  std::vector<Sums> coarse(fine.size() / kCoarseBinWidth + 1);
+  double squares = 0;
+  for (size_t pixel = 0; pixel < image.size(); pixel += divideUp(image.size(), kProfileSamples) | 1) {
+    if (!std::isfinite(image[pixel])) continue;
+    const auto [up, across, along] = positionOf(placement, pixel / placement.columns, pixel % placement.columns);
+    const auto bin = static_cast<size_t>(std::atan2(std::hypot(up, across), along) / profile.angleStep);
+    const double level = std::asinh(image[pixel]);
+    for (Sums* sums : {&fine.at(bin), &coarse.at(bin / kCoarseBinWidth)}) *sums = {sums->count + 1, sums->sum + level};
+    squares += level * level;
+  }
+
+  // Coarse bins take out the smooth background, which any nearby centre would explain as well.
+  double byRings = 0;
+  double byBackground = 0;
+  while (!fine.empty() && fine.back().count == 0) fine.pop_back();
+  for (const Sums& bin : fine) {
+    byRings += bin.fitted();
+    profile.mean.push_back(bin.count >= kFewestInBin ? bin.sum / bin.count : NAN);
+  }
+  for (const Sums& bin : coarse) byBackground += bin.fitted();
+  const double contrast = squares - byBackground;
+  profile.explained = contrast > 1e-9 * squares ? (byRings - byBackground) / contrast : 0;
+  return profile;
+}
+
+}  // namespace fiducial::cpu

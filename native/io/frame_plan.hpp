@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "support/sample_type.hpp"
+
+namespace fiducial {
+
+// Where frames lie. The format modules in electron/core/formats write these; see core/series/frame-plan.ts.
+
+struct RawSource {
+  uint64_t offset = 0;
+  uint64_t stride = 0;
+  bool bigEndian = false;
+};
+
+struct Hdf5Source {
+  std::string dataset;
+};
+
+struct TiffSource {
+  uint64_t directoryOffset = 0;
+};
+
+struct MemorySource {
+  std::span<const std::byte> frames;
+};
+
+// Consecutive frames of one source.
+struct FrameRun {
+  std::string file;
+  std::variant<RawSource, Hdf5Source, TiffSource, MemorySource> source;
+  size_t first = 0;  // Within the source.
+  size_t count = 0;
+};
+
+struct FramePlan {
+  FrameLayout layout;
+  std::vector<FrameRun> runs;
+
+  size_t frames() const {
+    size_t total = 0;
+    for (const FrameRun& run : runs) total += run.count;
+    return total;
+  }
+};
+
+// One opened source. read() may be called from several threads at once, and throws CorruptData on bad bytes.
+class SourceReader {
+ public:
+  virtual ~SourceReader() = default;
+  virtual void read(size_t frame, std::span<std::byte> destination) const = 0;
+};
+
+}  // namespace fiducial

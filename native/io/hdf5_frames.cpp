@@ -1,0 +1,125 @@
+#include "io/hdf5_frames.hpp"
+
+#include <algorithm>
+
+#include "codecs/bitshuffle.hpp"
+#include "codecs/deflate.hpp"
+#include "io/hdf5_library.hpp"
+#include "support/buffer.hpp"
+#include "support/error.hpp"
+
+namespace fiducial::hdf5 {
+namespace {
+
+// Room to keep the chunks of one frame when they span several frames.
+constexpr size_t kChunkCacheBytes = size_t{256} << 20;
+constexpr size_t kChunkCacheSlots = 10007;
+
+bool weDecode(const Filter& filter) {
+  return filter.id == H5Z_FILTER_DEFLATE || filter.id == H5Z_FILTER_SHUFFLE || filter.isBitshuffleLz4();
+}
+
+// Each stage of these pipelines decodes to exactly one frame.
+bool weDecode(const std::vector<Filter>& filters) {
+  if (filters.size() == 2) return filters[0].id == H5Z_FILTER_SHUFFLE && filters[1].id == H5Z_FILTER_DEFLATE;
+  return filters.size() == 1 && weDecode(filters[0]);
+}
+
+// Compressed chunks that are whole frames are decoded here, outside the library's lock and so in parallel.
+class Frames final : public SourceReader {
+ public:
+  Frames(const std::string& file, const std::string& path, const FrameLayout& layout) : layout_(layout) {
+    const auto held = lock();
+    opened_ = openForReading(file);
+    dataset_ = openDataset(opened_, file, path);
+    const Handle creation(H5Dget_create_plist(dataset_.id()));
+    const Handle type(H5Dget_type(dataset_.id()));
+    std::vector<hsize_t> oneFrame = extentOf(Handle(H5Dget_space(dataset_.id())).id());
+    rank_ = oneFrame.size();
+    if (rank_ > 2) oneFrame[0] = 1;
+    std::vector<hsize_t> expected(std::max<size_t>(rank_, 2) - 2, 1);
+    expected.insert(expected.end(), {layout.rows, layout.columns});
+    if (oneFrame != expected || sampleTypeOf(type.id()) != layout.type) {
+      throw unreadable(file, "the dataset " + path + " changed after it was opened. Open the series again.");
+    }
+
+    filters_ = filtersOf(creation.id());
+    const std::vector<hsize_t> chunk = chunkShapeOf(creation.id());
+    decodesChunks_ = chunk == oneFrame && weDecode(filters_) && H5Tequal(type.id(), memoryType(layout.type)) > 0;
+    if (rank_ > 2 && !chunk.empty() && chunk[0] > 1) {
+      const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+      H5Pset_chunk_cache(access.id(), kChunkCacheSlots, kChunkCacheBytes, 1.0);
+      dataset_.close();
+      dataset_ = openDataset(opened_, file, path, access.id());
+    }
+  }
+
+  void read(size_t frame, std::span<std::byte> destination) const override {
+    if (!decodesChunks_) return readThroughLibrary(frame, destination);
+    uint32_t skippedFilters = 0;
+    Buffer<std::byte> chunk = readChunk(frame, skippedFilters);
+    std::vector<const Filter*> applied;
+    for (size_t i = 0; i < filters_.size(); ++i) {
+      if (!(skippedFilters >> i & 1)) applied.push_back(&filters_[i]);
+    }
+    if (applied.size() == 2) {
+      Buffer<std::byte> shuffled(destination.size());
+      decode(applied[1], chunk.span(), shuffled.span());
+      chunk = std::move(shuffled);
+    }
+    decode(applied.empty() ? nullptr : applied[0], chunk.span(), destination);
+  }
+
+ private:
+  void readThroughLibrary(size_t frame, std::span<std::byte> destination) const {
+    const auto held = lock();
+    const Handle fileSpace(H5Dget_space(dataset_.id()));
+    const Handle memorySpace = selectFrames(fileSpace.id(), frame, 1);
+    if (H5Dread(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(), H5P_DEFAULT,
+                destination.data()) < 0) {
+      throw CorruptData(lastError());
+    }
+  }
+
+  Buffer<std::byte> readChunk(size_t frame, uint32_t& skippedFilters) const {
+    const auto held = lock();
+    std::vector<hsize_t> offset(rank_, 0);
+    offset[0] = frame;
+    hsize_t bytes = 0;
+    if (H5Dget_chunk_storage_size(dataset_.id(), offset.data(), &bytes) < 0) throw CorruptData(lastError());
+    if (bytes == 0) throw CorruptData("it was never written");
+    Buffer<std::byte> chunk(bytes);
+#if H5_VERSION_GE(2, 0, 0)
+    size_t capacity = chunk.size();
+    const herr_t status =
+        H5Dread_chunk2(dataset_.id(), H5P_DEFAULT, offset.data(), &skippedFilters, chunk.data(), &capacity);
+#else
+    const herr_t status = H5Dread_chunk(dataset_.id(), H5P_DEFAULT, offset.data(), &skippedFilters, chunk.data());
+#endif
+    if (status < 0) throw CorruptData(lastError());
+    return chunk;
+  }
+
+  void decode(const Filter* filter, std::span<const std::byte> chunk, std::span<std::byte> frame) const {
+    if (filter && filter->id == H5Z_FILTER_DEFLATE) return decodeDeflate(chunk, frame);
+    if (filter && filter->id == kBitshuffleFilter) return decodeBitshuffleLz4(chunk, filter->parameters[2], frame);
+    if (chunk.size() != frame.size()) throw CorruptData("its chunk is not the size of a frame");
+    if (filter) return unshuffleBytes(chunk, sizeOf(layout_.type), frame);
+    std::ranges::copy(chunk, frame.begin());
+  }
+
+  FrameLayout layout_;
+  Handle opened_;
+  Handle dataset_;
+  size_t rank_ = 0;
+  std::vector<Filter> filters_;
+  bool decodesChunks_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<SourceReader> openFrames(const std::string& file, const Hdf5Source& source, const FrameLayout& layout) {
+  return std::make_unique<Frames>(file, source.dataset, layout);
+}
+
+}  // namespace fiducial::hdf5

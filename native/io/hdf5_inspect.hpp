@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/hdf5_library.hpp"
+
+namespace fiducial::hdf5 {
+
+using Values = std::variant<std::vector<double>, std::vector<std::string>>;
+
+struct Link {
+  std::string name;
+  std::string externalFile;  // Empty unless the link leads to another file.
+  std::string externalPath;
+};
+
+struct Node {
+  bool isGroup = false;
+  std::string identity;  // The same for every path to one object.
+  std::vector<hsize_t> shape;
+  std::optional<SampleType> type;
+  std::map<std::string, Values> attributes;
+  Values values;  // Filled for small datasets only.
+};
+
+struct VirtualSource {
+  std::string file;
+  std::string dataset;
+  hsize_t firstFrame = 0;
+  hsize_t lastFrame = 0;
+  std::optional<hsize_t> points;  // Empty where the mapping is unlimited.
+  hsize_t sourceFramesNeeded = 0;
+};
+
+// What stands between a dataset and its pixels.
+struct Storage {
+  std::vector<int> undecodableFilters;
+  std::vector<hsize_t> unwrittenFrames;  // libhdf5 would return the fill value for these.
+  std::optional<std::vector<VirtualSource>> virtualSources;
+};
+
+// The structure and metadata of one file. Pixels are read through hdf5_frames.hpp.
+class Inspector {
+ public:
+  explicit Inspector(const std::string& file);
+
+  std::vector<Link> links(const std::string& group) const;
+  // Empty where the path leads nowhere.
+  std::optional<Node> node(const std::string& path) const;
+  Storage storage(const std::string& path) const;
+
+ private:
+  std::string file_;
+  Handle opened_;
+};
+
+}  // namespace fiducial::hdf5

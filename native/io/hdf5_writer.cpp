@@ -1,0 +1,95 @@
+#include "io/hdf5_writer.hpp"
+
+#include "support/error.hpp"
+
+namespace fiducial::hdf5 {
+namespace {
+
+Handle textType() {
+  Handle type(H5Tcopy(H5T_C_S1));
+  H5Tset_size(type.id(), H5T_VARIABLE);
+  H5Tset_cset(type.id(), H5T_CSET_UTF8);
+  return type;
+}
+
+// Without time stamps, the same content gives the same bytes.
+Handle timeless(hid_t propertyClass) {
+  Handle properties(H5Pcreate(propertyClass));
+  H5Pset_obj_track_times(properties.id(), false);
+  return properties;
+}
+
+}  // namespace
+
+Writer::Writer(const std::string& file) : file_(file) {
+  const auto held = lock();
+  const Handle creation = timeless(H5P_FILE_CREATE);
+  const Handle access = unlockedAccess();
+  opened_ = checked(H5Fcreate(file.c_str(), H5F_ACC_TRUNC, creation.id(), access.id()));
+}
+
+void Writer::check(bool succeeded) const {
+  if (!succeeded) throw unwritable(file_, "cannot be written (" + lastError() + ").");
+}
+
+Handle Writer::checked(hid_t id) const {
+  check(id >= 0);
+  return Handle(id);
+}
+
+Handle Writer::createDataset(const std::string& path, hid_t type, hid_t space) {
+  const Handle groupCreation = timeless(H5P_GROUP_CREATE);
+  for (size_t slash = path.find('/', 1); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string group = path.substr(0, slash);
+    if (H5Lexists(opened_.id(), group.c_str(), H5P_DEFAULT) > 0) continue;
+    checked(H5Gcreate2(opened_.id(), group.c_str(), H5P_DEFAULT, groupCreation.id(), H5P_DEFAULT));
+  }
+  const Handle creation = timeless(H5P_DATASET_CREATE);
+  return checked(H5Dcreate2(opened_.id(), path.c_str(), type, space, H5P_DEFAULT, creation.id(), H5P_DEFAULT));
+}
+
+void Writer::addDataset(const std::string& path, SampleType type, const std::vector<hsize_t>& shape) {
+  const auto held = lock();
+  const Handle space = checked(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+  createDataset(path, memoryType(type), space.id());
+}
+
+void Writer::addText(const std::string& path, const std::string& text) {
+  const auto held = lock();
+  const Handle type = textType();
+  const Handle space(H5Screate(H5S_SCALAR));
+  const Handle dataset = createDataset(path, type.id(), space.id());
+  const char* characters = text.c_str();
+  check(H5Dwrite(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, &characters) >= 0);
+}
+
+void Writer::setAttribute(const std::string& path, const std::string& name, const std::string& text) {
+  const auto held = lock();
+  const Handle type = textType();
+  const Handle space(H5Screate(H5S_SCALAR));
+  const Handle object = checked(H5Oopen(opened_.id(), path.c_str(), H5P_DEFAULT));
+  const Handle attribute =
+      checked(H5Acreate2(object.id(), name.c_str(), type.id(), space.id(), H5P_DEFAULT, H5P_DEFAULT));
+  const char* characters = text.c_str();
+  check(H5Awrite(attribute.id(), type.id(), &characters) >= 0);
+}
+
+void Writer::write(const std::string& path, size_t firstFrame, size_t frames, std::span<const std::byte> data) {
+  const auto held = lock();
+  Handle dataset = checked(H5Dopen2(opened_.id(), path.c_str(), H5P_DEFAULT));
+  const Handle type(H5Dget_type(dataset.id()));
+  const Handle fileSpace(H5Dget_space(dataset.id()));
+  const Handle memorySpace = selectFrames(fileSpace.id(), firstFrame, frames);
+  if (static_cast<size_t>(H5Sget_simple_extent_npoints(memorySpace.id())) * H5Tget_size(type.id()) != data.size()) {
+    throw std::invalid_argument("the data do not fit " + path);
+  }
+  check(H5Dwrite(dataset.id(), type.id(), memorySpace.id(), fileSpace.id(), H5P_DEFAULT, data.data()) >= 0);
+  check(dataset.close());
+}
+
+void Writer::close() {
+  const auto held = lock();
+  check(opened_.close());
+}
+
+}  // namespace fiducial::hdf5

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/hdf5_library.hpp"
+
+namespace fiducial::hdf5 {
+
+// Writes a new file. Groups along a path are created as needed.
+class Writer {
+ public:
+  explicit Writer(const std::string& file);
+
+  void addDataset(const std::string& path, SampleType type, const std::vector<hsize_t>& shape);
+  void addText(const std::string& path, const std::string& text);
+  void setAttribute(const std::string& path, const std::string& name, const std::string& text);
+  // Fills part of a stack of frames, or all of a dataset with fewer than three axes.
+  void write(const std::string& path, size_t firstFrame, size_t frames, std::span<const std::byte> data);
+  // Only a file that closes without an error is complete.
+  void close();
+
+ private:
+  void check(bool succeeded) const;
+  Handle checked(hid_t id) const;
+  Handle createDataset(const std::string& path, hid_t type, hid_t space);
+
+  std::string file_;
+  Handle opened_;
+};
+
+}  // namespace fiducial::hdf5

@@ -1,0 +1,190 @@
+#include "io/tiff.hpp"
+
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <mutex>
+
+#include "support/buffer.hpp"
+#include "support/error.hpp"
+
+namespace fiducial::tiff {
+namespace {
+
+// libtiff reports through process-wide handlers, on the thread that made the call.
+thread_local std::vector<std::string> messages;
+
+void keepMessage(const char*, const char* format, va_list arguments) {
+  char text[512];
+  vsnprintf(text, sizeof text, format, arguments);
+  if (messages.size() < 100) messages.emplace_back(text);
+}
+
+std::string lastMessage() { return messages.empty() ? "libtiff gave no reason" : messages.back(); }
+
+using File = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
+
+File open(const std::string& file, const char* mode) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    TIFFSetErrorHandler(keepMessage);
+    TIFFSetWarningHandler(keepMessage);
+  });
+  messages.clear();
+  return {TIFFOpen(file.c_str(), mode), TIFFClose};
+}
+
+// No memory mapping, which would turn a file that shrinks into a crash, and strips as they are stored.
+File openForReading(const std::string& file) {
+  File opened = open(file, "rmc");
+  if (!opened) throw unreadable(file, "cannot be opened as TIFF (" + lastMessage() + ").");
+  return opened;
+}
+
+template <typename T>
+T field(TIFF* file, uint32_t tag) {
+  T value{};
+  TIFFGetFieldDefaulted(file, tag, &value);
+  return value;
+}
+
+std::string textField(TIFF* file, uint32_t tag) {
+  const char* text = field<const char*>(file, tag);
+  return text ? text : "";
+}
+
+const char* kindOf(uint16_t sampleFormat) {
+  if (sampleFormat == SAMPLEFORMAT_UINT || sampleFormat == SAMPLEFORMAT_VOID) return "uint";
+  return sampleFormat == SAMPLEFORMAT_INT ? "int" : sampleFormat == SAMPLEFORMAT_IEEEFP ? "float" : "complex";
+}
+
+Page describePage(TIFF* file) {
+  Page page;
+  page.directoryOffset = TIFFCurrentDirOffset(file);
+  page.rows = field<uint32_t>(file, TIFFTAG_IMAGELENGTH);
+  page.columns = field<uint32_t>(file, TIFFTAG_IMAGEWIDTH);
+  page.bitsPerSample = field<uint16_t>(file, TIFFTAG_BITSPERSAMPLE);
+  page.samplesPerPixel = field<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL);
+  page.type = findSampleType(kindOf(field<uint16_t>(file, TIFFTAG_SAMPLEFORMAT)) + std::to_string(page.bitsPerSample));
+  page.compression = field<uint16_t>(file, TIFFTAG_COMPRESSION);
+  page.hasCodec = TIFFIsCODECConfigured(static_cast<uint16_t>(page.compression));
+  page.isPreview = field<uint32_t>(file, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE;
+  page.description = textField(file, TIFFTAG_IMAGEDESCRIPTION);
+  page.model = textField(file, TIFFTAG_MODEL);
+
+  const bool tiled = TIFFIsTiled(file);
+  const uint32_t pieces = tiled ? TIFFNumberOfTiles(file) : TIFFNumberOfStrips(file);
+  const auto* offsets = field<const uint64_t*>(file, tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
+  const auto* lengths = field<const uint64_t*>(file, tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
+  if (!offsets || !lengths || pieces == 0) return page;
+  const uint64_t stripBytes = tiled ? 0 : TIFFStripSize64(file);
+  const uint64_t imageBytes = TIFFScanlineSize64(file) * page.rows;
+  bool plain = !tiled && page.compression == COMPRESSION_NONE &&
+               field<uint16_t>(file, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB && offsets[0] > 0;
+  uint64_t end = 0;
+  for (uint32_t i = 0; i < pieces; ++i) {
+    plain = plain && offsets[i] == offsets[0] + i * stripBytes;
+    end = std::max(end, offsets[i] + lengths[i]);
+  }
+  // For plain pixels the image's size decides, because libtiff repairs byte counts that overrun the file.
+  page.dataEnd = plain ? offsets[0] + imageBytes : end;
+  if (plain) page.plainOffset = offsets[0];
+  return page;
+}
+
+void readStrips(TIFF* file, std::span<std::byte> frame) {
+  const auto stripBytes = static_cast<size_t>(TIFFStripSize64(file));
+  if (stripBytes == 0) throw CorruptData(lastMessage());
+  for (size_t start = 0, strip = 0; start < frame.size(); start += stripBytes, ++strip) {
+    const auto bytes = static_cast<tmsize_t>(std::min(stripBytes, frame.size() - start));
+    if (TIFFReadEncodedStrip(file, static_cast<uint32_t>(strip), &frame[start], bytes) != bytes) {
+      throw CorruptData(lastMessage());
+    }
+  }
+}
+
+void readTiles(TIFF* file, const FrameLayout& layout, std::span<std::byte> frame) {
+  const size_t sample = sizeOf(layout.type);
+  const size_t width = field<uint32_t>(file, TIFFTAG_TILEWIDTH);
+  const size_t height = field<uint32_t>(file, TIFFTAG_TILELENGTH);
+  if (width == 0 || height == 0 || width * height > (size_t{1} << 30)) throw CorruptData("its tile size is impossible");
+  const Buffer<std::byte> tile(width * height * sample);
+  const auto bytes = static_cast<tmsize_t>(tile.size());
+  for (size_t top = 0; top < layout.rows; top += height) {
+    for (size_t left = 0; left < layout.columns; left += width) {
+      const uint32_t index = TIFFComputeTile(file, static_cast<uint32_t>(left), static_cast<uint32_t>(top), 0, 0);
+      if (TIFFReadEncodedTile(file, index, tile.data(), bytes) != bytes) throw CorruptData(lastMessage());
+      for (size_t row = 0; row < std::min(height, layout.rows - top); ++row) {
+        std::memcpy(&frame[((top + row) * layout.columns + left) * sample], &tile[row * width * sample],
+                    std::min(width, layout.columns - left) * sample);
+      }
+    }
+  }
+}
+
+class PageReader final : public SourceReader {
+ public:
+  PageReader(const std::string& file, uint64_t directoryOffset, const FrameLayout& layout)
+      : file_(file), directoryOffset_(directoryOffset), layout_(layout) {}
+
+  void read(size_t, std::span<std::byte> destination) const override {
+    const File opened = openForReading(file_);
+    if (!TIFFSetSubDirectory(opened.get(), directoryOffset_)) throw CorruptData(lastMessage());
+    const Page page = describePage(opened.get());
+    if (page.rows != layout_.rows || page.columns != layout_.columns || page.type != layout_.type ||
+        page.samplesPerPixel != 1) {
+      throw unreadable(file_, "changed after it was opened. Open the series again.");
+    }
+    if (TIFFIsTiled(opened.get())) return readTiles(opened.get(), layout_, destination);
+    readStrips(opened.get(), destination);
+  }
+
+ private:
+  std::string file_;
+  uint64_t directoryOffset_;
+  FrameLayout layout_;
+};
+
+}  // namespace
+
+Contents inspect(const std::string& file) {
+  const File opened = openForReading(file);
+  Contents contents;
+  contents.bigEndian = TIFFIsBigEndian(opened.get());
+  for (;;) {
+    contents.pages.push_back(describePage(opened.get()));
+    std::ranges::move(std::exchange(messages, {}), std::back_inserter(contents.warnings));
+    if (TIFFLastDirectory(opened.get())) return contents;
+    if (!TIFFReadDirectory(opened.get())) {
+      throw unreadable(file, "page " + std::to_string(contents.pages.size()) + " is damaged or cut off (" +
+                                 lastMessage() + ").");
+    }
+  }
+}
+
+std::unique_ptr<SourceReader> openFrames(const std::string& file, const TiffSource& source, const FrameLayout& layout) {
+  return std::make_unique<PageReader>(file, source.directoryOffset, layout);
+}
+
+void write(const std::string& file, const FrameLayout& layout, std::span<const std::byte> pixels) {
+  const int format = withSampleType(layout.type, []<typename T>(T) {
+    return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP
+                                       : std::is_signed_v<T> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+  });
+  const File opened = open(file, "w");
+  const auto set = [&](uint32_t tag, size_t value) {
+    return TIFFSetField(opened.get(), tag, static_cast<uint32_t>(value));
+  };
+  const bool written = opened && set(TIFFTAG_IMAGELENGTH, layout.rows) && set(TIFFTAG_IMAGEWIDTH, layout.columns) &&
+                       set(TIFFTAG_ROWSPERSTRIP, layout.rows) && set(TIFFTAG_BITSPERSAMPLE, 8 * sizeOf(layout.type)) &&
+                       set(TIFFTAG_SAMPLEFORMAT, static_cast<size_t>(format)) && set(TIFFTAG_SAMPLESPERPIXEL, 1) &&
+                       set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) &&
+                       TIFFWriteRawStrip(opened.get(), 0, const_cast<std::byte*>(pixels.data()),
+                                         static_cast<tmsize_t>(pixels.size())) >= 0 &&
+                       TIFFFlush(opened.get());
+  if (!written) throw unwritable(file, "cannot be written (" + lastMessage() + ").");
+}
+
+}  // namespace fiducial::tiff

@@ -1,0 +1,16 @@
+// Why a pixel has no result. Compiles as OpenCL C and as C++; electron/contract/pixel.ts has the same bits.
+#ifndef FIDUCIAL_FLAGS_H
+#define FIDUCIAL_FLAGS_H
+
+// A pixel is in at most one of these three classes.
+#define FLAG_MASKED 1u
+#define FLAG_ERROR 2u
+#define FLAG_SATURATED 4u
+// These say that a correction map is unusable there, whatever the class.
+#define FLAG_BAD_DARK 8u
+#define FLAG_BAD_DIVISOR 16u
+
+// The most intervals of raw values that can mean "error".
+#define MAX_ERROR_RANGES 3
+
+#endif

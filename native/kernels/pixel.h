@@ -1,0 +1,84 @@
+// Every per-pixel formula, once. This compiles as OpenCL C and, inside a class template, as C++.
+// The includer provides:
+//   sample_t      the raw type widened to int, uint or float (double where maps are read)
+//   integer_t     sample_t if that is an integer, else int
+//   sum_t         a 64-bit integer, or double
+//   SAMPLE_MIN, SAMPLE_MAX
+//   IS_FLOAT      whether sample_t is a floating-point type
+//   IS_WIDE_INT   whether raw values are integers that a float may not hold exactly
+
+#ifdef __OPENCL_VERSION__
+// Every device then rounds as the CPU does, and a result does not depend on where it was computed.
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#endif
+
+typedef struct {
+  sample_t errorLow[MAX_ERROR_RANGES];  // Inclusive intervals; an unused one has low > high.
+  sample_t errorHigh[MAX_ERROR_RANGES];
+  sample_t validLow;
+  sample_t validHigh;
+} Rules;
+
+typedef struct {
+  float gain;
+  float readVariance;
+  int ofSignal;  // Whether shot noise is that of raw - dark, or of raw.
+  float floor;
+} Noise;
+
+// Statistics of the raw values of some pixels.
+typedef struct {
+  sum_t sum;
+  sample_t min;
+  sample_t max;
+  uint masked;
+  uint error;
+  uint saturated;
+} Tally;
+
+static inline Tally emptyTally(void) {
+  const Tally tally = {0, SAMPLE_MAX, SAMPLE_MIN, 0, 0, 0};
+  return tally;
+}
+
+static inline Tally mergeTallies(Tally a, Tally b) {
+  const Tally tally = {a.sum + b.sum, a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max, a.masked + b.masked,
+                       a.error + b.error, a.saturated + b.saturated};
+  return tally;
+}
+
+// Works on the raw type, because different markers become the same float.
+static inline uint classify(sample_t raw, uint fixedFlags, const Rules* rules, int errorRanges) {
+  int error = IS_FLOAT && raw != raw;
+  for (int i = 0; i < errorRanges; ++i) error |= (raw >= rules->errorLow[i]) & (raw <= rules->errorHigh[i]);
+  const int saturated = (raw > rules->validHigh) | (IS_FLOAT & (raw < rules->validLow));
+  return (fixedFlags & FLAG_MASKED) ? FLAG_MASKED : error ? FLAG_ERROR : saturated ? FLAG_SATURATED : 0u;
+}
+
+static inline int countsOf(sample_t raw, uint flags) {
+  const sample_t valid = (flags & (FLAG_MASKED | FLAG_ERROR | FLAG_SATURATED)) ? 0 : raw;
+  const int counts = IS_FLOAT ? (int)rint((float)valid) : (int)valid;
+  return (flags & (FLAG_MASKED | FLAG_ERROR)) ? INT_MIN : (flags & FLAG_SATURATED) ? INT_MAX : counts;
+}
+
+// Both parts of a 32-bit count are exact as floats, so a large dark cancels without error.
+static inline float signalOf(sample_t raw, float dark) {
+  if (!IS_WIDE_INT) return (float)raw - dark;
+  const integer_t low = (integer_t)raw % 256;
+  return ((float)((integer_t)raw - low) - dark) + (float)(int)low;
+}
+
+// `scale` is 1 / (flat * solid angle * polarization).
+static inline float valueOf(float signal, float scale, uint flags) { return flags ? NAN : signal * scale; }
+
+// `flatVariance` is relative: the flat's variance over its square.
+static inline float varianceOf(sample_t raw, float signal, float scale, float darkVariance, float flatVariance,
+                               Noise noise, uint flags) {
+  const float counted = noise.ofSignal ? signal : (float)raw;
+  const float shot = noise.gain * (counted > noise.floor ? counted : noise.floor);
+  const float variance = (shot + noise.readVariance + darkVariance + signal * flatVariance * signal) * scale * scale;
+  return flags ? NAN : variance;
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "opencl/api.hpp"
+
+namespace fiducial::opencl {
+
+struct DeviceInfo {
+  cl_device_id id = nullptr;
+  std::string name;
+  bool isGpu = false;
+  bool sharesHostMemory = false;
+  bool hasDoubles = false;
+  size_t computeUnits = 0;
+  size_t memoryBytes = 0;
+  size_t largestBufferBytes = 0;
+  size_t largestGroup = 0;
+};
+
+// Every available device of every platform; `opencl:N` is an index into this list.
+const std::vector<DeviceInfo>& listDevices();
+
+// A device with its context and its compiled programs. It lives until the process ends.
+class Device {
+ public:
+  static Device& at(size_t index);
+
+  const DeviceInfo& info() const { return info_; }
+  // Compiles at most once for each source and set of build options.
+  cl_program program(const char* source, const std::string& options);
+  size_t programsBuilt();
+
+  Owned<cl_command_queue> makeQueue() const;
+  // Empty for zero bytes, which a kernel sees as a null pointer.
+  Owned<cl_mem> makeBuffer(size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE, void* contents = nullptr) const;
+
+ private:
+  explicit Device(const DeviceInfo& info);
+
+  const DeviceInfo& info_;
+  cl_context context_;
+  std::mutex programsMutex_;
+  std::map<std::pair<const char*, std::string>, Owned<cl_program>> programs_;
+};
+
+// Page-locked host memory, which the device can copy to and from while it computes.
+class PinnedBuffer {
+ public:
+  PinnedBuffer(const Device& device, cl_command_queue queue, size_t bytes);
+  PinnedBuffer(const PinnedBuffer&) = delete;
+  PinnedBuffer& operator=(const PinnedBuffer&) = delete;
+  ~PinnedBuffer();
+
+  std::byte* data() const { return data_; }
+
+ private:
+  cl_command_queue queue_;
+  Owned<cl_mem> buffer_;
+  std::byte* data_;
+};
+
+class Kernel {
+ public:
+  Kernel(cl_program program, const char* name)
+      : kernel_(create("load a kernel", api().clCreateKernel, program, name)) {}
+
+  template <typename... Arguments>
+  void launch(cl_command_queue queue, size_t groups, size_t groupSize, const Arguments&... arguments) {
+    cl_uint index = 0;
+    (check(api().clSetKernelArg(kernel_.get(), index++, sizeof arguments, &arguments), "set an argument"), ...);
+    const size_t items = groups * groupSize;
+    check(api().clEnqueueNDRangeKernel(queue, kernel_.get(), 1, nullptr, &items, &groupSize, 0, nullptr, nullptr),
+          "start a kernel");
+  }
+
+ private:
+  Owned<cl_kernel> kernel_;
+};
+
+}  // namespace fiducial::opencl

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/frame_plan.hpp"
+#include "opencl/opencl_corrector.hpp"
+
+namespace fiducial::opencl {
+
+// Medians, in seconds for one repetition. The byte counts add what is read and what is written.
+struct KernelTiming {
+  size_t frames = 0;  // The pipeline's own batch.
+  size_t kernelBytes = 0;
+  double kernelSeconds = 0;
+  size_t copyBytes = 0;
+  double copySeconds = 0;
+  size_t uploadBytes = 0;
+  double uploadSeconds = 0;
+};
+
+// For the benchmark: the fused kernel with its statistics on the plan's first batch, beside the device's limits.
+KernelTiming timeKernel(const DeviceCorrector& corrector, const FramePlan& plan);
+
+}  // namespace fiducial::opencl

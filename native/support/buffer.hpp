@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace fiducial {
+
+// Zeroed, page-aligned memory straight from the kernel: Electron's allocator ends the process on a large malloc.
+template <typename T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(size_t count) : count_(count) {
+    if (count == 0) return;
+    void* memory = mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+      throw Error("out-of-memory", "There is no room for " + std::to_string(bytes() >> 20) + " MiB more in memory.");
+    }
+    madvise(memory, bytes(), MADV_HUGEPAGE);
+    data_ = static_cast<T*>(memory);
+  }
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Buffer() {
+    if (data_) munmap(data_, bytes());
+  }
+
+  T* data() const { return data_; }
+  size_t size() const { return count_; }
+  size_t bytes() const { return count_ * sizeof(T); }
+  std::span<T> span() const { return {data_, count_}; }
+  T& operator[](size_t index) const { return data_[index]; }
+
+ private:
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(count_, other.count_);
+  }
+
+  T* data_ = nullptr;
+  size_t count_ = 0;
+};
+
+}  // namespace fiducial
