@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createPrefix, findConda } from './conda.ts';
@@ -36,6 +36,8 @@ export function ensureNativeModule(): void {
       ensureSystemPackages(systemHdf5Needs);
     }
     say('building the native module');
+    // Linking again is what bundles the libraries.
+    rmSync(product, { force: true });
     const buildDirectory = join(out, 'cmake');
     execute('cmake', [
       ...['-S', 'native', '-B', buildDirectory, '--log-level=WARNING', '-DCMAKE_BUILD_TYPE=Release'],

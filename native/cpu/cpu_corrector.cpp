@@ -159,7 +159,7 @@ class CpuCorrector final : public Corrector {
   explicit CpuCorrector(const Correction& correction) : correction_(correction) {}
 
   // More cores need more frames at once, since one gzip frame decodes on one core.
-  size_t batchBytes() const override { return std::clamp<size_t>(threadCount(), 2, 16) * (size_t{24} << 20); }
+  size_t batchBytes(size_t) const override { return std::clamp<size_t>(threadCount(), 2, 16) * (size_t{24} << 20); }
 
   std::unique_ptr<Batch> makeBatch(size_t frames) override {
     return withFrameType(correction_.layout.type, [&]<typename Raw>(Raw) -> std::unique_ptr<Batch> {

@@ -2,14 +2,18 @@
 // A work-group covers one tile of GROUP_FRAMES frames, so that a map is read once for all of them and the
 // statistics stay in registers until the tile ends. The host defines the types and the capitalised options.
 
-// Leaves the total of `count` rows of GROUP_SIZE tallies at the start of each row.
+// Leaves the total of each of `count` rows of GROUP_SIZE tallies at the start of that row.
 static inline void reduceRows(local Tally* rows, uint count) {
   const uint item = get_local_id(0);
-  for (uint width = GROUP_SIZE / 2; width > 0; width /= 2) {
+#pragma unroll
+  for (uint length = GROUP_SIZE; length > 1; length = (length + 7) / 8) {
+    const uint width = (length + 7) / 8;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint pair = item; pair < width * count; pair += GROUP_SIZE) {
-      local Tally* left = rows + pair / width * GROUP_SIZE + pair % width;
-      *left = mergeTallies(left[0], left[width]);
+    if (item < width * count) {
+      local Tally* first = rows + item / width * GROUP_SIZE + item % width;
+      Tally total = first[0];
+      for (uint at = width; at < length; at += width) total = mergeTallies(total, first[at]);
+      first[0] = total;
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -31,6 +35,12 @@ typedef struct {
   uchar flags;
 } Pixel;
 
+static inline Pixel resultOf(sample_t raw, float signal, uint flags, Maps maps, Noise noise) {
+  const Pixel pixel = {countsOf(raw, flags), valueOf(signal, maps.scale, flags),
+                       varianceOf(raw, signal, maps.scale, maps.darkVariance, maps.flatVariance, noise, flags), flags};
+  return pixel;
+}
+
 static inline Pixel correctPixel(sample_t raw, Maps maps, const Rules* rules, Noise noise, Tally* tally) {
   const uint pixelClass = classify(raw, maps.flags, rules, ERROR_RANGES);
   tally->sum += pixelClass ? 0 : raw;
@@ -39,12 +49,27 @@ static inline Pixel correctPixel(sample_t raw, Maps maps, const Rules* rules, No
   tally->masked += pixelClass == FLAG_MASKED;
   tally->error += pixelClass == FLAG_ERROR;
   tally->saturated += pixelClass == FLAG_SATURATED;
+  return resultOf(raw, signalOf(raw, maps.dark), pixelClass | maps.flags, maps, noise);
+}
 
-  const uint flags = pixelClass | maps.flags;
-  const float signal = signalOf(raw, maps.dark);
-  const Pixel pixel = {countsOf(raw, flags), valueOf(signal, maps.scale, flags),
-                       varianceOf(raw, signal, maps.scale, maps.darkVariance, maps.flatVariance, noise, flags), flags};
-  return pixel;
+// Nearly all quads are plain: no flags, and counts that are valid and exact as floats. Testing them together
+// leaves a fraction of the arithmetic, without which the kernel would not keep up with the memory.
+static inline void correctQuad(raw4_t samples, const Maps maps[4], bool hasFlags, const Rules* rules, Noise noise,
+                               Tally* tally, Pixel pixels[4]) {
+  const sample_t raw[4] = {samples.x, samples.y, samples.z, samples.w};
+  const sample_t low = min(min(raw[0], raw[1]), min(raw[2], raw[3]));
+  const sample_t high = max(max(raw[0], raw[1]), max(raw[2], raw[3]));
+  const bool hasNan = IS_FLOAT && (raw[0] != raw[0] || raw[1] != raw[1] || raw[2] != raw[2] || raw[3] != raw[3]);
+  if (hasFlags || hasNan || low < rules->plainLow || high > rules->plainHigh) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) pixels[i] = correctPixel(raw[i], maps[i], rules, noise, tally);
+    return;
+  }
+  tally->sum += IS_FLOAT ? (sum_t)raw[0] + raw[1] + raw[2] + raw[3] : (sum_t)(raw[0] + raw[1] + raw[2] + raw[3]);
+  tally->min = min(tally->min, low);
+  tally->max = max(tally->max, high);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) pixels[i] = resultOf(raw[i], smallSignalOf(raw[i], maps[i].dark), 0, maps[i], noise);
 }
 
 // Pixels go four at a time; `quads` is a frame's padded length in fours. An absent map is a null pointer.
@@ -58,20 +83,22 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
   const uint item = get_local_id(0);
   // Neighbouring work-groups share a tile, so all but the first find its maps in the cache.
   const uint frameGroups = (frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
-  const uint tile = get_group_id(0) / frameGroups;
-  const uint tiles = get_num_groups(0) / frameGroups;
-  const uint firstFrame = get_group_id(0) % frameGroups * GROUP_FRAMES;
+  const uint tile = (uint)get_group_id(0) / frameGroups;
+  const uint tiles = (uint)get_num_groups(0) / frameGroups;
+  const uint firstFrame = (uint)get_group_id(0) % frameGroups * GROUP_FRAMES;
+  const uint groupFrames = min(frames - firstFrame, (uint)GROUP_FRAMES);
 
   Tally tallies[GROUP_FRAMES];
 #pragma unroll
   for (uint f = 0; f < GROUP_FRAMES; ++f) tallies[f] = emptyTally();
 
   const uint end = min(quads, (tile + 1) * TILE_QUADS);
+#pragma unroll 1
   for (uint quad = tile * TILE_QUADS + item; quad < end; quad += GROUP_SIZE) {
-    // All loads come first, so that they are in flight together.
+    // All loads come first, so that they are in flight together. A batch is small enough for 32-bit indices.
     raw4_t samples[GROUP_FRAMES];
 #pragma unroll
-    for (uint f = 0; f < GROUP_FRAMES; ++f) samples[f] = raw[(size_t)min(firstFrame + f, frames - 1) * quads + quad];
+    for (uint f = 0; f < GROUP_FRAMES; ++f) samples[f] = raw[(firstFrame + min(f, groupFrames - 1)) * quads + quad];
     const uchar4 fixed = fixedFlags[quad];
     const float4 d = dark ? dark[quad] : (float4)(0.0f);
     const float4 s = scale ? scale[quad] : (float4)(1.0f);
@@ -84,16 +111,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
 
 #pragma unroll
     for (uint f = 0; f < GROUP_FRAMES; ++f) {
-      const Pixel x = correctPixel(samples[f].x, maps[0], &rules, noise, &tallies[f]);
-      const Pixel y = correctPixel(samples[f].y, maps[1], &rules, noise, &tallies[f]);
-      const Pixel z = correctPixel(samples[f].z, maps[2], &rules, noise, &tallies[f]);
-      const Pixel w = correctPixel(samples[f].w, maps[3], &rules, noise, &tallies[f]);
-      if (firstFrame + f < frames) {
-        const size_t at = (size_t)(firstFrame + f) * quads + quad;
-        if (OUTPUT_COUNTS) counts[at] = (int4)(x.counts, y.counts, z.counts, w.counts);
-        if (OUTPUT_VALUE) value[at] = (float4)(x.value, y.value, z.value, w.value);
-        if (OUTPUT_VARIANCE) variance[at] = (float4)(x.variance, y.variance, z.variance, w.variance);
-        if (OUTPUT_FLAGS) flags[at] = (uchar4)(x.flags, y.flags, z.flags, w.flags);
+      if (f < groupFrames) {
+        Pixel p[4];
+        correctQuad(samples[f], maps, as_uint(fixed) != 0, &rules, noise, &tallies[f], p);
+        const uint at = (firstFrame + f) * quads + quad;
+        if (OUTPUT_COUNTS) counts[at] = (int4)(p[0].counts, p[1].counts, p[2].counts, p[3].counts);
+        if (OUTPUT_VALUE) value[at] = (float4)(p[0].value, p[1].value, p[2].value, p[3].value);
+        if (OUTPUT_VARIANCE) variance[at] = (float4)(p[0].variance, p[1].variance, p[2].variance, p[3].variance);
+        if (OUTPUT_FLAGS) flags[at] = (uchar4)(p[0].flags, p[1].flags, p[2].flags, p[3].flags);
       }
     }
   }
@@ -102,16 +127,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
 #pragma unroll
   for (uint f = 0; f < GROUP_FRAMES; ++f) rows[f * GROUP_SIZE + item] = tallies[f];
   reduceRows(rows, GROUP_FRAMES);
-  if (item < GROUP_FRAMES && firstFrame + item < frames) {
-    tileTallies[(size_t)(firstFrame + item) * tiles + tile] = rows[item * GROUP_SIZE];
-  }
+  if (item < groupFrames) tileTallies[(firstFrame + item) * tiles + tile] = rows[item * GROUP_SIZE];
 }
 
 // One work-group for each frame.
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void totalTallies(
     global const Tally* restrict tileTallies, global Tally* restrict frameTallies, const uint tiles) {
   const uint item = get_local_id(0);
-  const size_t frame = get_group_id(0);
+  const uint frame = get_group_id(0);
   Tally tally = emptyTally();
   for (uint tile = item; tile < tiles; tile += GROUP_SIZE) {
     tally = mergeTallies(tally, tileTallies[frame * tiles + tile]);

@@ -13,4 +13,7 @@
 // The most intervals of raw values that can mean "error".
 #define MAX_ERROR_RANGES 3
 
+// Floats hold every integer below this.
+#define EXACT_IN_FLOAT 16777216.0f
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cmath>
@@ -38,9 +39,28 @@ struct Formulas {
   static constexpr sample_t SAMPLE_MIN = std::numeric_limits<sample_t>::lowest();
   static constexpr sample_t SAMPLE_MAX = std::numeric_limits<sample_t>::max();
 
+  static float fabs(float x) { return std::fabs(x); }
   static float rint(float x) { return std::rint(x); }
 
 #include "kernels/pixel.h"
+
+  // Any valid interval gives the same results. This one holds the small positive counts, which are the commonest.
+  static std::array<double, 2> plainInterval(const Validity& validity) {
+    const double limit = IS_FLOAT ? SAMPLE_MAX : EXACT_IN_FLOAT - 1;
+    double low = std::max(validity.validLow, -limit);
+    double high = std::min(validity.validHigh, limit);
+    const auto beside = [](double bound, float direction) {
+      return IS_FLOAT ? std::nextafter(static_cast<float>(bound), direction * INFINITY) : bound + direction;
+    };
+    for (const auto& [errorLow, errorHigh] : validity.errorRanges) {
+      if (errorHigh <= 0) {
+        low = std::max(low, beside(errorHigh, 1));
+      } else {
+        high = std::min(high, beside(errorLow, -1));
+      }
+    }
+    return low <= high ? std::array{low, high} : std::array{1.0, 0.0};
+  }
 
   static Rules rulesFrom(const Validity& validity) {
     Rules rules{};
@@ -51,6 +71,9 @@ struct Formulas {
     }
     rules.validLow = static_cast<sample_t>(validity.validLow);
     rules.validHigh = static_cast<sample_t>(validity.validHigh);
+    const auto [plainLow, plainHigh] = plainInterval(validity);
+    rules.plainLow = static_cast<sample_t>(plainLow);
+    rules.plainHigh = static_cast<sample_t>(plainHigh);
     return rules;
   }
 

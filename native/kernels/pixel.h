@@ -13,6 +13,10 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+// Drivers differ in the bits of their NAN.
+#define NO_VALUE as_float(0x7FC00000)
+#else
+#define NO_VALUE NAN
 #endif
 
 typedef struct {
@@ -20,6 +24,8 @@ typedef struct {
   sample_t errorHigh[MAX_ERROR_RANGES];
   sample_t validLow;
   sample_t validHigh;
+  sample_t plainLow;  // An interval of valid values that floats hold exactly.
+  sample_t plainHigh;
 } Rules;
 
 typedef struct {
@@ -64,15 +70,17 @@ static inline int countsOf(sample_t raw, uint flags) {
   return (flags & (FLAG_MASKED | FLAG_ERROR)) ? INT_MIN : (flags & FLAG_SATURATED) ? INT_MAX : counts;
 }
 
-// Both parts of a 32-bit count are exact as floats, so a large dark cancels without error.
+static inline float smallSignalOf(sample_t raw, float dark) { return (float)raw - dark; }
+
+// A large count is split into two parts that are exact as floats, so a large dark cancels without error.
 static inline float signalOf(sample_t raw, float dark) {
-  if (!IS_WIDE_INT) return (float)raw - dark;
-  const integer_t low = (integer_t)raw % 256;
+  if (!IS_WIDE_INT) return smallSignalOf(raw, dark);
+  const integer_t low = fabs((float)raw) < EXACT_IN_FLOAT ? 0 : (integer_t)raw % 256;
   return ((float)((integer_t)raw - low) - dark) + (float)(int)low;
 }
 
 // `scale` is 1 / (flat * solid angle * polarization).
-static inline float valueOf(float signal, float scale, uint flags) { return flags ? NAN : signal * scale; }
+static inline float valueOf(float signal, float scale, uint flags) { return flags ? NO_VALUE : signal * scale; }
 
 // `flatVariance` is relative: the flat's variance over its square.
 static inline float varianceOf(sample_t raw, float signal, float scale, float darkVariance, float flatVariance,
@@ -80,5 +88,5 @@ static inline float varianceOf(sample_t raw, float signal, float scale, float da
   const float counted = noise.ofSignal ? signal : (float)raw;
   const float shot = noise.gain * (counted > noise.floor ? counted : noise.floor);
   const float variance = (shot + noise.readVariance + darkVariance + signal * flatVariance * signal) * scale * scale;
-  return flags ? NAN : variance;
+  return flags ? NO_VALUE : variance;
 }

@@ -105,16 +105,4 @@ Owned<cl_mem> Device::makeBuffer(size_t bytes, cl_mem_flags flags, void* content
   return Owned<cl_mem>(create("hold the frames", api().clCreateBuffer, context_, flags, bytes, contents));
 }
 
-PinnedBuffer::PinnedBuffer(const Device& device, cl_command_queue queue, size_t bytes)
-    : queue_(queue),
-      buffer_(device.makeBuffer(bytes, CL_MEM_ALLOC_HOST_PTR)),
-      data_(static_cast<std::byte*>(create("pin memory", api().clEnqueueMapBuffer, queue, buffer_.get(), CL_TRUE,
-                                           CL_MAP_WRITE_INVALIDATE_REGION, 0U, bytes, 0U, nullptr, nullptr))) {}
-
-PinnedBuffer::~PinnedBuffer() {
-  // The queue is in order, so this also waits for copies that still use the memory.
-  api().clEnqueueUnmapMemObject(queue_, buffer_.get(), data_, 0, nullptr, nullptr);
-  api().clFinish(queue_);
-}
-
 }  // namespace fiducial::opencl

@@ -48,22 +48,6 @@ class Device {
   std::map<std::pair<const char*, std::string>, Owned<cl_program>> programs_;
 };
 
-// Page-locked host memory, which the device can copy to and from while it computes.
-class PinnedBuffer {
- public:
-  PinnedBuffer(const Device& device, cl_command_queue queue, size_t bytes);
-  PinnedBuffer(const PinnedBuffer&) = delete;
-  PinnedBuffer& operator=(const PinnedBuffer&) = delete;
-  ~PinnedBuffer();
-
-  std::byte* data() const { return data_; }
-
- private:
-  cl_command_queue queue_;
-  Owned<cl_mem> buffer_;
-  std::byte* data_;
-};
-
 class Kernel {
  public:
   Kernel(cl_program program, const char* name)

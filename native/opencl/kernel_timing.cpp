@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 
 #include "io/frame_reader.hpp"
 #include "pipeline/stream.hpp"
@@ -9,22 +10,30 @@
 namespace fiducial::opencl {
 namespace {
 
-constexpr size_t kRounds = 9;
+constexpr size_t kRounds = 15;
+constexpr size_t kLongSeries = 100'000;
 constexpr size_t kCopyBytes = size_t{1} << 30;
 
-// Times rounds of work queued back to back, so that the wait at a round's end counts for little.
-template <typename Enqueue>
-double medianSeconds(cl_command_queue queue, size_t repetitions, const Enqueue& enqueue) {
-  std::vector<double> rounds;
+// Each job's median time. A round queues one job back to back, so that the wait at its end counts for little,
+// and the jobs take turns, so that a change in the device's state touches them alike.
+std::vector<double> medianSeconds(cl_command_queue queue, size_t repetitions,
+                                  const std::vector<std::function<void()>>& jobs) {
+  std::vector<std::vector<double>> rounds(jobs.size());
   for (size_t round = 0; round <= kRounds; ++round) {
-    const auto began = std::chrono::steady_clock::now();
-    for (size_t i = 0; i < repetitions; ++i) enqueue();
-    check(api().clFinish(queue), "finish its work");
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-    if (round > 0) rounds.push_back(elapsed.count() / static_cast<double>(repetitions));
+    for (size_t job = 0; job < jobs.size(); ++job) {
+      const auto began = std::chrono::steady_clock::now();
+      for (size_t i = 0; i < repetitions; ++i) jobs[job]();
+      check(api().clFinish(queue), "finish its work");
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
+      if (round > 0) rounds[job].push_back(elapsed.count() / static_cast<double>(repetitions));
+    }
   }
-  std::ranges::sort(rounds);
-  return rounds[kRounds / 2];
+  std::vector<double> medians;
+  for (std::vector<double>& times : rounds) {
+    std::ranges::sort(times);
+    medians.push_back(times[kRounds / 2]);
+  }
+  return medians;
 }
 
 }  // namespace
@@ -32,36 +41,39 @@ double medianSeconds(cl_command_queue queue, size_t repetitions, const Enqueue& 
 KernelTiming timeKernel(const DeviceCorrector& corrector, const FramePlan& plan) {
   const Correction& correction = corrector.correction;
   const DeviceInfo& info = corrector.device.info();
-  const size_t repetitions = info.isGpu ? 100 : 1;
   const size_t rawBytes = correction.stride * sizeOf(plan.layout.type);
   KernelTiming timing;
-  timing.frames = std::min(plan.frames(), framesPerBatch(correction, corrector));
-  DeviceBatch batch(corrector, timing.frames);
-  FrameReader(plan).readNext(timing.frames, batch.raw(), rawBytes);
-
-  timing.uploadBytes = timing.frames * rawBytes;
-  timing.uploadSeconds = medianSeconds(batch.queue(), 2, [&] { batch.upload(timing.frames); });
-
+  timing.frames = std::min(plan.frames(), framesPerBatch(correction, corrector, kLongSeries));
   timing.kernelBytes = timing.frames * correction.bytesPerFrame() + correction.fixedFlags.bytes() +
                        correction.dark.bytes() + correction.scale.bytes() + correction.darkVariance.bytes() +
                        correction.flatVariance.bytes();
-  timing.kernelSeconds = medianSeconds(batch.queue(), repetitions, [&] { batch.compute(timing.frames); });
+  DeviceBatch batch(corrector, timing.frames);
+  FrameReader(plan).readNext(timing.frames, batch.raw(), rawBytes);
+  timing.uploadBytes = timing.frames * rawBytes;
+  timing.uploadSeconds = medianSeconds(batch.queue(), 1, {[&] { batch.upload(timing.frames); }})[0];
 
   // The source holds the frames over and over: zeros may copy faster than data.
-  const size_t wanted = info.isGpu ? std::min(kCopyBytes, info.memoryBytes / 8) : timing.uploadBytes;
-  const size_t copyBytes = std::min(wanted, info.largestBufferBytes);
-  const Owned<cl_mem> source = corrector.device.makeBuffer(copyBytes);
-  const Owned<cl_mem> target = corrector.device.makeBuffer(copyBytes);
-  for (size_t at = 0; at < copyBytes; at += timing.uploadBytes) {
+  const size_t large = std::min({info.isGpu ? kCopyBytes : 0, info.memoryBytes / 8, info.largestBufferBytes});
+  const std::array copyBytes{timing.uploadBytes, std::max(large, timing.uploadBytes)};
+  const Owned<cl_mem> source = corrector.device.makeBuffer(copyBytes[1]);
+  const Owned<cl_mem> target = corrector.device.makeBuffer(copyBytes[1]);
+  for (size_t at = 0; at < copyBytes[1]; at += timing.uploadBytes) {
     check(api().clEnqueueWriteBuffer(batch.queue(), source.get(), CL_TRUE, at,
-                                     std::min(timing.uploadBytes, copyBytes - at), batch.raw(), 0, nullptr, nullptr),
+                                     std::min(timing.uploadBytes, copyBytes[1] - at), batch.raw(), 0, nullptr, nullptr),
           "receive the frames");
   }
-  timing.copyBytes = 2 * copyBytes;
-  timing.copySeconds = medianSeconds(batch.queue(), repetitions, [&] {
-    check(api().clEnqueueCopyBuffer(batch.queue(), source.get(), target.get(), 0, 0, copyBytes, 0, nullptr, nullptr),
+  const auto copy = [&](size_t bytes) {
+    check(api().clEnqueueCopyBuffer(batch.queue(), source.get(), target.get(), 0, 0, bytes, 0, nullptr, nullptr),
           "copy a buffer");
-  });
+  };
+  const std::vector<double> seconds =
+      medianSeconds(batch.queue(), info.isGpu ? 20 : 1,
+                    {[&] { copy(copyBytes[0]); }, [&] { copy(copyBytes[1]); }, [&] { batch.compute(timing.frames); }});
+  const auto rate = [&](size_t size) { return static_cast<double>(copyBytes[size]) / seconds[size]; };
+  const size_t faster = rate(1) > rate(0) ? 1 : 0;
+  timing.copyBytes = 2 * copyBytes[faster];
+  timing.copySeconds = seconds[faster];
+  timing.kernelSeconds = seconds[2];
   return timing;
 }
 

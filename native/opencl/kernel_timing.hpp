@@ -7,7 +7,7 @@ namespace fiducial::opencl {
 
 // Medians, in seconds for one repetition. The byte counts add what is read and what is written.
 struct KernelTiming {
-  size_t frames = 0;  // The pipeline's own batch.
+  size_t frames = 0;  // The pipeline's batch in a long series.
   size_t kernelBytes = 0;
   double kernelSeconds = 0;
   size_t copyBytes = 0;

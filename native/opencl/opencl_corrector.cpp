@@ -15,9 +15,10 @@ constexpr const char* kSource =
     ;
 
 constexpr size_t kGroupSize = 128;
-constexpr size_t kGroupFrames = 4;
+constexpr size_t kGroupFrames = 2;
 constexpr size_t kTileQuads = 1024;
-constexpr size_t kBatchBytes = size_t{512} << 20;
+constexpr size_t kSmallBatchBytes = size_t{80} << 20;
+constexpr size_t kLargeBatchBytes = size_t{512} << 20;
 
 // The definitions that pixel.h and correct.cl ask for.
 std::string typeOptions(SampleType type) {
@@ -72,9 +73,11 @@ DeviceCorrector::DeviceCorrector(Device& openedDevice, const Correction& jobCorr
       darkVariance(uploadMap(device, correction.darkVariance)),
       flatVariance(uploadMap(device, correction.flatVariance)) {}
 
-size_t DeviceCorrector::batchBytes() const {
+size_t DeviceCorrector::batchBytes(size_t jobBytes) const {
+  // Pinning a byte costs some twenty times what moving it does, so only a long job gets large batches.
+  const size_t earned = std::clamp(jobBytes / 60, kSmallBatchBytes, kLargeBatchBytes);
+  const size_t wanted = device.info().sharesHostMemory ? kSmallBatchBytes : earned;
   // The ring leaves most of the device to the desktop and to other programs.
-  const size_t wanted = device.info().sharesHostMemory ? kBatchBytes / 8 : kBatchBytes;
   return std::min({wanted, device.info().memoryBytes / 12, device.info().largestBufferBytes});
 }
 

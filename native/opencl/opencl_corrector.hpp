@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "opencl/device.hpp"
+#include "opencl/pinned_buffer.hpp"
 #include "pipeline/corrector.hpp"
 
 namespace fiducial::opencl {
@@ -11,7 +12,7 @@ class DeviceCorrector final : public Corrector {
  public:
   DeviceCorrector(Device& openedDevice, const Correction& jobCorrection);
 
-  size_t batchBytes() const override;
+  size_t batchBytes(size_t jobBytes) const override;
   std::unique_ptr<Batch> makeBatch(size_t frames) override;
 
   Device& device;

@@ -89,8 +89,8 @@ class Batch {
 class Corrector {
  public:
   virtual ~Corrector() = default;
-  // How much memory one batch should take at most.
-  virtual size_t batchBytes() const = 0;
+  // How much memory one batch should take at most, in a job that moves `jobBytes` in all.
+  virtual size_t batchBytes(size_t jobBytes) const = 0;
   virtual std::unique_ptr<Batch> makeBatch(size_t frames) = 0;
 };
 

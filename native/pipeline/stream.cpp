@@ -43,10 +43,11 @@ void deliver(const Work& work, const Correction& correction, const FrameSink& si
 
 }  // namespace
 
-size_t framesPerBatch(const Correction& correction, const Corrector& corrector) {
-  const size_t frames = std::clamp<size_t>(corrector.batchBytes() / correction.bytesPerFrame(), 1, kMostFramesPerBatch);
-  // The OpenCL kernel takes frames in fours.
-  return frames > 4 ? frames / 4 * 4 : frames;
+size_t framesPerBatch(const Correction& correction, const Corrector& corrector, size_t seriesFrames) {
+  const size_t bytes = corrector.batchBytes(seriesFrames * correction.bytesPerFrame());
+  const size_t frames = std::clamp<size_t>(bytes / correction.bytesPerFrame(), 1, kMostFramesPerBatch);
+  // The OpenCL kernel takes frames in pairs.
+  return frames > 1 ? frames / 2 * 2 : 1;
 }
 
 StreamResult streamFrames(const FramePlan& plan, const Correction& correction, std::span<const std::unique_ptr<Corrector>> correctors,
@@ -55,7 +56,7 @@ StreamResult streamFrames(const FramePlan& plan, const Correction& correction, s
   StreamResult result;
   if (total == 0) return result;
   size_t batchFrames = divideUp(total, correctors.size());
-  for (const auto& corrector : correctors) batchFrames = std::min(batchFrames, framesPerBatch(correction, *corrector));
+  for (const auto& corrector : correctors) batchFrames = std::min(batchFrames, framesPerBatch(correction, *corrector, total));
 
   std::vector<std::unique_ptr<Batch>> ring;
   Channel<Work> idle;

@@ -17,7 +17,7 @@ struct StreamResult {
   double seconds = 0;  // From the first read to the last delivery, without setting up the ring.
 };
 
-size_t framesPerBatch(const Correction& correction, const Corrector& corrector);
+size_t framesPerBatch(const Correction& correction, const Corrector& corrector, size_t seriesFrames);
 
 // Reads, corrects and delivers a series through a fixed ring of batches, all three at the same time.
 // Several back ends take the batches in turn.

@@ -61,7 +61,10 @@ export interface Simulation {
 export function simulate(): Simulation {
   const random = randomLcg(0.20261225);
   const normal = randomNormal.source(random)();
-  const poisson = randomPoisson.source(random);
+  const exactPoisson = randomPoisson.source(random);
+  // The exact generator is slow for large means, where a normal distribution is as good.
+  const poisson = (mean: number): (() => number) =>
+    mean < 200 ? exactPoisson(mean) : () => Math.round(mean + Math.sqrt(mean) * normal());
 
   const columnOffsets = Array.from({ length: columns }, () => 6 * normal());
   const dark = image((row, column) => planted.darkLevel + (columnOffsets[column] ?? 0) + 10 * Math.sin(row / 40));

@@ -1,0 +1,11 @@
+import { benchmark, bundlePortableTests } from '../setup/portable-tests.ts';
+import { ensurePython } from '../setup/python.ts';
+import { execute } from '../setup/shell.ts';
+import { run as setUp } from './setup.ts';
+
+export async function run(args: string[]): Promise<void> {
+  setUp();
+  ensurePython();
+  await bundlePortableTests();
+  execute(process.execPath, [benchmark, ...args], { stdio: 'inherit' });
+}

@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { root } from './paths.ts';
+
+const interpreter = process.env.FIDUCIAL_PYTHON ?? join(root, 'out/deps/python/bin/python');
+
+/** Runs a script of the test folder and gives the JSON that it prints. */
+export function python(script: string, ...args: string[]) {
+  const output = execFileSync(interpreter, ['-B', join(root, 'test', script), ...args], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  return JSON.parse(output);
+}
