@@ -29,7 +29,7 @@ function takeFromCondaForge(conda: string): void {
   const url = records(search).find(({ sha256 }) => sha256 === carrier.sha256)?.url;
   if (typeof url !== 'string') throw new Error(`conda-forge does not offer ${carrier.specification} for this machine`);
   const prefix = join(out, 'deps/electron-carrier');
-  // By URL, because its dependencies do not resolve. 
+  // By URL, because its dependencies do not resolve.
   createPrefix(conda, prefix, url);
   const installed = readFileSync(join(prefix, 'conda-meta', basename(url).replace(/\.conda$/, '.json')), 'utf8');
   if ((JSON.parse(installed) as { sha256?: string }).sha256 !== carrier.sha256) {

@@ -48,7 +48,11 @@ export const displayNeeds: Need[] = [
 ];
 
 export const pythonNeeds: Need[] = [
-  { present: () => outputOf('python3', ['-c', 'import ensurepip']) !== undefined, apt: ['python3-venv'], dnf: 'python3' },
+  {
+    present: () => outputOf('python3', ['-c', 'import ensurepip']) !== undefined,
+    apt: ['python3-venv'],
+    dnf: 'python3',
+  },
 ];
 
 const vendors = '/etc/OpenCL/vendors';
@@ -83,7 +87,15 @@ export function ensureSystemPackages(needs: Need[]): void {
   if (hasApt) {
     asRoot(['apt-get', 'update', '-qq']);
     const packages = missing.flatMap(({ apt }) => apt.find(isInstallable) ?? apt.slice(-1));
-    asRoot(['DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages]);
+    asRoot([
+      'DEBIAN_FRONTEND=noninteractive',
+      'apt-get',
+      'install',
+      '-y',
+      '-qq',
+      '--no-install-recommends',
+      ...packages,
+    ]);
   } else {
     asRoot(['dnf', 'install', '-y', ...missing.map(({ dnf }) => dnf)]);
   }

@@ -1,18 +1,14 @@
 import { InvalidArgumentError } from 'commander';
-import { parseDecimal } from '../contract/decimal.ts';
+import { readTypedNumber } from '../contract/decimal.ts';
 import type { Recipe, Shape } from '../contract/recipe.ts';
 import { runNameSchema } from '../contract/runs.ts';
 import { limits } from '../core/formats/format.ts';
 
-export function numberFrom(least = -Infinity, most = Infinity): (text: string) => number {
+export function numberFrom(least?: number, most?: number): (text: string) => number {
   return (text) => {
-    const value = parseDecimal(text);
-    if (value === undefined) throw new InvalidArgumentError('It must be a number.');
-    if (/^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(text)) {
-      throw new InvalidArgumentError(`Write ${value} or ${text.replace(',', '')}: the comma could mean either.`);
-    }
-    if (value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`It must be ${most === Infinity ? `at least ${least}` : `from ${least} to ${most}`}.`);
+    const typed = readTypedNumber(text, { least, most });
+    if ('problem' in typed) throw new InvalidArgumentError(typed.problem);
+    return typed.value;
   };
 }
 

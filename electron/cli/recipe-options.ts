@@ -63,10 +63,13 @@ export function addCorrectionOptions(command: Command): Command {
     .option('--polarization-offset <radians>', 'turns the plane of polarization about the beam', numberFrom())
     .option('--gain <adu>', 'ADU a photon (default 1); 0 leaves only read noise', numberFrom(0))
     .option('--read-noise <adu>', '(default 0)', numberFrom(0))
-    .addOption(new Option('--error-model <model>', 'pyfai takes max(raw, 1) as variance').choices(['poisson', 'pyfai']));
+    .addOption(
+      new Option('--error-model <model>', 'pyfai takes max(raw, 1) as variance').choices(['poisson', 'pyfai']),
+    );
 }
 
-const needs = (flag: string, other: string): FiducialError => new FiducialError('bad-option', `${flag} needs ${other}.`);
+const needs = (flag: string, other: string): FiducialError =>
+  new FiducialError('bad-option', `${flag} needs ${other}.`);
 
 export function geometryFrom(
   { poni, poniFlipRows }: GeometryOptions,

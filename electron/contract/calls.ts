@@ -79,7 +79,16 @@ export type Reply = z.infer<typeof replySchema>;
 export const progressSchema = z.object({ done: z.int(), total: z.int() });
 export type Progress = z.infer<typeof progressSchema>;
 
-export const menuCommands = ['open', 'openFolder', 'openRecipe', 'openDemo', 'saveRun', 'export', 'undo', 'redo'] as const;
+export const menuCommands = [
+  'open',
+  'openFolder',
+  'openRecipe',
+  'openDemo',
+  'saveRun',
+  'export',
+  'undo',
+  'redo',
+] as const;
 export type MenuCommand = (typeof menuCommands)[number];
 
 /** What the main process tells the window unasked. */

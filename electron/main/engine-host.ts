@@ -1,7 +1,14 @@
 import { utilityProcess, type UtilityProcess } from 'electron';
 import { join } from 'node:path';
 import { outputOf } from '../contract/answer.ts';
-import { engineCalls, type EngineCalls, type Input, type Output, type Progress, type Reply } from '../contract/calls.ts';
+import {
+  engineCalls,
+  type EngineCalls,
+  type Input,
+  type Output,
+  type Progress,
+  type Reply,
+} from '../contract/calls.ts';
 import { fromEngineSchema, type ToEngine } from '../contract/engine-messages.ts';
 
 interface CallOptions {

@@ -42,7 +42,13 @@ export function installMenu(onCommand: (command: MenuCommand) => void): void {
       },
       {
         label: '&View',
-        submenu: [{ role: 'zoomIn' }, { role: 'zoomOut' }, { role: 'resetZoom' }, separator, { role: 'togglefullscreen' }],
+        submenu: [
+          { role: 'zoomIn' },
+          { role: 'zoomOut' },
+          { role: 'resetZoom' },
+          separator,
+          { role: 'togglefullscreen' },
+        ],
       },
     ]),
   );

@@ -97,7 +97,8 @@ Napi::Value openHdf5(const Napi::CallbackInfo& info) {
   file["links"] = method([](Napi::Env env, File from, const std::string& path) {
     return listOf(env, from.links(path), [&](const hdf5::Link& link) { return convert(env, link); });
   });
-  file["node"] = method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.node(path)); });
+  file["node"] =
+      method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.node(path)); });
   file["storage"] =
       method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.storage(path)); });
   file["close"] = expose(info.Env(), [opened](const Napi::CallbackInfo&) { opened->reset(); });

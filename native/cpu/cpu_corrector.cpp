@@ -68,7 +68,8 @@ FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t pixels, const TileMa
     error += pixelClass & FLAG_ERROR;
     saturated += pixelClass & FLAG_SATURATED;
   }
-  tally = F::mergeTallies(tally, {sum, low, high, masked / FLAG_MASKED, error / FLAG_ERROR, saturated / FLAG_SATURATED});
+  tally =
+      F::mergeTallies(tally, {sum, low, high, masked / FLAG_MASKED, error / FLAG_ERROR, saturated / FLAG_SATURATED});
 
   if (out.counts) {
 #pragma omp simd

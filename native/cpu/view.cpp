@@ -39,7 +39,8 @@ uint32_t rampColour(float value, const Style& style) {
   float level = std::clamp(static_cast<float>((value - style.low) / (style.high - style.low)), 0.0F, 1.0F);
   if (!(level >= 0)) level = 0;
   if (style.scale == Scale::SquareRoot) level = std::sqrt(level);
-  if (style.scale == Scale::Logarithmic) level = std::log(1 + level * (kLogarithmicSpan - 1)) / std::log(kLogarithmicSpan);
+  if (style.scale == Scale::Logarithmic)
+    level = std::log(1 + level * (kLogarithmicSpan - 1)) / std::log(kLogarithmicSpan);
   return style.ramp[static_cast<size_t>(level * static_cast<float>(style.ramp.size() - 1) + 0.5F)];
 }
 
@@ -62,7 +63,8 @@ struct Strip {
 };
 
 template <typename Pixel>
-FIDUCIAL_VECTORISED void collapseRows(const Image& image, const uint8_t* mask, Range rows, Range columns, Strip& strip) {
+FIDUCIAL_VECTORISED void collapseRows(const Image& image, const uint8_t* mask, Range rows, Range columns,
+                                      Strip& strip) {
   const size_t count = columns.end - columns.begin;
   const uint8_t hidden = image.hiddenFlags;
   float* largest = strip.largest.data() + columns.begin;
@@ -127,8 +129,9 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
         std::copy_n(line - viewport.width, viewport.width, line);
         continue;
       }
-      withFrameType(image.layout.type,
-                    [&]<typename Pixel>(Pixel) { collapseRows<Pixel>(image, style.mask.data(), rows[y], visible, strip); });
+      withFrameType(image.layout.type, [&]<typename Pixel>(Pixel) {
+        collapseRows<Pixel>(image, style.mask.data(), rows[y], visible, strip);
+      });
       for (size_t x = 0; x < viewport.width; ++x) {
         if (columns[x].begin == columns[x].end) continue;
         const bool repeats = x > 0 && columns[x] == columns[x - 1];

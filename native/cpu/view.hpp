@@ -32,7 +32,7 @@ struct Style {
   Scale scale = Scale::Linear;
   double low = 0;
   double high = 1;
-  std::span<const uint32_t> ramp;        // From low to high. Empty shows only the flags.
+  std::span<const uint32_t> ramp;         // From low to high. Empty shows only the flags.
   std::span<const uint32_t> flagColours;  // For each value of the flags; laid over the ramp by its alpha.
   std::span<const uint8_t> mask;
   std::span<const uint32_t> maskColours;  // The same for each value of the mask.

@@ -158,8 +158,8 @@ Contents inspect(const std::string& file) {
     std::ranges::move(std::exchange(messages, {}), std::back_inserter(contents.warnings));
     if (TIFFLastDirectory(opened.get())) return contents;
     if (!TIFFReadDirectory(opened.get())) {
-      throw unreadable(file, "page " + std::to_string(contents.pages.size()) + " is damaged or cut off (" +
-                                 lastMessage() + ").");
+      throw unreadable(
+          file, "page " + std::to_string(contents.pages.size()) + " is damaged or cut off (" + lastMessage() + ").");
     }
   }
 }
@@ -171,7 +171,8 @@ std::unique_ptr<SourceReader> openFrames(const std::string& file, const TiffSour
 void write(const std::string& file, const FrameLayout& layout, std::span<const std::byte> pixels) {
   const int format = withSampleType(layout.type, []<typename T>(T) {
     return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP
-                                       : std::is_signed_v<T> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+           : std::is_signed_v<T>       ? SAMPLEFORMAT_INT
+                                       : SAMPLEFORMAT_UINT;
   });
   const File opened = open(file, "w");
   const auto set = [&](uint32_t tag, size_t value) {

@@ -51,8 +51,9 @@ static inline Tally emptyTally(void) {
 }
 
 static inline Tally mergeTallies(Tally a, Tally b) {
-  const Tally tally = {a.sum + b.sum, a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max, a.masked + b.masked,
-                       a.error + b.error, a.saturated + b.saturated};
+  const Tally tally = {
+      a.sum + b.sum,     a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max, a.masked + b.masked,
+      a.error + b.error, a.saturated + b.saturated};
   return tally;
 }
 

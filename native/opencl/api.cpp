@@ -14,7 +14,7 @@ std::optional<Api> load() {
   void* library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
   if (!library) return std::nullopt;
   Api functions;
-#define FIDUCIAL_LOAD(name)                                                     \
+#define FIDUCIAL_LOAD(name)                                                    \
   functions.name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name)); \
   if (!functions.name) return std::nullopt;
   FIDUCIAL_OPENCL_FUNCTIONS(FIDUCIAL_LOAD)

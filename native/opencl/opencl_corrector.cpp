@@ -81,7 +81,9 @@ size_t DeviceCorrector::batchBytes(size_t jobBytes) const {
   return std::min({wanted, device.info().memoryBytes / 12, device.info().largestBufferBytes});
 }
 
-std::unique_ptr<Batch> DeviceCorrector::makeBatch(size_t frames) { return std::make_unique<DeviceBatch>(*this, frames); }
+std::unique_ptr<Batch> DeviceCorrector::makeBatch(size_t frames) {
+  return std::make_unique<DeviceBatch>(*this, frames);
+}
 
 DeviceBatch::DeviceBatch(const DeviceCorrector& corrector, size_t frames)
     : corrector_(corrector),
@@ -131,7 +133,8 @@ void DeviceBatch::download(size_t frames) {
   };
   fetch(frameTallies_, hostTallies_, frames * tallyBytes_);
   for (size_t plane = 0; plane < kPlaneCount; ++plane) {
-    if (planes_[plane]) fetch(planes_[plane], *hostPlanes_[plane], frames * correction_.stride * kPlanePixelBytes[plane]);
+    if (planes_[plane])
+      fetch(planes_[plane], *hostPlanes_[plane], frames * correction_.stride * kPlanePixelBytes[plane]);
   }
 }
 

@@ -30,8 +30,9 @@ Block takeBlock(const Device& device, cl_command_queue queue, size_t bytes) {
     }
   }
   Block block{&device, bytes, device.makeBuffer(bytes, CL_MEM_ALLOC_HOST_PTR)};
-  block.data = static_cast<std::byte*>(create("pin memory", api().clEnqueueMapBuffer, queue, block.buffer.get(), CL_TRUE,
-                                              CL_MAP_WRITE_INVALIDATE_REGION, 0U, bytes, 0U, nullptr, nullptr));
+  block.data =
+      static_cast<std::byte*>(create("pin memory", api().clEnqueueMapBuffer, queue, block.buffer.get(), CL_TRUE,
+                                     CL_MAP_WRITE_INVALIDATE_REGION, 0U, bytes, 0U, nullptr, nullptr));
   return block;
 }
 

@@ -50,13 +50,15 @@ size_t framesPerBatch(const Correction& correction, const Corrector& corrector, 
   return frames > 1 ? frames / 2 * 2 : 1;
 }
 
-StreamResult streamFrames(const FramePlan& plan, const Correction& correction, std::span<const std::unique_ptr<Corrector>> correctors,
-                          const FrameSink& sink, const JobControl& control) {
+StreamResult streamFrames(const FramePlan& plan, const Correction& correction,
+                          std::span<const std::unique_ptr<Corrector>> correctors, const FrameSink& sink,
+                          const JobControl& control) {
   const size_t total = plan.frames();
   StreamResult result;
   if (total == 0) return result;
   size_t batchFrames = divideUp(total, correctors.size());
-  for (const auto& corrector : correctors) batchFrames = std::min(batchFrames, framesPerBatch(correction, *corrector, total));
+  for (const auto& corrector : correctors)
+    batchFrames = std::min(batchFrames, framesPerBatch(correction, *corrector, total));
 
   std::vector<std::unique_ptr<Batch>> ring;
   Channel<Work> idle;

@@ -21,7 +21,8 @@ size_t framesPerBatch(const Correction& correction, const Corrector& corrector, 
 
 // Reads, corrects and delivers a series through a fixed ring of batches, all three at the same time.
 // Several back ends take the batches in turn.
-StreamResult streamFrames(const FramePlan& plan, const Correction& correction, std::span<const std::unique_ptr<Corrector>> correctors,
-                          const FrameSink& sink, const JobControl& control);
+StreamResult streamFrames(const FramePlan& plan, const Correction& correction,
+                          std::span<const std::unique_ptr<Corrector>> correctors, const FrameSink& sink,
+                          const JobControl& control);
 
 }  // namespace fiducial

@@ -32,7 +32,11 @@ function describe({ device, kernel, hostToHost: host, memory }) {
           `${digits(row.copyGBs)} GB/s; ${row.framesPerLaunch} frames a launch`,
       ]),
       ...kernel.slice(0, 1).map((row) => ['pinned upload', `${digits(row.pinnedUploadGBs)} GB/s`]),
-      ['host to host', `${digits(host.msPerFrame)} ms a frame`, `${host.frames} frames, after ${digits(host.setUpMs)} ms of set-up (${digits(host.firstSetUpMs)} ms the first time)`],
+      [
+        'host to host',
+        `${digits(host.msPerFrame)} ms a frame`,
+        `${host.frames} frames, after ${digits(host.setUpMs)} ms of set-up (${digits(host.firstSetUpMs)} ms the first time)`,
+      ],
       [
         host.peer,
         `${digits(host.peerMsPerFrame)} ms a frame`,

@@ -74,7 +74,16 @@ export function measureMemory(device) {
   const report = `import { readFileSync } from 'node:fs';
     process.on('exit', () => console.error(/VmHWM.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0]));`;
   const peakMiB = (frames) => {
-    const command = ['correct', file, '--frames', `0:${frames}`, '--device', device.id, '--out', join(folder, 'out.h5')];
+    const command = [
+      'correct',
+      file,
+      '--frames',
+      `0:${frames}`,
+      '--device',
+      device.id,
+      '--out',
+      join(folder, 'out.h5'),
+    ];
     const node = ['--import', `data:text/javascript,${encodeURIComponent(report)}`, cliScript];
     const { status, stderr } = spawnSync(process.execPath, [...node, ...command], { encoding: 'utf8' });
     if (status !== 0) throw new Error(stderr);

@@ -75,7 +75,10 @@ for (const device of devices) {
       const request = await requestFor(caseNamed('more frames than the ring holds'), [device]);
       await runJob(native.correct, request, { onProgress: (done) => seen.push(done) });
       assert.equal(seen.at(-1), 211);
-      assert.deepEqual(seen, seen.toSorted((a, b) => a - b));
+      assert.deepEqual(
+        seen,
+        seen.toSorted((a, b) => a - b),
+      );
     });
 
     it('stops when it is cancelled, and then does the next job', async () => {

@@ -11,7 +11,11 @@ export function addRuns(program: Command): void {
   list.action(async () => {
     const all = await new RunStore().list();
     const rows = all.map(({ id, createdAt, name, series }) => [id, createdAt, name, series]);
-    printResult(list, { runs: all }, all.length > 0 ? table([['id', 'saved', 'name', 'series'], ...rows]) : ['No runs.']);
+    printResult(
+      list,
+      { runs: all },
+      all.length > 0 ? table([['id', 'saved', 'name', 'series'], ...rows]) : ['No runs.'],
+    );
   });
 
   const show = runs.command('show').description('show one with its recipe').argument('<run>', 'its id or name');

@@ -70,7 +70,7 @@ export function simulate(): Simulation {
   const dark = image((row, column) => planted.darkLevel + (columnOffsets[column] ?? 0) + 10 * Math.sin(row / 40));
   const flat = image((row, column) => 1 + 0.08 * Math.sin(column / 45) * Math.cos(row / 70) + 0.02 * normal());
   const pixelMask = new Uint32Array(pixels);
-  for (let placed = 0; placed < planted.deadPixels + planted.hotPixels; ) {
+  for (let placed = 0; placed < planted.deadPixels + planted.hotPixels;) {
     const pixel = Math.floor(random() * pixels);
     if (pixelMask[pixel]) continue;
     const isDead = placed++ < planted.deadPixels;

@@ -42,7 +42,9 @@ export function modelNamedByPyfai(written: string): (DetectorModel & { pyfaiName
 
 /** pyFAI's detectors that are curved, hexagonal, have larger pixels at chip edges, or come from a file. */
 export function hasIrregularPixels(pyfaiName: string): boolean {
-  return /pixirad|xpad|cirpad|aarhus|rapid|^d5$|^jungfrau([ _]?(500k|8m|16m.*))?$|nexus|\.(h5|hdf5|nxs)$/i.test(pyfaiName);
+  return /pixirad|xpad|cirpad|aarhus|rapid|^d5$|^jungfrau([ _]?(500k|8m|16m.*))?$|nexus|\.(h5|hdf5|nxs)$/i.test(
+    pyfaiName,
+  );
 }
 
 /** Such detectors give negative values as data, where counting ones use them as markers. */

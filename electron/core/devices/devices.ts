@@ -36,9 +36,11 @@ function fastestGpu(found: OpenclDevice[]): number {
 
 export async function listDevices(): Promise<DeviceList> {
   const found = await probeOpencl();
-  const opencl = (found ?? []).map(
-    ({ name, isGpu }, index): Device => ({ id: `opencl:${index}`, name, kind: isGpu ? 'gpu' : 'cpu' }),
-  );
+  const opencl = (found ?? []).map(({ name, isGpu }, index): Device => ({
+    id: `opencl:${index}`,
+    name,
+    kind: isGpu ? 'gpu' : 'cpu',
+  }));
   const gpu = opencl[fastestGpu(found ?? [])];
   const reason = !found
     ? 'The OpenCL driver crashed or hung when asked for its devices'

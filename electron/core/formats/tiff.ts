@@ -10,7 +10,8 @@ const signatures = ['49492a00', '4d4d002a', '49492b00', '4d4d002b'];
 function layoutOf(file: string, page: TiffPage, fileSize: number): FrameLayout {
   const { dtype, rows, columns } = page;
   const refuse = (cause: string): FiducialError => new FiducialError('unsupported-file', `${file}: ${cause}.`);
-  if (page.samplesPerPixel !== 1) throw refuse(`has ${page.samplesPerPixel} samples a pixel; only grey images are read`);
+  if (page.samplesPerPixel !== 1)
+    throw refuse(`has ${page.samplesPerPixel} samples a pixel; only grey images are read`);
   if (!dtype) throw refuse(`has ${page.bitsPerSample}-bit samples of a kind that cannot be read`);
   if (!page.hasCodec) throw refuse(`uses TIFF compression ${page.compression}, which cannot be decoded`);
   checkLimits(file, rows, columns, 1);

@@ -20,7 +20,12 @@ export interface CorrectionMap {
 
 type MapRole = 'dark' | 'flat' | 'variance';
 
-async function readMean(input: string, role: MapRole, shape: Shape, markers: Recipe['markers']): Promise<CorrectionMap> {
+async function readMean(
+  input: string,
+  role: MapRole,
+  shape: Shape,
+  markers: Recipe['markers'],
+): Promise<CorrectionMap> {
   const series = openSeries([input], role);
   requireShape(series, role === 'variance' ? 'variance map' : role, shape);
   const { plan, indices } = selectFrames(series, null);

@@ -49,9 +49,14 @@ function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): Pick<P
   const { dtype, header, ownMasks, source } = opened.series;
   const { model, smallNegativesAreMarkers } = opened.survey;
   const { markers, dummy, mask } = recipe;
-  const saturation = recipe.saturation.enabled ? { value: recipe.saturation.value, source: 'as set' } : header.saturation;
+  const saturation = recipe.saturation.enabled
+    ? { value: recipe.saturation.value, source: 'as set' }
+    : header.saturation;
   if (saturation && saturation.value < typeRanges[dtype][0]) {
-    throw new FiducialError('bad-option', `${source}: every ${dtype} value is above the saturation ${saturation.value}.`);
+    throw new FiducialError(
+      'bad-option',
+      `${source}: every ${dtype} value is above the saturation ${saturation.value}.`,
+    );
   }
   const settings = { dtype, markers, smallNegativesAreMarkers, saturation, asInt32 };
   const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : undefined });
@@ -109,7 +114,11 @@ export class Preparer {
       },
       mapNotes: { dark: dark?.note, flat: flat?.note },
       files: [...new Set([series.files, dark?.files ?? [], flat?.files ?? [], maskFiles].flat())],
-      warnings: [dark?.warnings ?? [], flat?.warnings ?? [], recipeWarnings(recipe, series.header, dark?.header)].flat(),
+      warnings: [
+        dark?.warnings ?? [],
+        flat?.warnings ?? [],
+        recipeWarnings(recipe, series.header, dark?.header),
+      ].flat(),
     };
   }
 

@@ -15,7 +15,11 @@ export function assumedOrientationWarning({ orientationSource, source }: Geometr
 function geometryWarnings(geometry: Geometry, { pixelHeight, pixelWidth }: Header): string[] {
   const { source, pixel1, pixel2 } = geometry;
   const warnings = assumedOrientationWarning(geometry);
-  if (pixelHeight && pixelWidth && (differ(pixelHeight.value, pixel1, 0.01) || differ(pixelWidth.value, pixel2, 0.01))) {
+  if (
+    pixelHeight &&
+    pixelWidth &&
+    (differ(pixelHeight.value, pixel1, 0.01) || differ(pixelWidth.value, pixel2, 0.01))
+  ) {
     warnings.push(
       `${source}: has pixels of ${micrometres(pixel1)} × ${micrometres(pixel2)} µm, but the frames' header says ` +
         `${micrometres(pixelHeight.value)} × ${micrometres(pixelWidth.value)} µm.`,

@@ -11,7 +11,8 @@ import { fiducialHome } from './home.ts';
 import { migrate } from './migrations/migrate.ts';
 
 const busyTimeoutMs = 20_000;
-const summaryColumns = 'id, name, created_at AS createdAt, series, detector, simulated, device, app_version AS appVersion';
+const summaryColumns =
+  'id, name, created_at AS createdAt, series, detector, simulated, device, app_version AS appVersion';
 
 type SummaryRow = Omit<RunSummary, 'simulated'> & { simulated: number };
 const summaryOf = (row: SummaryRow): RunSummary => ({ ...row, simulated: row.simulated !== 0 });

@@ -45,6 +45,8 @@ export function joinStacks(master: string, stacks: (Stack | AbsentStack)[], stat
     columns: first.columns,
     runs,
     files: present.flatMap(({ files }) => files),
-    warnings: disagrees ? [`${master}: its header gives a frame count of ${statedFrames}, but its data hold ${total}.`] : [],
+    warnings: disagrees
+      ? [`${master}: its header gives a frame count of ${statedFrames}, but its data hold ${total}.`]
+      : [],
   };
 }

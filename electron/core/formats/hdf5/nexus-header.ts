@@ -61,7 +61,11 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
     serialNumber: text('serial_number', 'detector_number'),
     pixelHeight: quantity('m', 'y_pixel_size'),
     pixelWidth: quantity('m', 'x_pixel_size'),
-    wavelength: quantity('m', `${entry}/instrument/beam/incident_wavelength`, `${entry}/sample/beam/incident_wavelength`),
+    wavelength: quantity(
+      'm',
+      `${entry}/instrument/beam/incident_wavelength`,
+      `${entry}/sample/beam/incident_wavelength`,
+    ),
     distance: quantity('m', 'distance', 'detector_distance'),
     beamRow: quantity('px', 'beam_center_y'),
     beamColumn: quantity('px', 'beam_center_x'),

@@ -48,7 +48,10 @@ function checkVirtual(
   depth: number,
 ): { reasons: Reasons; files: string[] } {
   const refuse = (cause: string): FiducialError =>
-    new FiducialError('unsupported-file', `${file}: the virtual dataset ${dataset} ${cause}. Open its data files instead.`);
+    new FiducialError(
+      'unsupported-file',
+      `${file}: the virtual dataset ${dataset} ${cause}. Open its data files instead.`,
+    );
   const reasons: Reasons = new Map();
   const files: string[] = [];
   const covered = new Uint8Array(frames);
@@ -61,7 +64,8 @@ function checkVirtual(
       for (let frame = source.firstFrame; frame <= source.lastFrame; frame++) reasons.set(frame, stack.absent);
       continue;
     }
-    const isShort = stack.frames < source.sourceFramesNeeded || stack.frames * stack.rows * stack.columns < source.points;
+    const isShort =
+      stack.frames < source.sourceFramesNeeded || stack.frames * stack.rows * stack.columns < source.points;
     if (isShort || stack.runs.some((run) => 'missing' in run)) throw refuse(`needs frames that ${location.file} lacks`);
     files.push(...stack.files);
   }
@@ -74,7 +78,8 @@ function checkVirtual(
 export function stackIn(opened: Hdf5File, location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
   const { file, dataset } = location;
   const { sparse = false, depth = 0 } = options;
-  const refuse = (cause: string): FiducialError => new FiducialError('unsupported-file', `${file}: ${dataset} ${cause}.`);
+  const refuse = (cause: string): FiducialError =>
+    new FiducialError('unsupported-file', `${file}: ${dataset} ${cause}.`);
   if (depth > deepestLink) throw refuse('is part of a loop of links');
   const target = externalTarget(opened, file, dataset);
   if (target) return openStack(target, { sparse, depth: depth + 1 });

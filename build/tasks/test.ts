@@ -1,0 +1,49 @@
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onDisplay } from '../setup/display.ts';
+import { asNode, electron } from '../setup/electron-runtime.ts';
+import { bundlePortableTests, deviceTests } from '../setup/portable-tests.ts';
+import { ensurePython } from '../setup/python.ts';
+import { execute, tool } from '../setup/shell.ts';
+import { ensureSystemPackages, poclNeeds } from '../setup/system-packages.ts';
+import { run as lint } from './lint.ts';
+import { run as setUp } from './setup.ts';
+
+type Suite = (args: string[], env: { TMPDIR: string }) => void | Promise<void>;
+
+const suites: Record<string, Suite> = {
+  lint,
+  // On Electron's Node.js, which the database library needs.
+  unit: (args, env) => {
+    const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...args];
+    execute(electron, vitest, { env: { ...asNode, ...env }, stdio: 'inherit' });
+  },
+  device: async (args, env) => {
+    await bundlePortableTests();
+    const node = ['--test-reporter=spec', ...args, deviceTests];
+    execute(process.execPath, node, { env: { ...process.env, ...env }, stdio: 'inherit' });
+  },
+  window: (args, env) => {
+    const playwright = onDisplay(tool('playwright'), ['test', '--config', 'test/playwright.config.ts', ...args]);
+    execute(...playwright, { env: { ...process.env, ...env }, stdio: 'inherit' });
+  },
+};
+
+/** Every suite, or one by name with arguments for its runner. */
+export async function run([name, ...args]: string[]): Promise<void> {
+  const chosen = Object.entries(suites).filter(([suite]) => name === undefined || suite === name);
+  if (chosen.length === 0) throw new Error(`the suites are ${Object.keys(suites).join(', ')}`);
+  setUp();
+  ensureSystemPackages(poclNeeds);
+  ensurePython();
+
+  const TMPDIR = mkdtempSync(join(tmpdir(), 'fiducial-test-'));
+  // One test runs the application as another user.
+  chmodSync(TMPDIR, 0o755);
+  try {
+    for (const [, suite] of chosen) await suite(args, { TMPDIR });
+  } finally {
+    rmSync(TMPDIR, { recursive: true, force: true });
+  }
+}

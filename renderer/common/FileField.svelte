@@ -1,0 +1,32 @@
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import X from '@lucide/svelte/icons/x';
+  import { fileName } from './format.ts';
+
+  interface Props {
+    /** What the file is, as in "Load a dark". */
+    noun: string;
+    file: string | null;
+    choose: () => unknown;
+    remove: () => void;
+  }
+  const { noun, file, choose, remove }: Props = $props();
+</script>
+
+<div class="row">
+  {#if file === null}
+    <button onclick={choose}><FolderOpen /> Load a {noun}…</button>
+  {:else}
+    <button class="grow" title={`${file}\nClick to choose another ${noun}.`} onclick={choose}>
+      <FolderOpen /><span class="grow clip">{fileName(file)}</span>
+    </button>
+    <button class="icon quiet" aria-label="Remove the {noun}" title="Remove the {noun}" onclick={remove}><X /></button>
+  {/if}
+</div>
+
+<style>
+  button.grow {
+    flex: 1;
+    text-align: left;
+  }
+</style>

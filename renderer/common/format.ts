@@ -1,0 +1,23 @@
+/** Whole numbers keep every digit, grouped by thin spaces; others get `digits` significant ones. */
+export function formatNumber(value: number | bigint, digits = 5): string {
+  if (typeof value === 'bigint' || Number.isSafeInteger(value)) {
+    const text = value.toString();
+    return /\d{5}/.test(text) ? text.replace(/\B(?=(\d{3})+$)/g, '\u202f') : text;
+  }
+  if (!Number.isFinite(value)) return String(value);
+  const rounded = Number(value.toPrecision(digits));
+  if (Math.abs(rounded) < 1e-3 || Math.abs(rounded) >= 1e9) return rounded.toExponential();
+  return Number.isInteger(rounded) ? formatNumber(rounded) : String(rounded);
+}
+
+export const degrees = (radians: number): number => (radians * 180) / Math.PI;
+
+export function counted(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A file's name without its folder, and with its dataset if it has one. */
+export function fileName(input: string): string {
+  const [file = '', ...dataset] = input.split('::');
+  return [file.slice(file.lastIndexOf('/') + 1), ...dataset].join('::');
+}

@@ -1,0 +1,104 @@
+<script lang="ts">
+  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { degrees } from '../common/format.ts';
+  import NumberField from '../common/NumberField.svelte';
+  import Section from '../common/Section.svelte';
+  import Warnings from '../common/Warnings.svelte';
+  import { poniImport } from '../geometry/poni-import.svelte.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { tune } from './edit.ts';
+  import InvalidPixels from './InvalidPixels.svelte';
+  import MapCorrection from './MapCorrection.svelte';
+
+  const { recipe }: { recipe: Recipe } = $props();
+  const { solidAngle, polarization, noise } = $derived(recipe);
+  const disabled = $derived(recipe.geometry === null);
+</script>
+
+<MapCorrection role="dark" title="Dark" use="Subtracted" map={recipe.dark} />
+<MapCorrection role="flat" title="Flat field" use="A divisor, as given" map={recipe.flat} />
+
+<Section
+  title="Solid angle"
+  toggle={{ on: solidAngle.enabled, disabled, set: (on) => tune('solidAngle', 'enabled', on) }}
+>
+  {#if disabled}
+    <div class="row">
+      <p class="hint grow">This and polarization need a geometry.</p>
+      <button onclick={() => poniImport.choose()}>Load a PONI…</button>
+    </div>
+  {:else if solidAngle.enabled}
+    <label class="row muted">
+      <input type="checkbox" bind:checked={() => solidAngle.absolute, (on) => tune('solidAngle', 'absolute', on)} />
+      In steradians, not relative to the PONI
+    </label>
+  {/if}
+</Section>
+
+<Section
+  title="Polarization"
+  toggle={{ on: polarization.enabled, disabled, set: (on) => tune('polarization', 'enabled', on) }}
+>
+  {#if polarization.enabled}
+    <NumberField
+      label="Factor"
+      least={-1}
+      most={1}
+      value={polarization.factor}
+      set={(value) => tune('polarization', 'factor', value)}
+    />
+    <div class="row hint">
+      vertical
+      <input
+        class="grow"
+        type="range"
+        aria-label="Polarization factor"
+        min="-1"
+        max="1"
+        step="0.01"
+        value={polarization.factor}
+        oninput={({ currentTarget }) => tune('polarization', 'factor', currentTarget.valueAsNumber)}
+      />
+      horizontal
+    </div>
+    <NumberField
+      label="Axis offset"
+      unit="°"
+      value={degrees(polarization.axisOffset)}
+      set={(value) => tune('polarization', 'axisOffset', (value * Math.PI) / 180)}
+    />
+  {/if}
+</Section>
+
+<InvalidPixels {recipe} />
+
+<Section title="Variance">
+  <select aria-label="Error model" bind:value={() => noise.model, (model) => tune('noise', 'model', model)}>
+    <option value="poisson">Poisson, of raw − dark</option>
+    <option value="pyfai">As pyFAI: of max(raw, 1)</option>
+  </select>
+  <NumberField
+    label="Gain"
+    unit="ADU/photon"
+    least={0}
+    value={noise.gain}
+    set={(value) => tune('noise', 'gain', value)}
+  />
+  <NumberField
+    label="Read noise"
+    unit="ADU"
+    least={0}
+    value={noise.readNoise}
+    set={(value) => tune('noise', 'readNoise', value)}
+  />
+</Section>
+
+<div class="warnings"><Warnings warnings={display.report?.warnings ?? []} /></div>
+
+<style>
+  /* At the foot, so that a warning does not move the switch that caused it. */
+  .warnings {
+    position: sticky;
+    bottom: 0;
+  }
+</style>

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { formatNumber } from '../common/format.ts';
+  import NumberField from '../common/NumberField.svelte';
+  import Section from '../common/Section.svelte';
+  import { workspace } from '../workspace/workspace.svelte.ts';
+  import { tune } from './edit.ts';
+
+  const { recipe }: { recipe: Recipe } = $props();
+  const { dummy, saturation } = $derived(recipe);
+  const fromHeader = $derived(workspace.series?.header.saturation?.value);
+</script>
+
+<Section title="Dummy value" toggle={{ on: dummy.enabled, set: (on) => tune('dummy', 'enabled', on) }}>
+  {#if dummy.enabled}
+    <NumberField label="Dummy" unit="ADU" value={dummy.value} set={(value) => tune('dummy', 'value', value)} />
+    <NumberField
+      label="Tolerance"
+      unit="ADU"
+      least={0}
+      value={dummy.delta}
+      set={(value) => tune('dummy', 'delta', value)}
+    />
+  {/if}
+</Section>
+
+<Section
+  title="Own saturation value"
+  toggle={{ on: saturation.enabled, set: (on) => tune('saturation', 'enabled', on) }}
+>
+  {#if saturation.enabled}
+    <NumberField
+      label="Largest valid"
+      unit="ADU"
+      value={saturation.value}
+      set={(value) => tune('saturation', 'value', value)}
+    />
+  {:else if fromHeader !== undefined}
+    <p class="hint">While off, the header's applies: {formatNumber(fromHeader)} ADU.</p>
+  {/if}
+</Section>
+
+<Section
+  title="Marker values"
+  toggle={{ on: recipe.markers === 'auto', set: (on) => workspace.edit({ markers: on ? 'auto' : 'none' }) }}
+>
+  <p class="hint">Takes values such as the type's maximum as errors or overloads. The Series step lists the rules.</p>
+</Section>

@@ -1,0 +1,49 @@
+import { withRowsFlipped, type Geometry } from '../../electron/contract/recipe.ts';
+import { api } from '../bridge/api.ts';
+import { Latest } from '../bridge/latest.svelte.ts';
+import { chooseInput } from '../workspace/choose-input.svelte.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+
+/** Loads a PONI. One that states no orientation is previewed both ways until the user settles it. */
+class PoniImport {
+  /** Which candidate is on show. */
+  previewed = $state(0);
+  private question = $state.raw<{ series: unknown; candidates: Geometry[] }>();
+  readonly guides = new Latest(api.traceGuides);
+
+  /** As written, then with its rows flipped. Empty unless the question is open for this very series. */
+  readonly candidates = $derived(
+    this.question && this.question.series === workspace.series ? this.question.candidates : [],
+  );
+
+  choose(): Promise<void> {
+    return chooseInput('poni', async (file) => {
+      const { geometry, warnings } = await api.readPoni(file);
+      if (geometry.orientationSource === 'stated') {
+        await workspace.editIfUsable(() => ({ geometry }));
+        this.dismiss();
+      } else if (workspace.work) {
+        await api.checkRecipe({ ...workspace.work.recipe, geometry });
+        const candidates = [{ ...geometry, orientationSource: 'chosen' } as const, withRowsFlipped(geometry)];
+        this.question = { series: workspace.series, candidates };
+        this.previewed = 0;
+        workspace.step = 'Geometry';
+      }
+      for (const warning of warnings) notices.add('warning', warning);
+    });
+  }
+
+  accept(): void {
+    const geometry = this.candidates[this.previewed];
+    if (geometry) workspace.edit({ geometry });
+    this.dismiss();
+  }
+
+  dismiss(): void {
+    this.question = undefined;
+    this.previewed = 0;
+  }
+}
+
+export const poniImport = new PoniImport();

@@ -1,0 +1,43 @@
+import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
+import { api } from '../bridge/api.ts';
+import { chooseInput, chooseInputs, useInputs } from '../workspace/choose-input.svelte.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+
+export function hasEdits(recipe: Recipe): boolean {
+  return JSON.stringify(recipe) !== JSON.stringify(newRecipe(recipe.series.files));
+}
+
+/** Frames of the same shape are taken to come from the same detector, and keep its mask and corrections. */
+async function openFiles(files: string[]): Promise<void> {
+  const series = await api.openSeries(files);
+  const before = workspace.work;
+  const keeps =
+    before?.series.rows === series.rows &&
+    before.series.columns === series.columns &&
+    before.series.simulated === series.simulated;
+  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: { files, frames: null } } : newRecipe(files) });
+  if (!before || !hasEdits(before.recipe)) return;
+  notices.add(
+    'done',
+    keeps
+      ? 'The frames have the same shape, so the mask, geometry and corrections were kept.'
+      : 'This series starts with no mask or corrections. Undo returns to the last one.',
+  );
+}
+
+export async function openRecipe(recipe: Recipe): Promise<void> {
+  workspace.begin({ series: await api.openSeries(recipe.series.files), recipe });
+}
+
+export const chooseFrames = (): Promise<void> => chooseInputs('series', openFiles);
+export const chooseFolder = (): Promise<void> => chooseInputs('folder', openFiles);
+export const chooseRecipe = (): Promise<void> =>
+  chooseInput('recipe', async (file) => openRecipe(await api.readRecipe(file)));
+export const openDemo = (): Promise<void> =>
+  notices.attempt('Simulating the demo', async () => openRecipe(await api.openDemo()));
+
+export async function openStartupFiles(): Promise<void> {
+  const files = await api.startupFiles();
+  if (files.length > 0) await useInputs(files, openFiles);
+}

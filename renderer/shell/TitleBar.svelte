@@ -1,0 +1,65 @@
+<script lang="ts">
+  import Redo from '@lucide/svelte/icons/redo-2';
+  import Save from '@lucide/svelte/icons/save';
+  import Share from '@lucide/svelte/icons/share';
+  import Undo from '@lucide/svelte/icons/undo-2';
+  import icon from '../../resources/icon.svg';
+  import { counted } from '../common/format.ts';
+  import { workspace } from '../workspace/workspace.svelte.ts';
+  import { commands } from './commands.ts';
+
+  const { series } = $derived(workspace);
+</script>
+
+<svelte:head>
+  <title>{series ? `${series.name}${series.simulated ? ' (simulated)' : ''} – ` : ''}Fiducial</title>
+</svelte:head>
+
+<header class="row">
+  <img src={icon} alt="" width="24" height="24" />
+  <h1 class="clip">{series?.name ?? 'Fiducial'}</h1>
+  {#if series?.simulated}<span class="badge">Simulated data</span>{/if}
+  <span class="grow clip muted">
+    {series && [series.detector, counted(series.frames, 'frame')].filter(Boolean).join(' · ')}
+  </span>
+  {#if series}<span class="clip hint run">
+      {workspace.isSaved ? `Saved as “${workspace.run?.name ?? ''}”` : 'Not saved'}
+    </span>{/if}
+  <button
+    class="icon quiet"
+    aria-label="Undo"
+    title="Undo (Ctrl+Z)"
+    disabled={!workspace.canUndo}
+    onclick={commands.undo}
+  >
+    <Undo />
+  </button>
+  <button
+    class="icon quiet"
+    aria-label="Redo"
+    title="Redo (Ctrl+Shift+Z)"
+    disabled={!workspace.canRedo}
+    onclick={commands.redo}
+  >
+    <Redo />
+  </button>
+  <button title="Ctrl+S" disabled={!series} onclick={commands.saveRun}><Save /> Save run</button>
+  <button class="primary" title="Ctrl+E" disabled={!series} onclick={commands.export}><Share /> Export</button>
+</header>
+
+<style>
+  header {
+    grid-column: 1 / -1;
+    padding: 8px 14px;
+    border-bottom: 1px solid var(--line);
+  }
+
+  h1 {
+    font-size: 14px;
+    font-weight: 600;
+  }
+
+  .run {
+    max-width: 240px;
+  }
+</style>

@@ -1,0 +1,18 @@
+import type { Point } from '../../electron/contract/recipe.ts';
+
+/** What a press of the pointer began. Points are in image pixels. */
+export interface Gesture {
+  move?: (point: Point, event: PointerEvent) => void;
+  end?: (point: Point) => void;
+  cancel?: () => void;
+}
+
+/** Something that uses the pointer and the keys on the image. What it leaves alone pans and zooms. */
+export interface Tool {
+  readonly cursor: string;
+  press(point: Point): Gesture | undefined;
+  hover(point: Point): void;
+  doubleClick(): void;
+  /** Whether it used the key. */
+  key(key: string): boolean;
+}

@@ -1,0 +1,10 @@
+import type { Point } from '../../electron/contract/recipe.ts';
+import { camera } from './camera.svelte.ts';
+
+/** The `points` attribute of a polyline through these image points. */
+export function screenPoints(points: Point[]): string {
+  return points
+    .map((point) => camera.toScreen(point))
+    .map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`)
+    .join(' ');
+}

@@ -1,0 +1,26 @@
+import type { DeviceList } from '../../electron/contract/devices.ts';
+import { api } from '../bridge/api.ts';
+import { notices } from './notices.svelte.ts';
+
+/** The device that computes, and whether the engine is alive. */
+class Compute {
+  list = $state.raw<DeviceList>();
+  /** The CPU until the drivers have been asked, so that a slow one holds nothing up. */
+  device = $state('cpu');
+  /** Nothing is sent to a stopped engine until the user has chosen how to go on. */
+  stopped = $state(false);
+
+  async findDevices(): Promise<void> {
+    await notices.attempt('Looking for devices', async () => {
+      this.list = await api.listDevices();
+      this.device = this.list.default;
+    });
+  }
+
+  resumeOn(device: string): void {
+    this.device = device;
+    this.stopped = false;
+  }
+}
+
+export const compute = new Compute();

@@ -1,0 +1,89 @@
+import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { SeriesSummary } from '../../electron/contract/series.ts';
+import type { FrameRequest } from '../../electron/contract/view.ts';
+import { api } from '../bridge/api.ts';
+import { compute } from './compute.svelte.ts';
+
+export const steps = ['Series', 'Mask', 'Correct', 'Geometry', 'Runs'] as const;
+export type Step = (typeof steps)[number];
+
+export interface Work {
+  recipe: Recipe;
+  series: SeriesSummary;
+}
+
+const mostUndoSteps = 500;
+const mergeWithinMs = 1500;
+
+/** The user's work. Recipes are never changed in place, so undo is a list of them. */
+class Workspace {
+  step = $state<Step>('Series');
+  /** The run that was last saved or opened. */
+  run = $state.raw<{ id: number; name: string; recipe: Recipe }>();
+  private history = $state.raw<Work[]>([]);
+  private position = $state(-1);
+  private chosenFrame = $state(0);
+  private lastEdit = { control: '', time: 0 };
+
+  readonly work: Work | undefined = $derived(this.history[this.position]);
+  readonly series = $derived(this.work?.series);
+  readonly frame = $derived(Math.min(this.chosenFrame, (this.series?.frames ?? 1) - 1));
+  readonly canUndo = $derived(this.position > 0);
+  readonly canRedo = $derived(this.position < this.history.length - 1);
+  readonly isSaved = $derived(this.run !== undefined && this.run.recipe === this.work?.recipe);
+
+  /** Undefined while there is nothing that the engine could be asked for. */
+  readonly frameRequest: FrameRequest | undefined = $derived(
+    this.work && !compute.stopped ? { recipe: this.work.recipe, frame: this.frame, device: compute.device } : undefined,
+  );
+
+  showFrame(index: number): void {
+    this.chosenFrame = Math.max(0, Math.min(index, (this.series?.frames ?? 1) - 1));
+  }
+
+  begin(work: Work): void {
+    this.push(work);
+    const { missingFrames } = work.series;
+    let first = work.recipe.series.frames?.start ?? 0;
+    for (const missing of missingFrames) if (missing === first) first++;
+    this.showFrame(first);
+  }
+
+  /** Edits that one `control` makes in quick succession, such as a slider's, are undone together. */
+  edit(change: Partial<Recipe>, control = ''): void {
+    if (!this.work) return;
+    const work = { ...this.work, recipe: { ...this.work.recipe, ...change } };
+    const continues = control && control === this.lastEdit.control && Date.now() - this.lastEdit.time < mergeWithinMs;
+    if (continues) this.position--;
+    this.push(work);
+    this.lastEdit = { control, time: Date.now() };
+  }
+
+  /** For an edit that brings in a file: it is made only if the file can be used. */
+  async editIfUsable(change: (recipe: Recipe) => Partial<Recipe>): Promise<void> {
+    if (!this.work) return;
+    const { recipe, series } = this.work;
+    await api.checkRecipe({ ...recipe, ...change(recipe) });
+    if (this.work.series === series) this.edit(change(this.work.recipe));
+  }
+
+  undo(): void {
+    if (this.canUndo) this.moveTo(this.position - 1);
+  }
+
+  redo(): void {
+    if (this.canRedo) this.moveTo(this.position + 1);
+  }
+
+  private push(work: Work): void {
+    this.history = [...this.history.slice(0, this.position + 1), work].slice(-mostUndoSteps);
+    this.moveTo(this.history.length - 1);
+  }
+
+  private moveTo(position: number): void {
+    this.position = position;
+    this.lastEdit = { control: '', time: 0 };
+  }
+}
+
+export const workspace = new Workspace();

@@ -1,0 +1,85 @@
+import { _electron, expect, type Locator } from '@playwright/test';
+import { createRequire } from 'node:module';
+import { root, scratch } from './paths.ts';
+
+export const electronPath: string = createRequire(import.meta.url)('electron');
+
+/** The real application in real Electron. Only the system's file dialogs are answered by the test. */
+export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720] } = {}) {
+  const app = await _electron.launch({
+    executablePath: electronPath,
+    args: [root, ...args],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, FIDUCIAL_HOME: home, ...env },
+  });
+  const page = await app.firstWindow();
+  const problems: string[] = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  await app.evaluate(({ BrowserWindow }, [width, height]) => {
+    BrowserWindow.getAllWindows()[0].setBounds({ x: 0, y: 0, width, height });
+  }, size);
+
+  const image = page.getByRole('application', { name: 'Image' });
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+
+  /** Waits until the picture shows the last edit. */
+  async function settled() {
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await expect(image).toHaveAttribute('aria-busy', 'false');
+  }
+
+  /** Where a point of the image lies on the screen while the whole image is fitted. */
+  async function screenPoint([rows, columns], row: number, column: number): Promise<[number, number]> {
+    const { x, y, width, height } = await image.boundingBox();
+    const zoom = Math.min((Math.round(width) - 24) / columns, (Math.round(height) - 24) / rows);
+    return [
+      x + Math.round(width) / 2 + (column - columns / 2) * zoom,
+      y + Math.round(height) / 2 + (row - rows / 2) * zoom,
+    ];
+  }
+
+  return {
+    app,
+    page,
+    home,
+    problems,
+    image,
+    button,
+    settled,
+    screenPoint,
+    field: (name: string) => page.getByRole('textbox', { name, exact: true }),
+    toggle: (name: string) => page.getByRole('switch', { name, exact: true }),
+    step: (name: string) => page.getByRole('navigation').getByRole('button', { name }).click(),
+
+    /** The value beside a name in a panel. */
+    value: (name: string, within: Locator = page.getByRole('complementary')) =>
+      within
+        .locator('dt')
+        .filter({ hasText: new RegExp(`^\\s*${name}\\s*$`) })
+        .locator('+ dd'),
+
+    /** Clicks a button, and answers the file dialog that it opens. */
+    async choose(name: string | RegExp, ...paths: string[]) {
+      await app.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
+      }, paths);
+      await button(name).click();
+    },
+
+    async drag(from: [number, number], to: [number, number]) {
+      await page.mouse.move(...from);
+      await page.mouse.down();
+      await page.mouse.move(...to, { steps: 4 });
+      await page.mouse.up();
+    },
+
+    /** The canvas's pixels, for telling whether two pictures are the same. */
+    async picture() {
+      await settled();
+      return image.locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+    },
+  };
+}
+
+export type Window = Awaited<ReturnType<typeof launch>>;
