@@ -20,7 +20,8 @@ foreach(name flags.h pixel.h correct.cl)
   string(APPEND KERNEL_SOURCE "${text}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "kernels/${name}")
 endforeach()
-file(CONFIGURE OUTPUT correct_source.inc CONTENT "R\"OPENCL(@KERNEL_SOURCE@)OPENCL\"" @ONLY)
+file(CONFIGURE OUTPUT correct_source.hpp @ONLY
+     CONTENT "inline constexpr char kCorrectSource[] = R\"OPENCL(@KERNEL_SOURCE@)OPENCL\";\n")
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS "*.cpp")
 add_library(fiducial MODULE ${SOURCES})

@@ -8,4 +8,5 @@ export default defineConfig({
   // The limits only catch a hang. Speed belongs to the benchmark.
   timeout: 240_000,
   expect: { timeout: 45_000 },
+  use: { actionTimeout: 45_000 },
 });

@@ -87,7 +87,8 @@ class Blocks {
         const size_t start = block * blockBytes_;
         const size_t bytes = std::min(blockBytes_, shuffledBytes_ - start);
         decode(block, std::span(planes, bytes));
-        const auto into = [&]<typename Element>(Element) {
+        const auto into = [&](auto sample) {
+          using Element = decltype(sample);
           unshuffleBlock(planes, bytes / sizeof(Element), scratch.data(), reinterpret_cast<Element*>(output + start));
         };
         if (elementSize_ == 1) into(uint8_t{});

@@ -36,10 +36,13 @@ struct TileOutputs {
 };
 
 template <typename Raw, typename F = Formulas<Raw>>
-FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t pixels, const TileMaps maps, const TileOutputs out,
-                                     const typename F::Rules rules, const typename F::Noise noise,
-                                     typename F::Tally& tally) {
+FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t pixels, const TileMaps& tileMaps,
+                                     const TileOutputs& tileOutputs, const typename F::Rules rules,
+                                     const typename F::Noise noise, typename F::Tally& tally) {
   using Sample = typename F::sample_t;
+  // Copies, which the compiler knows that no store below can change.
+  const TileMaps maps = tileMaps;
+  const TileOutputs out = tileOutputs;
   Sample samples[kTilePixels];
   uint flags[kTilePixels];
 #pragma omp simd
@@ -163,7 +166,8 @@ class CpuCorrector final : public Corrector {
   size_t batchBytes(size_t) const override { return std::clamp<size_t>(threadCount(), 2, 16) * (size_t{24} << 20); }
 
   std::unique_ptr<Batch> makeBatch(size_t frames) override {
-    return withFrameType(correction_.layout.type, [&]<typename Raw>(Raw) -> std::unique_ptr<Batch> {
+    return withFrameType(correction_.layout.type, [&](auto sample) -> std::unique_ptr<Batch> {
+      using Raw = decltype(sample);
       return std::make_unique<CpuBatch<Raw>>(correction_, frames);
     });
   }

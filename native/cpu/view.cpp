@@ -129,7 +129,8 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
         std::copy_n(line - viewport.width, viewport.width, line);
         continue;
       }
-      withFrameType(image.layout.type, [&]<typename Pixel>(Pixel) {
+      withFrameType(image.layout.type, [&](auto sample) {
+        using Pixel = decltype(sample);
         collapseRows<Pixel>(image, style.mask.data(), rows[y], visible, strip);
       });
       for (size_t x = 0; x < viewport.width; ++x) {
@@ -143,7 +144,8 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
 
 std::optional<std::array<double, 2>> automaticLimits(const Image& image) {
   std::vector<double> samples;
-  withFrameType(image.layout.type, [&]<typename Pixel>(Pixel) {
+  withFrameType(image.layout.type, [&](auto sample) {
+    using Pixel = decltype(sample);
     const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
     for (size_t i = 0; i < image.flags.size(); i += divideUp(image.flags.size(), kLimitSamples) | 1) {
       if (!image.flags[i] && std::isfinite(static_cast<double>(pixels[i]))) samples.push_back(pixels[i]);

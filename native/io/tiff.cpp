@@ -169,11 +169,8 @@ std::unique_ptr<SourceReader> openFrames(const std::string& file, const TiffSour
 }
 
 void write(const std::string& file, const FrameLayout& layout, std::span<const std::byte> pixels) {
-  const int format = withSampleType(layout.type, []<typename T>(T) {
-    return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP
-           : std::is_signed_v<T>       ? SAMPLEFORMAT_INT
-                                       : SAMPLEFORMAT_UINT;
-  });
+  const char kind = nameOf(layout.type).front();
+  const int format = kind == 'f' ? SAMPLEFORMAT_IEEEFP : kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
   const File opened = open(file, "w");
   const auto set = [&](uint32_t tag, size_t value) {
     return TIFFSetField(opened.get(), tag, static_cast<uint32_t>(value));

@@ -4,15 +4,12 @@
 #include <cstring>
 #include <sstream>
 
+#include "correct_source.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::opencl {
 namespace {
-
-constexpr const char* kSource =
-#include "correct_source.inc"
-    ;
 
 constexpr size_t kGroupSize = 128;
 constexpr size_t kGroupFrames = 2;
@@ -22,7 +19,8 @@ constexpr size_t kLargeBatchBytes = size_t{512} << 20;
 
 // The definitions that pixel.h and correct.cl ask for.
 std::string typeOptions(SampleType type) {
-  return withFrameType(type, []<typename Raw>(Raw) {
+  return withFrameType(type, [](auto sample) {
+    using Raw = decltype(sample);
     using F = Formulas<Raw>;
     const std::string integer = sizeof(Raw) == 1 ? "char" : sizeof(Raw) == 2 ? "short" : "int";
     const std::string raw = F::IS_FLOAT ? "float" : std::is_signed_v<Raw> ? integer : "u" + integer;
@@ -48,7 +46,7 @@ cl_program programFor(Device& device, const Correction& correction, size_t group
           << " -DERROR_RANGES=" << correction.validity.errorRanges.size()
           << " -DOUTPUT_COUNTS=" << correction.outputs[Counts] << " -DOUTPUT_VALUE=" << correction.outputs[Value]
           << " -DOUTPUT_VARIANCE=" << correction.outputs[Variance] << " -DOUTPUT_FLAGS=" << correction.outputs[Flags];
-  return device.program(kSource, options.str());
+  return device.program(kCorrectSource, options.str());
 }
 
 template <typename T>
@@ -57,7 +55,10 @@ Owned<cl_mem> uploadMap(const Device& device, const Buffer<T>& map) {
 }
 
 size_t tallyBytesOf(SampleType type) {
-  return withFrameType(type, []<typename Raw>(Raw) { return sizeof(typename Formulas<Raw>::Tally); });
+  return withFrameType(type, [](auto sample) {
+    using Raw = decltype(sample);
+    return sizeof(typename Formulas<Raw>::Tally);
+  });
 }
 
 }  // namespace
@@ -114,7 +115,8 @@ void DeviceBatch::upload(size_t frames) {
 
 void DeviceBatch::compute(size_t frames) {
   const DeviceCorrector& maps = corrector_;
-  withFrameType(correction_.layout.type, [&]<typename Raw>(Raw) {
+  withFrameType(correction_.layout.type, [&](auto sample) {
+    using Raw = decltype(sample);
     correctFrames_.launch(queue(), tiles_ * divideUp(frames, kGroupFrames), corrector_.groupSize, raw_.get(),
                           maps.fixedFlags.get(), maps.dark.get(), maps.scale.get(), maps.darkVariance.get(),
                           maps.flatVariance.get(), planes_[Counts].get(), planes_[Value].get(), planes_[Variance].get(),
@@ -148,7 +150,8 @@ void DeviceBatch::start(size_t frames) {
 void DeviceBatch::wait() { check(api().clFinish(queue()), "finish its work"); }
 
 FrameStatistics DeviceBatch::statistics(size_t frame) const {
-  return withFrameType(correction_.layout.type, [&]<typename Raw>(Raw) {
+  return withFrameType(correction_.layout.type, [&](auto sample) {
+    using Raw = decltype(sample);
     auto tally = Formulas<Raw>::emptyTally();
     std::memcpy(&tally, hostTallies_.data() + frame * sizeof tally, sizeof tally);
     return FrameStatistics::from(tally, correction_);

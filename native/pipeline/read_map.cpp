@@ -36,7 +36,8 @@ void averageFrames(const FramePlan& plan, const Validity& validity, std::span<fl
   const size_t pixels = plan.layout.pixels();
   const Buffer<Moments> moments(pixels);
   FrameReader reader(plan);
-  withSampleType(plan.layout.type, [&]<typename Raw>(Raw) {
+  withSampleType(plan.layout.type, [&](auto sample) {
+    using Raw = decltype(sample);
     using F = Formulas<Raw>;
     const auto rules = F::rulesFrom(validity);
     for (size_t done = 0, total = plan.frames(); done < total; control.reportProgress(++done)) {
@@ -44,8 +45,8 @@ void averageFrames(const FramePlan& plan, const Validity& validity, std::span<fl
       const Buffer<Raw> frame = readOne<Raw>(reader, pixels);
       parallelRanges(pixels, kPixelsPerTask, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
-          const auto sample = static_cast<typename F::sample_t>(frame[i]);
-          if (!F::classify(sample, 0, &rules, MAX_ERROR_RANGES)) moments[i].add(sample);
+          const auto wide = static_cast<typename F::sample_t>(frame[i]);
+          if (!F::classify(wide, 0, &rules, MAX_ERROR_RANGES)) moments[i].add(wide);
         }
       });
     }
@@ -62,7 +63,8 @@ void averageFrames(const FramePlan& plan, const Validity& validity, std::span<fl
 
 void readMask(const FramePlan& plan, uint32_t bits, std::span<uint8_t> mask) {
   FrameReader reader(plan);
-  withSampleType(plan.layout.type, [&]<typename Raw>(Raw) {
+  withSampleType(plan.layout.type, [&](auto sample) {
+    using Raw = decltype(sample);
     const Buffer<Raw> frame = readOne<Raw>(reader, mask.size());
     for (size_t i = 0; i < mask.size(); ++i) {
       if constexpr (std::is_integral_v<Raw>) {

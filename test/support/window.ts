@@ -82,4 +82,9 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
   };
 }
 
+/** The first number in an element's text. */
+export async function numberIn(element: Locator) {
+  return parseFloat((await element.innerText()).replaceAll('\u202f', ''));
+}
+
 export type Window = Awaited<ReturnType<typeof launch>>;

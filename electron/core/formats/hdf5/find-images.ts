@@ -49,7 +49,7 @@ function signalOf(opened: Hdf5File, start: string): string | undefined {
 
 /** The datasets that make up the frames, in order: one, or the numbered links of an EIGER master. */
 export function findImages(opened: Hdf5File, file: string, role: Role, wanted = '/'): string[] {
-  const holds = (path: string | undefined): path is string => path !== undefined && holdsImages(opened, file, path);
+  const holds = (path: string | undefined): boolean => path !== undefined && holdsImages(opened, file, path);
   if (holds(wanted)) return [wanted];
   if (!opened.node(wanted)?.isGroup) {
     const cause = opened.node(wanted) ? `${wanted} is not an image` : `has no dataset ${wanted}`;

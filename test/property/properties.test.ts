@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parseDecimal } from '../../electron/contract/decimal.ts';
+import { toFailure } from '../../electron/contract/errors.ts';
+import { parsePoni } from '../../electron/core/formats/poni-reader.ts';
+import { formatPoni } from '../../electron/core/formats/poni-writer.ts';
+import { placementOf, pointOfRay, twoThetaAt } from '../../electron/core/geometry/placement.ts';
+import { composeMask } from '../../electron/core/masks/compose.ts';
+import { native } from '../../electron/core/native/module.ts';
+import { openSeries } from '../../electron/core/series/series.ts';
+import { holds } from '../../renderer/mask/shape-editing.ts';
+import { poniG, shapeG } from '../support/fixtures.ts';
+import { readAll } from '../support/frames.ts';
+import { scratch } from '../support/paths.ts';
+import { python } from '../support/python.ts';
+
+fc.configureGlobal({ seed: 20261225, numRuns: 300 });
+
+const between = (min: number, max: number) => fc.double({ min, max, noNaN: true }).map((value) => value + 0);
+const geometries = fc
+  .record({
+    distance: between(0.05, 5),
+    poni1: between(-0.05, 0.1),
+    poni2: between(-0.05, 0.1),
+    rot1: between(-0.4, 0.4),
+    rot2: between(-0.4, 0.4),
+    rot3: between(-3, 3),
+    pixel1: between(1e-5, 2e-4),
+    pixel2: between(1e-5, 2e-4),
+    wavelength: fc.option(between(1e-11, 3e-10)),
+    orientation: fc.constantFrom(1, 2, 3, 4),
+  })
+  .map((values) => ({ ...parsePoni(poniG(), 'g.poni').geometry, shape: shapeG, ...values }));
+
+it('a number survives being typed with a point or a comma', () => {
+  fc.assert(
+    fc.property(between(-1e300, 1e300), (value) => {
+      expect([parseDecimal(`${value}`), parseDecimal(` ${value} `.replace('.', ','))]).toEqual([value, value]);
+    }),
+  );
+  expect(['', '1,5,2', '1.5,2', '0x10', '1e999', '1 5', '1mm'].map(parseDecimal)).toEqual(Array(7).fill(undefined));
+});
+
+it('a PONI keeps every bit of its geometry', () => {
+  fc.assert(
+    fc.property(geometries, (geometry) => {
+      expect(parsePoni(formatPoni(geometry, shapeG), 'g.poni')).toEqual({ geometry, warnings: [] });
+    }),
+  );
+});
+
+it('a garbled PONI is read or refused, and is never a fault', () => {
+  const text = poniG({ version: 3 });
+  fc.assert(
+    fc.property(fc.nat(text.length), fc.nat(20), fc.string({ unit: 'binary' }), (at, length, inserted) => {
+      try {
+        expect(
+          parsePoni(text.slice(0, at) + inserted + text.slice(at + length), 'g.poni').geometry.distance,
+        ).toBeGreaterThan(0);
+      } catch (error) {
+        expect(toFailure(error).code).toBe('bad-poni');
+      }
+    }),
+  );
+});
+
+it('a ring drawn at an angle lies on pixels of that angle', () => {
+  fc.assert(
+    fc.property(geometries, between(0, 0.8), between(0, 7), (geometry, twoTheta, azimuth) => {
+      const placement = placementOf(geometry, shapeG);
+      const { row, column } = pointOfRay(placement, twoTheta, azimuth);
+      expect(twoThetaAt(placement, row - 0.5, column - 0.5)).toBeCloseTo(twoTheta, 9);
+    }),
+  );
+});
+
+it('a shape masks the pixels whose centres it holds, also where it leaves the image', () => {
+  // An irrational step keeps outlines off the centres themselves.
+  const position = fc.integer({ min: -40, max: 120 }).map((steps) => (steps * Math.PI) / 10);
+  const size = fc.integer({ min: 1, max: 90 }).map((steps) => (steps * Math.E) / 9);
+  const shapes = fc.oneof(
+    fc.record({
+      kind: fc.constantFrom('rectangle', 'ellipse'),
+      top: position,
+      left: position,
+      height: size,
+      width: size,
+    }),
+    fc.record({
+      kind: fc.constant('polygon'),
+      points: fc.array(fc.record({ row: position, column: position.map((at) => at + Math.SQRT2) }), {
+        minLength: 3,
+        maxLength: 9,
+      }),
+    }),
+  );
+  fc.assert(
+    fc.property(shapes, (shape) => {
+      const mask = [...composeMask([19, 27], [{ layer: 'drawn', shapes: [shape] }])].map(Boolean);
+      expect(mask).toEqual(mask.map((_, i) => holds(shape, { row: Math.floor(i / 27) + 0.5, column: (i % 27) + 0.5 })));
+    }),
+  );
+});
+
+it('shapes that share an edge through pixel centres neither overlap nor leave a gap', () => {
+  const count = (...corners) => {
+    const points = corners.map(([row, column]) => ({ row, column }));
+    return native.countMasked({
+      mask: composeMask([9, 9], [{ layer: 'drawn', shapes: [{ kind: 'polygon', points }] }]),
+      layers: 255,
+    });
+  };
+  expect(count([0, 0], [8, 8], [8, 0]) + count([0, 0], [0, 8], [8, 8])).toBe(64);
+});
+
+it('a bitshuffle chunk with garbled bytes is read or refused, and is never a fault', async () => {
+  const folder = scratch();
+  python('oracle/layouts.py', folder);
+  const original = readFileSync(join(folder, 'uint32-bitshuffle.h5'));
+  // The chunk's header: 35108 bytes in blocks of 8192.
+  const start = original.indexOf(Buffer.from('000000000000892400002000', 'hex'));
+  expect(start).toBeGreaterThan(0);
+  const offsets = fc.oneof(fc.nat(20), fc.nat(10_000));
+  let refused = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(offsets, fc.nat(255)), { minLength: 1, maxLength: 4 }), async (changes) => {
+      const garbled = Buffer.from(original);
+      for (const [offset, byte] of changes) garbled[start + offset] = byte;
+      writeFileSync(join(folder, 'garbled.h5'), garbled);
+      await readAll(openSeries([join(folder, 'garbled.h5')])).catch((error) => {
+        expect(toFailure(error)).toMatchObject({
+          code: 'unreadable-file',
+          message: expect.stringContaining('frame 0'),
+        });
+        refused++;
+      });
+    }),
+  );
+  expect(refused).toBeGreaterThan(100);
+});
