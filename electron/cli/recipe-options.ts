@@ -15,6 +15,7 @@ export interface RecipeOptions extends GeometryOptions {
   recipe?: string;
   frames?: Recipe['series']['frames'];
   mask?: string;
+  maskErrors?: boolean;
   markers?: Recipe['markers'];
   dummy?: number;
   deltaDummy?: number;
@@ -45,6 +46,7 @@ export function addSeriesOptions(command: Command): Command {
     .option('--recipe <file>', 'repeat what the window saved; files and flags override it')
     .option('--frames <A:B>', 'take frames A to B-1', frameRange)
     .option('--mask <file>', 'nonzero is bad')
+    .option('--mask-errors', "mask the first frame's error pixels in every frame")
     .addOption(new Option('--markers <rule>', 'whether special values mark invalid pixels').choices(['auto', 'none']))
     .option('--dummy <value>', 'a raw value that marks an error', numberFrom())
     .option('--delta-dummy <width>', 'the tolerance around the dummy', numberFrom(0))
@@ -103,7 +105,11 @@ export function recipeFrom(files: string[], options: RecipeOptions): { recipe: R
     ...base,
     series: { files: files.length > 0 ? files : base.series.files, frames: options.frames ?? base.series.frames },
     geometry,
-    mask: { ...base.mask, file: options.mask ?? base.mask.file },
+    mask: {
+      ...base.mask,
+      file: options.mask ?? base.mask.file,
+      firstFrameErrors: options.maskErrors ?? base.mask.firstFrameErrors,
+    },
     markers: options.markers ?? base.markers,
     dummy: {
       enabled: options.dummy !== undefined || base.dummy.enabled,

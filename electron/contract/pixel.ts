@@ -3,7 +3,7 @@ export const Flag = { masked: 1, error: 2, saturated: 4, badDark: 8, badDivisor:
 export type FlagName = keyof typeof Flag;
 
 /** The bits of a mask's bytes. */
-export const MaskLayer = { gaps: 1, file: 2, imported: 4, drawn: 8 } as const;
+export const MaskLayer = { gaps: 1, file: 2, imported: 4, drawn: 8, errors: 16 } as const;
 export type MaskLayerName = keyof typeof MaskLayer;
 
 /** How each reason is shown, in the picture and in its legend. */
@@ -20,6 +20,7 @@ export const maskLayerStyles: Record<MaskLayerName, { label: string; colour: str
   file: { label: "The file's own mask", colour: '#5d6c82', opacity: 1 },
   imported: { label: 'Imported', colour: '#2fe8c4', opacity: 0.6 },
   drawn: { label: 'Drawn', colour: '#2fb5e8', opacity: 0.55 },
+  errors: { label: 'Errors of the first frame', colour: '#8d96a5', opacity: 1 },
 };
 
 /** The names of the bits that are set in `value`. */

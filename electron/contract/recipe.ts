@@ -63,7 +63,12 @@ export const recipeSchema = z.strictObject({
   }),
   geometry: geometrySchema.nullable().default(null),
   mask: z
-    .strictObject({ file: inputSchema.nullable().default(null), shapes: z.array(maskShapeSchema).default([]) })
+    .strictObject({
+      file: inputSchema.nullable().default(null),
+      shapes: z.array(maskShapeSchema).default([]),
+      /** Makes the first frame's error pixels part of the mask, for programs that know no marker values. */
+      firstFrameErrors: z.boolean().default(false),
+    })
     .prefault({}),
   markers: z.enum(['auto', 'none']).default('auto'),
   dummy: z

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { deviceIdSchema } from './devices.ts';
+import { MaskLayer, type MaskLayerName } from './pixel.ts';
 import { pointSchema, recipeSchema } from './recipe.ts';
 import { frameStatisticsSchema, rulesSchema } from './series.ts';
 
@@ -45,7 +46,7 @@ export type ViewRequest = z.infer<typeof viewRequestSchema>;
 
 export const frameReportSchema = z.object({
   statistics: frameStatisticsSchema,
-  maskedBy: z.object({ gaps: z.int(), file: z.int(), imported: z.int(), drawn: z.int() }),
+  maskedBy: z.record(z.enum(Object.keys(MaskLayer) as MaskLayerName[]), z.int()),
   rules: rulesSchema,
   /** How each map was obtained, such as "mean of 16 frames". */
   mapNotes: z.object({ dark: z.string().optional(), flat: z.string().optional() }),

@@ -46,7 +46,8 @@ void paintMask(const Napi::CallbackInfo& info) {
   const Fields request(info[0]);
   const auto mask = request.array<uint8_t>("mask");
   const auto layer = static_cast<uint8_t>(request.index("layer"));
-  if (request.has("bitmap")) cpu::paintBitmap(mask, request.array<const uint8_t>("bitmap", mask.size()), layer);
+  const auto bits = static_cast<uint8_t>(request.has("bits") ? request.index("bits") : 0xFF);
+  if (request.has("bitmap")) cpu::paintBitmap(mask, request.array<const uint8_t>("bitmap", mask.size()), bits, layer);
   if (request.has("spans")) cpu::paintSpans(mask, request.array<const uint32_t>("spans"), layer);
 }
 

@@ -6,9 +6,10 @@
 
 namespace fiducial::cpu {
 
-FIDUCIAL_VECTORISED void paintBitmap(std::span<uint8_t> mask, std::span<const uint8_t> bitmap, uint8_t layer) {
+FIDUCIAL_VECTORISED void paintBitmap(std::span<uint8_t> mask, std::span<const uint8_t> bitmap, uint8_t bits,
+                                     uint8_t layer) {
 #pragma omp simd
-  for (size_t i = 0; i < mask.size(); ++i) mask[i] |= bitmap[i] ? layer : 0;
+  for (size_t i = 0; i < mask.size(); ++i) mask[i] |= (bitmap[i] & bits) ? layer : 0;
 }
 
 void paintSpans(std::span<uint8_t> mask, std::span<const uint32_t> spans, uint8_t layer) {

@@ -8,7 +8,8 @@ namespace fiducial::cpu {
 
 // A mask has one byte for each pixel and one bit for each layer.
 
-void paintBitmap(std::span<uint8_t> mask, std::span<const uint8_t> bitmap, uint8_t layer);
+// Where the bitmap has any of `bits`.
+void paintBitmap(std::span<uint8_t> mask, std::span<const uint8_t> bitmap, uint8_t bits, uint8_t layer);
 // `spans` holds pairs: the first pixel of a span, and the one after its last.
 void paintSpans(std::span<uint8_t> mask, std::span<const uint32_t> spans, uint8_t layer);
 // The number of pixels in any of `layers`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "support/parallel.hpp"
@@ -12,6 +13,7 @@ namespace {
 constexpr size_t kLimitSamples = 200'000;
 constexpr double kLowQuantile = 0.005;
 constexpr double kHighQuantile = 0.9995;
+constexpr double kSparseHeadroom = 30;
 // The logarithmic scale spans two decades between the limits. renderer/viewer/ColourBar.svelte labels the same curve.
 constexpr float kLogarithmicSpan = 100;
 
@@ -114,6 +116,18 @@ uint32_t colourOf(const Strip& strip, size_t rows, Range columns, const Style& s
   return colour;
 }
 
+double largestValid(const Image& image) {
+  return withFrameType(image.layout.type, [&](auto sample) {
+    using Pixel = decltype(sample);
+    const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
+    Pixel largest = std::numeric_limits<Pixel>::lowest();
+    for (size_t i = 0; i < image.flags.size(); ++i) {
+      if (pixels[i] > largest && !image.flags[i] && std::isfinite(static_cast<double>(pixels[i]))) largest = pixels[i];
+    }
+    return static_cast<double>(largest);
+  });
+}
+
 }  // namespace
 
 void renderView(const Image& image, const Viewport& viewport, const Style& style, std::span<uint32_t> screen) {
@@ -159,8 +173,11 @@ std::optional<std::array<double, 2>> automaticLimits(const Image& image) {
   };
   const double low = quantile(kLowQuantile);
   double high = quantile(kHighQuantile);
-  // Sparse frames are nearly all one value.
-  if (high == low) high = quantile(1);
+  // In a sparse frame that quantile is a single photon, which should not get the brightest colour.
+  if (quantile(0.5) == low) {
+    const double largest = largestValid(image);
+    high = high > low ? std::min(largest, low + kSparseHeadroom * (high - low)) : largest;
+  }
   return std::array{low, high > low ? high : low + std::max(1.0, std::abs(low))};
 }
 

@@ -86,6 +86,7 @@ Page describePage(TIFF* file) {
   uint64_t end = 0;
   for (uint32_t i = 0; i < pieces; ++i) {
     plain = plain && offsets[i] == offsets[0] + i * stripBytes;
+    plain = plain && lengths[i] >= std::min(stripBytes, imageBytes - i * stripBytes);
     end = std::max(end, offsets[i] + lengths[i]);
   }
   // For plain pixels the image's size decides, because libtiff repairs byte counts that overrun the file.

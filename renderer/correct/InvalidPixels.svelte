@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
   import { formatNumber } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
@@ -9,6 +9,14 @@
   const { recipe }: { recipe: Recipe } = $props();
   const { dummy, saturation } = $derived(recipe);
   const fromHeader = $derived(workspace.series?.header.saturation?.value);
+
+  /** A value that was never set starts as the header's, so that switching on changes nothing by itself. */
+  function switchSaturation(enabled: boolean): void {
+    const isUnset = saturation.value === newRecipe(recipe.series.files).saturation.value;
+    workspace.edit({
+      saturation: { enabled, value: enabled && isUnset ? (fromHeader ?? saturation.value) : saturation.value },
+    });
+  }
 </script>
 
 <Section title="Dummy value" toggle={{ on: dummy.enabled, set: (on) => tune('dummy', 'enabled', on) }}>
@@ -24,10 +32,7 @@
   {/if}
 </Section>
 
-<Section
-  title="Own saturation value"
-  toggle={{ on: saturation.enabled, set: (on) => tune('saturation', 'enabled', on) }}
->
+<Section title="Own saturation value" toggle={{ on: saturation.enabled, set: switchSaturation }}>
   {#if saturation.enabled}
     <NumberField
       label="Largest valid"

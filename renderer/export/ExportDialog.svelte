@@ -1,6 +1,7 @@
 <script lang="ts">
   import Dialog from '../common/Dialog.svelte';
   import { counted, formatNumber } from '../common/format.ts';
+  import MaskErrors from '../mask/MaskErrors.svelte';
   import type { Work } from '../workspace/workspace.svelte.ts';
   import { exporting } from './exports.svelte.ts';
 
@@ -25,6 +26,7 @@
         {recipe.geometry ? 'A PONI file, the mask' : 'There is no geometry yet, so only the mask'}
         as a TIFF (1 is bad) and the recipe, into a folder.
       </p>
+      <MaskErrors {recipe} />
     </div>
     <button class="primary" onclick={() => exporting.forPyfai(recipe)}>Export for pyFAI…</button>
   </div>
@@ -40,7 +42,7 @@
 </Dialog>
 
 <style>
-  .row {
+  div.row {
     gap: 16px;
     padding: 12px;
     border: 1px solid var(--line);

@@ -14,6 +14,7 @@
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { maskTool, type Mode } from './mask-tool.svelte.ts';
+  import MaskErrors from './MaskErrors.svelte';
   import ShapeFields from './ShapeFields.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
@@ -71,6 +72,7 @@
       <dd><strong>{formatNumber(statistics.masked)}</strong></dd>
     </dl>
   {/if}
+  <MaskErrors {recipe} />
 </Section>
 
 <Section title="Shapes">

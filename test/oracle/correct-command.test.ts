@@ -32,6 +32,14 @@ describe.for(['cpu', 'opencl:0'])('correct on %s, read back by h5py', (device) =
     });
   });
 
+  it("masks the first frame's errors in every frame, on request", () => {
+    const { frames } = correct(imageFile('int32', [2, 1, 3], [-2, 5, int32Max, 4, -1, 6]), '--mask-errors');
+    expect(frames).toMatchObject([
+      { masked: 1, error: 0, saturated: 1, sum: 5 },
+      { masked: 1, error: 1, saturated: 0, sum: 6 },
+    ]);
+  });
+
   it('keeps negative results, and makes a pixel with a flat of zero invalid', () => {
     const { data, variance, flags } = correct(
       imageFile('uint16', [1, 4], [90, 110, 300, 300]),

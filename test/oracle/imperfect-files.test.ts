@@ -69,6 +69,14 @@ describe('series', () => {
     expect(() => openSeries([frames])).toThrow(/frame_11\.h5: is empty/);
   });
 
+  it('finds frames beside a dark and a matrix, and the mask in a master', () => {
+    expect(correct(at('with-extras.h5'), '--dark', at('with-extras.h5')).frames).toMatchObject([
+      { max: 3 },
+      { max: 3 },
+    ]);
+    expect(correct(at('dark-1s.h5'), '--mask', at('linked/scan_master.h5')).frames[0].masked).toBe(3);
+  });
+
   it('picks a dataset and a range of frames', () => {
     expect(correct(`${at('two-datasets.h5')}::/b/c`, '--frames', '1:2').frames).toMatchObject([{ index: 1, max: 2 }]);
   });
@@ -102,6 +110,8 @@ describe('bad input gets status 2, the file and the cause, and leaves no output'
     [['empty'], /empty.*holds no/],
     [['cut-whole.h5'], /cut-whole\.h5.*truncated/],
     [['cut-whole.tif'], /cut-whole\.tif.*cut short/],
+    [['tall.tif'], /tall\.tif.*cut short/],
+    [['linked/scan_master.h5', 'virtual.h5'], /scan_master\.h5 and .*virtual\.h5 both hold/],
     [['cut-pages.tif'], /cut-pages\.tif.*cut/],
     [['corrupt-bitshuffle.h5'], /corrupt-bitshuffle\.h5: frame 37.*damaged/],
     [['corrupt-bitshuffle-tiles.h5'], /tiles\.h5: frame 37.*damaged/],

@@ -70,6 +70,11 @@ def write_damaged(folder):
         content = (folder / name).read_bytes()
         (folder / f"cut-{name}").write_bytes(content[: len(content) * 2 // 3])
 
+    # Four rows of pixels, then a directory that claims five.
+    tags = {256: 8, 257: 5, 258: 8, 259: 1, 262: 1, 273: 8, 278: 5, 279: 32}
+    directory = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    (folder / "tall.tif").write_bytes(b"II*\0" + struct.pack("<I32xH", 40, len(tags)) + directory + bytes(4))
+
     tifffile.imwrite(folder / "bad-tag.tif", constant(1, 7, "uint32")[0], extratags=[(65000, "I", 4, [1] * 4, True)])
     content = bytearray((folder / "bad-tag.tif").read_bytes())
     struct.pack_into("<I", content, content.index(struct.pack("<HHI", 65000, 4, 4)) + 8, 1 << 30)
@@ -87,6 +92,9 @@ def main(folder):
         file.create_dataset(DATA, (1, 10**6, 10**6), "uint16", chunks=(1, 10, 10))
     write(folder / "blosc.h5", {DATA: constant(2, 1)}, **hdf5plugin.Blosc())
     write(folder / "two-datasets.h5", {"a": constant(1, 1), "b/c": constant(2, 2)})
+    write(
+        folder / "with-extras.h5", {"scan": np.full((2, 12, 12), 3, "u2"), "dark": np.ones((12, 12)), "UB": np.eye(3)}
+    )
     write(folder / "no-images.h5", {"line": np.arange(5)})
     write(folder / "float64.h5", {DATA: constant(1, 1, "float64")})
     write(folder / "bool-mask.h5", {"mask": np.eye(*SHAPE, dtype=bool)})

@@ -2,7 +2,7 @@ import { _electron, expect, type Locator } from '@playwright/test';
 import { createRequire } from 'node:module';
 import { root, scratch } from './paths.ts';
 
-export const electronPath: string = createRequire(import.meta.url)('electron');
+const electronPath: string = createRequire(import.meta.url)('electron');
 
 /** The real application in real Electron. Only the system's file dialogs are answered by the test. */
 export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720] } = {}) {

@@ -17,7 +17,7 @@ import { root, scratch } from '../support/paths.ts';
 const frames = imageFile('uint16', [4, 6], () => 1);
 const shapes = [{ kind: 'rectangle', top: 1, left: 2, height: 1, width: 3 }];
 const snapshot = await takeSnapshot(
-  await new Preparer().prepare({ ...newRecipe([frames]), mask: { file: null, shapes } }),
+  await new Preparer().prepare({ ...newRecipe([frames]), mask: { file: null, shapes, firstFrameErrors: false } }),
 );
 
 describe('the store', () => {

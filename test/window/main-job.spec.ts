@@ -198,6 +198,12 @@ test('the real EIGER master opens, with its warning, and steps through its frame
   await expect(window.page.getByRole('list', { name: 'Warnings' })).toContainText('its data hold 2');
   await window.button('Next frame').click();
   await expect(window.value('Range')).toHaveText('0 to 21 ADU');
+
+  await window.step('Mask');
+  await window.page.getByRole('checkbox', { name: "Mask the first frame's error pixels" }).check();
+  await expect(window.value('Errors of the first frame')).toHaveText('557');
+  const exported = await exportForPyfai(window);
+  expect(ask('mask', join(exported, 'mask.tif')).bad).toHaveLength(664_248 + 557);
   expect(window.problems).toEqual([]);
   await window.app.close();
 });

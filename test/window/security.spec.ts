@@ -1,12 +1,12 @@
 import { chromium, expect, test } from '@playwright/test';
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { imageFile } from '../support/fixtures.ts';
 import { root, scratch } from '../support/paths.ts';
-import { electronPath, launch } from '../support/window.ts';
+import { launch } from '../support/window.ts';
 
 test('the page has no Node.js, network, navigation or inline script, and its messages are validated', async () => {
   let requests = 0;
@@ -63,20 +63,10 @@ test("starts for an ordinary user with Chromium's sandbox on", async () => {
   const hasNamespaces = spawnSync('unshare', ['--user', '--map-root-user', 'true'], nobody).status === 0;
   test.skip(!hasNamespaces, 'This system gives ordinary users no user namespaces');
 
-  // A copy, because that user may have no way into the checkout.
+  // The packaged folder, because that user may have no way into the checkout.
   const copy = scratch();
   chmodSync(copy, 0o755);
-  for (const path of [
-    'package.json',
-    'out/main',
-    'out/preload',
-    'out/renderer',
-    'out/native',
-    'node_modules/better-sqlite3',
-  ]) {
-    cpSync(join(root, path), join(copy, 'app', path), { recursive: true, verbatimSymlinks: true });
-  }
-  cpSync(dirname(electronPath), join(copy, 'runtime'), { recursive: true });
+  execFileSync(process.execPath, ['build/run.js', 'package', copy], { cwd: root });
   const frames = imageFile('uint16', [4, 5], () => 3, join(copy, 'frames.h5'));
   const home = join(copy, 'home');
   mkdirSync(home);
@@ -85,7 +75,7 @@ test("starts for an ordinary user with Chromium's sandbox on", async () => {
   if (nobody.uid) for (const path of [home, authority].filter(existsSync)) chownSync(path, nobody.uid, nobody.gid);
 
   const env = { PATH: process.env.PATH, DISPLAY: process.env.DISPLAY, XAUTHORITY: authority, HOME: home, TMPDIR: home };
-  const child = spawn(join(copy, 'runtime/electron'), ['--remote-debugging-port=0', join(copy, 'app'), frames], {
+  const child = spawn(join(copy, 'linux-unpacked/fiducial'), ['--remote-debugging-port=0', frames], {
     ...nobody,
     cwd: copy,
     env,

@@ -36,7 +36,7 @@ function warningsFor({ geometry, unmaskedErrors }: Calibration): string[] {
   if (unmaskedErrors) {
     warnings.push(
       `${unmaskedErrors} pixels of the first frame hold error values and are not in the mask. ` +
-        "Set pyFAI's dummy and delta_dummy, or it will take them for counts.",
+        "pyFAI may take them for counts: mask the first frame's errors, or set its dummy.",
     );
   }
   return warnings;

@@ -21,6 +21,13 @@ function layoutOf(file: string, page: TiffPage, fileSize: number): FrameLayout {
       `${file}: is cut short. Its pixels end at byte ${page.dataEnd}, but the file has ${fileSize} bytes.`,
     );
   }
+  const { plainOffset = Infinity, directoryOffset, dataEnd } = page;
+  if (plainOffset < directoryOffset && directoryOffset < dataEnd) {
+    throw new FiducialError(
+      'unreadable-file',
+      `${file}: is cut short. Its pixels would run into its directory of tags.`,
+    );
+  }
   return { dtype, rows, columns };
 }
 

@@ -6,21 +6,23 @@ import { spansOf } from './spans.ts';
 export interface MaskPart {
   layer: MaskLayerName;
   bitmap?: Uint8Array;
+  /** The bits of the bitmap that mask; all of them unless given. */
+  bits?: number;
   shapes?: MaskShape[];
 }
 
 /** One byte for each pixel, with a bit for each layer that masks it. */
 export function composeMask(shape: Shape, parts: MaskPart[]): Uint8Array {
   const mask = new Uint8Array(shape[0] * shape[1]);
-  for (const { layer, bitmap, shapes = [] } of parts) {
-    native.paintMask({ mask, layer: MaskLayer[layer], bitmap, spans: spansOf(shapes, shape) });
+  for (const { layer, bitmap, bits, shapes = [] } of parts) {
+    native.paintMask({ mask, layer: MaskLayer[layer], bitmap, bits, spans: spansOf(shapes, shape) });
   }
   return mask;
 }
 
 export function countByLayer(mask: Uint8Array): Record<MaskLayerName, number> {
-  const count = (layer: MaskLayerName): number => native.countMasked({ mask, layers: MaskLayer[layer] });
-  return { gaps: count('gaps'), file: count('file'), imported: count('imported'), drawn: count('drawn') };
+  const counts = Object.entries(MaskLayer).map(([name, layers]) => [name, native.countMasked({ mask, layers })]);
+  return Object.fromEntries(counts) as Record<MaskLayerName, number>;
 }
 
 /** 1 where any layer masks, as other programs expect it. */

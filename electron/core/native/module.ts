@@ -124,7 +124,13 @@ interface NativeModule {
   fillPolarization(request: { placement: Placement; factor: number; axisOffset: number; into: Float32Array }): void;
   profileRings(request: { placement: Placement; image: Float32Array }): RingProfile;
   /** `spans` holds pairs: a span's first pixel, and the one after its last. */
-  paintMask(request: { mask: Uint8Array; layer: number; bitmap?: Uint8Array; spans?: Uint32Array }): void;
+  paintMask(request: {
+    mask: Uint8Array;
+    layer: number;
+    bitmap?: Uint8Array;
+    bits?: number;
+    spans?: Uint32Array;
+  }): void;
   countMasked(request: { mask: Uint8Array; layers: number }): number;
   automaticLimits(image: FlaggedImage): Limits | undefined;
   renderView(request: RenderRequest): void;

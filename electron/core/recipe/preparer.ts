@@ -1,4 +1,5 @@
 import { FiducialError } from '../../contract/errors.ts';
+import { Flag } from '../../contract/pixel.ts';
 import type { Geometry, Recipe, Shape } from '../../contract/recipe.ts';
 import type { Rules } from '../../contract/series.ts';
 import { gapRectangles } from '../detectors/gaps.ts';
@@ -10,7 +11,7 @@ import { composeMask, type MaskPart } from '../masks/compose.ts';
 import { nxmxRejectingBits, readBitmap, readMaskFile } from '../masks/read-mask.ts';
 import type { CorrectionMaps, Validity } from '../native/module.ts';
 import { openSeries, shapeOf, type Series } from '../series/series.ts';
-import { surveySeries, type Survey } from '../series/survey.ts';
+import { firstFrameStatistics, surveySeries, type Survey } from '../series/survey.ts';
 import { typeRanges, validityOf } from '../series/validity.ts';
 import { Memo } from './memo.ts';
 import { recipeWarnings } from './warnings.ts';
@@ -65,6 +66,7 @@ function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): Pick<P
     ownMasks.length > 0 && "the low 16 bits of the file's own mask",
     mask.file && `nonzero in ${mask.file}`,
     mask.shapes.length > 0 && 'the drawn shapes',
+    mask.firstFrameErrors && 'the error pixels of the first frame',
   ].filter((rule) => typeof rule === 'string');
   return { validity, rules: { masked, ...rules } };
 }
@@ -73,6 +75,7 @@ function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): Pick<P
 export class Preparer {
   private readonly series = new Memo<OpenedSeries>();
   private readonly importedMask = new Memo<Uint8Array | undefined>();
+  private readonly firstFrameFlags = new Memo<Uint8Array | undefined>();
   private readonly mask = new Memo<Uint8Array>();
   private readonly maps = { dark: new Memo<CorrectionMap>(), flat: new Memo<CorrectionMap>() };
   private readonly solidAngle = new Memo<Float32Array>();
@@ -99,13 +102,15 @@ export class Preparer {
     if (recipe.geometry) requireFittingShape(recipe.geometry, shape);
     const dark = await this.readMap('dark', recipe, shape);
     const flat = await this.readMap('flat', recipe, shape);
+    const { validity, rules } = rulesOf(recipe, opened, asInt32);
     const maskFiles = recipe.mask.file === null ? [] : [splitInput(recipe.mask.file).file];
     return {
       ...opened,
-      ...rulesOf(recipe, opened, asInt32),
+      validity,
+      rules,
       recipe,
       maps: {
-        mask: await this.composeMask(recipe, opened),
+        mask: await this.composeMask(recipe.mask, opened, validity),
         dark: dark?.values,
         darkVariance: dark?.variance,
         flat: flat?.values,
@@ -130,13 +135,26 @@ export class Preparer {
     );
   }
 
-  private async composeMask({ mask: { file, shapes } }: Recipe, opened: OpenedSeries): Promise<Uint8Array> {
-    const shape = shapeOf(opened.series);
-    const bitmap = await this.importedMask.get([keyOf(shape, file)], () =>
+  private async composeMask(settings: Recipe['mask'], opened: OpenedSeries, validity: Validity): Promise<Uint8Array> {
+    const { file, shapes, firstFrameErrors } = settings;
+    const { series, maskParts } = opened;
+    const shape = shapeOf(series);
+    const imported = await this.importedMask.get([keyOf(shape, file)], () =>
       file === null ? undefined : readMaskFile(file, shape),
     );
-    return this.mask.get([opened, bitmap, keyOf(shapes)], () =>
-      composeMask(shape, [...opened.maskParts, { layer: 'imported', bitmap }, { layer: 'drawn', shapes }]),
+    const flags = await this.firstFrameFlags.get([opened, keyOf(firstFrameErrors && validity)], async () => {
+      if (!firstFrameErrors) return undefined;
+      const into = new Uint8Array(series.rows * series.columns);
+      await firstFrameStatistics(series, validity, composeMask(shape, maskParts), into);
+      return into;
+    });
+    return this.mask.get([opened, imported, flags, keyOf(shapes)], () =>
+      composeMask(shape, [
+        ...maskParts,
+        { layer: 'imported', bitmap: imported },
+        { layer: 'errors', bitmap: flags, bits: Flag.error },
+        { layer: 'drawn', shapes },
+      ]),
     );
   }
 

@@ -33,6 +33,19 @@ function missingWarnings(runs: Run[]): string[] {
   return more > 0 ? [...warnings.slice(0, mostListed), `${more} more ranges of frames have no data.`] : warnings;
 }
 
+/** Some facilities write two masters for one set of data files. */
+function requireSeparateData(parts: { input: string; images: Images }[]): void {
+  const masters = new Map<string, string>();
+  for (const { input, images } of parts) {
+    for (const file of new Set(images.linkedFiles)) {
+      const other = masters.get(file);
+      if (other)
+        throw new FiducialError('bad-option', `${other} and ${input} both hold the frames of ${file}. Open one.`);
+      masters.set(file, input);
+    }
+  }
+}
+
 export function openSeries(inputs: string[], role: Role = 'series'): Series {
   const opened = listFiles(inputs).map((input) => ({ input, ...splitInput(input), images: openImages(input, role) }));
   // A master and its data files, chosen together, are one series and not the same frames twice.
@@ -41,6 +54,8 @@ export function openSeries(inputs: string[], role: Role = 'series'): Series {
   const [first] = parts;
   if (!first) throw new FiducialError('bad-option', 'No image files were given.');
   for (const { input, images } of parts) requireSameLayout(input, images, first.input, first.images);
+
+  requireSeparateData(parts);
 
   const runs = parts.flatMap(({ images }) => images.runs);
   const frames = runs.reduce((sum, { count }) => sum + count, 0);

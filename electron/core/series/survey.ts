@@ -16,10 +16,12 @@ export interface Survey {
   smallNegativesAreMarkers: boolean;
 }
 
+/** Classifies the first frame that has data, on the CPU. `flags` receives each pixel's class. */
 export async function firstFrameStatistics(
   series: Series,
   validity: Validity,
   mask?: Uint8Array,
+  flags?: Uint8Array,
 ): Promise<FrameStatistics | undefined> {
   const { statistics } = await runJob(native.correct, {
     plan: planOfFirstFrame(series),
@@ -27,7 +29,7 @@ export async function firstFrameStatistics(
     maps: { mask },
     noise: { model: 'poisson', gain: 1, readNoise: 0 },
     devices: [{}],
-    outputs: {},
+    outputs: { flags },
   });
   return statistics[0];
 }

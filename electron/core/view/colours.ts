@@ -27,7 +27,7 @@ function table<Name extends string>(bits: Record<Name, number>, colour: (name: N
   });
 }
 
-const flagColours = table(Flag, (name) => packColour(flagStyles[name].colour), packColour('#10141b'));
+const flagColours = table(Flag, (name) => packColour(flagStyles[name].colour), packColour('#1f2632'));
 const maskColours = table(MaskLayer, (name) => packColour(maskLayerStyles[name].colour, maskLayerStyles[name].opacity));
 const plainMaskColours = table(MaskLayer, () => packColour(flagStyles.masked.colour));
 

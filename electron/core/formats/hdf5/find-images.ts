@@ -14,7 +14,9 @@ const namesForRole: Record<Role, string[]> = {
 };
 
 /** Images that describe a detector and are not its frames. */
-const ancillary = /mask|flat_?field|_table$|pixel_corners|^(variance|flags)$/i;
+const ancillary = /mask|flat_?field|_table$|pixel_corners|^(variance|flags|dark|flat)$/i;
+/** Anything narrower is a matrix or a table, if there are proper images beside it. */
+const narrowestImage = 10;
 const mostListed = 20;
 
 function holdsImages(opened: Hdf5File, file: string, path: string): boolean {
@@ -56,8 +58,12 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
     throw new FiducialError('unreadable-file', `${file}: ${cause}.`);
   }
 
-  const isRoot = wanted === '/';
-  const data = isRoot ? '/entry/data' : wanted;
+  // Asked for a mask, a file of frames means its own mask and never a frame.
+  const isNamedForRole = (path: string): boolean => namesForRole[role].includes(posix.basename(path));
+  const masks = role === 'mask' ? everyImage(opened, wanted).filter(isNamedForRole) : [];
+  if (masks.length === 1) return masks;
+
+  const data = wanted === '/' ? '/entry/data' : wanted;
   const conventional = [
     ...namesForRole[role].map((name) => `${data}/${name}`),
     ...[wanted, data].map((group) => signalOf(opened, group)),
@@ -69,10 +75,12 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
   if (numbered.length > 0) return numbered;
 
   const all = everyImage(opened, wanted);
+  const mayBeFrames = (path: string): boolean => !ancillary.test(posix.basename(path));
   const preferences = [
-    (path: string) => namesForRole[role].includes(posix.basename(path)),
+    isNamedForRole,
     (path: string) => path === '/entry/instrument/detector/data',
-    (path: string) => !ancillary.test(posix.basename(path)),
+    (path: string) => mayBeFrames(path) && Math.min(...(opened.node(path)?.shape.slice(-2) ?? [])) >= narrowestImage,
+    mayBeFrames,
     () => true,
   ];
   const candidates = preferences.map((prefers) => all.filter(prefers)).find((paths) => paths.length > 0) ?? [];

@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { workspace } from '../workspace/workspace.svelte.ts';
+
+  const { recipe }: { recipe: Recipe } = $props();
+
+  const set = (firstFrameErrors: boolean): void => workspace.edit({ mask: { ...recipe.mask, firstFrameErrors } });
+</script>
+
+{#if recipe.mask.firstFrameErrors || display.report?.statistics.error !== 0}
+  <label class="row muted" title="Fiducial leaves error values out anyway. Other programs need them in the mask.">
+    <input type="checkbox" bind:checked={() => recipe.mask.firstFrameErrors, set} />
+    Mask the first frame's error pixels
+  </label>
+{/if}
