@@ -102,6 +102,8 @@ Owned<cl_command_queue> Device::makeQueue() const {
 
 Owned<cl_mem> Device::makeBuffer(size_t bytes, cl_mem_flags flags, void* contents) const {
   if (bytes == 0) return nullptr;
+  // A driver that computes on the CPU allocates through Electron, which ends the process for a larger aligned block.
+  if (!info_.isGpu && bytes > size_t{1} << 30) check(CL_INVALID_BUFFER_SIZE, "hold the frames");
   return Owned<cl_mem>(create("hold the frames", api().clCreateBuffer, context_, flags, bytes, contents));
 }
 
