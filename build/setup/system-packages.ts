@@ -37,7 +37,6 @@ export const buildNeeds: Need[] = [
   need(library, 'libnss3.so', 'libnss3', 'nss'),
   need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),
   need(library, 'libgbm.so.1', 'libgbm1', 'mesa-libgbm'),
-  need(library, 'libOpenCL.so.1', 'ocl-icd-libopencl1', 'ocl-icd'),
 ];
 
 export const systemHdf5Needs: Need[] = [need(header, 'hdf5.h', 'libhdf5-dev', 'hdf5-devel')];
@@ -57,6 +56,7 @@ export const pythonNeeds: Need[] = [
 
 const vendors = '/etc/OpenCL/vendors';
 export const poclNeeds: Need[] = [
+  need(library, 'libOpenCL.so.1', 'ocl-icd-libopencl1', 'ocl-icd'),
   {
     present: () => existsSync(vendors) && readdirSync(vendors).some((name) => name.includes('pocl')),
     apt: ['pocl-opencl-icd'],

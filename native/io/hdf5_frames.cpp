@@ -1,6 +1,8 @@
 #include "io/hdf5_frames.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 #include "codecs/bitshuffle.hpp"
 #include "codecs/deflate.hpp"
@@ -45,6 +47,8 @@ class Frames final : public SourceReader {
 
     filters_ = filtersOf(creation.id());
     const std::vector<hsize_t> chunk = chunkShapeOf(creation.id());
+    if (!chunk.empty())
+      chunkBytes_ = std::accumulate(chunk.begin(), chunk.end(), sizeOf(layout.type), std::multiplies());
     decodesChunks_ = chunk == oneFrame && weDecode(filters_) && H5Tequal(type.id(), memoryType(layout.type)) > 0;
     if (rank_ > 2 && !chunk.empty() && chunk[0] > 1) {
       const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
@@ -75,8 +79,8 @@ class Frames final : public SourceReader {
     const auto held = lock();
     const Handle fileSpace(H5Dget_space(dataset_.id()));
     const Handle memorySpace = selectFrames(fileSpace.id(), frame, 1);
-    if (H5Dread(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(), H5P_DEFAULT,
-                destination.data()) < 0) {
+    if (readSelection(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(), chunkBytes_,
+                      destination.data()) < 0) {
       throw CorruptData(lastError());
     }
   }
@@ -112,6 +116,7 @@ class Frames final : public SourceReader {
   Handle opened_;
   Handle dataset_;
   size_t rank_ = 0;
+  size_t chunkBytes_ = 0;
   std::vector<Filter> filters_;
   bool decodesChunks_ = false;
 };

@@ -9,6 +9,8 @@
 namespace fiducial::hdf5 {
 namespace {
 
+size_t expectedChunkBytes = 0;  // Guarded by the library's lock.
+
 // Serves chunks that are not whole frames, which libhdf5 has to assemble itself.
 size_t bitshuffleFilter(unsigned flags, size_t parameterCount, const unsigned parameters[], size_t bytes,
                         size_t* bufferSize, void** buffer) {
@@ -19,7 +21,7 @@ size_t bitshuffleFilter(unsigned flags, size_t parameterCount, const unsigned pa
   try {
     const std::span chunk(static_cast<const std::byte*>(*buffer), bytes);
     const size_t size = bitshuffleDecodedSize(chunk);
-    if (size > std::min(kLargestChunk, bytes * 256)) return 0;
+    if (size > std::min(kLargestChunk, bytes * 256) || (expectedChunkBytes && size != expectedChunkBytes)) return 0;
     std::unique_ptr<void, decltype(&H5free_memory)> decoded(H5allocate_memory(size, false), H5free_memory);
     if (!decoded) return 0;
     decodeBitshuffleLz4(chunk, parameters[2], {static_cast<std::byte*>(decoded.get()), size});
@@ -132,6 +134,13 @@ std::vector<Filter> filtersOf(hid_t creation) {
     filters.push_back({id, parameters});
   }
   return filters;
+}
+
+herr_t readSelection(hid_t dataset, hid_t type, hid_t memorySpace, hid_t fileSpace, size_t chunkBytes, void* into) {
+  expectedChunkBytes = chunkBytes;
+  const herr_t status = H5Dread(dataset, type, memorySpace, fileSpace, H5P_DEFAULT, into);
+  expectedChunkBytes = 0;
+  return status;
 }
 
 Handle selectFrames(hid_t fileSpace, hsize_t first, hsize_t count) {

@@ -61,6 +61,10 @@ struct Filter {
 };
 std::vector<Filter> filtersOf(hid_t creation);
 
+// H5Dread, given the size of the dataset's chunks or 0 if it has none. libhdf5 1.10 reads a whole chunk out of
+// whatever a filter returns, so ours has to refuse a corrupt chunk that decodes to less.
+herr_t readSelection(hid_t dataset, hid_t type, hid_t memorySpace, hid_t fileSpace, size_t chunkBytes, void* into);
+
 // Selects whole frames of a dataset whose last two axes are rows and columns, and returns the matching memory space.
 Handle selectFrames(hid_t fileSpace, hsize_t first, hsize_t count);
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <cstdlib>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,18 +12,19 @@
 
 namespace fiducial {
 
-// Zeroed, page-aligned memory straight from the kernel: Electron's allocator ends the process on a large malloc.
+// Zeroed memory. Large blocks come straight from the kernel, because Electron's allocator ends the process on them.
 template <typename T>
 class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(size_t count) : count_(count) {
     if (count == 0) return;
-    void* memory = mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
+    void* memory = isSmall() ? std::calloc(count, sizeof(T))
+                             : mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!memory || memory == MAP_FAILED) {
       throw Error("out-of-memory", "There is no room for " + std::to_string(bytes() >> 20) + " MiB more in memory.");
     }
-    madvise(memory, bytes(), MADV_HUGEPAGE);
+    if (!isSmall()) madvise(memory, bytes(), MADV_HUGEPAGE);
     data_ = static_cast<T*>(memory);
   }
   Buffer(Buffer&& other) noexcept { swap(other); }
@@ -31,7 +33,11 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_) munmap(data_, bytes());
+    if (isSmall()) {
+      std::free(data_);
+    } else {
+      munmap(data_, bytes());
+    }
   }
 
   T* data() const { return data_; }
@@ -41,6 +47,8 @@ class Buffer {
   T& operator[](size_t index) const { return data_[index]; }
 
  private:
+  bool isSmall() const { return bytes() < size_t{1} << 20; }
+
   void swap(Buffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(count_, other.count_);
