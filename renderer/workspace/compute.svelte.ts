@@ -10,16 +10,18 @@ class Compute {
   /** Nothing is sent to a stopped engine until the user has chosen how to go on. */
   stopped = $state(false);
 
-  async findDevices(): Promise<void> {
+  /** Goes on with the `preferred` device, or else the fastest. */
+  async findDevices(preferred?: string): Promise<void> {
     await notices.attempt('Looking for devices', async () => {
       this.list = await api.listDevices();
-      this.device = this.list.default;
+      this.device = preferred ?? this.list.default;
     });
   }
 
   resumeOn(device: string): void {
     this.device = device;
     this.stopped = false;
+    if (!this.list) void this.findDevices(device);
   }
 }
 
