@@ -1,7 +1,6 @@
 #include "opencl/opencl_corrector.hpp"
 
 #include <bit>
-#include <cstring>
 #include <sstream>
 
 #include "correct_source.hpp"
@@ -152,9 +151,8 @@ void DeviceBatch::wait() { check(api().clFinish(queue()), "finish its work"); }
 FrameStatistics DeviceBatch::statistics(size_t frame) const {
   return withFrameType(correction_.layout.type, [&](auto sample) {
     using Raw = decltype(sample);
-    auto tally = Formulas<Raw>::emptyTally();
-    std::memcpy(&tally, hostTallies_.data() + frame * sizeof tally, sizeof tally);
-    return FrameStatistics::from(tally, correction_);
+    const auto* tallies = reinterpret_cast<const typename Formulas<Raw>::Tally*>(hostTallies_.data());
+    return FrameStatistics::from(tallies[frame], correction_);
   });
 }
 
