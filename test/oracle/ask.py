@@ -66,13 +66,15 @@ def geometries(requests):
 
 
 def detectors(names):
-    from pyFAI.detectors import Pilatus, detector_factory
+    from pyFAI.detectors import detector_factory
 
     answers = {}
     for name in json.loads(names):
         detector = detector_factory(name)
-        # pyFAI's CdTe PILATUS also masks the seam inside each module, which is no gap between modules.
-        between_modules = Pilatus.calc_mask(detector) if name.startswith("PilatusCdTe") else detector.calc_mask()
+        # pyFAI's CdTe classes also mask the seam inside each module. The rule they inherit gives the gaps alone.
+        between_modules = (
+            super(type(detector).__base__, detector).calc_mask() if "CdTe" in name else detector.calc_mask()
+        )
         gaps = hashlib.sha256((between_modules != 0).astype(np.uint8).tobytes()).hexdigest()
         answers[name] = {"shape": detector.max_shape, "pixelSize": detector.pixel1, "gaps": gaps}
     return answers
