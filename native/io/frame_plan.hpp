@@ -11,7 +11,7 @@
 
 namespace fiducial {
 
-// Where frames lie. The format modules in electron/core/formats write these; see core/series/frame-plan.ts.
+// Where frames lie. The format modules in electron/core/formats write these; see core/native/file-types.ts.
 
 struct RawSource {
   uint64_t offset = 0;

@@ -15,6 +15,7 @@
   /** `children` are drawn over the image, inside an SVG in the stage's pixels. */
   const { tool, children }: { tool?: Tool; children: Snippet } = $props();
 
+  // Frames of another shape start with a fresh view; those of the same shape keep it, for comparing.
   const shape = $derived(`${workspace.series?.rows ?? 0} × ${workspace.series?.columns ?? 0}`);
   $effect.pre(() => {
     if (!shape) return;

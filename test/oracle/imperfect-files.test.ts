@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openSeries } from '../../electron/core/series/series.ts';
@@ -44,7 +44,10 @@ describe('missing data', () => {
   });
 
   it("takes a virtual dataset's absent sources and unmapped frames as missing", () => {
-    const { frames, missingFrames } = correct(join(copyWithout(1), 'virtual.h5'));
+    const copy = copyWithout(1);
+    // libhdf5 would not look here, and so would fill in zeros.
+    cpSync(at('linked/scan_data_000001.h5'), join(copy, 'scan_data_000001.h5'));
+    const { frames, missingFrames } = correct(join(copy, 'virtual.h5'));
     expect(missingFrames).toEqual([0, 1, 2, 3, 4, 15]);
     expect(frames.map(({ min }) => min)).toEqual([...Array(5).fill(20), ...Array(5).fill(60)]);
   });
@@ -58,6 +61,12 @@ describe('missing data', () => {
 describe('series', () => {
   it('takes a master with its data files once', () => {
     expect(openSeries([at('linked')]).frames).toBe(15);
+  });
+
+  it.for(['linked/scan_master.h5', 'virtual.h5'])('finds the data of a symbolic link to %s', (name) => {
+    const link = join(scratch(), 'link.h5');
+    symlinkSync(at(name), link);
+    expect(correct(link).frames.map(({ max }) => max)).toEqual([10, 20, 60].flatMap((value) => Array(5).fill(value)));
   });
 
   it('takes files in numeric order, and passes over notes beside them', async () => {

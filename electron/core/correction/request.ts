@@ -4,7 +4,7 @@ import { nativeDevices } from '../devices/devices.ts';
 import type { CorrectionRequest } from '../native/module.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import type { Series } from '../series/series.ts';
-import { frameTypes } from '../series/survey.ts';
+import { frameTypes } from '../series/validity.ts';
 
 export function requireFrameType({ dtype, source }: Series): void {
   if (frameTypes.includes(dtype)) return;

@@ -5,9 +5,7 @@ import { composeMask } from '../masks/compose.ts';
 import { native, type Validity } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
 import { planOfFirstFrame, shapeOf, type Series } from './series.ts';
-import { validityOf } from './validity.ts';
-
-export const frameTypes = ['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'float32'];
+import { frameTypes, validityOf } from './validity.ts';
 
 /** What the header and the first frame say about a series' invalid pixels. */
 export interface Survey {

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, posix, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, posix, resolve } from 'node:path';
 import type { Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { native } from '../../native/module.ts';
 
@@ -13,13 +13,16 @@ export function withHdf5<T>(file: string, use: (opened: Hdf5File) => T): T {
 }
 
 /**
- * The file that a link in `from` names: as written, or else beside `from`, since series get moved.
- * libhdf5 would also try the working directory, and so could take another series' file of the same name.
+ * The file that a link in `from` names. Series get moved, so an absolute name is also looked for beside `from`.
+ * These are places that libhdf5 tries too, except its last: the working directory may hold another series' file.
  */
 export function linkedFile(from: string, name: string): string {
   if (name === '.') return from;
   const asWritten = resolve(dirname(from), name);
-  return existsSync(asWritten) ? asWritten : resolve(dirname(from), basename(name));
+  const beside = [from, realpathSync(from)].map((file) =>
+    resolve(dirname(file), isAbsolute(name) ? basename(name) : name),
+  );
+  return [asWritten, ...beside].find((file) => existsSync(file)) ?? asWritten;
 }
 
 /** Where `path` leads if it is an external link. */
