@@ -12,10 +12,21 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, FIDUCIAL_HOME: home, ...env },
   });
   const page = await app.firstWindow();
+
+  /** Runs a function, which must bear repeating, in the main process. V8's inspector may drop its reply while that is busy. */
+  async function inMain(action, argument?: unknown, triesLeft = 3) {
+    try {
+      return await app.evaluate(action, argument);
+    } catch (error) {
+      if (triesLeft === 0 || !error.message.includes('promise was garbage collected')) throw error;
+      return inMain(action, argument, triesLeft - 1);
+    }
+  }
+
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  await app.evaluate(({ BrowserWindow }, [width, height]) => {
+  await inMain(({ BrowserWindow }, [width, height]) => {
     BrowserWindow.getAllWindows()[0].setBounds({ x: 0, y: 0, width, height });
   }, size);
 
@@ -40,6 +51,7 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
 
   return {
     app,
+    inMain,
     page,
     home,
     problems,
@@ -60,7 +72,7 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
 
     /** Clicks a button, and answers the file dialog that it opens. */
     async choose(name: string | RegExp, ...paths: string[]) {
-      await app.evaluate(({ dialog }, filePaths) => {
+      await inMain(({ dialog }, filePaths) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
       }, paths);

@@ -84,11 +84,11 @@ test('an ambiguous file asks for its dataset, and a frame without data shows non
 });
 
 test('an export asks before it replaces files', async () => {
-  const { app, page, button, choose } = window;
+  const { inMain, page, button, choose } = window;
   const folder = scratch();
   const mask = textFile('mask.tif', 'earlier', folder);
   for (const response of [0, 1]) {
-    await app.evaluate(({ dialog }, answer) => {
+    await inMain(({ dialog }, answer) => {
       globalThis.asked = new Promise((done) => {
         dialog.showMessageBox = async (_window, { detail }) => (done(detail), { response: answer });
       });
@@ -96,7 +96,7 @@ test('an export asks before it replaces files', async () => {
     expect(readFileSync(mask, 'utf8')).toBe('earlier');
     await button('Export').click();
     await choose('Export for pyFAI…', folder);
-    expect(await app.evaluate(() => globalThis.asked)).toContain(mask);
+    expect(await inMain(() => globalThis.asked)).toContain(mask);
     await expect(page.getByText('Exporting…')).toBeHidden();
   }
   await expect(page.getByRole('dialog')).toContainText('no PONI was written');

@@ -7,8 +7,8 @@ import { launch, type Window } from '../support/window.ts';
 
 const deviceChooser = ({ page }: Window) => page.getByRole('combobox', { name: 'Compute device' });
 
-async function killEngine({ app }: Window) {
-  const metrics = await app.evaluate(({ app: electron }) => electron.getAppMetrics());
+async function killEngine({ inMain }: Window) {
+  const metrics = await inMain(({ app }) => app.getAppMetrics());
   process.kill(metrics.find(({ name }) => name === 'Fiducial engine').pid, 'SIGKILL');
 }
 

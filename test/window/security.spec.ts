@@ -13,7 +13,7 @@ test('the page has no Node.js, network, navigation or inline script, and its mes
   const server = createServer((_request, response) => (requests++, response.end())).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${server.address().port}/`;
-  const { app, page, button } = await launch();
+  const { app, inMain, page, button } = await launch();
   await expect(button('Open the demo')).toBeVisible();
 
   const seen = await page.evaluate(async (address) => {
@@ -43,9 +43,9 @@ test('the page has no Node.js, network, navigation or inline script, and its mes
 
   // The session refuses the network by itself, whatever the page's policy says.
   const sessionFetch = ({ session }, address) => session.defaultSession.fetch(address).then(() => 'fetched', String);
-  expect(await app.evaluate(sessionFetch, url)).toMatch(/BLOCKED/);
+  expect(await inMain(sessionFetch, url)).toMatch(/BLOCKED/);
 
-  const wasPrevented = app.evaluate(({ BrowserWindow }, address) => {
+  const wasPrevented = inMain(({ BrowserWindow }, address) => {
     const { webContents } = BrowserWindow.getAllWindows()[0];
     return new Promise((done) => {
       webContents.once('will-frame-navigate', (event) => done(event.defaultPrevented));
