@@ -77,7 +77,6 @@ Napi::Value averageFramesJob(const Napi::CallbackInfo& info) {
 }  // namespace
 
 void exposeFiles(Napi::Env env, Napi::Object exports) {
-  exports["hdf5Version"] = H5_VERS_INFO;
   exports["openHdf5"] = expose(env, openHdf5);
   exports["writeHdf5"] = expose(env, writeHdf5);
   exports["inspectTiff"] = expose(env, inspectTiff);

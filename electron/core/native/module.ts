@@ -104,7 +104,6 @@ export interface RenderRequest {
 
 interface NativeModule {
   threadCount: number;
-  hdf5Version: string;
   /** Loads the OpenCL drivers, which may crash the process: see devices/devices.ts. */
   listOpenclDevices(): OpenclDevice[];
   programsBuilt(openclIndex: number): number;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { RunInput } from '../../contract/runs.ts';
 import { fingerprint } from '../files/inputs.ts';
+import { shorten } from '../shorten.ts';
 
 const mostListed = 10;
 
@@ -12,6 +13,5 @@ export function changedInputs(inputs: RunInput[]): string[] {
     const isSame = now.size === size && now.modifiedMs === modifiedMs;
     return isSame ? [] : `${path}: was modified after the run was saved, so results may differ.`;
   });
-  const more = warnings.length - mostListed;
-  return more > 0 ? [...warnings.slice(0, mostListed), `${more} more inputs are missing or modified.`] : warnings;
+  return shorten(warnings, mostListed, 'inputs are missing or modified.');
 }

@@ -6,6 +6,7 @@ import { splitInput } from '../files/inputs.ts';
 import { checkLimits, requireSameLayout, type Images, type Role, type Run } from '../formats/format.ts';
 import { openImages } from '../formats/open-images.ts';
 import type { FramePlan } from '../native/file-types.ts';
+import { shorten } from '../shorten.ts';
 import { listFiles } from './list-files.ts';
 
 /** Frames of one shape and type, from one file or many. The first file's header speaks for all. */
@@ -29,8 +30,7 @@ function missingWarnings(runs: Run[]): string[] {
     const first = (next += run.count) - run.count;
     return 'missing' in run ? `${describeRange(first, run.count)} no data (${run.missing}).` : [];
   });
-  const more = warnings.length - mostListed;
-  return more > 0 ? [...warnings.slice(0, mostListed), `${more} more ranges of frames have no data.`] : warnings;
+  return shorten(warnings, mostListed, 'ranges of frames have no data.');
 }
 
 /** Some facilities write two masters for one set of data files. */

@@ -24,8 +24,13 @@ async function readFrame(series: Series, index: number): Promise<Pixels> {
   return into;
 }
 
-async function correctFrame(prepared: Prepared, raw: Pixels, device: string): Promise<EvaluatedFrame> {
-  const { series, maps, rules, mapNotes, warnings } = prepared;
+async function correctFrame(
+  prepared: Prepared,
+  raw: Pixels,
+  device: string,
+  maskedBy: FrameReport['maskedBy'],
+): Promise<EvaluatedFrame> {
+  const { series, rules, mapNotes, warnings } = prepared;
   const { dtype, rows, columns } = series;
   const run = { file: series.source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
   const outputs = {
@@ -36,13 +41,14 @@ async function correctFrame(prepared: Prepared, raw: Pixels, device: string): Pr
   const request = { ...correctionOf(prepared, [{ id: device }]), plan: { dtype, rows, columns, runs: [run] }, outputs };
   const [statistics] = (await runJob(native.correct, request)).statistics;
   if (!statistics) throw new Error('The correction returned no frame.');
-  const report = { statistics, maskedBy: countByLayer(maps.mask), rules, mapNotes, warnings };
+  const report = { statistics, maskedBy, rules, mapNotes, warnings };
   return { prepared, raw, ...outputs, report };
 }
 
 /** Keeps the frame on show, so that panning recomputes nothing and an edit reads no file. */
 export class FrameEvaluator {
   private readonly raw = new Memo<Pixels>();
+  private readonly maskedBy = new Memo<FrameReport['maskedBy']>();
   private readonly corrected = new Memo<EvaluatedFrame>();
 
   constructor(private readonly preparer: Preparer) {}
@@ -51,7 +57,8 @@ export class FrameEvaluator {
     const prepared = await this.preparer.prepare(recipe);
     const { series, maps } = prepared;
     const raw = await this.raw.get([series, frame], () => readFrame(series, frame));
+    const maskedBy = await this.maskedBy.get([maps.mask], () => countByLayer(maps.mask));
     const dependencies = [raw, device, JSON.stringify(recipe), ...Object.values<unknown>({ ...maps })];
-    return this.corrected.get(dependencies, () => correctFrame(prepared, raw, device));
+    return this.corrected.get(dependencies, () => correctFrame(prepared, raw, device, maskedBy));
   }
 }
