@@ -11,17 +11,12 @@ set(MODULE_DIRECTORY "${CMAKE_BINARY_DIR}" CACHE PATH "Where fiducial.node and i
 find_package(Threads REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(PNG REQUIRED)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
-# The OpenCL sources travel inside the module as one string.
-set(KERNEL_SOURCE "")
-foreach(name flags.h pixel.h correct.cl)
-  file(READ "kernels/${name}" text)
-  string(APPEND KERNEL_SOURCE "${text}")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "kernels/${name}")
-endforeach()
-file(CONFIGURE OUTPUT correct_source.hpp @ONLY
-     CONTENT "inline constexpr char kCorrectSource[] = R\"OPENCL(@KERNEL_SOURCE@)OPENCL\";\n")
+include(embed_kernels.cmake)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS "*.cpp")
 add_library(fiducial MODULE ${SOURCES})
@@ -35,7 +30,8 @@ target_compile_definitions(fiducial PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS C
 # floating-point flags let loops vectorise and change no result.
 target_compile_options(fiducial PRIVATE -Wall -Wextra -fopenmp-simd -ffp-contract=off -fno-math-errno
                                         -fno-trapping-math)
-target_link_libraries(fiducial PRIVATE Threads::Threads TIFF::TIFF ZLIB::ZLIB ${LZ4_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(fiducial PRIVATE Threads::Threads TIFF::TIFF ZLIB::ZLIB BZip2::BZip2 PNG::PNG ${LZ4_LIBRARY}
+                                       ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 
 if(BUNDLED_HDF5)
   # Only HDF5's own headers are exposed: the prefix also holds zlib's and others that must not shadow the system's.

@@ -143,14 +143,13 @@ size_t programsBuilt(const Napi::CallbackInfo& info) {
   return opencl::Device::at(info[0].As<Napi::Number>().Uint32Value()).programsBuilt();
 }
 
-}  // namespace
-
-void exposeCorrection(Napi::Env env, Napi::Object exports) {
+const Part part([](Napi::Env env, Napi::Object exports) {
   exports["threadCount"] = threadCount();
   exports["listOpenclDevices"] = expose(env, listOpenclDevices);
   exports["programsBuilt"] = expose(env, programsBuilt);
   exports["correct"] = expose(env, correctJob);
   exports["timeKernel"] = expose(env, timeKernelJob);
-}
+});
 
+}  // namespace
 }  // namespace fiducial::binding

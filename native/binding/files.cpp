@@ -74,9 +74,7 @@ Napi::Value averageFramesJob(const Napi::CallbackInfo& info) {
   });
 }
 
-}  // namespace
-
-void exposeFiles(Napi::Env env, Napi::Object exports) {
+const Part part([](Napi::Env env, Napi::Object exports) {
   exports["openHdf5"] = expose(env, openHdf5);
   exports["writeHdf5"] = expose(env, writeHdf5);
   exports["inspectTiff"] = expose(env, inspectTiff);
@@ -84,6 +82,7 @@ void exposeFiles(Napi::Env env, Napi::Object exports) {
   exports["readFrames"] = expose(env, readFramesJob);
   exports["readMask"] = expose(env, readMaskJob);
   exports["averageFrames"] = expose(env, averageFramesJob);
-}
+});
 
+}  // namespace
 }  // namespace fiducial::binding

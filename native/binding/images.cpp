@@ -87,9 +87,7 @@ void renderView(const Napi::CallbackInfo& info) {
   cpu::renderView(image, viewport, style, request.array<uint32_t>("into", viewport.width * viewport.height));
 }
 
-}  // namespace
-
-void exposeImages(Napi::Env env, Napi::Object exports) {
+const Part part([](Napi::Env env, Napi::Object exports) {
   exports["fillSolidAngle"] = expose(env, fillSolidAngle);
   exports["fillPolarization"] = expose(env, fillPolarization);
   exports["profileRings"] = expose(env, profileRings);
@@ -97,6 +95,7 @@ void exposeImages(Napi::Env env, Napi::Object exports) {
   exports["countMasked"] = expose(env, countMasked);
   exports["automaticLimits"] = expose(env, automaticLimits);
   exports["renderView"] = expose(env, renderView);
-}
+});
 
+}  // namespace
 }  // namespace fiducial::binding

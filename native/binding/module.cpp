@@ -2,13 +2,18 @@
 
 namespace {
 
+std::vector<void (*)(Napi::Env, Napi::Object)>& parts() {
+  static std::vector<void (*)(Napi::Env, Napi::Object)> registered;
+  return registered;
+}
+
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
-  fiducial::binding::exposeCorrection(env, exports);
-  fiducial::binding::exposeFiles(env, exports);
-  fiducial::binding::exposeImages(env, exports);
+  for (const auto exposePart : parts()) exposePart(env, exports);
   return exports;
 }
 
 }  // namespace
+
+fiducial::binding::Part::Part(void (*exposePart)(Napi::Env, Napi::Object)) { parts().push_back(exposePart); }
 
 NODE_API_MODULE(fiducial, initialise)

@@ -89,9 +89,9 @@ Napi::Function expose(Napi::Env env, Function function) {
   });
 }
 
-// Each part of the module adds its functions to `exports`.
-void exposeCorrection(Napi::Env env, Napi::Object exports);
-void exposeFiles(Napi::Env env, Napi::Object exports);
-void exposeImages(Napi::Env env, Napi::Object exports);
+// Each file of the binding defines one of these, whose function adds that file's part to the module's exports.
+struct Part {
+  explicit Part(void (*exposePart)(Napi::Env env, Napi::Object exports));
+};
 
 }  // namespace fiducial::binding

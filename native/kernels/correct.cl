@@ -1,6 +1,8 @@
 // Classification, statistics and every correction in one pass over a batch of frames.
 // A work-group covers one tile of GROUP_FRAMES frames, so that a map is read once for all of them and the
 // statistics stay in registers until the tile ends. The host defines the types and the capitalised options.
+#include "kernels/flags.h"
+#include "kernels/pixel.h"
 
 // Leaves the total of each of `count` rows of GROUP_SIZE tallies at the start of that row.
 static inline void reduceRows(local Tally* rows, uint count) {

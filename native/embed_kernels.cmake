@@ -1,0 +1,30 @@
+# Each OpenCL source travels inside the module as one string, with the project's headers written into it:
+# kernels/some_name.cl becomes kSomeNameSource in some_name_source.hpp.
+
+function(read_with_includes file result)
+  file(READ "${file}" text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  string(REGEX MATCHALL "#include \"kernels/[a-z0-9_.]+\"" includes "${text}")
+  foreach(line IN LISTS includes)
+    string(REGEX MATCH "kernels/[a-z0-9_.]+" header "${line}")
+    read_with_includes("${header}" included)
+    string(REPLACE "${line}" "${included}" text "${text}")
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB KERNELS CONFIGURE_DEPENDS "kernels/*.cl")
+foreach(kernel IN LISTS KERNELS)
+  get_filename_component(stem "${kernel}" NAME_WE)
+  string(REPLACE "_" ";" words "${stem}")
+  set(NAME "")
+  foreach(word IN LISTS words)
+    string(SUBSTRING "${word}" 0 1 initial)
+    string(SUBSTRING "${word}" 1 -1 rest)
+    string(TOUPPER "${initial}" initial)
+    string(APPEND NAME "${initial}${rest}")
+  endforeach()
+  read_with_includes("${kernel}" TEXT)
+  file(CONFIGURE OUTPUT "${stem}_source.hpp" @ONLY
+       CONTENT "inline constexpr char k@NAME@Source[] = R\"OPENCL(@TEXT@)OPENCL\";\n")
+endforeach()
