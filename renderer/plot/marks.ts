@@ -1,0 +1,63 @@
+// What uPlot does not draw by itself: error bars, bands and markers.
+import uPlot from 'uplot';
+import { isDrawable, type Axis, type Marker, type PlotSeries } from './model.ts';
+import { plotFont, type Palette } from './palette.ts';
+
+function withinPlot({ ctx, bbox }: uPlot, draw: (context: CanvasRenderingContext2D) => void): void {
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+  ctx.clip();
+  ctx.lineWidth = uPlot.pxRatio;
+  ctx.setLineDash([]);
+  draw(ctx);
+  ctx.restore();
+}
+
+export function drawPointsAndErrors(chart: uPlot, series: PlotSeries, axis: Axis, colour: string): void {
+  const { x, y, sigma, kind } = series;
+  const arePoints = kind === 'points';
+  if (!arePoints && !sigma) return;
+  const bottom = chart.bbox.top + chart.bbox.height;
+  const height = (value: number): number => (isDrawable(value, axis) ? chart.valToPos(value, 'y', true) : bottom);
+  const radius = (x.length > 400 ? 1.25 : 2.5) * uPlot.pxRatio;
+  const [dots, bars] = [new Path2D(), new Path2D()];
+  for (let i = 0; i < x.length; i++) {
+    const [at = NaN, value = NaN, error = NaN] = [x[i], y[i], sigma?.[i]];
+    if (!Number.isFinite(at) || !isDrawable(value, axis)) continue;
+    const left = chart.valToPos(at, 'x', true);
+    if (arePoints) {
+      dots.moveTo(left + radius, height(value));
+      dots.arc(left, height(value), radius, 0, 2 * Math.PI);
+    }
+    if (!Number.isFinite(error)) continue;
+    const step = Math.abs(chart.valToPos(x[i + 1] ?? x[i - 1] ?? at, 'x', true) - left);
+    const width = arePoints ? uPlot.pxRatio : step;
+    bars.rect(left - width / 2, height(value + error), width, height(value - error) - height(value + error));
+  }
+  withinPlot(chart, (context) => {
+    context.fillStyle = colour;
+    context.fill(dots);
+    context.globalAlpha = arePoints ? 0.7 : 0.22;
+    context.fill(bars);
+  });
+}
+
+/** A label that would run into the last one is left out. */
+export function drawMarkers(chart: uPlot, markers: Marker[], palette: Palette): void {
+  const { top, height } = chart.bbox;
+  const gap = 3 * uPlot.pxRatio;
+  withinPlot(chart, (context) => {
+    Object.assign(context, { font: plotFont(10 * uPlot.pxRatio), textAlign: 'left', textBaseline: 'top' });
+    let freeFrom = -Infinity;
+    for (const { x, label, strong } of markers.toSorted((a, b) => a.x - b.x)) {
+      const left = Math.round(chart.valToPos(x, 'x', true));
+      context.fillStyle = strong ? palette.strongMarker : palette.marker;
+      context.fillRect(left, top, uPlot.pxRatio, height);
+      if (!label || left < freeFrom) continue;
+      context.fillStyle = strong ? palette.strongMarker : palette.text;
+      context.fillText(label, left + gap, top + gap);
+      freeFrom = left + context.measureText(label).width + 2 * gap;
+    }
+  });
+}
