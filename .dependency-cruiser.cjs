@@ -20,7 +20,7 @@ module.exports = {
       path: '^node_modules/electron/',
     }),
     forbid('no-node-in-the-page', '^(renderer|electron/(contract|preload))/', { dependencyTypes: ['core'] }),
-    forbid('no-native-module-in-main', '^electron/main/', { path: '^electron/core/native/module', reachable: true }),
+    forbid('no-native-module-in-main', '^electron/main/', { path: '^electron/core/native/addon', reachable: true }),
     forbid('no-cycles', '^(electron|renderer)/', { circular: true }),
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },

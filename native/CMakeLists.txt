@@ -30,6 +30,8 @@ target_compile_definitions(fiducial PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS C
 # floating-point flags let loops vectorise and change no result.
 target_compile_options(fiducial PRIVATE -Wall -Wextra -fopenmp-simd -ffp-contract=off -fno-math-errno
                                         -fno-trapping-math)
+# RPATH, unlike RUNPATH, also serves the libraries' own dependencies, which a package carries.
+target_link_options(fiducial PRIVATE -Wl,--disable-new-dtags)
 target_link_libraries(fiducial PRIVATE Threads::Threads TIFF::TIFF ZLIB::ZLIB BZip2::BZip2 PNG::PNG ${LZ4_LIBRARY}
                                        ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 

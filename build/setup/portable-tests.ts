@@ -17,7 +17,7 @@ export async function bundlePortableTests(): Promise<void> {
       ssr: true,
       target: 'node20',
       outDir: folder,
-      rollupOptions: { input: { 'device-tests': 'test/device/kernels.ts', bench: 'test/bench/bench.ts' } },
+      rollupOptions: { input: { 'device-tests': 'test/device/all.ts', bench: 'test/bench/bench.ts' } },
     },
   });
 }

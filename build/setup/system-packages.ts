@@ -18,9 +18,9 @@ function library(name: string): boolean {
 
 const includeFolders = ['', 'x86_64-linux-gnu/', 'aarch64-linux-gnu/', 'hdf5/serial/', '../local/include/'];
 const header = (name: string): boolean => includeFolders.some((folder) => existsSync(`/usr/include/${folder}${name}`));
-const program = (name: string): boolean => findProgram(name) !== undefined;
+export const program = (name: string): boolean => findProgram(name) !== undefined;
 
-function need(check: (name: string) => boolean, name: string, apt: string, dnf: string): Need {
+export function need(check: (name: string) => boolean, name: string, apt: string, dnf: string): Need {
   return { present: () => check(name), apt: apt.split(' '), dnf };
 }
 

@@ -1,15 +1,21 @@
 import { Command, CommanderError } from 'commander';
 import { FiducialError, toFailure } from '../contract/errors.ts';
 import { appVersion } from '../core/version.ts';
+import { addCalibrate } from './commands/calibrate.ts';
 import { addCorrect } from './commands/correct.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDevices } from './commands/devices.ts';
 import { addExport } from './commands/export.ts';
 import { addInfo } from './commands/info.ts';
+import { addIntegrate } from './commands/integrate.ts';
+import { addMaps } from './commands/maps.ts';
+import { addMerge } from './commands/merge.ts';
+import { addReduce } from './commands/reduce.ts';
 import { addRuns } from './commands/runs.ts';
+import { addWarp } from './commands/warp.ts';
 import { printable } from './output.ts';
 
-const exitStatus = { done: 0, fault: 1, badInput: 2 };
+const exitStatus = { done: 0, fault: 1, badInput: 2, untrustworthy: 3 };
 
 function report(error: unknown): number {
   // Commander has printed its own message or the help.
@@ -20,7 +26,7 @@ function report(error: unknown): number {
     return exitStatus.fault;
   }
   console.error(`error: ${printable(message)}${code === 'file-exists' ? ' Give --overwrite or another folder.' : ''}`);
-  return exitStatus.badInput;
+  return code === 'untrustworthy' ? exitStatus.untrustworthy : exitStatus.badInput;
 }
 
 const program = new Command('fiducial')
@@ -35,7 +41,8 @@ const program = new Command('fiducial')
     const at = process.argv.indexOf('');
     if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
   });
-for (const add of [addDevices, addInfo, addCorrect, addExport, addRuns, addDemo]) add(program);
+const jobs = [addCorrect, addReduce, addMerge, addMaps, addCalibrate, addIntegrate, addWarp];
+for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

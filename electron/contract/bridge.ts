@@ -1,28 +1,10 @@
 // The preload script imports this file, and so it loads nothing at run time.
 import type { WindowCalls } from './calls.ts';
 
-const everyCall: Record<keyof WindowCalls, true> = {
-  listDevices: true,
-  openSeries: true,
-  checkRecipe: true,
-  readRecipe: true,
-  readPoni: true,
-  renderView: true,
-  inspectPixel: true,
-  traceGuides: true,
-  startupFiles: true,
-  chooseFiles: true,
-  openDemo: true,
-  saveRun: true,
-  listRuns: true,
-  openRun: true,
-  exportForPyfai: true,
-  exportCorrected: true,
-  cancelJob: true,
-};
-export const windowCallNames = Object.keys(everyCall) as (keyof WindowCalls)[];
+/** The switch with which the main process tells the preload script the calls' names. */
+export const callsSwitch = '--fiducial-calls=';
 
-export const channelOf = (call: keyof WindowCalls): string => `fiducial:${call}`;
+export const channelOf = (call: string): string => `fiducial:${call}`;
 export const eventChannel = 'fiducial-event';
 
 /** `window.fiducial`. What comes through it is unknown until the receiver has validated it. */

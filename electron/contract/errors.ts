@@ -15,6 +15,8 @@ export const errorCodes = [
   'out-of-memory',
   'store-unusable',
   'no-such-run',
+  /** The input is sound, but gives no result that can be trusted. */
+  'untrustworthy',
   'cancelled',
   'engine-stopped',
   'fault',

@@ -1,6 +1,6 @@
 import { dialog, type BrowserWindow, type FileFilter } from 'electron';
 import { dirname, join } from 'node:path';
-import type { FilePurpose } from '../contract/calls.ts';
+import type { FilePurpose } from '../contract/calls/desktop.ts';
 
 const images: FileFilter = { name: 'TIFF and HDF5', extensions: ['tif', 'tiff', 'h5', 'hdf', 'hdf5', 'nxs', 'mask'] };
 const anything: FileFilter = { name: 'All files', extensions: ['*'] };
@@ -31,11 +31,11 @@ export class Dialogs {
     return (await this.open({ title: 'Export into a folder', buttonLabel: 'Export', properties: [...properties] }))[0];
   }
 
-  async chooseHdf5Name(suggestion: string): Promise<string | undefined> {
+  async chooseName(title: string, suggestion: string, filters: FileFilter[]): Promise<string | undefined> {
     const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
-      title: 'Export the corrected series',
+      title,
       defaultPath: join(this.folder, suggestion),
-      filters: [{ name: 'HDF5', extensions: ['h5'] }],
+      filters,
       properties: ['showOverwriteConfirmation'],
     });
     return canceled ? undefined : filePath;

@@ -11,7 +11,7 @@ import {
 } from '../contract/calls.ts';
 import { fromEngineSchema, type ToEngine } from '../contract/engine-messages.ts';
 
-interface CallOptions {
+export interface CallOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -43,16 +43,22 @@ export class EngineHost {
     const reply = await new Promise<Reply>((settle) => {
       this.pending.set(id, { ...options, settle });
       send({ kind: 'call', id, name, input });
-      options.signal?.addEventListener('abort', () => {
-        send({ kind: 'cancel', id });
-      });
+      const cancel = (): void => send({ kind: 'cancel', id });
+      if (options.signal?.aborted) cancel();
+      else options.signal?.addEventListener('abort', cancel);
     });
     this.pending.delete(id);
     return outputOf(engineCalls[name], reply);
   }
 
   private start(): UtilityProcess {
-    const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], { serviceName: 'Fiducial engine' });
+    const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {
+      serviceName: 'Fiducial engine',
+      stdio: 'pipe',
+    });
+    // The main process's console is what reaches the log file.
+    for (const stream of [child.stdout, child.stderr])
+      stream?.on('data', (chunk) => console.error(String(chunk).trimEnd()));
     child.on('spawn', () => (this.pid = child.pid));
     child.on('message', (data) => {
       const message = fromEngineSchema.parse(data);

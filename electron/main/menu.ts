@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand } from '../contract/calls.ts';
+import type { MenuCommand } from '../contract/calls/desktop.ts';
 
 export function installMenu(onCommand: (command: MenuCommand) => void): void {
   // The page handles these keys itself, since it knows whether a text field has the focus.

@@ -1,15 +1,12 @@
 import { app, BrowserWindow, nativeTheme } from 'electron';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { callsSwitch } from '../contract/bridge.ts';
+import { windowCallNames } from '../contract/calls.ts';
 import { fiducialHome } from '../core/runs/home.ts';
 import { installMenu } from './menu.ts';
 import { pageUrl, restrictApplication, restrictSession } from './security.ts';
-import { serveWindow, tell } from './window-calls.ts';
-
-/** The arguments that are neither Chromium's switches nor, in a checkout, the application itself. */
-function startupFiles(): string[] {
-  const operands = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
-  return operands.slice(process.defaultApp ? 1 : 0).filter((path) => resolve(path) !== app.getAppPath());
-}
+import { tell } from './calls/context.ts';
+import { serveWindow } from './window-calls.ts';
 
 async function openWindow(): Promise<void> {
   restrictSession();
@@ -22,6 +19,7 @@ async function openWindow(): Promise<void> {
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14181f' : '#f4f5f7',
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/preload.cjs'),
+      additionalArguments: [callsSwitch + windowCallNames.join(',')],
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
@@ -31,7 +29,7 @@ async function openWindow(): Promise<void> {
   installMenu((command) => {
     tell(window, { kind: 'menu', command });
   });
-  serveWindow(window, startupFiles());
+  serveWindow(window);
   await window.loadURL(pageUrl);
 }
 

@@ -1,9 +1,11 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { channelOf, eventChannel, windowCallNames, type Bridge } from '../contract/bridge.ts';
+import { callsSwitch, channelOf, eventChannel, type Bridge } from '../contract/bridge.ts';
+
+const names = process.argv.find((argument) => argument.startsWith(callsSwitch))?.slice(callsSwitch.length) ?? '';
 
 const bridge: Bridge = {
   calls: Object.fromEntries(
-    windowCallNames.map((name) => [name, (input: unknown) => ipcRenderer.invoke(channelOf(name), input)]),
+    names.split(',').map((name) => [name, (input: unknown) => ipcRenderer.invoke(channelOf(name), input)]),
   ) as Bridge['calls'],
   onEvent: (listener) => {
     ipcRenderer.on(eventChannel, (_sender, event: unknown) => {

@@ -5,25 +5,6 @@
 #include "support/error.hpp"
 
 namespace fiducial::binding {
-namespace {
-
-FrameRun runFrom(const Fields& run) {
-  FrameRun result{run.text("file"), {}, run.index("first"), run.index("count")};
-  const Fields source = run.object("source");
-  const std::string kind = source.text("kind");
-  if (kind == "raw") {
-    result.source = RawSource{source.index("offset"), source.index("stride"), source.flag("bigEndian")};
-  } else if (kind == "hdf5") {
-    result.source = Hdf5Source{source.text("dataset")};
-  } else if (kind == "tiff") {
-    result.source = TiffSource{source.index("directoryOffset")};
-  } else {
-    result.source = MemorySource{source.bytes("frames")};
-  }
-  return result;
-}
-
-}  // namespace
 
 Fields::Fields(const Napi::Value& value) : object_(value.As<Napi::Object>()) {
   if (!value.IsObject()) throw std::invalid_argument("an object is expected");
@@ -69,12 +50,6 @@ std::span<std::byte> Fields::bytes(const char* name, std::optional<size_t> lengt
 
 FrameLayout layoutFrom(const Fields& fields) {
   return {fields.sampleType("dtype"), fields.index("rows"), fields.index("columns")};
-}
-
-FramePlan planFrom(const Fields& fields) {
-  FramePlan plan{layoutFrom(fields), {}};
-  for (const Napi::Value& run : fields.list("runs")) plan.runs.push_back(runFrom(Fields(run)));
-  return plan;
 }
 
 Validity validityFrom(const Fields& fields) {

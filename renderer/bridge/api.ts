@@ -1,6 +1,7 @@
 import { outputOf } from '../../electron/contract/answer.ts';
-import { windowCallNames, type Bridge } from '../../electron/contract/bridge.ts';
+import type { Bridge } from '../../electron/contract/bridge.ts';
 import {
+  windowCallNames,
   windowCalls,
   windowEventSchema,
   type Input,

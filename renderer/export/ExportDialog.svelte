@@ -3,6 +3,7 @@
   import { counted, formatNumber } from '../common/format.ts';
   import MaskErrors from '../mask/MaskErrors.svelte';
   import type { Work } from '../workspace/workspace.svelte.ts';
+  import { jobs } from '../workspace/jobs.svelte.ts';
   import { exporting } from './exports.svelte.ts';
 
   const { recipe, series }: Work = $props();
@@ -35,7 +36,7 @@
       <h3>Corrected series</h3>
       <p class="hint">{counted(frames, 'frame')} with variance and flags, as one HDF5 file of about {size}.</p>
     </div>
-    <button disabled={exporting.job !== undefined} onclick={() => exporting.correctedSeries(recipe)}>
+    <button disabled={jobs.isRunning('exportCorrected')} onclick={() => exporting.correctedSeries(recipe)}>
       Export the series…
     </button>
   </div>

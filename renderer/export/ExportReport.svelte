@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ExportResult } from '../../electron/contract/calls.ts';
+  import type { ExportResult } from '../../electron/contract/calls/exports.ts';
   import Dialog from '../common/Dialog.svelte';
   import Warnings from '../common/Warnings.svelte';
   import { exporting } from './exports.svelte.ts';

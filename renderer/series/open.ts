@@ -10,13 +10,14 @@ export function hasEdits(recipe: Recipe): boolean {
 
 /** Frames of the same shape are taken to come from the same detector, and keep its mask and corrections. */
 async function openFiles(files: string[]): Promise<void> {
-  const series = await api.openSeries(files);
+  const fresh = newRecipe(files);
+  const series = await api.openSeries(fresh.series);
   const before = workspace.work;
   const keeps =
     before?.series.rows === series.rows &&
     before.series.columns === series.columns &&
     before.series.simulated === series.simulated;
-  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: { files, frames: null } } : newRecipe(files) });
+  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: fresh.series } : fresh });
   if (!before || !hasEdits(before.recipe)) return;
   notices.add(
     'done',
@@ -27,7 +28,7 @@ async function openFiles(files: string[]): Promise<void> {
 }
 
 export async function openRecipe(recipe: Recipe): Promise<void> {
-  workspace.begin({ series: await api.openSeries(recipe.series.files), recipe });
+  workspace.begin({ series: await api.openSeries(recipe.series), recipe });
 }
 
 export const chooseFrames = (): Promise<void> => chooseInputs('series', openFiles);

@@ -1,20 +1,13 @@
 <script lang="ts">
   import { onEvent } from '../bridge/api.ts';
-  import ExportDialog from '../export/ExportDialog.svelte';
-  import ExportReport from '../export/ExportReport.svelte';
-  import { exporting } from '../export/exports.svelte.ts';
-  import GuideOverlay from '../geometry/GuideOverlay.svelte';
-  import { maskTool } from '../mask/mask-tool.svelte.ts';
-  import MaskOverlay from '../mask/MaskOverlay.svelte';
-  import { runs } from '../runs/runs.svelte.ts';
-  import SaveRunDialog from '../runs/SaveRunDialog.svelte';
-  import DatasetChooser from '../series/DatasetChooser.svelte';
   import { openStartupFiles } from '../series/open.ts';
   import Viewer from '../viewer/Viewer.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { commands, handleShortcut } from './commands.ts';
+  import { features, partsIn } from './features.ts';
   import Notices from './Notices.svelte';
+  import PlotDock from './PlotDock.svelte';
   import StatusBar from './StatusBar.svelte';
   import StepList from './StepList.svelte';
   import StepPanel from './StepPanel.svelte';
@@ -23,8 +16,7 @@
 
   onEvent((event) => {
     if (event.kind === 'menu') commands[event.command]();
-    else if (event.kind === 'progress') exporting.report(event);
-    else compute.stopped = true;
+    else if (event.kind === 'engine-stopped') compute.stopped = true;
   });
   void compute.findDevices();
   void openStartupFiles();
@@ -39,10 +31,13 @@
   <StepList />
   <main>
     {#if work}
-      <Viewer tool={step === 'Mask' ? maskTool : undefined}>
-        {#if step === 'Mask'}<MaskOverlay />{/if}
-        {#if step === 'Geometry'}<GuideOverlay />{/if}
+      <Viewer
+        tool={features.map(({ tool }) => tool?.(step)).find(Boolean)}
+        views={features.flatMap(({ views }) => views ?? [])}
+      >
+        {#each partsIn(step, 'overlays') as overlay (overlay)}<overlay.component {...work} />{/each}
       </Viewer>
+      <PlotDock plots={partsIn(step, 'plots')} {work} />
     {:else}
       <Welcome />
     {/if}
@@ -52,10 +47,7 @@
   <StatusBar />
 </div>
 
-<DatasetChooser />
-{#if runs.isNaming}<SaveRunDialog />{/if}
-{#if work && exporting.isChoosing}<ExportDialog {...work} />{/if}
-{#if exporting.result}<ExportReport {...exporting.result} />{/if}
+{#each features as feature (feature)}{#if feature.dialogs}<feature.dialogs />{/if}{/each}
 
 <style>
   .window {

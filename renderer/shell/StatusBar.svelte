@@ -3,11 +3,11 @@
   import type { Device } from '../../electron/contract/devices.ts';
   import type { PixelReport } from '../../electron/contract/view.ts';
   import { degrees, formatNumber } from '../common/format.ts';
-  import { exporting } from '../export/exports.svelte.ts';
-  import JobProgress from '../export/JobProgress.svelte';
   import { display } from '../viewer/display.svelte.ts';
   import { compute } from '../workspace/compute.svelte.ts';
+  import { jobs } from '../workspace/jobs.svelte.ts';
   import { notices } from '../workspace/notices.svelte.ts';
+  import JobProgress from './JobProgress.svelte';
 
   function describe({ row, column, twoTheta, q, d, ...pixel }: PixelReport): string {
     const value = { raw: pixel.raw, corrected: pixel.value, variance: pixel.variance, flags: pixel.flags }[
@@ -32,8 +32,8 @@
 
 <footer class="row">
   <span class="grow clip position">{pixel ? describe(pixel) : ''}</span>
-  {#if exporting.job}
-    <JobProgress />
+  {#if jobs.list.length > 0}
+    {#each jobs.list as job (job.call)}<JobProgress {...job} />{/each}
   {:else if notices.activity}
     <span role="status">{notices.activity}…</span>
   {:else if notice && !pixel}

@@ -1,14 +1,13 @@
 <script lang="ts">
   import Section from '../common/Section.svelte';
-  import CorrectPanel from '../correct/CorrectPanel.svelte';
-  import GeometryPanel from '../geometry/GeometryPanel.svelte';
-  import MaskPanel from '../mask/MaskPanel.svelte';
   import RunsPanel from '../runs/RunsPanel.svelte';
-  import SeriesPanel from '../series/SeriesPanel.svelte';
   import PixelPanel from '../viewer/PixelPanel.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import { partsIn, stepNamed } from './features.ts';
 
   const { step, work } = $derived(workspace);
+  const Panel = $derived(stepNamed(step)?.panel);
+  const sections = $derived(partsIn(step, 'sections').toSorted((a, b) => a.order - b.order));
 </script>
 
 <aside aria-label={step}>
@@ -19,16 +18,9 @@
           <Section title={step}><p class="hint">Open frames first, or reopen a run.</p></Section>
         {/if}
         <RunsPanel />
-      {:else if step === 'Series'}
-        <SeriesPanel {...work} />
-      {:else if step === 'Mask'}
-        <MaskPanel recipe={work.recipe} />
-      {:else if step === 'Correct'}
-        <CorrectPanel recipe={work.recipe} />
-      {:else if step === 'Geometry'}
-        <GeometryPanel recipe={work.recipe} />
       {:else}
-        <RunsPanel />
+        <Panel {...work} />
+        {#each sections as section (section)}<section.component {...work} />{/each}
       {/if}
     </div>
   {/key}

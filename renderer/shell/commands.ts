@@ -1,4 +1,4 @@
-import type { MenuCommand } from '../../electron/contract/calls.ts';
+import type { MenuCommand } from '../../electron/contract/calls/desktop.ts';
 import { exporting } from '../export/exports.svelte.ts';
 import { runs } from '../runs/runs.svelte.ts';
 import { chooseFolder, chooseFrames, chooseRecipe, openDemo } from '../series/open.ts';

@@ -2,6 +2,7 @@
   import type { Snippet } from 'svelte';
   import type { Point } from '../../electron/contract/recipe.ts';
   import { compute } from '../workspace/compute.svelte.ts';
+  import type { Feature } from '../workspace/feature.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { camera } from './camera.svelte.ts';
   import ColourBar from './ColourBar.svelte';
@@ -13,7 +14,7 @@
   import Toolbar from './Toolbar.svelte';
 
   /** `children` are drawn over the image, inside an SVG in the stage's pixels. */
-  const { tool, children }: { tool?: Tool; children: Snippet } = $props();
+  const { tool, views, children }: { tool?: Tool; views: NonNullable<Feature['views']>; children: Snippet } = $props();
 
   // Frames of another shape start with a fresh view; those of the same shape keep it, for comparing.
   const shape = $derived(`${workspace.series?.rows ?? 0} × ${workspace.series?.columns ?? 0}`);
@@ -45,37 +46,53 @@
   const pin = $derived(
     display.pinned && camera.toScreen({ row: display.pinned.row + 0.5, column: display.pinned.column + 0.5 }),
   );
+  const view = $derived(views.find(({ title }) => title === display.view));
   const pinSize = $derived(Math.max(10, camera.zoom));
 </script>
 
 <Toolbar />
-<div class="area">
-  <div class="stage">
-    <Stage {tool}>
-      {#if answer}<Picture picture={answer.result} viewport={answer.request.viewport} />{/if}
-      <svg aria-hidden="true">
-        {@render children()}
-        {#if pin}<rect
-            class="pin"
-            x={pin.x - pinSize / 2}
-            y={pin.y - pinSize / 2}
-            width={pinSize}
-            height={pinSize}
-          />{/if}
-      </svg>
-    </Stage>
-    {#if failure && !compute.stopped}
-      <div class="failure" role="alert">
-        <p>{failure.message}</p>
-        {#if failure.code === 'device-unusable'}
-          <button class="primary" onclick={() => compute.resumeOn('cpu')}>Continue on the CPU</button>
-        {/if}
-      </div>
-    {/if}
-    {#if display.picture.busy}<div class="working">Computing…</div>{/if}
-  </div>
-  <ColourBar />
+<div class="row">
+  {#each views as { title } (title)}
+    <button
+      class="quiet"
+      aria-pressed={display.view === title}
+      onclick={() => (display.view = display.view === title ? undefined : title)}
+    >
+      {title}
+    </button>
+  {/each}
 </div>
+{#if view && workspace.work}
+  <div class="area"><view.component {...workspace.work} /></div>
+{:else}
+  <div class="area">
+    <div class="stage">
+      <Stage {tool}>
+        {#if answer}<Picture picture={answer.result} viewport={answer.request.viewport} />{/if}
+        <svg aria-hidden="true">
+          {@render children()}
+          {#if pin}<rect
+              class="pin"
+              x={pin.x - pinSize / 2}
+              y={pin.y - pinSize / 2}
+              width={pinSize}
+              height={pinSize}
+            />{/if}
+        </svg>
+      </Stage>
+      {#if failure && !compute.stopped}
+        <div class="failure" role="alert">
+          <p>{failure.message}</p>
+          {#if failure.code === 'device-unusable'}
+            <button class="primary" onclick={() => compute.resumeOn('cpu')}>Continue on the CPU</button>
+          {/if}
+        </div>
+      {/if}
+      {#if display.picture.busy}<div class="working">Computing…</div>{/if}
+    </div>
+    <ColourBar />
+  </div>
+{/if}
 <FrameSlider />
 
 <style>

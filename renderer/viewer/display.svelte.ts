@@ -6,6 +6,8 @@ import { Latest } from '../bridge/latest.svelte.ts';
 /** How the image is shown. None of this changes any data. */
 class Display {
   layer = $state<Layer>('raw');
+  /** The title of a feature's view that is shown in place of the image. */
+  view = $state<string>();
   scale = $state<Scale>('log');
   colourMap = $state<ColourMap>('inferno');
   /** A layer without limits here has automatic ones. */

@@ -1,4 +1,4 @@
-import type { FilePurpose } from '../../electron/contract/calls.ts';
+import type { FilePurpose } from '../../electron/contract/calls/desktop.ts';
 import { toFailure } from '../../electron/contract/errors.ts';
 import { api } from '../bridge/api.ts';
 import { notices } from './notices.svelte.ts';

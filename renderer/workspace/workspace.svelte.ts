@@ -4,7 +4,7 @@ import type { FrameRequest } from '../../electron/contract/view.ts';
 import { api } from '../bridge/api.ts';
 import { compute } from './compute.svelte.ts';
 
-export const steps = ['Series', 'Mask', 'Correct', 'Geometry', 'Runs'] as const;
+export const steps = ['Series', 'Maps', 'Mask', 'Correct', 'Geometry', 'Runs'] as const;
 export type Step = (typeof steps)[number];
 
 export interface Work {

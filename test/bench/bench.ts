@@ -1,50 +1,26 @@
-// npm run bench -- [--device ID[,ID]] [--json]. docs/performance.md describes the method.
+// npm run bench -- [PART...] [--device ID[,ID]] [--json]. docs/performance.md describes the method.
 import { parseArgs } from 'node:util';
-import { table } from '../../electron/cli/output.ts';
 import { findDevices, listDevices } from '../../electron/core/devices/devices.ts';
-import { measureHostToHost, measureKernel, measureMemory } from './measurements.ts';
-import { makeWorkload } from './workload.ts';
 
-const { values: options } = parseArgs({ options: { device: { type: 'string' }, json: { type: 'boolean' } } });
+// A part exports measure({ devices }), which gives its figures, and describe(figures), which gives them as text.
+const parts = Object.fromEntries(
+  Object.entries(import.meta.glob('./parts/*.ts')).map(([path, load]) => [path.slice('./parts/'.length, -3), load]),
+);
+
+const { values: options, positionals: named } = parseArgs({
+  options: { device: { type: 'string' }, json: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const unknown = named.find((name) => !(name in parts));
+if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(parts).join(', ')}.`);
 const devices = await findDevices(options.device?.split(',') ?? [(await listDevices()).default]);
-const workload = await (devices.some(({ kind }) => kind === 'gpu') ? makeWorkload(16, 96) : makeWorkload(8, 16));
 
-const results = [];
-for (const device of devices) {
-  console.error(`Measuring ${device.name}`);
-  results.push({
-    device,
-    kernel: device.id === 'cpu' ? [] : await measureKernel(workload, device),
-    hostToHost: await measureHostToHost(workload, device),
-    memory: measureMemory(device),
-  });
+const figures = {};
+for (const name of named.length > 0 ? named : Object.keys(parts)) {
+  const { measure, describe } = await parts[name]();
+  figures[name] = await measure({ devices });
+  if (!options.json) console.log(`== ${name} ==\n${describe(figures[name])}\n`);
 }
-
-function describe({ device, kernel, hostToHost: host, memory }) {
-  const digits = (value) => Number(value.toPrecision(3));
-  return [
-    `${device.name} (${device.id}), simulated EIGER2 4M frames of uint32`,
-    ...table([
-      ...kernel.map((row) => [
-        `kernel: ${row.outputs}`,
-        `${digits(row.msPerFrame)} ms a frame`,
-        `${digits(row.kernelGBs)} GB/s, ${digits(100 * row.shareOfCopy)}% of the device's copy at ` +
-          `${digits(row.copyGBs)} GB/s; ${row.framesPerLaunch} frames a launch`,
-      ]),
-      ...kernel.slice(0, 1).map((row) => ['pinned upload', `${digits(row.pinnedUploadGBs)} GB/s`]),
-      [
-        'host to host',
-        `${digits(host.msPerFrame)} ms a frame`,
-        `${host.frames} frames, after ${digits(host.setUpMs)} ms of set-up (${digits(host.firstSetUpMs)} ms the first time)`,
-      ],
-      [
-        host.peer,
-        `${digits(host.peerMsPerFrame)} ms a frame`,
-        `${digits(host.speedUp)} times as long; results differ by ${host.worstDifference.toExponential(1)} at most`,
-      ],
-      ...memory.map(({ frames, peakMiB }) => [`peak memory, ${frames} frames`, `${digits(peakMiB)} MiB`, '256 × 256']),
-    ]),
-  ].join('\n');
-}
-
-console.log(options.json ? JSON.stringify({ results }) : results.map(describe).join('\n\n'));
+// One part's figures stand alone. Those of `correction` are at the top level in any case.
+if (options.json)
+  console.log(JSON.stringify(named.length === 1 ? figures[named[0]] : { ...figures.correction, ...figures }));

@@ -6,9 +6,9 @@ import { runJob } from '../../electron/core/native/run-job.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { cliScript, scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { median } from './timing.ts';
 
 const rounds = 5;
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** The fused kernel with its statistics, on frames that are already on the device. */
 export async function measureKernel({ prepared, plan }, device) {

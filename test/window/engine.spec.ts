@@ -59,7 +59,7 @@ test('a long export shows progress, and leaves no file when it is cancelled or t
   const startExport = async () => {
     await button('Export').click();
     await window.choose('Export the series…', join(folder, 'out.h5'));
-    await expect(page.getByRole('contentinfo')).toContainText(/Frame \d+ of 400000/);
+    await expect(page.getByRole('contentinfo')).toContainText(/\d+ of 400000/);
   };
 
   await startExport();

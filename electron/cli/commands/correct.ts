@@ -2,21 +2,18 @@ import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { writeCorrected, type Plane } from '../../core/correction/write-corrected.ts';
 import { Preparer, type Prepared } from '../../core/recipe/preparer.ts';
-import { takeSnapshot } from '../../core/runs/snapshot.ts';
-import { RunStore } from '../../core/runs/store.ts';
 import { isFloat } from '../../core/series/validity.ts';
 import { interruptibly } from '../interruption.ts';
-import { runName } from '../option-values.ts';
 import { printResult, progressReporter, table, warn } from '../output.ts';
 import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
 import { runOnDevices } from '../run-on-devices.ts';
+import { addSaveOptions, checkSaving, saveIfAsked, type SaveOptions } from '../saving.ts';
 
-interface Options extends RecipeOptions {
+interface Options extends RecipeOptions, SaveOptions {
   out: string;
   int32?: boolean;
   variance?: boolean;
   flags?: boolean;
-  save?: string;
 }
 
 const mostFramesListed = 20;
@@ -39,8 +36,7 @@ async function correct(files: string[], options: Options, command: Command): Pro
     ...(options.int32 ? int32Warnings(prepared) : []),
   ];
   warn(warnings);
-  // A database that cannot take the run is better found before the work than after it.
-  if (options.save !== undefined) await new RunStore().check();
+  await checkSaving(options);
 
   const file = resolve(options.out);
   const planes: Plane[] = [options.int32 ? 'counts' : 'value'];
@@ -53,10 +49,7 @@ async function correct(files: string[], options: Options, command: Command): Pro
   );
 
   const deviceNames = devices.map(({ name }) => name).join(', ');
-  const run =
-    options.save === undefined
-      ? undefined
-      : await new RunStore().save(options.save, deviceNames, await takeSnapshot(prepared));
+  const run = await saveIfAsked(options, prepared, devices);
   const columns = ['index', 'valid', 'masked', 'error', 'saturated', 'min', 'max', 'sum'] as const;
   const listed = result.frames.slice(0, mostFramesListed).map((frame) => columns.map((column) => frame[column]));
   printResult(command, { ...result, out: file, devices, run, warnings }, [
@@ -68,12 +61,11 @@ async function correct(files: string[], options: Options, command: Command): Pro
 }
 
 export function addCorrect(program: Command): void {
-  addCorrectionOptions(addSeriesOptions(program.command('correct')))
+  addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('correct'))))
     .description('correct a series into an HDF5 file')
     .requiredOption('--out <file>', 'the HDF5 file to write')
     .option('--variance', 'also write the variance')
     .option('--flags', 'also write why each pixel is invalid')
     .addOption(new Option('--int32', 'write raw counts with INT32_MIN and INT32_MAX as markers').conflicts('variance'))
-    .option('--save <name>', 'also save the recipe as a run', runName)
     .action(correct);
 }

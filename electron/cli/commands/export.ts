@@ -9,8 +9,9 @@ import { Preparer } from '../../core/recipe/preparer.ts';
 import { calibrationOf, takeSnapshot } from '../../core/runs/snapshot.ts';
 import { RunStore } from '../../core/runs/store.ts';
 import { frameShape } from '../option-values.ts';
+import { addGeometryOptions, geometryFrom, type GeometryOptions } from '../options/geometry.ts';
 import { printResult, table, warn } from '../output.ts';
-import { addGeometryOptions, geometryFrom, recipeFrom, type GeometryOptions } from '../recipe-options.ts';
+import { recipeFrom } from '../recipe-options.ts';
 
 interface Options extends GeometryOptions {
   shape?: Shape;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ExportResult } from '../../contract/calls.ts';
+import type { ExportResult } from '../../contract/calls/exports.ts';
 import type { Geometry, Recipe, Shape } from '../../contract/recipe.ts';
 import { makeDirectory, publish, type Output } from '../files/publish.ts';
 import { formatPoni, pyfaiDetectorName } from '../formats/poni-writer.ts';
@@ -8,7 +8,7 @@ import { requireFittingShape } from '../geometry/placement.ts';
 import { flattenMask } from '../masks/compose.ts';
 import { native } from '../native/module.ts';
 import { formatRecipe } from '../recipe/recipe-file.ts';
-import { assumedOrientationWarning } from '../recipe/warnings.ts';
+import { assumedOrientationWarning } from '../geometry/warnings.ts';
 
 export interface Calibration {
   shape: Shape;

@@ -71,12 +71,22 @@ export interface Hdf5File {
   close(): void;
 }
 
-export type Hdf5Dataset = { path: string } & ({ text: string } | { dtype: Dtype; shape: number[]; data?: Pixels });
+export type Hdf5Dataset = { path: string } & (
+  { text: string } | { dtype: Dtype; shape: number[]; data?: Pixels; compress?: boolean }
+);
 
+/** Numbers are written as float64, or as `dtype`; one that is not in a list is a scalar. */
+export type Hdf5Attribute = { path: string; name: string } & (
+  { text: string } | { value: number | number[]; dtype?: Dtype }
+);
+
+/** Groups come into being with what is written in them or on them. A shape of [] is a scalar. */
 export interface Hdf5Contents {
   file: string;
   datasets: Hdf5Dataset[];
-  attributes: { path: string; name: string; text: string }[];
+  attributes: Hdf5Attribute[];
+  /** Soft links or, with a `file`, external ones. */
+  links?: { path: string; target: string; file?: string }[];
 }
 
 export interface TiffPage {

@@ -1,3 +1,10 @@
+import { fingerprint, splitInput } from '../files/inputs.ts';
+
+/** Changes when the settings do, or when one of the files is replaced. */
+export function keyOf(settings: unknown, ...inputs: (string | null)[]): string {
+  return JSON.stringify([settings, inputs.map((input) => input && [input, fingerprint(splitInput(input).file)])]);
+}
+
 /** Remembers one result, for as long as the values that it depends on stay the same. */
 export class Memo<T> {
   private last?: { dependencies: unknown[]; result: Promise<T> };

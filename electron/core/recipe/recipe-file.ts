@@ -3,6 +3,7 @@ import { FiducialError } from '../../contract/errors.ts';
 import { recipeSchema, recipeVersion, type Recipe } from '../../contract/recipe.ts';
 import { absoluteInput } from '../files/inputs.ts';
 import { readText } from '../files/text.ts';
+import { mapInputs } from './map-inputs.ts';
 
 /** `source` names where the text came from. */
 export function parseRecipe(text: string, source: string): Recipe {
@@ -24,19 +25,7 @@ export function parseRecipe(text: string, source: string): Recipe {
 }
 
 export function withAbsolutePaths(recipe: Recipe, folder: string): Recipe {
-  const absolute = (input: string | null): string | null => (input === null ? null : absoluteInput(input, folder));
-  const map = (given: Recipe['dark']): Recipe['dark'] => ({
-    ...given,
-    file: absolute(given.file),
-    variance: absolute(given.variance),
-  });
-  return {
-    ...recipe,
-    series: { ...recipe.series, files: recipe.series.files.map((input) => absoluteInput(input, folder)) },
-    mask: { ...recipe.mask, file: absolute(recipe.mask.file) },
-    dark: map(recipe.dark),
-    flat: map(recipe.flat),
-  };
+  return mapInputs(recipe, (input) => absoluteInput(input, folder));
 }
 
 /** Relative paths start at the recipe's own folder. */

@@ -1,7 +1,6 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { FiducialError } from '../../contract/errors.ts';
 import type { Snapshot } from '../../contract/runs.ts';
-import { requireFrameType } from '../correction/request.ts';
 import type { Calibration } from '../exports/pyfai.ts';
 import { fingerprint } from '../files/inputs.ts';
 import type { Prepared } from '../recipe/preparer.ts';
@@ -9,7 +8,6 @@ import { shapeOf } from '../series/series.ts';
 import { detectorName, firstFrameStatistics } from '../series/survey.ts';
 
 export async function takeSnapshot({ recipe, series, survey, validity, maps, files }: Prepared): Promise<Snapshot> {
-  requireFrameType(series);
   return {
     recipe,
     series: series.name,

@@ -5,7 +5,7 @@ import { composeMask } from '../masks/compose.ts';
 import { native, type Validity } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
 import { planOfFirstFrame, shapeOf, type Series } from './series.ts';
-import { frameTypes, validityOf } from './validity.ts';
+import { validityOf } from './validity.ts';
 
 /** What the header and the first frame say about a series' invalid pixels. */
 export interface Survey {
@@ -36,7 +36,7 @@ async function findModel(series: Series): Promise<DetectorModel | undefined> {
   const model = modelWithShape(series.rows, series.columns);
   if (!model || model.headerPattern.test(series.header.detector?.value ?? '')) return model;
   // A shape alone proves nothing: real counts may lie where that detector has its gaps.
-  if (gapRectangles(model).length === 0 || !frameTypes.includes(series.dtype)) return undefined;
+  if (gapRectangles(model).length === 0) return undefined;
   const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
   const { validity } = validityOf({ dtype: series.dtype, markers: 'none' });
   const inGaps = await firstFrameStatistics(series, validity, modules);

@@ -19,9 +19,6 @@ export const typeRanges: Record<Dtype, [number, number]> = {
   float64: [-float32Max, float32Max],
 };
 
-/** The types that the kernels take. */
-export const frameTypes: Dtype[] = ['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'float32'];
-
 export const isFloat = (dtype: Dtype): boolean => dtype.startsWith('float');
 
 export interface ValiditySettings extends Pick<Recipe, 'markers'> {

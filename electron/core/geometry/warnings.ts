@@ -1,7 +1,8 @@
-import type { Geometry, Recipe } from '../../contract/recipe.ts';
+import type { Geometry } from '../../contract/recipe.ts';
 import type { Header } from '../../contract/series.ts';
 
-const differ = (a: number, b: number, tolerance: number): boolean => Math.abs(a - b) > tolerance * Math.max(a, b);
+export const differ = (a: number, b: number, tolerance: number): boolean =>
+  Math.abs(a - b) > tolerance * Math.max(a, b);
 const micrometres = (metres: number): number => Number((metres * 1e6).toPrecision(6));
 
 export function assumedOrientationWarning({ orientationSource, source }: Geometry): string[] {
@@ -12,7 +13,7 @@ export function assumedOrientationWarning({ orientationSource, source }: Geometr
   ];
 }
 
-function geometryWarnings(geometry: Geometry, { pixelHeight, pixelWidth }: Header): string[] {
+export function geometryWarnings(geometry: Geometry, { pixelHeight, pixelWidth }: Header): string[] {
   const { source, pixel1, pixel2 } = geometry;
   const warnings = assumedOrientationWarning(geometry);
   if (
@@ -27,19 +28,6 @@ function geometryWarnings(geometry: Geometry, { pixelHeight, pixelWidth }: Heade
   }
   if (geometry.parallax) {
     warnings.push(`${source}: asks for parallax. Exports keep that, but angles and polarization here are without it.`);
-  }
-  return warnings;
-}
-
-/** What is allowed, yet probably not meant. */
-export function recipeWarnings({ geometry, flat, dark }: Recipe, header: Header, darkHeader?: Header): string[] {
-  const warnings = geometry ? geometryWarnings(geometry, header) : [];
-  const [exposure, darkExposure] = [header.exposure?.value, darkHeader?.exposure?.value];
-  if (exposure && darkExposure && differ(exposure, darkExposure, 0.001)) {
-    warnings.push(`${dark.file ?? ''}: this dark's exposure is ${darkExposure} s, but the frames' is ${exposure} s.`);
-  }
-  if (flat.enabled && header.flatApplied?.value) {
-    warnings.push(`The frames' header says that a flat field was already applied (${header.flatApplied.source}).`);
   }
   return warnings;
 }

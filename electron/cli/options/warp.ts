@@ -1,0 +1,5 @@
+import type { RecipeFlags } from './flags.ts';
+
+export type WarpOptions = object;
+
+export const warpFlags: RecipeFlags<WarpOptions> = { add: () => undefined, apply: () => ({}) };

@@ -1,0 +1,7 @@
+import type { CallGroup } from './call.ts';
+
+export const warpCalls = {
+  relayed: {},
+  engine: {},
+  main: {},
+} satisfies CallGroup;

@@ -1,0 +1,72 @@
+import type { Recipe } from '../../contract/recipe.ts';
+import type { FrameStatistics } from '../../contract/series.ts';
+import type { Job } from './addon.ts';
+import type { FramePlan, Hdf5Contents } from './file-types.ts';
+
+/** Inclusive bounds on raw values, which must lie within the frames' type. */
+export interface Validity {
+  errorRanges: { low: number; high: number }[];
+  validLow: number;
+  validHigh: number;
+}
+
+export interface CorrectionMaps {
+  mask?: Uint8Array;
+  dark?: Float32Array;
+  darkVariance?: Float32Array;
+  flat?: Float32Array;
+  flatVariance?: Float32Array;
+  solidAngle?: Float32Array;
+  polarization?: Float32Array;
+  transmission?: Float32Array;
+  /** Three planes each: G0, G1 and G2. Gains are in ADU for one unit of the result. */
+  jungfrau?: { pedestals: Float32Array; gains: Float32Array };
+  /** Up to three coefficients c: a signal s becomes s · (1 + c[0]·s + c[1]·s² + c[2]·s³). */
+  linearity?: number[];
+}
+
+/** What every job on corrected frames is given. */
+export interface CorrectionInput {
+  plan: FramePlan;
+  validity: Validity;
+  maps: CorrectionMaps;
+  noise: Recipe['noise'];
+  /** One without an index is the CPU. */
+  devices: { openclIndex?: number }[];
+}
+
+export interface CorrectionRequest extends CorrectionInput {
+  /** An array with room for every frame, or the path of a dataset in `hdf5`. */
+  outputs: {
+    counts?: Int32Array | string;
+    value?: Float32Array | string;
+    variance?: Float32Array | string;
+    flags?: Uint8Array | string;
+  };
+  hdf5?: Hdf5Contents;
+}
+
+export interface CorrectionResult {
+  statistics: FrameStatistics[];
+  /** From the first read to the last delivery. */
+  seconds: number;
+}
+
+export type KernelTiming = Record<'frames' | `${'kernel' | 'copy' | 'upload'}${'Bytes' | 'Seconds'}`, number>;
+
+export interface OpenclDevice {
+  name: string;
+  isGpu: boolean;
+  sharesHostMemory: boolean;
+  hasDoubles: boolean;
+  computeUnits: number;
+}
+
+export interface CorrectionFunctions {
+  threadCount: number;
+  /** Loads the OpenCL drivers, which may crash the process: see devices/devices.ts. */
+  listOpenclDevices(): OpenclDevice[];
+  programsBuilt(openclIndex: number): number;
+  correct: Job<CorrectionRequest, CorrectionResult>;
+  timeKernel: Job<CorrectionRequest, KernelTiming>;
+}

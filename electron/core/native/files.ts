@@ -1,0 +1,15 @@
+import type { Dtype } from '../../contract/series.ts';
+import type { Job } from './addon.ts';
+import type { FramePlan, Hdf5Contents, Hdf5File, Pixels, TiffContents } from './file-types.ts';
+import type { Validity } from './correction.ts';
+
+export interface FileFunctions {
+  openHdf5(file: string): Hdf5File;
+  writeHdf5(contents: Hdf5Contents): void;
+  inspectTiff(file: string): TiffContents;
+  writeTiff(request: { file: string; dtype: Dtype; rows: number; columns: number; pixels: Pixels }): void;
+  readFrames: Job<{ plan: FramePlan; into: Pixels }>;
+  /** With `bits` of 0, any value but zero masks. */
+  readMask: Job<{ plan: FramePlan; bits: number; into: Uint8Array }>;
+  averageFrames: Job<{ plan: FramePlan; validity: Validity; mean: Float32Array; varianceOfMean?: Float32Array }>;
+}

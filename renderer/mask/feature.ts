@@ -1,0 +1,16 @@
+import Shapes from '@lucide/svelte/icons/shapes';
+import type { Feature } from '../workspace/feature.ts';
+import { maskTool } from './mask-tool.svelte.ts';
+import MaskOverlay from './MaskOverlay.svelte';
+import MaskPanel from './MaskPanel.svelte';
+
+export default {
+  step: {
+    name: 'Mask',
+    icon: Shapes,
+    isDone: ({ mask }) => mask.shapes.length > 0 || mask.file !== null,
+    panel: MaskPanel,
+  },
+  overlays: [{ steps: ['Mask'], component: MaskOverlay }],
+  tool: (step) => (step === 'Mask' ? maskTool : undefined),
+} satisfies Feature;

@@ -1,0 +1,10 @@
+import History from '@lucide/svelte/icons/history';
+import type { Feature } from '../workspace/feature.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+import RunDialogs from './RunDialogs.svelte';
+import RunsPanel from './RunsPanel.svelte';
+
+export default {
+  step: { name: 'Runs', icon: History, isDone: () => workspace.isSaved, panel: RunsPanel },
+  dialogs: RunDialogs,
+} satisfies Feature;

@@ -1,0 +1,31 @@
+import type { Component } from 'svelte';
+import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { Tool } from '../viewer/gesture.ts';
+import type { Step } from './workspace.svelte.ts';
+
+/** It is given the work as its properties. Svelte's types would refuse a component that takes none. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type WorkComponent = Component<any>;
+
+/** A part that is shown in some of the steps. */
+interface InSteps {
+  steps: Step[];
+  component: WorkComponent;
+}
+
+/** What a feature's folder adds to the window, as the default export of its feature.ts. */
+export interface Feature {
+  step?: { name: Step; icon: Component; isDone: (recipe: Recipe) => boolean; panel: WorkComponent };
+  /** Below the step's own panel, by rising `order`. */
+  sections?: (InSteps & { order: number })[];
+  /** Over the image, inside an SVG in the stage's pixels. */
+  overlays?: InSteps[];
+  /** Tabs below the image. */
+  plots?: (InSteps & { title: string })[];
+  /** Tabs beside the image's layers, shown in place of the image. */
+  views?: { title: string; component: WorkComponent }[];
+  /** What takes the pointer and the keys on the image just now, if anything. */
+  tool?: (step: Step) => Tool | undefined;
+  /** Always mounted. */
+  dialogs?: Component;
+}

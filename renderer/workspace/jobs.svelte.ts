@@ -1,0 +1,56 @@
+import type { Input, Output, Progress, WindowCalls } from '../../electron/contract/calls.ts';
+import { api, onEvent } from '../bridge/api.ts';
+import { notices } from './notices.svelte.ts';
+
+export interface Job extends Partial<Progress> {
+  call: keyof WindowCalls;
+  label: string;
+  secondsLeft?: number;
+  firstReport?: { done: number; time: number };
+}
+
+/** The long calls that are under way, at most one of each name. */
+class Jobs {
+  list = $state.raw<Job[]>([]);
+
+  isRunning(call: keyof WindowCalls): boolean {
+    return this.list.some((job) => job.call === call);
+  }
+
+  /** Shows the call's progress with a way to cancel it. Undefined if it failed or was cancelled, which the user is told. */
+  async run<Name extends keyof WindowCalls>(
+    label: string,
+    call: Name,
+    input: Input<WindowCalls[Name]>,
+  ): Promise<Output<WindowCalls[Name]> | undefined> {
+    if (this.isRunning(call)) {
+      notices.add('warning', `${label}: that job is still running. Wait for it, or cancel it.`);
+      return undefined;
+    }
+    this.list = [...this.list, { call, label }];
+    let result: Output<WindowCalls[Name]> | undefined;
+    await notices.attempt(label, async () => {
+      result = await (api[call] as unknown as (input: unknown) => Promise<Output<WindowCalls[Name]>>)(input);
+    });
+    this.list = this.list.filter((job) => job.call !== call);
+    return result;
+  }
+
+  /** The pace is taken from the first report on, which leaves out dialogs and set-up. */
+  report(call: string, { done, total }: Progress): void {
+    this.list = this.list.map((job) => {
+      if (job.call !== call) return job;
+      const isSamePass = job.total === total && done >= (job.done ?? 0);
+      const first = (isSamePass ? job.firstReport : undefined) ?? { done, time: Date.now() };
+      const secondsEach = (Date.now() - first.time) / 1000 / (done - first.done);
+      const secondsLeft = done > first.done ? (total - done) * secondsEach : undefined;
+      return { ...job, done, total, firstReport: first, secondsLeft };
+    });
+  }
+}
+
+export const jobs = new Jobs();
+
+onEvent((event) => {
+  if (event.kind === 'progress') jobs.report(event.call, event);
+});
