@@ -1,17 +1,17 @@
-#include "cpu/geometry.hpp"
+#include "binding/geometry.hpp"
 
-#include "binding/values.hpp"
+#include "cpu/geometry.hpp"
 
 namespace fiducial::binding {
 namespace {
 
-cpu::Placement placementFrom(const Fields& fields) {
+cpu::Panel panelFrom(const Fields& fields) {
   const auto vector = [&](const char* name) {
     const std::vector<double> parts = fields.numbers(name);
     return cpu::Vector{parts.at(0), parts.at(1), parts.at(2)};
   };
-  return {vector("firstPixel"),      vector("rowStep"),    vector("columnStep"),
-          fields.number("distance"), fields.index("rows"), fields.index("columns")};
+  return {fields.index("top"), fields.index("left"), fields.index("height"), fields.index("width"),    vector("corner"),
+          vector("rowStep"),   vector("columnStep"), vector("normal"),       fields.number("distance")};
 }
 
 void fillSolidAngle(const Napi::CallbackInfo& info) {
@@ -26,6 +26,20 @@ void fillPolarization(const Napi::CallbackInfo& info) {
   const cpu::Placement placement = placementFrom(request.object("placement"));
   cpu::fillPolarization(placement, request.number("factor"), request.number("axisOffset"),
                         request.array<float>("into", placement.rows * placement.columns));
+}
+
+void fillAngles(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const cpu::Placement placement = placementFrom(request.object("placement"));
+  const size_t pixels = placement.rows * placement.columns;
+  cpu::fillAngles(placement, request.optionalArray<float>("twoTheta", pixels),
+                  request.optionalArray<float>("azimuth", pixels));
+}
+
+void fillCorners(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const cpu::Placement placement = placementFrom(request.object("placement"));
+  cpu::fillCorners(placement, request.array<float>("into", placement.rows * placement.columns * 12));
 }
 
 Napi::Value profileRings(const Napi::CallbackInfo& info) {
@@ -44,8 +58,29 @@ Napi::Value profileRings(const Napi::CallbackInfo& info) {
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["fillSolidAngle"] = expose(env, fillSolidAngle);
   exports["fillPolarization"] = expose(env, fillPolarization);
+  exports["fillAngles"] = expose(env, fillAngles);
+  exports["fillCorners"] = expose(env, fillCorners);
   exports["profileRings"] = expose(env, profileRings);
 });
 
 }  // namespace
+
+cpu::Placement placementFrom(const Fields& fields) {
+  const cpu::Panel plane = panelFrom(fields.object("plane"));
+  std::vector<cpu::Panel> modules;
+  for (const Napi::Value& module : fields.list("modules")) modules.push_back(panelFrom(Fields(module)));
+  cpu::CornerShifts distortion;
+  if (fields.has("distortion")) {
+    const Fields shifts = fields.object("distortion");
+    const size_t corners = (plane.height + 1) * (plane.width + 1);
+    distortion = {shifts.array<const float>("row", corners), shifts.array<const float>("column", corners)};
+  }
+  std::optional<cpu::Parallax> parallax;
+  if (fields.has("parallax")) {
+    const Fields sensor = fields.object("parallax");
+    parallax = cpu::Parallax{sensor.number("attenuation"), sensor.number("thickness")};
+  }
+  return {plane, modules, distortion, parallax};
+}
+
 }  // namespace fiducial::binding

@@ -14,23 +14,11 @@ constexpr size_t kProfileSamples = 1'000'000;
 constexpr size_t kCoarseBinWidth = 32;
 constexpr double kFewestInBin = 20;
 
-Vector positionOf(const Placement& p, size_t row, size_t column) {
-  const auto along = [&](size_t axis) {
-    return p.firstPixel[axis] + static_cast<double>(row) * p.rowStep[axis] +
-           static_cast<double>(column) * p.columnStep[axis];
-  };
-  return {along(0), along(1), along(2)};
-}
-
-double squaredLength(const Vector& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
-
-template <typename Formula>
-void fill(const Placement& placement, std::span<float> map, const Formula& formula) {
+template <typename Task>
+void forEachPixel(const Placement& placement, const Task& task) {
   parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
-      for (size_t column = 0; column < placement.columns; ++column) {
-        map[row * placement.columns + column] = static_cast<float>(formula(positionOf(placement, row, column)));
-      }
+      for (size_t column = 0; column < placement.columns; ++column) task(row, column, row * placement.columns + column);
     }
   });
 }
@@ -46,9 +34,12 @@ struct Sums {
 }  // namespace
 
 void fillSolidAngle(const Placement& placement, double factor, std::span<float> map) {
-  fill(placement, map, [&](const Vector& position) {
-    const double cosine = placement.distance / std::sqrt(squaredLength(position));
-    return factor * cosine * cosine * cosine;
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const Vector position = placement.surface(row, column);
+    const double nearness = placement.plane().distance / std::sqrt(dot(position, position));
+    const double size =
+        placement.relativeArea(row, column) * (placement.panelAt(row, column).distance / placement.plane().distance);
+    map[pixel] = static_cast<float>(factor * nearness * nearness * nearness * size);
   });
 }
 
@@ -56,16 +47,35 @@ void fillSolidAngle(const Placement& placement, double factor, std::span<float> 
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
   const double cosine = std::cos(2 * axisOffset);
   const double sine = std::sin(2 * axisOffset);
-  fill(placement, map, [&](const Vector& position) {
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const Vector position = placement.centre(row, column);
     const auto [up, across, along] = position;
     const double azimuthal = (across * across - up * up) * cosine - 2 * up * across * sine;
-    return 0.5 * (1 + (along * along - factor * azimuthal) / squaredLength(position));
+    map[pixel] = static_cast<float>(0.5 * (1 + (along * along - factor * azimuthal) / dot(position, position)));
+  });
+}
+
+void fillAngles(const Placement& placement, std::span<float> twoTheta, std::span<float> azimuth) {
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const Vector position = placement.centre(row, column);
+    if (!twoTheta.empty()) twoTheta[pixel] = static_cast<float>(twoThetaOf(position));
+    if (!azimuth.empty()) azimuth[pixel] = static_cast<float>(azimuthOf(position));
+  });
+}
+
+void fillCorners(const Placement& placement, std::span<float> corners) {
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    float* next = &corners[pixel * 12];
+    for (const Vector& corner : placement.corners(row, column)) {
+      for (const double part : corner) *next++ = static_cast<float>(part);
+    }
   });
 }
 
 RingProfile profileRings(const Placement& placement, std::span<const float> image) {
   // A bin is one pixel wide at the foot of the normal.
-  const double pixelAngle = std::sqrt(squaredLength(placement.rowStep)) / placement.distance;
+  const Panel& plane = placement.plane();
+  const double pixelAngle = std::sqrt(dot(plane.rowStep, plane.rowStep)) / plane.distance;
   RingProfile profile;
   profile.angleStep = std::max(pixelAngle, 1e-5);
   profile.firstAngle = profile.angleStep / 2;
@@ -75,8 +85,8 @@ RingProfile profileRings(const Placement& placement, std::span<const float> imag
   double squares = 0;
   for (size_t pixel = 0; pixel < image.size(); pixel += divideUp(image.size(), kProfileSamples) | 1) {
     if (!std::isfinite(image[pixel])) continue;
-    const auto [up, across, along] = positionOf(placement, pixel / placement.columns, pixel % placement.columns);
-    const auto bin = static_cast<size_t>(std::atan2(std::hypot(up, across), along) / profile.angleStep);
+    const double twoTheta = twoThetaOf(placement.centre(pixel / placement.columns, pixel % placement.columns));
+    const auto bin = static_cast<size_t>(twoTheta / profile.angleStep);
     const double level = std::asinh(image[pixel]);
     for (Sums* sums : {&fine.at(bin), &coarse.at(bin / kCoarseBinWidth)}) *sums = {sums->count + 1, sums->sum + level};
     squares += level * level;

@@ -1,28 +1,19 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <span>
 #include <vector>
 
+#include "cpu/placement.hpp"
+
 namespace fiducial::cpu {
 
-using Vector = std::array<double, 3>;
-
-// A flat detector in the laboratory frame (up, across, along the beam), with the sample at the origin.
-// core/geometry/placement.ts derives it, so no convention of PONI files reaches this far.
-struct Placement {
-  Vector firstPixel;  // The centre of pixel [0, 0].
-  Vector rowStep;
-  Vector columnStep;
-  double distance;  // Along the detector's normal.
-  size_t rows;
-  size_t columns;
-};
-
-// cos³ of the angle of incidence, times `factor`.
+// Relative to an undistorted pixel at the foot of the plane's normal, times `factor`.
 void fillSolidAngle(const Placement& placement, double factor, std::span<float> map);
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map);
+// Either map may be empty.
+void fillAngles(const Placement& placement, std::span<float> twoTheta, std::span<float> azimuth);
+// Twelve values for each pixel.
+void fillCorners(const Placement& placement, std::span<float> corners);
 
 struct RingProfile {
   double firstAngle = 0;  // 2θ at the centre of the first bin.

@@ -38,7 +38,7 @@ async function compareWithPyfai(files: string[]) {
   ours.forEach(({ geometry, shape }, index) => {
     const { twoTheta, chi, ...parameters } = originals[index];
     expect({ ...geometry, shape }).toMatchObject(parameters);
-    const placement = placementOf(geometry, shape);
+    const placement = placementOf({ ...geometry, parallax: false }, shape);
     [
       [0, 0],
       [shape[0] - 1, 0],

@@ -17,18 +17,18 @@ export class GeometryBuilder {
   private readonly solidAngle = new Memo<Float32Array>();
   private readonly polarization = new Memo<Float32Array>();
 
-  async build({ recipe, opened, shape }: PartInput): Promise<PartResult & { maps: CorrectionMaps }> {
+  async build({ recipe, opened, shape, distortion }: PartInput): Promise<PartResult & { maps: CorrectionMaps }> {
     const { geometry, solidAngle, polarization } = recipe;
     if (geometry) requireFittingShape(geometry, shape);
     const maps: CorrectionMaps = {};
     if (solidAngle.enabled) {
-      maps.solidAngle = await this.solidAngle.get([keyOf([geometry, shape, solidAngle])], () =>
-        solidAngleMap(geometryFor('solid-angle', recipe), shape, solidAngle.absolute),
+      maps.solidAngle = await this.solidAngle.get([keyOf([geometry, shape, solidAngle]), distortion], () =>
+        solidAngleMap(geometryFor('solid-angle', recipe), shape, solidAngle.absolute, distortion),
       );
     }
     if (polarization.enabled) {
-      maps.polarization = await this.polarization.get([keyOf([geometry, shape, polarization])], () =>
-        polarizationMap(geometryFor('polarization', recipe), shape, polarization),
+      maps.polarization = await this.polarization.get([keyOf([geometry, shape, polarization]), distortion], () =>
+        polarizationMap(geometryFor('polarization', recipe), shape, polarization, distortion),
       );
     }
     return { maps, files: [], warnings: geometry ? geometryWarnings(geometry, opened.series.header) : [] };

@@ -1,10 +1,11 @@
 import { FiducialError } from '../../contract/errors.ts';
-import type { Geometry, Point, Shape } from '../../contract/recipe.ts';
-import type { Placement, Vector } from '../native/module.ts';
+import type { Geometry, Shape } from '../../contract/recipe.ts';
+import { reversedAxes, type Module } from '../../contract/recipe/geometry.ts';
+import { attenuationCoefficient, photonEnergy } from '../beam-path/attenuation.ts';
+import type { Distortion, Panel, Parallax, Placement, Vector } from '../native/geometry.ts';
+import { lengthOf, scaled, stepped } from './vector.ts';
 
-const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const scaled = (v: Vector, factor: number): Vector => [v[0] * factor, v[1] * factor, v[2] * factor];
-const sum = (...terms: Vector[]): Vector => terms.reduce((a, b) => [a[0] + b[0], a[1] + b[1], a[2] + b[2]]);
+export { pointOfRay, twoThetaAt } from './positions.ts';
 
 /** The detector's axes 1 and 2 and its normal, in the laboratory: the columns of pyFAI's rotation. */
 function detectorAxes({ rot1, rot2, rot3 }: Geometry): [Vector, Vector, Vector] {
@@ -17,48 +18,75 @@ function detectorAxes({ rot1, rot2, rot3 }: Geometry): [Vector, Vector, Vector] 
   ];
 }
 
-export function requireFittingShape({ shape, source, detector }: Geometry, [rows, columns]: Shape): void {
-  if (!shape || (shape[0] === rows && shape[1] === columns)) return;
-  throw new FiducialError(
-    'shape-mismatch',
-    `${source}: describes a detector${detector ? ` (${detector})` : ''} of ${shape[0]} × ${shape[1]} pixels, ` +
-      `but the frames are ${rows} × ${columns} (rows × columns).`,
-  );
+export function requireFittingShape({ shape, source, detector, modules }: Geometry, [rows, columns]: Shape): void {
+  const frames = `the frames are ${rows} × ${columns} (rows × columns).`;
+  if (shape && (shape[0] !== rows || shape[1] !== columns)) {
+    const described = `a detector${detector ? ` (${detector})` : ''} of ${shape[0]} × ${shape[1]} pixels`;
+    throw new FiducialError('shape-mismatch', `${source}: describes ${described}, but ${frames}`);
+  }
+  const outside = modules?.findIndex(({ top, left, height, width }) => top + height > rows || left + width > columns);
+  if (outside !== undefined && outside >= 0) {
+    throw new FiducialError('shape-mismatch', `${source}: module ${outside + 1} lies outside the frames: ${frames}`);
+  }
 }
 
-/** Where the pixels of an array in file order lie. The orientation is applied here and nowhere else. */
-export function placementOf(geometry: Geometry, [rows, columns]: Shape): Placement {
-  const { distance, poni1, poni2, pixel1, pixel2, orientation } = geometry;
-  const [axis1, axis2, normal] = detectorAxes(geometry);
-  const rowsReversed = orientation === 1 || orientation === 2;
-  const columnsReversed = orientation === 1 || orientation === 4;
-  const along1 = (rowsReversed ? rows - 0.5 : 0.5) * pixel1 - poni1;
-  const along2 = (columnsReversed ? columns - 0.5 : 0.5) * pixel2 - poni2;
+function movedPanel(plane: Panel, module: Module): Panel {
+  const { top, left, height, width, shiftRow, shiftColumn, rotation, shiftNormal } = module;
+  const { corner, rowStep, columnStep, normal } = plane;
+  const centre = stepped(corner, rowStep, top + height / 2 + shiftRow, columnStep, left + width / 2 + shiftColumn);
+  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  const aspect = lengthOf(rowStep) / lengthOf(columnStep);
+  const down = stepped([0, 0, 0], rowStep, cosine, columnStep, sine * aspect);
+  const along = stepped([0, 0, 0], rowStep, -sine / aspect, columnStep, cosine);
   return {
-    firstPixel: sum(scaled(axis1, along1), scaled(axis2, along2), scaled(normal, distance)),
-    rowStep: scaled(axis1, rowsReversed ? -pixel1 : pixel1),
-    columnStep: scaled(axis2, columnsReversed ? -pixel2 : pixel2),
-    distance,
-    rows,
-    columns,
+    ...{ top, left, height, width },
+    corner: stepped(stepped(centre, down, -height / 2, along, -width / 2), normal, shiftNormal, normal, 0),
+    rowStep: down,
+    columnStep: along,
+    normal,
+    distance: plane.distance + shiftNormal,
   };
 }
 
-/** The scattering angle at a pixel's centre. */
-export function twoThetaAt({ firstPixel, rowStep, columnStep }: Placement, row: number, column: number): number {
-  const [up, across, along] = sum(firstPixel, scaled(rowStep, row), scaled(columnStep, column));
-  return Math.atan2(Math.hypot(up, across), along);
+function parallaxOf({ parallax, sensor, wavelength, source }: Geometry): Parallax | undefined {
+  if (!parallax) return undefined;
+  if (!sensor || wavelength === null) {
+    throw new FiducialError(
+      'bad-option',
+      `${source}: parallax needs the ${sensor ? 'wavelength' : "sensor's material"}.`,
+    );
+  }
+  // A PONI's parallax means pyFAI's coefficients, even where better ones are known.
+  const attenuation = attenuationCoefficient(sensor.material, photonEnergy(wavelength), 'pyfai');
+  return { attenuation, thickness: sensor.thickness ?? Infinity };
 }
 
-/** Where a ray from the sample meets the detector's plane, or undefined if it points away from it. */
-export function pointOfRay(placement: Placement, twoTheta: number, azimuth: number): Point | undefined {
-  const { firstPixel, rowStep, columnStep } = placement;
-  const stepsAlong = (step: Vector, position: Vector): number => dot(position, step) / dot(step, step);
-  const foot = sum(firstPixel, ...[rowStep, columnStep].map((step) => scaled(step, -stepsAlong(step, firstPixel))));
-  const sine = Math.sin(twoTheta);
-  const ray: Vector = [sine * Math.sin(azimuth), sine * Math.cos(azimuth), Math.cos(twoTheta)];
-  const towardsPlane = dot(ray, foot) / dot(foot, foot);
-  if (towardsPlane <= 0) return undefined;
-  const offset = sum(scaled(ray, 1 / towardsPlane), scaled(firstPixel, -1));
-  return { row: stepsAlong(rowStep, offset) + 0.5, column: stepsAlong(columnStep, offset) + 0.5 };
+/** Where the pixels of an array in file order lie. The orientation is applied here and nowhere else. */
+export function placementOf(geometry: Geometry, [rows, columns]: Shape, distortion?: Distortion): Placement {
+  const { distance, poni1, poni2, pixel1, pixel2, modules = [] } = geometry;
+  const [axis1, axis2, normal] = detectorAxes(geometry);
+  const reversed = reversedAxes(geometry);
+  const along1 = (reversed.rows ? rows * pixel1 : 0) - poni1;
+  const along2 = (reversed.columns ? columns * pixel2 : 0) - poni2;
+  const corner = stepped(scaled(normal, distance), axis1, along1, axis2, along2);
+  const rowStep = scaled(axis1, reversed.rows ? -pixel1 : pixel1);
+  const columnStep = scaled(axis2, reversed.columns ? -pixel2 : pixel2);
+  const plane = { top: 0, left: 0, height: rows, width: columns, corner, rowStep, columnStep, normal, distance };
+  return {
+    firstPixel: stepped(corner, rowStep, 0.5, columnStep, 0.5),
+    rowStep,
+    columnStep,
+    distance,
+    rows,
+    columns,
+    plane,
+    modules: modules.map((module) => movedPanel(plane, module)),
+    distortion,
+    parallax: parallaxOf(geometry),
+  };
+}
+
+/** The modules, or the whole detector as one panel. */
+export function panelsOf({ modules, plane }: Placement): Panel[] {
+  return modules.length > 0 ? modules : [plane];
 }

@@ -26,8 +26,5 @@ export function geometryWarnings(geometry: Geometry, { pixelHeight, pixelWidth }
         `${micrometres(pixelHeight.value)} × ${micrometres(pixelWidth.value)} µm.`,
     );
   }
-  if (geometry.parallax) {
-    warnings.push(`${source}: asks for parallax. Exports keep that, but angles and polarization here are without it.`);
-  }
   return warnings;
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "binding/values.hpp"
+#include "cpu/placement.hpp"
+
+namespace fiducial::binding {
+
+// The result views the distortion's arrays, so `fields`, or a job that holds it, must outlive it.
+cpu::Placement placementFrom(const Fields& fields);
+
+}  // namespace fiducial::binding

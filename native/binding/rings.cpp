@@ -1,0 +1,64 @@
+#include <cstring>
+
+#include "binding/geometry.hpp"
+#include "binding/job.hpp"
+#include "rings/features.hpp"
+#include "rings/probes.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+// Views a Float64Array as records of doubles.
+template <typename Record>
+std::span<Record> recordsOf(const Fields& request, const char* name, size_t count) {
+  const auto numbers = request.array<double>(name, count * sizeof(Record) / sizeof(double));
+  return {static_cast<Record*>(static_cast<void*>(numbers.data())), count};
+}
+
+Napi::Value findRingFeatures(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const size_t rows = request.index("rows");
+  const size_t columns = request.index("columns");
+  const auto image = request.array<const float>("image", rows * columns);
+  return startJob(info, [=](const JobControl& control) -> Completion {
+    return [levels = rings::findFeatures(image, rows, columns, control)](Napi::Env env) {
+      return listOf(env, levels, [&](const std::vector<rings::Feature>& features) {
+        auto numbers = Napi::Float32Array::New(env, features.size() * sizeof(rings::Feature) / sizeof(float));
+        if (!features.empty()) std::memcpy(numbers.Data(), features.data(), numbers.ByteLength());
+        return numbers;
+      });
+    };
+  });
+}
+
+Napi::Value clearHotPixels(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const size_t rows = request.index("rows");
+  const size_t columns = request.index("columns");
+  const auto image = request.array<float>("image", rows * columns);
+  return startJob(info, [=](const JobControl&) {
+    rings::clearHotPixels(image, rows, columns);
+    return Completion();
+  });
+}
+
+Napi::Value readProbes(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const cpu::Placement placement = placementFrom(request.object("placement"));
+  const auto image = request.array<const float>("image", placement.rows * placement.columns);
+  const auto probes = recordsOf<rings::Probe>(request, "probes", request.index("count"));
+  const auto readings = recordsOf<rings::Reading>(request, "readings", probes.size());
+  return startJob(info, [=](const JobControl& control) {
+    rings::readProbes(placement, image, probes, readings, control);
+    return Completion();
+  });
+}
+
+const Part part([](Napi::Env env, Napi::Object exports) {
+  exports["clearHotPixels"] = expose(env, clearHotPixels);
+  exports["findRingFeatures"] = expose(env, findRingFeatures);
+  exports["readProbes"] = expose(env, readProbes);
+});
+
+}  // namespace
+}  // namespace fiducial::binding
