@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { assumedOrientationWarning } from '../../electron/core/recipe/warnings.ts';
+import { assumedOrientationWarning } from '../../electron/core/geometry/warnings.ts';
 import { poniG, textFile } from '../support/fixtures.ts';
 
 const parse = (text: string) => parsePoni(text, 'g.poni');

@@ -1,11 +1,16 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve, win32 } from 'node:path';
 import { z } from 'zod';
 import { parseDecimal } from '../../contract/decimal.ts';
 import { FiducialError } from '../../contract/errors.ts';
-import { shapeSchema, type Geometry } from '../../contract/recipe.ts';
+import { geometrySchema, shapeSchema, type Geometry } from '../../contract/recipe.ts';
 import { hasIrregularPixels, modelNamedByPyfai } from '../detectors/catalogue.ts';
 import { readText } from '../files/text.ts';
+import { readSpline } from './spline.ts';
 
 const knownVersions = [1, 2, 2.1, 3];
+/** A comment that stands in for the detector file of a PONI which Fiducial wrote for refined modules. */
+const modulesKey = '# Fiducial modules';
 
 const configSchema = z.object({
   pixel1: z.number().positive().nullish(),
@@ -16,6 +21,7 @@ const configSchema = z.object({
   binning: z.tuple([z.literal(1), z.literal(1)], 'state the binned pixel size instead').nullish(),
   splinefile: z.string().nullish(),
   filename: z.string().nullish(),
+  modules: geometrySchema.shape.modules,
 });
 type Config = z.infer<typeof configSchema>;
 
@@ -29,7 +35,7 @@ class PoniLines {
     text: string,
   ) {
     text.split(/\r\n|\r|\n/).forEach((line, index) => {
-      const [, key, value] = /^\s*([^#:]+?)\s*:(.*)$/s.exec(line) ?? [];
+      const [, key, value] = new RegExp(`^\\s*(${modulesKey}|[^#:]+?)\\s*:(.*)$`, 's').exec(line) ?? [];
       if (key === undefined || value === undefined) return;
       if (key.toLowerCase() === 'distance' && this.entries.has('distance') && this.warnings.length === 0) {
         this.warnings.push(`${file}: holds more than one calibration. The last is used, as in pyFAI.`);
@@ -67,13 +73,12 @@ class PoniLines {
     return value;
   }
 
-  config(): Config {
-    const key = 'Detector_config';
+  config(key = 'Detector_config'): Config {
     const text = this.entries.get(key.toLowerCase())?.value.replace(/\}\s+#[^}]*$/, '}') ?? '{}';
     let json: unknown;
     try {
       json = JSON.parse(text, (_name, value: unknown) =>
-        typeof value === 'object' && value !== null && !Array.isArray(value)
+        typeof value === 'object' && value !== null && !Array.isArray(value) && key !== modulesKey
           ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name.toLowerCase(), item]))
           : value,
       );
@@ -89,15 +94,28 @@ class PoniLines {
 
 /** Pixel positions that a grid of one pitch does not describe would be silently wrong, so they are refused. */
 function requireRegularGrid(lines: PoniLines, config: Config, detector: string | undefined): void {
-  const spline = config.splinefile ?? lines.text('SplineFile');
-  if (spline) {
-    const key = config.splinefile ? 'Detector_config' : 'SplineFile';
-    throw lines.refuse(key, `needs the distortion spline ${spline}, and Fiducial does not apply splines`);
-  }
   if (config.filename ?? (detector && hasIrregularPixels(detector))) {
     const name = config.filename ?? detector ?? '';
     throw lines.refuse('Detector', `the pixels of ${name} do not lie on one flat grid, which Fiducial needs`);
   }
+}
+
+/** The spline is looked for where the PONI says, and then beside the PONI, since such files are moved together. */
+function namedSpline(
+  lines: PoniLines,
+  config: Config,
+  poni: string,
+): { file: string; pixel1: number; pixel2: number } | undefined {
+  const named = config.splinefile ?? lines.text('SplineFile');
+  if (!named) return undefined;
+  const key = config.splinefile ? 'Detector_config' : 'SplineFile';
+  const [stated, beside] = [resolve(dirname(poni), named), resolve(dirname(poni), win32.basename(named))];
+  const file = [stated, beside].find((path) => existsSync(path));
+  if (file === undefined) {
+    throw lines.refuse(key, `needs the distortion spline ${named}, which is not there. Put it beside this file`);
+  }
+  if (file !== stated) lines.warnings.push(lines.refuse(key, `${named} is not there, so ${file} is used`).message);
+  return { file, ...readSpline(file) };
 }
 
 function readParallax(lines: PoniLines, config: Config): boolean {
@@ -119,14 +137,20 @@ export function parsePoni(text: string, file: string): Poni {
     throw lines.refuse('poni_version', `is PONI version ${version}. Fiducial reads ${knownVersions.join(', ')}`);
   }
   const distance = lines.number('Distance', { positive: true });
-  const config = lines.config();
-  const named = lines.text('Detector');
+  const stated = lines.config();
+  const hasModules = Boolean(stated.filename) && lines.text(modulesKey) !== undefined;
+  const config = hasModules ? { sensor: stated.sensor, ...lines.config(modulesKey) } : stated;
+  const named = hasModules ? undefined : lines.text('Detector');
   const detector = named && named.toLowerCase() !== 'detector' ? named : undefined;
   requireRegularGrid(lines, config, detector);
 
   const model = detector ? modelNamedByPyfai(detector) : undefined;
-  const pixel1 = config.pixel1 ?? lines.optionalNumber('PixelSize1', { positive: true }) ?? model?.pixelSize;
-  const pixel2 = config.pixel2 ?? lines.optionalNumber('PixelSize2', { positive: true }) ?? model?.pixelSize;
+  // As in pyFAI, a spline's pixel sizes come before the PONI's own.
+  const spline = namedSpline(lines, config, file);
+  const pixel1 =
+    spline?.pixel1 ?? config.pixel1 ?? lines.optionalNumber('PixelSize1', { positive: true }) ?? model?.pixelSize;
+  const pixel2 =
+    spline?.pixel2 ?? config.pixel2 ?? lines.optionalNumber('PixelSize2', { positive: true }) ?? model?.pixelSize;
   if (pixel1 === undefined || pixel2 === undefined) {
     const unknown = detector ? `, and the detector ${detector} is not in the catalogue` : '';
     throw lines.refuse('Detector', `gives no pixel size${unknown}. Add pixel1 and pixel2 to Detector_config`);
@@ -150,6 +174,8 @@ export function parsePoni(text: string, file: string): Poni {
     shape: config.max_shape ?? (isUnbinned ? model.shape : null),
     sensor: config.sensor ? { material: config.sensor.material, thickness: config.sensor.thickness ?? null } : null,
     parallax: readParallax(lines, config),
+    ...(spline && { spline: spline.file }),
+    ...(config.modules && { modules: config.modules }),
     source: file,
   };
   return { geometry, warnings: lines.warnings };

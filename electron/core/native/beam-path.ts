@@ -1,0 +1,38 @@
+import { addon, type Job } from './addon.ts';
+import type { CorrectionInput } from './correction.ts';
+import type { Placement, Vector } from './geometry.ts';
+
+/** An object as native/kernels/beam_path.h has it. */
+export interface RayObject {
+  kind: 'slab' | 'gasAtSample' | 'beamstop' | 'sensor';
+  isBehindSensor?: boolean;
+  normal: Vector;
+  distance: number;
+  thickness: number;
+  mu: number;
+  stop?: { centre: [number, number]; radius: number; armAzimuth: number; armWidth: number; pixelRadius: number };
+}
+
+export interface BeamPathImages {
+  /** The share of the rays that is detected, over that at normal incidence. */
+  transmission: Float32Array;
+  /** 1 where nothing is detected. */
+  shadow: Uint8Array;
+  /** The share that passes everything, the sensor included. */
+  transmitted?: Float32Array;
+}
+
+interface BeamPathRequest extends Pick<CorrectionInput, 'devices'> {
+  placement: Placement;
+  /** Front to back. */
+  objects: RayObject[];
+  detectedAtNormal: number;
+  into: BeamPathImages;
+}
+
+interface BeamPathFunctions {
+  /** `lowest` and `highest` are those of the transmission outside the shadow. */
+  castBeamPath: Job<BeamPathRequest, { shadowed: number; lowest: number; highest: number }>;
+}
+
+export const beamPathKernels = addon as BeamPathFunctions;

@@ -1,0 +1,39 @@
+import type { Point } from '../../contract/recipe.ts';
+import { addon } from './addon.ts';
+import type { Distortion } from './geometry.ts';
+
+/** Whole pixels. */
+export interface PixelBox {
+  top: number;
+  left: number;
+  height: number;
+  width: number;
+}
+
+/** For each position, the index of the first B-spline that is not zero there, and four values. */
+export interface Bases {
+  first: Int32Array;
+  weights: Float64Array;
+}
+
+interface Frame {
+  rows: number;
+  columns: number;
+}
+
+interface DistortionFunctions {
+  /** The coefficients come column by column, `height` in each. */
+  evaluateSurface(request: {
+    coefficients: Float64Array;
+    height: number;
+    rows: Bases;
+    columns: Bases;
+    into: Float32Array;
+  }): void;
+  /** Sets the corners of one box from the centres of its own pixels. */
+  centresToCorners(request: Frame & { box: PixelBox; centres: Float32Array; into: Float32Array }): void;
+  /** The first pixel of the box that is turned over, crushed or not finite. */
+  findFold(request: Frame & { box: PixelBox; distortion: Distortion }): Point | undefined;
+}
+
+export const distortionKernels = addon as DistortionFunctions;

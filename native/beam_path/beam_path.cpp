@@ -1,0 +1,91 @@
+#include "beam_path/beam_path.hpp"
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <vector>
+
+#include "beam_path_source.hpp"
+#include "opencl/device.hpp"
+#include "support/parallel.hpp"
+
+namespace fiducial {
+namespace {
+
+constexpr size_t kPixelsPerTask = 65536;
+constexpr size_t kGroupSize = 128;
+
+// Fills one object's images.
+using Caster = std::function<void(const BeamObject&, std::span<Passage>)>;
+
+Caster cpuCaster(std::span<const float> positions) {
+  return [positions](const BeamObject& object, std::span<Passage> passages) {
+    parallelRanges(passages.size(), kPixelsPerTask, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        passages[i] = passageOf(object, positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
+      }
+    });
+  };
+}
+
+class DeviceCaster {
+ public:
+  DeviceCaster(opencl::Device& device, std::span<const float> positions)
+      : groupSize_(std::min(kGroupSize, device.info().largestGroup)),
+        queue_(device.makeQueue()),
+        kernel_(device.program(kBeamPathSource, ""), "castRays"),
+        positions_(device.makeBuffer(positions.size_bytes(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                     const_cast<float*>(positions.data()))),
+        passages_(device.makeBuffer(positions.size() / 3 * sizeof(Passage))) {}
+
+  void cast(const BeamObject& object, std::span<Passage> into) {
+    kernel_.launch(queue_.get(), divideUp(into.size(), groupSize_), groupSize_, positions_.get(), passages_.get(),
+                   object, static_cast<cl_uint>(into.size()));
+    opencl::check(opencl::api().clEnqueueReadBuffer(queue_.get(), passages_.get(), CL_TRUE, 0, into.size_bytes(),
+                                                    into.data(), 0, nullptr, nullptr),
+                  "return the beam path");
+  }
+
+ private:
+  size_t groupSize_;
+  opencl::Owned<cl_command_queue> queue_;
+  opencl::Kernel kernel_;
+  opencl::Owned<cl_mem> positions_;
+  opencl::Owned<cl_mem> passages_;
+};
+
+Caster casterOn(std::optional<size_t> device, std::span<const float> positions) {
+  if (!device) return cpuCaster(positions);
+  return std::bind_front(&DeviceCaster::cast, std::make_shared<DeviceCaster>(opencl::Device::at(*device), positions));
+}
+
+}  // namespace
+
+Buffer<Passage> composeBeamPath(std::span<const float> positions, std::span<const BeamObject> objects,
+                                std::span<const std::optional<size_t>> devices) {
+  const size_t pixels = positions.size() / 3;
+  std::vector<Caster> casters;
+  std::vector<Buffer<Passage>> images;
+  for (const auto& device : devices.first(std::min(devices.size(), objects.size()))) {
+    casters.push_back(casterOn(device, positions));
+    images.emplace_back(pixels);
+  }
+  Buffer<Passage> total(pixels);
+  std::ranges::fill(total.span(), Passage{1, 0});
+
+  for (size_t first = 0; first < objects.size(); first += casters.size()) {
+    std::vector<std::future<void>> casts;
+    for (size_t i = 0; i < casters.size() && first + i < objects.size(); ++i) {
+      casts.push_back(std::async(std::launch::async, casters[i], objects[first + i], images[i].span()));
+    }
+    for (size_t i = 0; i < casts.size(); ++i) {
+      casts[i].get();
+      parallelRanges(pixels, kPixelsPerTask, [&](size_t begin, size_t end) {
+        for (size_t pixel = begin; pixel < end; ++pixel) total[pixel] = composed(total[pixel], images[i][pixel]);
+      });
+    }
+  }
+  return total;
+}
+
+}  // namespace fiducial

@@ -1,0 +1,91 @@
+#include "beam_path/beam_path.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "binding/geometry.hpp"
+#include "binding/job.hpp"
+#include "support/parallel.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+BeamObject objectFrom(const Fields& fields) {
+  static const std::map<std::string, int> kinds{{"slab", OBJECT_SLAB},
+                                                {"gasAtSample", OBJECT_GAS_AT_SAMPLE},
+                                                {"beamstop", OBJECT_BEAMSTOP},
+                                                {"sensor", OBJECT_SENSOR}};
+  BeamObject object{};
+  object.kind = kinds.at(fields.text("kind"));
+  object.isBehindSensor = fields.flag("isBehindSensor");
+  const std::vector<double> normal = fields.numbers("normal");
+  for (size_t axis = 0; axis < 3; ++axis) object.normal[axis] = static_cast<float>(normal.at(axis));
+  object.distance = static_cast<float>(fields.number("distance"));
+  object.thickness = static_cast<float>(fields.number("thickness"));
+  object.mu = static_cast<float>(fields.number("mu"));
+  if (!fields.has("stop")) return object;
+  const Fields stop = fields.object("stop");
+  const std::vector<double> centre = stop.numbers("centre");
+  for (size_t axis = 0; axis < 2; ++axis) object.centre[axis] = static_cast<float>(centre.at(axis));
+  object.radius = static_cast<float>(stop.number("radius"));
+  object.armDirection[0] = static_cast<float>(std::sin(stop.number("armAzimuth")));
+  object.armDirection[1] = static_cast<float>(std::cos(stop.number("armAzimuth")));
+  object.armHalfWidth = static_cast<float>(stop.number("armWidth") / 2);
+  object.pixelRadius = static_cast<float>(stop.number("pixelRadius"));
+  return object;
+}
+
+Buffer<float> positionsOf(const cpu::Placement& placement) {
+  Buffer<float> positions(3 * placement.rows * placement.columns);
+  parallelFor(placement.rows, [&](size_t row) {
+    for (size_t column = 0; column < placement.columns; ++column) {
+      std::ranges::copy(placement.surface(row, column), &positions[3 * (row * placement.columns + column)]);
+    }
+  });
+  return positions;
+}
+
+Napi::Value castBeamPath(const Napi::CallbackInfo& info) {
+  const Fields fields(info[0]);
+  const cpu::Placement placement = placementFrom(fields.object("placement"));
+  const size_t pixels = placement.rows * placement.columns;
+  std::vector<BeamObject> objects;
+  for (const Napi::Value& object : fields.list("objects")) objects.push_back(objectFrom(Fields(object)));
+  std::vector<std::optional<size_t>> devices;
+  for (const Napi::Value& item : fields.list("devices")) {
+    const Fields device(item);
+    devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
+  }
+  const double detectedAtNormal = fields.number("detectedAtNormal");
+  const Fields into = fields.object("into");
+  const auto transmission = into.array<float>("transmission", pixels);
+  const auto shadow = into.array<uint8_t>("shadow", pixels);
+  const auto transmitted = into.optionalArray<float>("transmitted", pixels);
+
+  return startJob(info, [=](const JobControl&) -> Completion {
+    const Buffer<Passage> total = composeBeamPath(positionsOf(placement).span(), objects, devices);
+    size_t shadowed = 0;
+    float lowest = INFINITY;
+    float highest = 0;
+    for (size_t i = 0; i < pixels; ++i) {
+      transmission[i] = static_cast<float>(total[i].detected / detectedAtNormal);
+      shadow[i] = transmission[i] == 0;
+      if (!transmitted.empty()) transmitted[i] = total[i].transmitted;
+      shadowed += shadow[i];
+      lowest = shadow[i] ? lowest : std::min(lowest, transmission[i]);
+      highest = std::max(highest, transmission[i]);
+    }
+    return [=](Napi::Env env) {
+      Napi::Object result = Napi::Object::New(env);
+      result["shadowed"] = shadowed;
+      result["lowest"] = std::min(lowest, highest);
+      result["highest"] = highest;
+      return result;
+    };
+  });
+}
+
+const Part part([](Napi::Env env, Napi::Object exports) { exports["castBeamPath"] = expose(env, castBeamPath); });
+
+}  // namespace
+}  // namespace fiducial::binding
