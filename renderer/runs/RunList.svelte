@@ -1,23 +1,16 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
-  import { workspace } from '../workspace/workspace.svelte.ts';
+  import { api } from '../bridge/api.ts';
+  import { when } from './format.ts';
   import { runs } from './runs.svelte.ts';
+  import { watch } from './watch.svelte.ts';
 
-  // A command may have saved a run in the meantime.
-  onMount(() => void runs.refresh());
-
-  const when = (time: string): string =>
-    new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const recent = watch(api.searchRuns, () => ({ limit: 8 }));
 </script>
 
 <ul aria-label="Saved runs">
-  {#each runs.list as run (run.id)}
+  {#each recent.result?.runs ?? [] as run (run.id)}
     <li>
-      <button
-        title="Open run {run.id}: {run.name}"
-        aria-pressed={workspace.isSaved && workspace.run?.id === run.id}
-        onclick={() => runs.open(run.id)}
-      >
+      <button title="Open run {run.id}: {run.name}" onclick={() => runs.open(run.id)}>
         <span class="row">
           <strong class="grow clip">{run.name}</strong>
           {#if run.simulated}<span class="badge">Simulated</span>{/if}
@@ -26,7 +19,7 @@
       </button>
     </li>
   {:else}
-    <li class="hint">No run has been saved yet.</li>
+    <li class="hint">{recent.problem ?? (recent.result ? 'No run has been saved yet.' : '')}</li>
   {/each}
 </ul>
 
@@ -35,6 +28,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 5px;
+    overflow-wrap: anywhere;
   }
 
   button {

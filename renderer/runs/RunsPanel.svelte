@@ -1,9 +1,26 @@
 <script lang="ts">
   import Section from '../common/Section.svelte';
+  import { workspace } from '../workspace/workspace.svelte.ts';
+  import { history } from './history.svelte.ts';
+  import RunDetails from './RunDetails.svelte';
   import RunList from './RunList.svelte';
+  import SelectedRuns from './SelectedRuns.svelte';
+
+  const [first, second] = $derived(history.selected);
 </script>
 
-<Section title="Saved runs">
-  <p class="hint">A run keeps the series, mask, geometry and corrections as they were saved. Click one to reopen it.</p>
-  <RunList />
-</Section>
+{#if workspace.step !== 'Runs'}
+  <Section title="Recent runs">
+    <p class="hint">Click one to reopen it. The Runs step has them all.</p>
+    <RunList />
+  </Section>
+{:else if first === undefined}
+  <Section title="Runs">
+    <p class="hint">A run keeps a recipe with its results and maps, and the hash of each input.</p>
+    <p class="hint">Choose one to see it, reopen it or rerun it. Tick two to compare them.</p>
+  </Section>
+{:else if second === undefined}
+  {#key first}<RunDetails id={first} />{/key}
+{:else}
+  <SelectedRuns ids={history.selected} />
+{/if}

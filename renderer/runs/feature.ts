@@ -1,10 +1,11 @@
 import History from '@lucide/svelte/icons/history';
 import type { Feature } from '../workspace/feature.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import HistoryPage from './HistoryPage.svelte';
 import RunDialogs from './RunDialogs.svelte';
 import RunsPanel from './RunsPanel.svelte';
 
 export default {
-  step: { name: 'Runs', icon: History, isDone: () => workspace.isSaved, panel: RunsPanel },
+  step: { name: 'Runs', icon: History, isDone: () => workspace.isSaved, panel: RunsPanel, page: HistoryPage },
   dialogs: RunDialogs,
 } satisfies Feature;

@@ -1,16 +1,71 @@
 import { z } from 'zod';
+import { deviceIdSchema } from '../devices.ts';
 import { recipeSchema } from '../recipe.ts';
-import { runNameSchema, runSummarySchema, snapshotSchema } from '../runs.ts';
+import {
+  checkedInputSchema,
+  comparisonSchema,
+  facetsSchema,
+  inputStateSchema,
+  runFilterSchema,
+  runLabelSchema,
+  runSummarySchema,
+  snapshotSchema,
+} from '../runs.ts';
 import { call, nothing, onDevice, texts, type CallGroup } from './call.ts';
 
+const id = z.int();
+const ids = z.array(id);
+const runs = z.array(runSummarySchema);
+const saving = onDevice.extend({ label: runLabelSchema, branchOf: z.uuid().nullable() });
+const rerunning = z.object({ id, device: deviceIdSchema });
+const saved = z.object({ run: runSummarySchema, warnings: texts });
+const imported = z.object({ added: runs, present: runs });
+
+export const runDetailsSchema = z.object({
+  run: runSummarySchema,
+  parent: runSummarySchema.optional(),
+  /** The first few, with those that are missing or changed in front. */
+  inputs: z.array(checkedInputSchema),
+  inputCount: z.int(),
+  unhashed: z.int(),
+  maps: texts,
+});
+export type RunDetails = z.infer<typeof runDetailsSchema>;
+
+/** A run's own map or, with `minus`, its difference from that run's. */
+export const runMapSchema = z.object({ id, name: z.string(), minus: id.optional() });
+
 export const runsCalls = {
-  relayed: {},
+  relayed: {
+    openRun: call(id, z.object({ run: runSummarySchema, recipe: recipeSchema, warnings: texts })),
+    compareRuns: call(z.tuple([id, id]), comparisonSchema),
+    verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, warnings: texts })),
+  },
   engine: {
     takeSnapshot: call(recipeSchema, snapshotSchema),
+    storeRun: call(saving, saved),
+    storeRerun: call(rerunning, saved),
+    writeBundle: call(z.object({ ids, file: z.string() }), nothing),
+    readBundle: call(z.string(), imported),
+    writeReport: call(z.object({ id, file: z.string() }), nothing),
   },
   main: {
-    saveRun: call(onDevice.extend({ name: runNameSchema }), runSummarySchema),
-    listRuns: call(nothing, z.array(runSummarySchema)),
-    openRun: call(z.int(), z.object({ run: runSummarySchema, recipe: recipeSchema, warnings: texts })),
+    saveRun: call(saving, saved),
+    rerun: call(rerunning, saved),
+    defaultOperator: call(nothing, z.string()),
+    searchRuns: call(runFilterSchema, z.object({ runs, total: z.int() })),
+    runFacets: call(nothing, facetsSchema),
+    /** One detector's runs, newest first. */
+    runHistory: call(runFilterSchema, runs),
+    describeRun: call(id, runDetailsSchema),
+    /** A quick look at the inputs of each. */
+    markRuns: call(ids, z.array(z.tuple([id, z.union([inputStateSchema, z.literal('damaged')])]))),
+    relinkRun: call(id, z.object({ relinked: z.int(), notFound: z.int() }).nullable()),
+    setRunsDeleted: call(z.object({ ids, isDeleted: z.boolean() }), nothing),
+    emptyBin: call(ids, z.int()),
+    /** These two give the file that was written. */
+    exportBundle: call(ids.min(1), z.string().nullable()),
+    printReport: call(id, z.string().nullable()),
+    importBundle: call(nothing, imported.nullable()),
   },
 } satisfies CallGroup;

@@ -7,3 +7,6 @@ export function fiducialHome(): string {
   if (chosen) return resolve(chosen);
   return join(isAbsolute(data) ? data : join(homedir(), '.local/share'), 'fiducial');
 }
+
+/** Where a run's kept files are written out once the originals are gone. */
+export const restoredFolder = (home: string): string => join(home, 'restored');

@@ -1,33 +1,73 @@
-import { deflateSync, inflateSync } from 'node:zlib';
-import { FiducialError } from '../../contract/errors.ts';
-import type { Snapshot } from '../../contract/runs.ts';
-import type { Calibration } from '../exports/pyfai.ts';
-import { fingerprint } from '../files/inputs.ts';
+import { promisify } from 'node:util';
+import { deflate } from 'node:zlib';
+import type { Recipe, Shape } from '../../contract/recipe.ts';
+import { correctionOf } from '../correction/request.ts';
+import { native } from '../native/module.ts';
+import { runJob } from '../native/run-job.ts';
 import type { Prepared } from '../recipe/preparer.ts';
-import { shapeOf } from '../series/series.ts';
+import { planOfFrame, selectFrames, shapeOf } from '../series/series.ts';
 import { detectorName, firstFrameStatistics } from '../series/survey.ts';
+import { maskOf, type Snapshot } from './contents.ts';
+import { figuresOf } from './figures.ts';
+import { inputsOf } from './inputs.ts';
+import { makePreview } from './preview.ts';
 
-export async function takeSnapshot({ recipe, series, survey, validity, maps, files }: Prepared): Promise<Snapshot> {
+/** What a job adds to its recipe. */
+export interface Findings {
+  results?: object;
+  /** Those that decide the output and are not part of the recipe. */
+  flags?: string[];
+  maps?: Snapshot['maps'];
+  /** Files that were read and that the recipe does not name. */
+  inputs?: string[];
+}
+
+async function correctFirstFrame(prepared: Prepared): Promise<Float32Array> {
+  const { series, recipe } = prepared;
+  const plan = planOfFrame(series, selectFrames(series, recipe.series.frames).indices[0] ?? 0);
+  const value = new Float32Array(series.rows * series.columns);
+  await runJob(native.correct, { ...correctionOf(prepared, [{ id: 'cpu' }]), plan, outputs: { value } });
+  return value;
+}
+
+export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {
+  const { recipe, series, survey, validity } = prepared;
+  const { mask, dark, darkVariance, flat, flatVariance } = prepared.maps;
+  const firstFrame = await correctFirstFrame(prepared);
   return {
     recipe,
     series: series.name,
     detector: detectorName(series, survey) ?? null,
+    serialNumber: series.header.serialNumber?.value ?? null,
     simulated: series.simulated,
     shape: shapeOf(series),
-    packedMask: deflateSync(maps.mask),
-    unmaskedErrors: (await firstFrameStatistics(series, validity, maps.mask))?.error ?? 0,
-    inputs: files.map(fingerprint),
+    header: series.header,
+    dtype: series.dtype,
+    frames: series.frames,
+    packedMask: await promisify(deflate)(mask),
+    unmaskedErrors: (await firstFrameStatistics(series, validity, mask))?.error ?? 0,
+    inputs: inputsOf(prepared, findings.inputs),
+    figures: figuresOf(prepared, firstFrame),
+    results: { ...findings.results },
+    flags: findings.flags ?? [],
+    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance },
+    preview: makePreview(firstFrame, shapeOf(series)),
   };
 }
 
-export function calibrationOf({ recipe, shape, packedMask, unmaskedErrors, simulated }: Snapshot): Calibration {
-  const pixels = shape[0] * shape[1];
-  let mask: Uint8Array | undefined;
-  try {
-    mask = inflateSync(packedMask, { maxOutputLength: pixels });
-  } catch {
-    mask = undefined;
-  }
-  if (mask?.length !== pixels) throw new FiducialError('store-unusable', "The run's stored mask is damaged.");
-  return { shape, geometry: recipe.geometry, mask, recipe, unmaskedErrors, simulated };
+export interface MaskedGeometry {
+  shape: Shape;
+  geometry: Recipe['geometry'];
+  /** One byte of MaskLayer bits for each pixel. */
+  mask: Uint8Array;
+  recipe: Recipe;
+  unmaskedErrors: number;
+  simulated: boolean;
+}
+
+export function calibrationOf(
+  snapshot: Pick<Snapshot, 'recipe' | 'shape' | 'packedMask' | 'unmaskedErrors' | 'simulated'>,
+): MaskedGeometry {
+  const { recipe, shape, unmaskedErrors, simulated } = snapshot;
+  return { shape, geometry: recipe.geometry, mask: maskOf(snapshot), recipe, unmaskedErrors, simulated };
 }

@@ -1,127 +1,184 @@
-import type { Database } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
 import { FiducialError } from '../../contract/errors.ts';
-import type { RunInput, RunSummary, Snapshot } from '../../contract/runs.ts';
-import { makeDirectory } from '../files/publish.ts';
-import { parseRecipe } from '../recipe/recipe-file.ts';
+import type { Facets, Relation, RunFilter, RunLabel, RunSummary, StoredInput } from '../../contract/runs.ts';
 import { appVersion } from '../version.ts';
+import { isPlane, unpack, type Plane, type Run, type Snapshot } from './contents.ts';
+import { RunDatabase } from './database.ts';
+import { hashAsRecorded, hashBytes, promptBytes, withinBudget } from './hashing.ts';
 import { fiducialHome } from './home.ts';
-import { migrate } from './migrations/migrate.ts';
+import { ObjectFolder } from './objects.ts';
+import { facets, lookUp, requireOneDetector, search, select } from './queries.ts';
+import { insertRecord, planeTypes, readRecord, sealOf, type RunObject, type RunRecord } from './record.ts';
 
-const busyTimeoutMs = 20_000;
-const summaryColumns =
-  'id, name, created_at AS createdAt, series, detector, simulated, device, app_version AS appVersion';
-
-type SummaryRow = Omit<RunSummary, 'simulated'> & { simulated: number };
-const summaryOf = (row: SummaryRow): RunSummary => ({ ...row, simulated: row.simulated !== 0 });
-
-export interface Run {
-  run: RunSummary;
-  snapshot: Snapshot;
+export interface Origin {
+  device: string;
+  job?: string | null;
+  parent?: { uuid: string; relation: Relation };
 }
 
-/** The saved runs. The database is open only during a call, so the window and commands can share it. */
-export class RunStore {
-  readonly file: string;
+export function defaultOperator(): string {
+  try {
+    return process.env.FIDUCIAL_OPERATOR ?? userInfo().username;
+  } catch {
+    // A container's user may have no name.
+    return '';
+  }
+}
 
-  constructor(private readonly home = fiducialHome()) {
-    this.file = join(home, 'runs.sqlite');
+/** Frames are never copied, and a dark or a flat is kept as the map that it came to. */
+const isKept = ({ roles }: StoredInput): boolean => /mask|other/.test(roles) && !/frames|source/.test(roles);
+
+const kindOf = (plane: Plane): RunObject['kind'] =>
+  plane instanceof Float32Array ? 'float32' : plane instanceof Uint32Array ? 'uint32' : 'uint8';
+
+/** The saved runs. Any number of processes may use one store at the same time. */
+export class RunStore {
+  readonly database: RunDatabase;
+  readonly objects: ObjectFolder;
+
+  constructor(readonly home = fiducialHome()) {
+    this.database = new RunDatabase(home);
+    this.objects = new ObjectFolder(home);
+  }
+
+  get file(): string {
+    return this.database.file;
   }
 
   /** Fails now if a later save would. */
   async check(): Promise<void> {
-    await this.use(() => undefined);
+    await this.database.write(() => undefined);
   }
 
-  save(name: string, device: string, snapshot: Snapshot): Promise<RunSummary> {
-    return this.use((database) => {
-      const insertRun = database.prepare<object, SummaryRow>(
-        `INSERT INTO runs (uuid, name, created_at, app_version, device, series, detector, simulated, frame_rows,
-                           frame_columns, unmasked_errors, recipe, packed_mask)
-         VALUES (@uuid, @name, @createdAt, @appVersion, @device, @series, @detector, @simulated, @rows,
-                 @columns, @unmaskedErrors, @recipe, @packedMask)
-         RETURNING ${summaryColumns}`,
-      );
-      const insertInput = database.prepare('INSERT INTO run_inputs VALUES (@id, @path, @size, @modifiedMs)');
-      const insert = database.transaction(() => {
-        const row = insertRun.get({
-          ...snapshot,
-          uuid: randomUUID(),
-          name,
-          createdAt: new Date().toISOString(),
-          appVersion,
-          device,
-          simulated: Number(snapshot.simulated),
-          rows: snapshot.shape[0],
-          columns: snapshot.shape[1],
-          recipe: JSON.stringify(snapshot.recipe),
-        });
-        if (!row) throw new Error('SQLite returned no row for the new run.');
-        for (const input of snapshot.inputs) insertInput.run({ id: row.id, ...input });
-        return summaryOf(row);
-      });
-      return insert.immediate();
-    });
+  /** Once this returns, the run is on disk with its maps. Inputs too long to hash at once are left to `finishHashes`. */
+  async save(label: RunLabel, snapshot: Snapshot, origin: Origin): Promise<RunSummary> {
+    await this.check();
+    const objects: RunObject[] = [];
+    const loaders = new Map<string, () => Promise<Uint8Array>>();
+    const add = (kind: RunObject['kind'], name: string, { buffer, byteOffset, byteLength }: Plane): string => {
+      const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+      const sha256 = hashBytes(bytes);
+      objects.push({ kind, name, size: byteLength, sha256 });
+      loaders.set(sha256, () => Promise.resolve(bytes));
+      return sha256;
+    };
+    for (const [name, plane] of Object.entries(snapshot.maps)) if (plane) add(kindOf(plane), name, plane);
+    if (snapshot.preview) add('preview', 'first frame', snapshot.preview);
+
+    const kept = withinBudget(snapshot.inputs.filter(isKept), 2 * promptBytes);
+    const prompt = withinBudget(snapshot.inputs, promptBytes);
+    const inputs: StoredInput[] = [];
+    for (const input of snapshot.inputs) {
+      const sha256 = (prompt.has(input) || kept.has(input) ? await hashAsRecorded(input) : undefined) ?? null;
+      const bytes = sha256 !== null && kept.has(input) && (await readFile(input.path).catch(() => undefined));
+      inputs.push({ ...input, sha256: bytes ? add('file', input.path, bytes) : sha256 });
+    }
+
+    const record = recordOf(label, { ...snapshot, inputs }, origin, objects);
+    // What could not be read back is not stored.
+    unpack(record, `The run "${label.name}"`);
+    return this.objects.adding(loaders, (place) =>
+      this.database.write((database) => {
+        place();
+        return lookUp(database, insertRecord(database, record), this.file);
+      }),
+    );
+  }
+
+  search(filter: RunFilter = {}): Promise<{ runs: RunSummary[]; total: number }> {
+    return this.database.read((database) => search(database, filter));
   }
 
   /** Newest first. */
-  async list(): Promise<RunSummary[]> {
-    if (!existsSync(this.file)) return [];
-    const query = `SELECT ${summaryColumns} FROM runs ORDER BY id DESC`;
-    return this.use((database) => database.prepare<[], SummaryRow>(query).all().map(summaryOf));
+  async list(filter: RunFilter = {}): Promise<RunSummary[]> {
+    return (await this.search(filter)).runs;
   }
 
-  /** By id or, failing that, by a name that only one run has. */
-  async find(idOrName: number | string): Promise<Run> {
-    const runs = await this.list();
-    const byId = runs.filter(({ id }) => String(id) === String(idOrName));
-    const [run, ...others] = byId.length > 0 ? byId : runs.filter(({ name }) => name === idOrName);
-    if (!run) throw new FiducialError('no-such-run', `${this.file}: has no run "${idOrName}".`);
-    if (others.length > 0) {
-      const ids = [run, ...others].map(({ id }) => id).join(', ');
-      throw new FiducialError('no-such-run', `${this.file}: several runs are named "${idOrName}". Give an id: ${ids}.`);
-    }
-    return this.use((database) => ({ run, snapshot: this.snapshotOf(database, run) }));
+  facets(): Promise<Facets> {
+    return this.database.read(facets);
   }
 
-  private snapshotOf(database: Database, { id, series, detector, simulated }: RunSummary): Snapshot {
-    const row = database
-      .prepare<[number], { recipe: string; rows: number; columns: number; errors: number; mask: Buffer<ArrayBuffer> }>(
-        `SELECT recipe, frame_rows AS rows, frame_columns AS columns, unmasked_errors AS errors, packed_mask AS mask
-         FROM runs WHERE id = ?`,
-      )
-      .get(id);
-    if (!row) throw new FiducialError('no-such-run', `${this.file}: has no run ${id}.`);
-    const inputs = database
-      .prepare<[number], RunInput>(
-        'SELECT path, size, modified_ms AS modifiedMs FROM run_inputs WHERE run_id = ? ORDER BY rowid',
-      )
-      .all(id);
-    const recipe = parseRecipe(row.recipe, `${this.file}, run ${id}`);
-    const shape: Snapshot['shape'] = [row.rows, row.columns];
-    return { recipe, series, detector, simulated, shape, packedMask: row.mask, unmaskedErrors: row.errors, inputs };
+  /** The runs of one detector, newest first. Refuses a filter that lets several detectors through. */
+  history(filter: RunFilter): Promise<RunSummary[]> {
+    return this.database.read((database) => {
+      requireOneDetector(database, filter);
+      return search(database, filter).runs;
+    });
   }
 
-  private async use<T>(work: (database: Database) => T): Promise<T> {
-    // The library's binary crashes older versions of Node.js, which may still run every other command.
-    if (Number(process.versions.napi) < 10) {
-      throw new FiducialError('store-unusable', `Saved runs need Node.js 22 or later, and this is ${process.version}.`);
-    }
-    const { default: Sqlite } = await import('better-sqlite3');
-    await makeDirectory(this.home);
-    let database: Database | undefined;
-    try {
-      // The default rollback journal is kept: write-ahead logging is unsafe where home folders are on NFS.
-      database = new Sqlite(this.file, { timeout: busyTimeoutMs });
-      migrate(database);
-      return work(database);
-    } catch (error) {
-      if (!(error instanceof Sqlite.SqliteError)) throw error;
-      throw new FiducialError('store-unusable', `${this.file}: the run database cannot be used (${error.message}).`);
-    } finally {
-      database?.close();
-    }
+  /** The last one saved at or before the time. */
+  async currentAt(time: string, filter: RunFilter): Promise<RunSummary | undefined> {
+    return (await this.history({ ...filter, until: time, limit: 1 }))[0];
   }
+
+  summary(wanted: number | string, preferBin = false): Promise<RunSummary> {
+    return this.database.read((database) => lookUp(database, wanted, this.file, preferBin));
+  }
+
+  /** Undefined also where the parent is on another workstation, or was deleted for good. */
+  parentOf({ parent }: RunSummary): Promise<RunSummary | undefined> {
+    return this.database.read((database) => select(database, 'uuid = ?', parent)[0]);
+  }
+
+  record(wanted: number | string): Promise<{ run: RunSummary; record: RunRecord }> {
+    return this.database.read((database) => {
+      const run = lookUp(database, wanted, this.file);
+      const record = readRecord(database, run.id);
+      if (record) return { run, record };
+      throw new FiducialError('store-unusable', `${this.nameOf(run)}: is damaged (its recipe is absent).`);
+    });
+  }
+
+  async find(wanted: number | string): Promise<Run> {
+    const { run, record } = await this.record(wanted);
+    return { run, snapshot: unpack(record, this.nameOf(run)), objects: record.objects };
+  }
+
+  /** All of a run's maps, or those named. Each is checked against its hash. */
+  async mapsOf({ run, objects }: Run, names?: string[]): Promise<Snapshot['maps']> {
+    const maps: [string, Plane][] = [];
+    for (const { kind, name, sha256 } of objects.filter(isPlane)) {
+      if (names && !names.includes(name)) continue;
+      const bytes = await this.objects.read(sha256, `the map "${name}" of run ${run.id}`);
+      maps.push([name, new planeTypes[kind](new Uint8Array(bytes).buffer)]);
+    }
+    return Object.fromEntries(maps);
+  }
+
+  nameOf({ id }: Pick<RunSummary, 'id'>): string {
+    return `${this.file}, run ${id}`;
+  }
+}
+
+function recordOf(label: RunLabel, snapshot: Snapshot, origin: Origin, objects: RunObject[]): RunRecord {
+  const { header, dtype, frames, results, flags, packedMask, unmaskedErrors, inputs } = snapshot;
+  const record: RunRecord = {
+    run: {
+      uuid: randomUUID(),
+      name: label.name,
+      created_at: new Date().toISOString(),
+      app_version: appVersion,
+      device: origin.device,
+      series: snapshot.series,
+      detector: snapshot.detector,
+      serial_number: label.serialNumber ?? snapshot.serialNumber,
+      simulated: snapshot.simulated ? 1 : 0,
+      frame_rows: snapshot.shape[0],
+      frame_columns: snapshot.shape[1],
+      operator: label.operator ?? defaultOperator(),
+      notes: label.notes ?? '',
+      tags: JSON.stringify([...new Set(label.tags)]),
+      job: origin.job ?? null,
+      parent: origin.parent?.uuid ?? null,
+      relation: origin.parent?.relation ?? null,
+      figures: JSON.stringify(snapshot.figures),
+    },
+    seal: null,
+    details: JSON.stringify({ header, dtype, frames, results, flags }),
+    recipe: JSON.stringify(snapshot.recipe),
+    ...{ packedMask, unmaskedErrors, inputs, objects },
+  };
+  return { ...record, seal: sealOf(record) };
 }

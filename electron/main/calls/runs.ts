@@ -1,22 +1,116 @@
-import { changedInputs } from '../../core/runs/changed-inputs.ts';
-import { RunStore } from '../../core/runs/store.ts';
-import type { runsCalls } from '../../contract/calls/runs.ts';
-import type { MainContext, MainHandlers } from './context.ts';
+import type { RunDetails, runsCalls } from '../../contract/calls/runs.ts';
+import type { InputState } from '../../contract/runs.ts';
+import { emptyBin, setDeleted } from '../../core/runs/bin.ts';
+import { checkInputs, finishHashes, worstState } from '../../core/runs/input-states.ts';
+import { relink } from '../../core/runs/relink.ts';
+import { defaultOperator, RunStore } from '../../core/runs/store.ts';
+import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
 
-export function runsHandlers({ engine }: MainContext): MainHandlers<typeof runsCalls> {
-  const store = new RunStore();
+const mostInputsShown = 30;
+/** For the mark beside each run of a list. */
+const quickLook = { inputs: 200, bytes: 32 << 20 };
+
+/** A run's name is any text, and a file's is not. */
+const asFileName = (name: string): string =>
+  name
+    .replace(/[^\p{L}\p{N}_+-]+/gu, '-')
+    .slice(0, 60)
+    .replace(/^-|-$/g, '') || 'run';
+
+async function describe(store: RunStore, id: number): Promise<RunDetails> {
+  const { run, snapshot, objects } = await store.find(id);
+  const inputs = await checkInputs(snapshot.inputs);
+  const rank = ({ state, roles }: (typeof inputs)[number]): number =>
+    (state === 'unchanged' ? 2 : 0) + Number(/^(frames|source)$/.test(roles));
   return {
-    listRuns: () => store.list(),
+    run,
+    parent: await store.parentOf(run),
+    inputs: [...inputs].sort((a, b) => rank(a) - rank(b)).slice(0, mostInputsShown),
+    inputCount: inputs.length,
+    unhashed: inputs.filter(({ sha256 }) => sha256 === null).length,
+    maps: objects.filter(({ kind }) => kind === 'float32').map(({ name }) => name),
+  };
+}
 
-    async saveRun({ name, recipe, device }) {
-      const snapshot = await engine.call('takeSnapshot', recipe);
-      const { devices } = await engine.call('listDevices', undefined);
-      return store.save(name, devices.find(({ id }) => id === device)?.name ?? device, snapshot);
+async function mark(store: RunStore, id: number): Promise<InputState | 'damaged'> {
+  const inputs = (await store.find(id).catch(() => undefined))?.snapshot.inputs;
+  if (!inputs) return 'damaged';
+  // The frames come first, and the maps last.
+  const some =
+    inputs.length > quickLook.inputs
+      ? [...inputs.slice(0, quickLook.inputs / 2), ...inputs.slice(-quickLook.inputs / 2)]
+      : inputs;
+  return worstState(await checkInputs(some, quickLook.bytes));
+}
+
+export function runsHandlers(context: MainContext): MainHandlers<typeof runsCalls> {
+  const { engine, dialogs } = context;
+  const store = new RunStore();
+  // Long inputs are hashed behind the user's back, starting with those that an earlier window left unfinished.
+  let hashing: Promise<unknown> = Promise.resolve();
+  const hashLater = (id?: number): void => {
+    hashing = hashing.then(() => finishHashes(store, id)).catch(() => undefined);
+  };
+  hashLater();
+
+  async function writeChosen(
+    title: string,
+    name: string,
+    write: (file: string) => Promise<unknown>,
+  ): Promise<string | null> {
+    const file = await dialogs.chooseName(title, name, []);
+    if (file === undefined) return null;
+    await whileEngineWrites(context, file, () => write(file));
+    return file;
+  }
+
+  return {
+    defaultOperator,
+    searchRuns: (filter) => store.search(filter),
+    runFacets: () => store.facets(),
+    runHistory: (filter) => store.history(filter),
+    describeRun: (id) => describe(store, id),
+    emptyBin: (ids) => emptyBin(store, ids),
+    setRunsDeleted: async ({ ids, isDeleted }) => void (await setDeleted(store, ids, isDeleted)),
+
+    async saveRun(request) {
+      const saved = await engine.call('storeRun', request);
+      hashLater(saved.run.id);
+      return saved;
     },
 
-    async openRun(id) {
-      const { run, snapshot } = await store.find(id);
-      return { run, recipe: snapshot.recipe, warnings: changedInputs(snapshot.inputs) };
+    async rerun(request, job) {
+      const saved = await engine.call('storeRerun', request, job);
+      hashLater(saved.run.id);
+      return saved;
+    },
+
+    async markRuns(ids) {
+      const marks: [number, InputState | 'damaged'][] = [];
+      for (const id of ids) marks.push([id, await mark(store, id)]);
+      return marks;
+    },
+
+    async relinkRun(id, { signal }) {
+      const [folder] = await dialogs.chooseFiles('folder');
+      if (folder === undefined) return null;
+      const { relinked, notFound } = await relink(store, id, folder, signal);
+      return { relinked: relinked.length, notFound: notFound.length };
+    },
+
+    async exportBundle(ids) {
+      const name = ids.length === 1 ? asFileName((await store.summary(ids[0] ?? 0)).name) : 'runs';
+      return writeChosen('Save as a bundle', `${name}.fiducial`, (file) => engine.call('writeBundle', { ids, file }));
+    },
+
+    async printReport(id) {
+      const name = `${asFileName((await store.summary(id)).name)}.pdf`;
+      return writeChosen('Save the report', name, (file) => engine.call('writeReport', { id, file }));
+    },
+
+    async importBundle() {
+      const [file] = await dialogs.chooseFiles('recipe');
+      return file === undefined ? null : engine.call('readBundle', file);
     },
   };
 }

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { FiducialError } from '../../../contract/errors.ts';
+import { figureStyle, formatFigure } from '../../../contract/run-figures.ts';
+import type { Comparison } from '../../../contract/runs.ts';
+import { publish } from '../../../core/files/publish.ts';
+import { nexusContents } from '../../../core/formats/hdf5/nexus-output.ts';
+import { native } from '../../../core/native/module.ts';
+import { compareRuns, type DifferenceMaps } from '../../../core/runs/compare.ts';
+import { RunStore } from '../../../core/runs/store.ts';
+import { printResult, table, warn } from '../../output.ts';
+import { oneLine } from './browse.ts';
+
+export function comparisonLines({ a, b, figures, pixels, maps, settings }: Comparison): string[] {
+  const short = (value: number): number => Number(value.toPrecision(4));
+  const shown = (name: string, value: number | null, sigma?: number | null): string | null =>
+    value === null ? null : formatFigure(name, value, sigma);
+  const rows = figures.map(({ name, difference, sigma, sigmas, ...values }) => [
+    figureStyle(name).label,
+    ...[shown(name, values.a), shown(name, values.b), shown(name, difference, sigma), sigmas?.toFixed(1) ?? null],
+  ]);
+  return [
+    ...table([['', oneLine(`${a.id} ${a.name}`), oneLine(`${b.id} ${b.name}`), 'difference', 'in σ'], ...rows]),
+    ...(pixels ? [`Pixels newly bad: ${pixels.newlyBad.count}; recovered: ${pixels.recovered.count}.`] : []),
+    ...maps.map(
+      (map) =>
+        `${map.name}: ${map.differing} of ${map.compared} pixels differ; mean ${short(map.mean)}, rms ${short(map.rms)}, largest ${short(map.largest)}.`,
+    ),
+    ...settings.map(({ key, ...values }) => oneLine(`${key}: ${values.a} → ${values.b}`)),
+  ];
+}
+
+async function writeDifferences(
+  file: string,
+  { a, b }: Comparison,
+  differences: DifferenceMaps,
+  overwrite: boolean,
+): Promise<void> {
+  const datasets = Object.entries(differences).map(([name, data]) => ({
+    path: `/entry/data/${name}`,
+    dtype: 'float32' as const,
+    shape: a.shape,
+    data,
+  }));
+  if (datasets.length === 0)
+    throw new FiducialError('shape-mismatch', `${file}: not written, because the runs' frames differ in shape.`);
+  const write = (temporary: string): void => {
+    native.writeHdf5(nexusContents({ file: temporary, datasets, simulated: a.simulated || b.simulated }));
+  };
+  await publish([{ path: file, write }], { overwrite, inputs: [new RunStore().file] });
+}
+
+async function diff(
+  first: string,
+  second: string,
+  options: { out?: string; overwrite?: boolean },
+  command: Command,
+): Promise<void> {
+  const { comparison, differences } = await compareRuns(new RunStore(), first, second);
+  warn(comparison.warnings);
+  const out = options.out && resolve(options.out);
+  if (out) await writeDifferences(out, comparison, differences, options.overwrite ?? false);
+  printResult(command, { ...comparison, out }, [...comparisonLines(comparison), ...(out ? [`Wrote ${out}.`] : [])]);
+}
+
+export function addDiff(runs: Command): void {
+  runs
+    .command('diff')
+    .description('compare two: the second minus the first')
+    .argument('<first>', 'its id, UUID or name')
+    .argument('<second>')
+    .option('--out <file>', 'write the difference maps as HDF5')
+    .option('--overwrite', 'replace that file')
+    .action(diff);
+}

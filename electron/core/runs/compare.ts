@@ -1,0 +1,155 @@
+import { MaskLayer } from '../../contract/pixel.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import { figureNames, type Figures } from '../../contract/run-figures.ts';
+import { detectorLabel, type Comparison } from '../../contract/runs.ts';
+import { maskOf, type Run, type Snapshot } from './contents.ts';
+import type { RunStore } from './store.ts';
+
+const mostPixelsListed = 1000;
+const longestSetting = 120;
+/** Gaps belong to the model, and drawn shapes to the experiment. Every other layer says that a pixel is bad. */
+export const defectLayers = 0xff & ~(MaskLayer.gaps | MaskLayer.drawn);
+
+/** b minus a. `mask` is +1 where a pixel is newly bad and -1 where it has recovered; others are NaN where either masks. */
+export type DifferenceMaps = Record<string, Float32Array>;
+
+function compareFigures(first: Figures, second: Figures): Comparison['figures'] {
+  return figureNames([first, second]).map((name) => {
+    const [a, b] = [first, second].map((figures) => (Object.hasOwn(figures, name) ? figures[name] : undefined));
+    let difference = a && b ? b.value - a.value : null;
+    if (difference !== null && name.startsWith('rot'))
+      difference -= 2 * Math.PI * Math.round(difference / (2 * Math.PI));
+    // A value without a σ, such as an imported one, counts as exact.
+    const sigma = (difference !== null && Math.hypot(a?.sigma ?? 0, b?.sigma ?? 0)) || null;
+    const sigmas = difference !== null && sigma ? difference / sigma : null;
+    return { name, a: a?.value ?? null, b: b?.value ?? null, difference, sigma, sigmas };
+  });
+}
+
+function compareMasks(a: Uint8Array, b: Uint8Array, columns: number, into: Float32Array): Comparison['pixels'] {
+  const none = (): { count: number; first: [number, number][] } => ({ count: 0, first: [] });
+  const pixels = { newlyBad: none(), recovered: none(), newlyMasked: 0, unmasked: 0 };
+  for (let i = 0; i < a.length; i++) {
+    const before = a[i] ?? 0;
+    const after = b[i] ?? 0;
+    if (before === after) continue;
+    if (!before) pixels.newlyMasked++;
+    if (!after) pixels.unmasked++;
+    const change = Math.sign(after & defectLayers) - Math.sign(before & defectLayers);
+    if (change === 0 || (before | after) & MaskLayer.gaps) continue;
+    into[i] = change;
+    const list = change > 0 ? pixels.newlyBad : pixels.recovered;
+    if (list.count++ < mostPixelsListed) list.first.push([Math.floor(i / columns), i % columns]);
+  }
+  return pixels;
+}
+
+function subtract(
+  a: Float32Array,
+  b: Float32Array,
+  masks: [Uint8Array, Uint8Array],
+  into: Float32Array,
+): Omit<Comparison['maps'][number], 'name'> {
+  const [maskA, maskB] = masks;
+  let [compared, differing, sum, squares, largest] = [0, 0, 0, 0, 0];
+  for (let i = 0; i < into.length; i++) {
+    const difference = maskA[i] || maskB[i] ? NaN : (b[i] ?? NaN) - (a[i] ?? NaN);
+    into[i] = Number.isFinite(difference) ? difference : NaN;
+    if (!Number.isFinite(difference)) continue;
+    compared++;
+    if (difference !== 0) differing++;
+    sum += difference;
+    squares += difference * difference;
+    if (Math.abs(difference) > Math.abs(largest)) largest = difference;
+  }
+  return { compared, differing, mean: sum / (compared || 1), rms: Math.sqrt(squares / (compared || 1)), largest };
+}
+
+function describe(value: unknown): string {
+  if (value === undefined || value === null) return 'none';
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  if (text.length <= longestSetting || typeof value === 'string') return text;
+  return Array.isArray(value) ? `a list of ${value.length}` : 'set';
+}
+
+function changedSettings(a: unknown, b: unknown, key = ''): Comparison['settings'] {
+  if (JSON.stringify(a) === JSON.stringify(b)) return [];
+  const isGroup = (value: unknown): value is Record<string, unknown> =>
+    typeof value === 'object' && value !== null && !Array.isArray(value);
+  if (isGroup(a) && isGroup(b)) {
+    return Object.keys({ ...a, ...b }).flatMap((name) =>
+      changedSettings(a[name], b[name], key ? `${key}.${name}` : name),
+    );
+  }
+  return [{ key, a: describe(a), b: describe(a) === describe(b) ? `${describe(b)}, with other values` : describe(b) }];
+}
+
+function geometryWarnings(a: Recipe['geometry'], b: Recipe['geometry'], figures: Figures[]): string[] {
+  if (!a || !b) return [];
+  const withSigma = figures.filter((each) => Object.values(each).some(({ sigma }) => sigma)).length;
+  return [
+    a.orientation !== b.orientation &&
+      `The orientations are ${a.orientation} and ${b.orientation}, so PONI values and rotations cannot be compared. The beam's row and column can.`,
+    withSigma === 0 && 'Neither geometry was fitted here, so their differences have no σ.',
+    withSigma === 1 && 'Only one geometry has a σ. The other counts as exact.',
+  ].filter((warning) => typeof warning === 'string');
+}
+
+function compareMaps(
+  a: Run,
+  b: Run,
+  maps: [Snapshot['maps'], Snapshot['maps']],
+): Pick<Comparison, 'pixels' | 'maps'> & { differences: DifferenceMaps } {
+  const masks: [Uint8Array, Uint8Array] = [maskOf(a.snapshot), maskOf(b.snapshot)];
+  const mask = new Float32Array(masks[0].length);
+  const differences: DifferenceMaps = { mask };
+  const pixels = compareMasks(...masks, a.snapshot.shape[1], mask);
+  const statistics = Object.entries(maps[0]).flatMap(([name, first]) => {
+    const second = maps[1][name];
+    if (!(first instanceof Float32Array && second instanceof Float32Array) || name === 'mask') return [];
+    return { name, ...subtract(first, second, masks, (differences[name] = new Float32Array(mask.length))) };
+  });
+  return { pixels, maps: statistics, differences };
+}
+
+export async function compareRuns(
+  store: RunStore,
+  first: number | string,
+  second: number | string,
+): Promise<{ comparison: Comparison; differences: DifferenceMaps }> {
+  const [a, b] = [await store.find(first), await store.find(second)];
+  const isSameShape = a.run.shape.join() === b.run.shape.join();
+  const namesOf = ({ objects }: Run): string[] =>
+    objects.filter(({ kind, name }) => kind === 'float32' && !name.endsWith('Variance')).map(({ name }) => name);
+  const hashOf = ({ objects }: Run, map: string): unknown => objects.find(({ name }) => name === map)?.sha256;
+  const shared = namesOf(a).filter((name) => namesOf(b).includes(name));
+  const { differences, ...perPixel } = isSameShape
+    ? compareMaps(a, b, [await store.mapsOf(a, shared), await store.mapsOf(b, shared)])
+    : { pixels: null, maps: [], differences: {} };
+  const figures = compareFigures(a.run.figures, b.run.figures);
+  const alone = [a, b].flatMap((each) =>
+    namesOf(each).flatMap((name) => (shared.includes(name) ? [] : `Only “${each.run.name}” has the map ${name}.`)),
+  );
+  const [labelA, labelB] = [detectorLabel(a.run), detectorLabel(b.run)];
+  const comparison = {
+    a: a.run,
+    b: b.run,
+    same:
+      isSameShape &&
+      alone.length === 0 &&
+      figures.every(({ difference }) => difference === 0) &&
+      Buffer.compare(maskOf(a.snapshot), maskOf(b.snapshot)) === 0 &&
+      shared.every((name) => hashOf(a, name) === hashOf(b, name)),
+    figures,
+    ...perPixel,
+    settings: changedSettings(a.snapshot.recipe, b.snapshot.recipe).filter(
+      ({ key }) => !figures.some(({ name }) => key === `geometry.${name}`),
+    ),
+    warnings: [
+      ...(labelA === labelB ? [] : [`The runs are of different detectors: ${labelA} and ${labelB}.`]),
+      ...(isSameShape ? alone : ['Their frames differ in shape, so masks and maps cannot be compared.']),
+      ...geometryWarnings(a.snapshot.recipe.geometry, b.snapshot.recipe.geometry, [a.run.figures, b.run.figures]),
+    ],
+  };
+  return { comparison, differences };
+}

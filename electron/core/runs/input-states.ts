@@ -1,0 +1,92 @@
+import type { CheckedInput, InputState, StoredInput } from '../../contract/runs.ts';
+import { shorten } from '../shorten.ts';
+import { hashAsRecorded, hashInput, knownHash, promptBytes, statFile, withinBudget } from './hashing.ts';
+import type { RunStore } from './store.ts';
+
+const mostListed = 10;
+const hashesBetweenWritesMs = 5000;
+
+export const placeOf = ({ path, movedTo }: StoredInput): string => movedTo ?? path;
+
+async function stateOf(input: StoredInput, mayHash: boolean, signal?: AbortSignal): Promise<InputState> {
+  const stats = await statFile(placeOf(input));
+  if (!stats) return 'missing';
+  if (stats.size !== input.size) return 'changed';
+  if (input.sha256 !== null && (mayHash || knownHash(stats))) {
+    return (await hashInput(placeOf(input), stats, signal)) === input.sha256 ? 'unchanged' : 'changed';
+  }
+  return stats.mtimeMs === input.modifiedMs ? 'unchanged' : 'touched';
+}
+
+/** Compares contents as far as `bytes` allows, and the size and modification time of the rest. */
+export async function checkInputs(
+  inputs: StoredInput[],
+  bytes = promptBytes,
+  signal?: AbortSignal,
+): Promise<CheckedInput[]> {
+  const hashed = withinBudget(inputs, bytes);
+  const checked: CheckedInput[] = [];
+  for (const input of inputs) {
+    checked.push({ ...input, state: await stateOf(input, hashed.has(input), signal) });
+    signal?.throwIfAborted();
+  }
+  return checked;
+}
+
+export function worstState(inputs: CheckedInput[]): InputState {
+  const worstFirst = ['changed', 'missing', 'touched'] as const;
+  return worstFirst.find((worst) => inputs.some(({ state }) => state === worst)) ?? 'unchanged';
+}
+
+const problems: Record<Exclude<InputState, 'unchanged'>, string> = {
+  missing: 'this input of the run is missing',
+  changed: 'this input has changed: it was modified after the run was saved',
+  touched: 'has a new modification time, so this input may have changed since the run was saved',
+};
+
+export function inputWarnings(inputs: CheckedInput[]): string[] {
+  const warnings = inputs.flatMap((input) =>
+    input.state === 'unchanged' ? [] : `${placeOf(input)}: ${problems[input.state]}.`,
+  );
+  return shorten(warnings, mostListed, 'inputs are missing or modified.');
+}
+
+/** Hashes the inputs that saves left over, of one run or all. A file that has changed since stays without a hash. */
+export async function finishHashes(
+  store: RunStore,
+  runId?: number,
+  signal?: AbortSignal,
+): Promise<{ hashed: number; left: number }> {
+  const pending = await store.database.read((database) =>
+    database
+      .prepare<object, StoredInput & { id: number }>(
+        `SELECT run_id AS id, coalesce(moved_to, path) AS path, size, modified_ms AS modifiedMs FROM run_inputs
+         WHERE sha256 IS NULL AND coalesce(@runId, run_id) = run_id ORDER BY run_id DESC`,
+      )
+      .all({ runId: runId ?? null }),
+  );
+  const unwritten: object[] = [];
+  const write = (): Promise<void> =>
+    store.database.write((database) => {
+      const update = database.prepare(
+        `UPDATE run_inputs SET sha256 = @sha256
+         WHERE run_id = @id AND (path = @path OR moved_to = @path) AND sha256 IS NULL`,
+      );
+      for (const input of unwritten) update.run(input);
+    });
+  let hashed = 0;
+  let writtenAt = Date.now();
+  for (const input of pending) {
+    if (signal?.aborted) break;
+    const sha256 = await hashAsRecorded(input, signal);
+    if (sha256 === undefined) continue;
+    hashed++;
+    unwritten.push({ ...input, sha256 });
+    if (Date.now() - writtenAt < hashesBetweenWritesMs) continue;
+    await write();
+    unwritten.length = 0;
+    writtenAt = Date.now();
+  }
+  if (unwritten.length > 0 && store.database.exists) await write();
+  return { hashed, left: pending.length - hashed };
+}

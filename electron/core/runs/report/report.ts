@@ -1,0 +1,163 @@
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { maskLayerStyles, MaskLayer, namesOfBits } from '../../../contract/pixel.ts';
+import type { Recipe } from '../../../contract/recipe.ts';
+import { figureNames, figureStyle, formatFigure } from '../../../contract/run-figures.ts';
+import { detectorLabel, type CheckedInput, type RunSummary } from '../../../contract/runs.ts';
+import { publish } from '../../files/publish.ts';
+import { countByLayer } from '../../masks/compose.ts';
+import { maskOf, type Run } from '../contents.ts';
+import { checkInputs, placeOf } from '../input-states.ts';
+import { previewPicture } from '../preview.ts';
+import type { RunStore } from '../store.ts';
+import { Page } from './page.ts';
+
+type Rows = [name: string, value: string][];
+
+const margin = 42;
+const width = Page.width - 2 * margin;
+const half = (width - 20) / 2;
+const right = margin + width - half;
+const bottom = Page.height - margin - 14;
+const rowHeight = 11.5;
+
+function factsOf({ run, snapshot }: Run, parent?: RunSummary): Rows {
+  const { frames, dtype, header, recipe } = snapshot;
+  const range = recipe.series.frames;
+  const rows: [string, string | false | null | undefined][] = [
+    ['Saved', `${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
+    ['Operator', run.operator],
+    ['Detector', detectorLabel(run)],
+    ['Series', run.series],
+    ['Frames', `${frames === null ? '' : `${frames} of `}${run.shape.join(' × ')} ${dtype ?? 'pixels'}`],
+    ['Frames taken', range && `${range.start}:${range.end ?? ''}`],
+    ['Exposure', header.exposure && `${Number(header.exposure.value.toPrecision(6))} s`],
+    ['Calibrant', (recipe.geometry as { fit?: { calibrant: string } } | null)?.fit?.calibrant],
+    ['Orientation', recipe.geometry && `${recipe.geometry.orientation} (${recipe.geometry.orientationSource})`],
+    ['Computed on', run.device],
+    ['Program', `Fiducial ${run.appVersion}${run.job ? `, ${run.job}` : ''}`],
+    [run.relation === 'rerun' ? 'Rerun of' : 'Branch of', parent?.name ?? run.parent],
+    ['Tags', run.tags.join(', ')],
+  ];
+  return rows.filter((row): row is [string, string] => Boolean(row[1]));
+}
+
+const inWords = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** Every setting that has a switch, and is on. */
+function correctionsOf(recipe: Recipe): Rows {
+  const describe = ([key, value]: [string, unknown]): string[] => {
+    if (key === 'enabled' || value === null || value === false) return [];
+    if (value === true) return [inWords(key)];
+    if (Array.isArray(value)) return value.length > 0 ? [`${inWords(key)}: ${value.length}`] : [];
+    if (typeof value === 'string')
+      return [key === 'file' ? basename(value.split('::')[0] ?? '') : `${inWords(key)} ${basename(value)}`];
+    return typeof value === 'number' ? [`${inWords(key)} ${Number(value.toPrecision(6))}`] : [];
+  };
+  return Object.entries(recipe as Record<string, unknown>).flatMap(([key, setting]): Rows => {
+    if (key !== 'noise' && (setting as { enabled?: unknown } | null)?.enabled !== true) return [];
+    const name = inWords(key).replace(/^./, (letter) => letter.toUpperCase());
+    return [
+      [
+        name,
+        Object.entries(setting as object)
+          .flatMap(describe)
+          .join(', ') || 'on',
+      ],
+    ];
+  });
+}
+
+function layersOf({ snapshot }: Run): Rows {
+  const counts = countByLayer(maskOf(snapshot));
+  const used = namesOfBits(MaskLayer, 0xff).filter((layer) => counts[layer] > 0);
+  return used.length > 0
+    ? used.map((layer) => [maskLayerStyles[layer].label, `${counts[layer]} pixels`])
+    : [['None', '']];
+}
+
+function heading(page: Page, title: string, x: number, y: number, wide: number): number {
+  page.text(title, x, y + 10, wide, { size: 9.5, bold: true });
+  page.rule(x, y + 23, wide);
+  return y + 27;
+}
+
+/** Gives the place below the table. */
+function table(page: Page, title: string, rows: Rows, x: number, top: number, nameWidth: number, most: number): number {
+  let y = heading(page, title, x, top, half);
+  const shown: Rows = rows.length > most ? [...rows.slice(0, most - 1), [`${rows.length - most + 1} more`, '']] : rows;
+  for (const [name, value] of shown) {
+    page.text(name, x, y, nameWidth - 4, { muted: true });
+    page.text(value, x + nameWidth, y, half - nameWidth);
+    y += rowHeight;
+  }
+  return y;
+}
+
+function listInputs(page: Page, inputs: CheckedInput[], top: number): void {
+  let y = heading(page, 'Inputs, with the start of their SHA-256', margin, top, width);
+  const room = Math.floor((bottom - y) / rowHeight);
+  const rank = ({ state, roles }: CheckedInput): number => (state === 'unchanged' ? 2 : 0) + Number(roles === 'frames');
+  const shown = [...inputs].sort((a, b) => rank(a) - rank(b)).slice(0, inputs.length > room ? room - 1 : room);
+  const mostCharacters = 70;
+  for (const input of shown) {
+    const path = placeOf(input);
+    page.text(path.length > mostCharacters ? `…${path.slice(1 - mostCharacters)}` : path, margin, y, 300, { size: 7 });
+    page.text(`${input.size} bytes`, margin + 300, y, 76, { size: 7, muted: true, align: 'right' });
+    page.text(input.sha256?.slice(0, 16) ?? 'not hashed', margin + 386, y, 78, { size: 7, muted: true });
+    if (input.state !== 'unchanged')
+      page.text(input.state, margin + width - 44, y, 44, { size: 7, bold: true, align: 'right' });
+    y += rowHeight;
+  }
+  if (shown.length < inputs.length)
+    page.text(`${inputs.length - shown.length} more files`, margin, y, width, { size: 7, muted: true });
+}
+
+/** One page whatever the run holds: what is too long is cut short, and says so. */
+export async function writeReport(
+  store: RunStore,
+  wanted: number | string,
+  file: string,
+  overwrite: boolean,
+): Promise<RunSummary> {
+  const found = await store.find(wanted);
+  const { run, snapshot } = found;
+  const page = await Page.create(run.name);
+  const kind = `Detector calibration, run ${run.id}${run.simulated ? '. Simulated data' : ''}${run.deletedAt ? '. In the bin' : ''}`;
+  page.text(kind, margin, margin, width, { size: 9, muted: true });
+  let y = margin + 14 + page.text(run.name, margin, margin + 14, width, { size: 15, bold: true, lines: 2 });
+
+  const facts = table(page, 'Run', factsOf(found, await store.parentOf(run)), margin, y, 68, 13);
+  const preview = await previewPicture(store, found);
+  if (preview)
+    page.picture(
+      preview,
+      right,
+      heading(page, 'First frame, corrected, with the mask in blue', right, y, half),
+      half,
+      200,
+    );
+  y = Math.max(facts, preview ? y + 229 : 0);
+
+  const figures = figureNames([run.figures]).map((name): Rows[number] => {
+    const { value = NaN, sigma } = run.figures[name] ?? {};
+    return [figureStyle(name).label, formatFigure(name, value, sigma)];
+  });
+  const corrections = table(page, 'Corrections', correctionsOf(snapshot.recipe), right, y, 70, 9);
+  y = Math.max(
+    table(page, 'Results', figures, margin, y, 110, 18),
+    table(page, 'Mask', layersOf(found), right, corrections, 130, 8),
+  );
+
+  if (run.notes) {
+    y = heading(page, 'Notes', margin, y, width);
+    y += page.text(run.notes, margin, y, width, { lines: Math.max(2, Math.floor((bottom - y - 90) / 10)) });
+  }
+  listInputs(page, await checkInputs(snapshot.inputs), y);
+  page.text(`Run ${run.uuid}. Uncertainties are one σ.`, margin, bottom + 8, width, { size: 7, muted: true });
+
+  const pdf = await page.finish();
+  const inputs = [store.file, ...snapshot.inputs.map(placeOf)];
+  await publish([{ path: file, write: (temporary) => writeFile(temporary, pdf) }], { overwrite, inputs });
+  return run;
+}

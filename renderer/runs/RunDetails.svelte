@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { figureNames, figureStyle, formatFigure } from '../../electron/contract/run-figures.ts';
+  import { detectorLabel } from '../../electron/contract/runs.ts';
+  import { api } from '../bridge/api.ts';
+  import Section from '../common/Section.svelte';
+  import Warnings from '../common/Warnings.svelte';
+  import { mapTitle, when } from './format.ts';
+  import { history } from './history.svelte.ts';
+  import RunActions from './RunActions.svelte';
+  import RunInputs from './RunInputs.svelte';
+  import { runs } from './runs.svelte.ts';
+  import { watch } from './watch.svelte.ts';
+
+  const { id }: { id: number } = $props();
+  const details = watch(api.describeRun, () => id);
+</script>
+
+{#if details.problem}
+  <Warnings warnings={[details.problem]} />
+  <Section title="Run {id}">
+    <button onclick={() => runs.setDeleted([id], history.tab !== 'Bin')}>
+      {history.tab === 'Bin' ? 'Restore' : 'Move to the bin'}
+    </button>
+  </Section>
+{:else if details.result}
+  {const { run, parent, maps, inputs } = $derived(details.result)}
+  {const hasProblem = $derived(inputs.some(({ state }) => state !== 'unchanged'))}
+  <Section title="Run {run.id}">
+    <strong>{run.name}</strong>
+    {#if run.notes}<p class="notes">{run.notes}</p>{/if}
+    <RunActions {run} />
+  </Section>
+  {#if hasProblem}<RunInputs {...details.result} />{/if}
+  <Section title="Results" folded={false}>
+    <dl>
+      {#each figureNames([run.figures]) as name (name)}
+        <dt>{figureStyle(name).label}</dt>
+        <dd>{formatFigure(name, run.figures[name]?.value ?? NaN, run.figures[name]?.sigma)}</dd>
+      {/each}
+    </dl>
+    {#each ['mask', ...maps] as name (name)}
+      <div class="row">
+        <span class="grow muted">{mapTitle(name)}</span>
+      </div>
+    {/each}
+  </Section>
+  <Section title="Provenance" folded={false}>
+    <dl>
+      <dt>Saved</dt>
+      <dd title={run.createdAt}>{when(run.createdAt)}</dd>
+      <dt>Operator</dt>
+      <dd>{run.operator || '–'}</dd>
+      <dt>Detector</dt>
+      <dd>{detectorLabel(run)}</dd>
+      <dt>Series</dt>
+      <dd>{run.series}</dd>
+      <dt>Tags</dt>
+      <dd>{run.tags.join(', ') || '–'}</dd>
+      {#if run.parent}
+        <dt>{run.relation === 'rerun' ? 'Rerun of' : 'Branch of'}</dt>
+        <dd title={run.parent}>{parent ? `${parent.name} (run ${parent.id})` : 'a run that is not here'}</dd>
+      {/if}
+      <dt>Device</dt>
+      <dd>{run.device}</dd>
+      <dt>Program</dt>
+      <dd>Fiducial {run.appVersion}{run.job && `, ${run.job}`}</dd>
+    </dl>
+  </Section>
+  {#if !hasProblem}<RunInputs {...details.result} />{/if}
+{/if}
+
+<style>
+  strong,
+  .notes {
+    overflow-wrap: anywhere;
+  }
+
+  .notes {
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,18 @@
+import type { InputState } from '../../electron/contract/runs.ts';
+
+const format = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
+
+/** "2026-03-14 09:30" in local time, which reads the same in every country. */
+export const when = (time: string): string => format.format(new Date(time));
+
+export const markLabels: Record<InputState | 'damaged', string> = {
+  unchanged: '',
+  touched: 'Input touched',
+  changed: 'Input changed',
+  missing: 'Input missing',
+  damaged: 'Damaged',
+};
+
+const mapTitles: Partial<Record<string, string>> = { darkVariance: "Dark's variance", flatVariance: "Flat's variance" };
+export const mapTitle = (name: string): string =>
+  mapTitles[name] ?? name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());

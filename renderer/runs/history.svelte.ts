@@ -1,0 +1,49 @@
+import type { RunFilter } from '../../electron/contract/runs.ts';
+
+export const tabs = ['Runs', 'Compare', 'Drift', 'Bin'] as const;
+export const pageSize = 100;
+
+const noFilter = { text: '', detector: '', operator: '', tag: '', since: '', until: '' };
+
+/** A date field's text as a time. Undefined while it is empty or half typed. */
+export function timeOf(local: string): string | undefined {
+  return /^\d{4}-/.test(local) && !Number.isNaN(Date.parse(local)) ? new Date(local).toISOString() : undefined;
+}
+
+/** What the history shows. It outlasts a visit to another step. */
+class History {
+  tab = $state<(typeof tabs)[number]>('Runs');
+  fields = $state({ ...noFilter });
+  /** Ids, in the order in which they were chosen. */
+  selected = $state.raw<number[]>([]);
+  /** Counts the changes to the store, so that whatever shows runs asks again. */
+  changes = $state(0);
+
+  readonly isFiltered = $derived(Object.values(this.fields).some(Boolean));
+  readonly filter: RunFilter = $derived.by(() => {
+    const { text, detector, operator, tag, since, until } = this.fields;
+    return {
+      text,
+      detector: detector || undefined,
+      operator: operator || undefined,
+      tags: tag ? [tag] : [],
+      since: timeOf(`${since}T00:00`),
+      until: timeOf(`${until}T23:59:59.999`),
+    };
+  });
+
+  show(tab: History['tab']): void {
+    if ((tab === 'Bin') !== (this.tab === 'Bin')) this.selected = [];
+    this.tab = tab;
+  }
+
+  toggle(id: number): void {
+    this.selected = this.selected.includes(id) ? this.selected.filter((other) => other !== id) : [...this.selected, id];
+  }
+
+  clearFilter(): void {
+    this.fields = { ...noFilter };
+  }
+}
+
+export const history = new History();
