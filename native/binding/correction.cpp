@@ -1,8 +1,9 @@
-#include "binding/hdf5_file.hpp"
+#include "binding/correction_input.hpp"
+#include "binding/hdf5_contents.hpp"
 #include "binding/job.hpp"
+#include "cpu/correct_span.hpp"
 #include "cpu/cpu_corrector.hpp"
 #include "opencl/kernel_timing.hpp"
-#include "pipeline/stream.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::binding {
@@ -11,27 +12,9 @@ namespace {
 // A plane goes to a typed array, or to a dataset of the request's HDF5 file.
 using Destination = std::variant<std::monostate, std::span<std::byte>, std::string>;
 
-struct Request {
-  explicit Request(const Fields& fields)
-      : plan(planFrom(fields.object("plan"))), validity(validityFrom(fields.object("validity"))) {
+struct Request : CorrectionInput {
+  explicit Request(const Fields& fields) : CorrectionInput(fields) {
     const size_t pixels = plan.layout.pixels();
-    const Fields given = fields.object("maps");
-    const auto map = [&](const char* name) { return given.optionalArray<const float>(name, pixels); };
-    maps = {given.optionalArray<const uint8_t>("mask", pixels),
-            map("dark"),
-            map("darkVariance"),
-            map("flat"),
-            map("flatVariance"),
-            map("solidAngle"),
-            map("polarization")};
-
-    const Fields model = fields.object("noise");
-    noise = {model.number("gain"), model.number("readNoise"), model.text("model") == "pyfai"};
-    for (const Napi::Value& item : fields.list("devices")) {
-      const Fields device(item);
-      devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
-    }
-    if (devices.empty()) throw std::invalid_argument("a job needs a device");
     if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
 
     const Fields outputs = fields.object("outputs");
@@ -47,23 +30,32 @@ struct Request {
     }
   }
 
-  Correction correction() const { return {plan.layout, maps, validity, noise, wanted}; }
-
-  FramePlan plan;
-  Validity validity;
-  CorrectionMaps maps;
-  NoiseModel noise;
-  std::vector<std::optional<size_t>> devices;  // OpenCL indices; an empty one is the CPU.
   std::optional<Hdf5Contents> file;
   std::array<bool, kPlaneCount> wanted{};
   std::array<Destination, kPlaneCount> destinations;
 };
 
-StreamResult correct(const Request& request, const JobControl& control) {
-  const Correction correction = request.correction();
+// The viewer's frame is in memory, and so are its results: the CPU then needs no ring, and copies nothing.
+std::optional<std::vector<FrameStatistics>> correctInMemory(const Request& request, const Correction& correction) {
+  const FramePlan& plan = request.plan;
+  if (request.file || request.devices.size() > 1 || request.devices[0] || plan.runs.size() != 1) return std::nullopt;
+  const auto* source = std::get_if<MemorySource>(&plan.runs[0].source);
+  if (!source || plan.runs[0].first > 0 || source->frames.size() != plan.frames() * plan.layout.bytes())
+    return std::nullopt;
+  std::array<std::byte*, kPlaneCount> planes{};
+  for (size_t plane = 0; plane < kPlaneCount; ++plane) {
+    if (request.wanted[plane]) planes[plane] = std::get<std::span<std::byte>>(request.destinations[plane]).data();
+  }
+  return cpu::correctFrames(correction, source->frames.data(), plan.frames(), plan.layout.pixels(),
+                            cpu::SpanOutputs::of(planes));
+}
+
+std::vector<FrameStatistics> correct(const Request& request, const JobControl& control) {
+  const Correction correction = request.correction(request.wanted);
+  if (auto statistics = correctInMemory(request, correction)) return *statistics;
   std::vector<std::unique_ptr<Corrector>> correctors;
   for (const auto& index : request.devices) {
-    correctors.push_back(index ? std::make_unique<opencl::DeviceCorrector>(opencl::Device::at(*index), correction)
+    correctors.push_back(index ? opencl::makeCorrector(opencl::Device::at(*index), correction)
                                : cpu::makeCorrector(correction));
   }
   std::optional<hdf5::Writer> writer;
@@ -76,9 +68,9 @@ StreamResult correct(const Request& request, const JobControl& control) {
     }
     parallelCopy(&std::get<std::span<std::byte>>(destination)[frame * pixels.size()], pixels.data(), pixels.size());
   };
-  StreamResult result = streamFrames(request.plan, correction, correctors, sink, control);
+  std::vector<FrameStatistics> statistics = correctSeries(request.plan, correction, correctors, sink, control);
   if (writer) writer->close();
-  return result;
+  return statistics;
 }
 
 Napi::Value convert(Napi::Env env, const FrameStatistics& statistics) {
@@ -100,10 +92,9 @@ Napi::Value convert(Napi::Env env, const FrameStatistics& statistics) {
 
 Napi::Value correctJob(const Napi::CallbackInfo& info) {
   return startJob(info, [request = Request(Fields(info[0]))](const JobControl& control) -> Completion {
-    return [streamed = correct(request, control)](Napi::Env env) {
+    return [statistics = correct(request, control)](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);
-      result["seconds"] = streamed.seconds;
-      result["statistics"] = listOf(env, streamed.statistics, [&](const auto& frame) { return convert(env, frame); });
+      result["statistics"] = listOf(env, statistics, [&](const auto& frame) { return convert(env, frame); });
       return result;
     };
   });
@@ -111,9 +102,9 @@ Napi::Value correctJob(const Napi::CallbackInfo& info) {
 
 Napi::Value timeKernelJob(const Napi::CallbackInfo& info) {
   return startJob(info, [request = Request(Fields(info[0]))](const JobControl&) -> Completion {
-    const Correction correction = request.correction();
-    const opencl::DeviceCorrector corrector(opencl::Device::at(request.devices[0].value()), correction);
-    return [timing = opencl::timeKernel(corrector, request.plan)](Napi::Env env) {
+    const Correction correction = request.correction(request.wanted);
+    opencl::Device& device = opencl::Device::at(request.devices[0].value());
+    return [timing = opencl::timeKernel(device, correction, request.plan)](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);
       result["frames"] = timing.frames;
       result["kernelBytes"] = timing.kernelBytes;

@@ -1,3 +1,4 @@
+#include "binding/hdf5_contents.hpp"
 #include "binding/hdf5_file.hpp"
 #include "binding/job.hpp"
 #include "io/frame_reader.hpp"

@@ -56,35 +56,6 @@ Napi::Value convert(Napi::Env env, const hdf5::Storage& storage) {
 
 }  // namespace
 
-Hdf5Contents::Hdf5Contents(const Fields& fields) : file_(fields.text("file")) {
-  for (const Napi::Value& item : fields.list("datasets")) {
-    const Fields dataset(item);
-    const std::string path = dataset.text("path");
-    if (dataset.has("text")) {
-      steps_.emplace_back([path, text = dataset.text("text")](hdf5::Writer& writer) { writer.addText(path, text); });
-      continue;
-    }
-    const std::vector<double> lengths = dataset.numbers("shape");
-    const std::vector<hsize_t> shape(lengths.begin(), lengths.end());
-    const auto data = dataset.has("data") ? dataset.bytes("data") : std::span<std::byte>();
-    steps_.emplace_back([path, shape, data, type = dataset.sampleType("dtype")](hdf5::Writer& writer) {
-      writer.addDataset(path, type, shape);
-      if (!data.empty()) writer.write(path, 0, shape.empty() ? 1 : shape[0], data);
-    });
-  }
-  for (const Napi::Value& item : fields.list("attributes")) {
-    const Fields attribute(item);
-    steps_.emplace_back([path = attribute.text("path"), name = attribute.text("name"), text = attribute.text("text")](
-                            hdf5::Writer& writer) { writer.setAttribute(path, name, text); });
-  }
-}
-
-hdf5::Writer Hdf5Contents::create() const {
-  hdf5::Writer writer(file_);
-  for (const auto& step : steps_) step(writer);
-  return writer;
-}
-
 Napi::Value openHdf5(const Napi::CallbackInfo& info) {
   const auto opened = std::make_shared<std::optional<hdf5::Inspector>>(info[0].As<Napi::String>().Utf8Value());
   const auto method = [&](auto call) {

@@ -1,25 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
 #include "binding/values.hpp"
-#include "io/hdf5_writer.hpp"
 
 namespace fiducial::binding {
-
-// The contents of an HDF5 file to write, copied out of JavaScript so that any thread can write them.
-class Hdf5Contents {
- public:
-  explicit Hdf5Contents(const Fields& fields);
-
-  hdf5::Writer create() const;
-
- private:
-  std::string file_;
-  std::vector<std::function<void(hdf5::Writer&)>> steps_;
-};
 
 // openHdf5(file) gives an object with links, node, storage and close.
 Napi::Value openHdf5(const Napi::CallbackInfo& info);

@@ -1,12 +1,13 @@
 #include "codecs/bitshuffle.hpp"
 
 #include <lz4.h>
+#include <zstd.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
-#include <vector>
 
 #include "support/buffer.hpp"
 #include "support/error.hpp"
@@ -16,6 +17,7 @@ namespace fiducial {
 namespace {
 
 constexpr size_t kHeaderBytes = 12;
+constexpr size_t kSlack = 32;
 constexpr size_t kBytesPerTask = size_t{1} << 20;
 
 uint64_t bigEndian(std::span<const std::byte> bytes, size_t offset, size_t width) {
@@ -25,122 +27,146 @@ uint64_t bigEndian(std::span<const std::byte> bytes, size_t offset, size_t width
   return value;
 }
 
-// Swaps rows and columns of the 8x8 bit matrix whose rows are the bytes of x.
-inline uint64_t transposeBits(uint64_t x) {
-  const auto exchange = [&x](int distance, uint64_t mask) {
-    const uint64_t different = (x ^ (x >> distance)) & mask;
-    x ^= different ^ (different << distance);
-  };
-  exchange(7, 0x00AA00AA00AA00AAULL);
-  exchange(14, 0x0000CCCC0000CCCCULL);
-  exchange(28, 0x00000000F0F0F0F0ULL);
-  return x;
+// Exchanges the bits of `low` that lie `Distance` above Mask with the bits of `high` in Mask.
+template <int Distance, uint32_t Mask>
+inline void exchangeBits(uint32_t& low, uint32_t& high) {
+  const uint32_t different = ((low >> Distance) ^ high) & Mask;
+  high ^= different;
+  low ^= different << Distance;
 }
 
-// From bit planes to byte planes, then from byte planes to elements.
-template <typename Element>
-FIDUCIAL_VECTORISED void unshuffleBlock(const uint8_t* __restrict planes, size_t elements, uint64_t* __restrict scratch,
-                                        Element* __restrict output) {
+// Swaps the rows and columns of four 8×8 bit matrices at once: one in each byte of the words.
+inline void transposeBits(uint32_t (&words)[8]) {
+  for (size_t i = 0; i < 8; i += 2) exchangeBits<1, 0x55555555>(words[i], words[i + 1]);
+  for (const size_t i : {0, 1, 4, 5}) exchangeBits<2, 0x33333333>(words[i], words[i + 2]);
+  for (size_t i = 0; i < 4; ++i) exchangeBits<4, 0x0F0F0F0F>(words[i], words[i + 4]);
+}
+
+// Eight bit planes become eight rows, of which row k holds one byte of every eighth element from k on.
+// Planes are read in words, so up to three bytes past the last one.
+inline void transposePlanes(const uint8_t* __restrict planes, size_t planeBytes, size_t rowWords,
+                            uint32_t* __restrict rows) {
+#pragma omp simd
+  for (size_t i = 0; i < rowWords; ++i) {
+    uint32_t words[8];
+    for (size_t bit = 0; bit < 8; ++bit) std::memcpy(&words[bit], planes + bit * planeBytes + 4 * i, 4);
+    transposeBits(words);
+    for (size_t k = 0; k < 8; ++k) rows[k * rowWords + i] = words[k];
+  }
+}
+
+// `scratch` has room for two blocks, and for kSlack more bytes behind each.
+template <size_t ElementSize>
+FIDUCIAL_VECTORISED void unshuffleBlock(const uint8_t* __restrict planes, size_t elements, uint32_t* __restrict scratch,
+                                        uint8_t* __restrict output) {
   const size_t planeBytes = elements / 8;
-  for (size_t byte = 0; byte < sizeof(Element); ++byte) {
-    const uint8_t* eightPlanes = planes + byte * elements;
+  const size_t rowWords = divideUp(planeBytes, 4);
+  const auto* rows = reinterpret_cast<const uint8_t*>(scratch);
+  uint8_t* bytePlanes = ElementSize == 1 ? output : reinterpret_cast<uint8_t*>(scratch + 8 * rowWords);
+  for (size_t byte = 0; byte < ElementSize; ++byte) {
+    transposePlanes(planes + byte * elements, planeBytes, rowWords, scratch);
+    uint8_t* bytePlane = bytePlanes + byte * elements;
+#pragma omp simd
     for (size_t i = 0; i < planeBytes; ++i) {
-      uint64_t matrix = 0;
-      for (size_t bit = 0; bit < 8; ++bit) matrix |= uint64_t{eightPlanes[bit * planeBytes + i]} << (8 * bit);
-      scratch[byte * planeBytes + i] = transposeBits(matrix);
+      for (size_t k = 0; k < 8; ++k) bytePlane[8 * i + k] = rows[4 * k * rowWords + i];
     }
   }
-  const auto* bytePlanes = reinterpret_cast<const uint8_t*>(scratch);
+  if (ElementSize == 1) return;
+#pragma omp simd
   for (size_t i = 0; i < elements; ++i) {
-    Element element = 0;
-    for (size_t byte = 0; byte < sizeof(Element); ++byte) {
-      element |= static_cast<Element>(Element{bytePlanes[byte * elements + i]} << (8 * byte));
-    }
-    output[i] = element;
+    for (size_t byte = 0; byte < ElementSize; ++byte) output[ElementSize * i + byte] = bytePlanes[byte * elements + i];
   }
 }
 
-// How a chunk divides into blocks: whole ones, a last one of a multiple of 8 elements, and up to 7 plain elements.
-class Blocks {
+// Decodes blocks of at most `largest` bytes, one after the other.
+class BlockDecoder {
  public:
-  Blocks(size_t totalBytes, size_t elementSize, size_t blockBytes) : elementSize_(elementSize) {
-    if (elementSize != 1 && elementSize != 2 && elementSize != 4 && elementSize != 8) {
-      throw CorruptData("bitshuffle elements of " + std::to_string(elementSize) + " bytes cannot be decoded");
-    }
-    blockBytes_ = blockBytes ? blockBytes : 8192;
-    if (blockBytes_ % (8 * elementSize) != 0 || blockBytes_ > LZ4_MAX_INPUT_SIZE || totalBytes % elementSize != 0) {
-      throw CorruptData("the bitshuffle chunk has an impossible block size");
-    }
-    shuffledBytes_ = totalBytes - totalBytes % (8 * elementSize);
+  BlockDecoder(size_t elementSize, BlockCodec codec, size_t largest)
+      : elementSize_(elementSize),
+        planes_(largest + kSlack),
+        scratch_((largest + kSlack) / 2),
+        zstd_(codec == BlockCodec::Zstd ? ZSTD_createDCtx() : nullptr, ZSTD_freeDCtx) {
+    if (codec == BlockCodec::Zstd && !zstd_) throw std::bad_alloc();
   }
 
-  size_t count() const { return divideUp(shuffledBytes_, blockBytes_); }
-
-  // decode(block, planes) fills in the bit planes of one block.
-  template <typename Decode>
-  void unshuffle(std::byte* output, const Decode& decode) const {
-    const size_t largest = std::min(blockBytes_, shuffledBytes_);
-    parallelRanges(count(), divideUp(kBytesPerTask, blockBytes_), [&](size_t begin, size_t end) {
-      const Buffer<uint64_t> scratch(largest / 4);
-      auto* planes = reinterpret_cast<uint8_t*>(scratch.data() + largest / 8);
-      for (size_t block = begin; block < end; ++block) {
-        const size_t start = block * blockBytes_;
-        const size_t bytes = std::min(blockBytes_, shuffledBytes_ - start);
-        decode(block, std::span(planes, bytes));
-        const auto into = [&](auto sample) {
-          using Element = decltype(sample);
-          unshuffleBlock(planes, bytes / sizeof(Element), scratch.data(), reinterpret_cast<Element*>(output + start));
-        };
-        if (elementSize_ == 1) into(uint8_t{});
-        if (elementSize_ == 2) into(uint16_t{});
-        if (elementSize_ == 4) into(uint32_t{});
-        if (elementSize_ == 8) into(uint64_t{});
-      }
-    });
-  }
-
-  void copyTail(std::span<const std::byte> tail, std::span<std::byte> output) const {
-    const size_t bytes = output.size() - shuffledBytes_;
-    if (tail.size() < bytes) throw CorruptData("the bitshuffle chunk is cut short");
-    std::copy_n(tail.begin(), bytes, output.subspan(shuffledBytes_).begin());
+  bool decode(std::span<const std::byte> packed, std::span<std::byte> output) const {
+    if (output.size() < 8 * elementSize_) {
+      std::ranges::copy(packed, output.begin());
+      return true;
+    }
+    if (!expand(packed, output.size())) return false;
+    const auto unshuffle = elementSize_ == 1   ? unshuffleBlock<1>
+                           : elementSize_ == 2 ? unshuffleBlock<2>
+                           : elementSize_ == 4 ? unshuffleBlock<4>
+                                               : unshuffleBlock<8>;
+    unshuffle(planes_.data(), output.size() / elementSize_, scratch_.data(), reinterpret_cast<uint8_t*>(output.data()));
+    return true;
   }
 
  private:
+  bool expand(std::span<const std::byte> packed, size_t bytes) const {
+    if (zstd_) return ZSTD_decompressDCtx(zstd_.get(), planes_.data(), bytes, packed.data(), packed.size()) == bytes;
+    return LZ4_decompress_safe(reinterpret_cast<const char*>(packed.data()), reinterpret_cast<char*>(planes_.data()),
+                               static_cast<int>(packed.size()), static_cast<int>(bytes)) == static_cast<int>(bytes);
+  }
+
   size_t elementSize_;
-  size_t blockBytes_;
-  size_t shuffledBytes_;
+  Buffer<uint8_t> planes_;
+  Buffer<uint32_t> scratch_;
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd_;
 };
 
 }  // namespace
 
 size_t bitshuffleDecodedSize(std::span<const std::byte> chunk) { return bigEndian(chunk, 0, 8); }
 
-void decodeBitshuffleLz4(std::span<const std::byte> chunk, size_t elementSize, std::span<std::byte> output) {
-  if (const size_t held = bitshuffleDecodedSize(chunk); held != output.size()) {
+std::vector<BitshuffleBlock> findBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize,
+                                                  size_t outputBytes) {
+  if (const size_t held = bitshuffleDecodedSize(chunk); held != outputBytes) {
     throw CorruptData("the bitshuffle chunk holds " + std::to_string(held) + " bytes where " +
-                      std::to_string(output.size()) + " are expected");
+                      std::to_string(outputBytes) + " are expected");
   }
-  const Blocks blocks(output.size(), elementSize, bigEndian(chunk, 8, 4));
+  if (elementSize != 1 && elementSize != 2 && elementSize != 4 && elementSize != 8) {
+    throw CorruptData("bitshuffle elements of " + std::to_string(elementSize) + " bytes cannot be decoded");
+  }
+  const size_t stated = bigEndian(chunk, 8, 4);
+  const size_t blockBytes = stated ? stated : 8192;
+  if (blockBytes % (8 * elementSize) != 0 || blockBytes > LZ4_MAX_INPUT_SIZE || outputBytes % elementSize != 0) {
+    throw CorruptData("the bitshuffle chunk has an impossible block size");
+  }
 
-  std::vector<std::span<const std::byte>> packed;
+  const size_t tailBytes = outputBytes % (8 * elementSize);
+  const size_t shuffledBytes = outputBytes - tailBytes;
+  std::vector<BitshuffleBlock> blocks;
+  blocks.reserve(std::min(shuffledBytes / blockBytes, chunk.size() / 4) + 2);
   size_t offset = kHeaderBytes;
-  while (packed.size() < blocks.count()) {
+  for (size_t target = 0; target < shuffledBytes; target += blockBytes) {
     const size_t length = bigEndian(chunk, offset, 4);
     offset += 4;
     if (length > chunk.size() - offset || length > LZ4_MAX_INPUT_SIZE) {
-      throw CorruptData("an LZ4 block runs past the end of its chunk");
+      throw CorruptData("a compressed block runs past the end of its chunk");
     }
-    packed.push_back(chunk.subspan(offset, length));
+    blocks.push_back({offset, length, target, std::min(blockBytes, shuffledBytes - target)});
     offset += length;
   }
-  blocks.copyTail(chunk.subspan(offset), output);
+  if (chunk.size() - offset < tailBytes) throw CorruptData("the bitshuffle chunk is cut short");
+  if (tailBytes > 0) blocks.push_back({offset, tailBytes, shuffledBytes, tailBytes});
+  return blocks;
+}
 
-  blocks.unshuffle(output.data(), [&](size_t block, std::span<uint8_t> planes) {
-    const int size = static_cast<int>(planes.size());
-    const int decoded =
-        LZ4_decompress_safe(reinterpret_cast<const char*>(packed[block].data()), reinterpret_cast<char*>(planes.data()),
-                            static_cast<int>(packed[block].size()), size);
-    if (decoded != size) throw CorruptData("LZ4 block " + std::to_string(block) + " does not decode");
+void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
+                      std::span<std::byte> output) {
+  const std::vector<BitshuffleBlock> blocks = findBitshuffleBlocks(chunk, elementSize, output.size());
+  if (blocks.empty()) return;
+  parallelRanges(blocks.size(), divideUp(kBytesPerTask, blocks[0].bytes), [&](size_t begin, size_t end) {
+    const BlockDecoder decoder(elementSize, codec, blocks[0].bytes);
+    for (size_t i = begin; i < end; ++i) {
+      const BitshuffleBlock& block = blocks[i];
+      if (!decoder.decode(chunk.subspan(block.offset, block.length), output.subspan(block.target, block.bytes))) {
+        throw CorruptData(std::string(codec == BlockCodec::Lz4 ? "LZ4" : "Zstandard") + " block " + std::to_string(i) +
+                          " does not decode");
+      }
+    }
   });
 }
 

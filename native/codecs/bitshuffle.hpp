@@ -2,13 +2,30 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
+// Chunks of HDF5 filter 32008. Every function throws CorruptData on bad bytes.
 namespace fiducial {
 
-// The decoded size that a bitshuffle chunk claims.
+enum class BlockCodec { Lz4, Zstd };
+
+// `length` bytes at `offset` in the chunk become `bytes` bytes at `target` in the output.
+// A last block of fewer than eight elements is neither shuffled nor compressed.
+struct BitshuffleBlock {
+  size_t offset = 0;
+  size_t length = 0;
+  size_t target = 0;
+  size_t bytes = 0;
+};
+
+// The decoded size that a chunk claims.
 size_t bitshuffleDecodedSize(std::span<const std::byte> chunk);
 
-// Decodes one chunk of HDF5 filter 32008 with LZ4. Throws CorruptData unless it fills `output` exactly.
-void decodeBitshuffleLz4(std::span<const std::byte> chunk, size_t elementSize, std::span<std::byte> output);
+// The blocks lie within the chunk, and fill `outputBytes` exactly.
+std::vector<BitshuffleBlock> findBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize,
+                                                  size_t outputBytes);
+
+void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
+                      std::span<std::byte> output);
 
 }  // namespace fiducial

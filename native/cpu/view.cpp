@@ -117,7 +117,7 @@ uint32_t colourOf(const Strip& strip, size_t rows, Range columns, const Style& s
 }
 
 double largestValid(const Image& image) {
-  return withFrameType(image.layout.type, [&](auto sample) {
+  return withSampleType(image.layout.type, [&](auto sample) {
     using Pixel = decltype(sample);
     const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
     Pixel largest = std::numeric_limits<Pixel>::lowest();
@@ -143,7 +143,7 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
         std::copy_n(line - viewport.width, viewport.width, line);
         continue;
       }
-      withFrameType(image.layout.type, [&](auto sample) {
+      withSampleType(image.layout.type, [&](auto sample) {
         using Pixel = decltype(sample);
         collapseRows<Pixel>(image, style.mask.data(), rows[y], visible, strip);
       });
@@ -158,7 +158,7 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
 
 std::optional<std::array<double, 2>> automaticLimits(const Image& image) {
   std::vector<double> samples;
-  withFrameType(image.layout.type, [&](auto sample) {
+  withSampleType(image.layout.type, [&](auto sample) {
     using Pixel = decltype(sample);
     const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
     for (size_t i = 0; i < image.flags.size(); i += divideUp(image.flags.size(), kLimitSamples) | 1) {

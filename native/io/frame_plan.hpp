@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <variant>
@@ -55,6 +56,13 @@ class SourceReader {
  public:
   virtual ~SourceReader() = default;
   virtual void read(size_t frame, std::span<std::byte> destination) const = 0;
+
+  // Where a frame is stored as one bitshuffle-LZ4 chunk of its own samples, a device can decode it.
+  // This gives the chunk's size, or 0 if the frame is stored in another way.
+  virtual size_t packedBytes(size_t /*frame*/) const { return 0; }
+  virtual void readPacked(size_t /*frame*/, std::span<std::byte> /*chunk*/) const {}
 };
+
+std::unique_ptr<SourceReader> openSource(const FrameRun& run, const FrameLayout& layout);
 
 }  // namespace fiducial

@@ -1,104 +1,50 @@
 #include "io/frame_reader.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <system_error>
-
-#include "io/hdf5_frames.hpp"
-#include "io/tiff.hpp"
-#include "support/error.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial {
-namespace {
 
-std::string systemError() { return std::generic_category().message(errno); }
-
-class RawReader final : public SourceReader {
- public:
-  RawReader(const std::string& file, const RawSource& source, size_t sampleBytes)
-      : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)), source_(source), sampleBytes_(sampleBytes) {
-    if (descriptor_ < 0) throw unreadable(file, "cannot be opened (" + systemError() + ").");
-  }
-  RawReader(const RawReader&) = delete;
-  RawReader& operator=(const RawReader&) = delete;
-  ~RawReader() override { close(descriptor_); }
-
-  void read(size_t frame, std::span<std::byte> destination) const override {
-    parallelRanges(destination.size(), size_t{2} << 20, [&](size_t begin, size_t end) {
-      for (size_t at = begin; at < end;) {
-        const auto position = static_cast<off_t>(source_.offset + frame * source_.stride + at);
-        const ssize_t bytes = pread(descriptor_, &destination[at], end - at, position);
-        if (bytes < 0 && errno == EINTR) continue;
-        if (bytes <= 0) throw CorruptData(bytes == 0 ? "the file ends before it does" : systemError());
-        at += static_cast<size_t>(bytes);
-      }
-      if (!source_.bigEndian) return;
-      for (size_t at = begin; at < end; at += sampleBytes_) std::ranges::reverse(destination.subspan(at, sampleBytes_));
-    });
-  }
-
- private:
-  int descriptor_;
-  RawSource source_;
-  size_t sampleBytes_;
-};
-
-class MemoryReader final : public SourceReader {
- public:
-  explicit MemoryReader(const MemorySource& source) : frames_(source.frames) {}
-
-  void read(size_t frame, std::span<std::byte> destination) const override {
-    if ((frame + 1) * destination.size() > frames_.size()) throw std::out_of_range("no such frame in memory");
-    parallelCopy(destination.data(), &frames_[frame * destination.size()], destination.size());
-  }
-
- private:
-  std::span<const std::byte> frames_;
-};
-
-std::unique_ptr<SourceReader> openSource(const FrameRun& run, const FrameLayout& layout) {
-  if (const auto* raw = std::get_if<RawSource>(&run.source)) {
-    return std::make_unique<RawReader>(run.file, *raw, sizeOf(layout.type));
-  }
-  if (const auto* dataset = std::get_if<Hdf5Source>(&run.source)) return hdf5::openFrames(run.file, *dataset, layout);
-  if (const auto* page = std::get_if<TiffSource>(&run.source)) return tiff::openFrames(run.file, *page, layout);
-  return std::make_unique<MemoryReader>(std::get<MemorySource>(run.source));
+Error OpenFrame::damaged(const std::string& cause) const {
+  return unreadable(run->file, "frame " + std::to_string(index) + " of this file is damaged: " + cause + ".");
 }
 
-}  // namespace
+void forEachFrame(std::span<const OpenFrame> frames, const std::function<void(size_t)>& task) {
+  parallelFor(frames.size(), [&](size_t i) {
+    try {
+      task(i);
+    } catch (const CorruptData& cause) {
+      throw frames[i].damaged(cause.what());
+    }
+  });
+}
 
-void FrameReader::readNext(size_t frames, std::byte* destination, size_t stride) {
-  struct Frame {
-    std::shared_ptr<const SourceReader> source;
-    const FrameRun* run;
-    size_t index;
-  };
-  std::vector<Frame> wanted;
-  while (wanted.size() < frames) {
+void decodeFrames(std::span<const OpenFrame> frames, const FrameLayout& layout, std::byte* destination, size_t stride) {
+  forEachFrame(frames,
+               [&](size_t i) { frames[i].source->read(frames[i].index, {destination + i * stride, layout.bytes()}); });
+}
+
+void FrameReader::seek(size_t frame) {
+  next_ = frame;
+  while (runStart_ > frame) {
+    runStart_ -= plan_.runs[--run_].count;
+    source_.reset();
+  }
+}
+
+std::vector<OpenFrame> FrameReader::openNext(size_t frames) {
+  std::vector<OpenFrame> opened;
+  while (opened.size() < frames) {
     const FrameRun& run = plan_.runs.at(run_);
-    if (doneInRun_ == run.count) {
+    if (next_ >= runStart_ + run.count) {
+      runStart_ += run.count;
       ++run_;
-      doneInRun_ = 0;
       source_.reset();
       continue;
     }
     if (!source_) source_ = openSource(run, plan_.layout);
-    wanted.push_back({source_, &run, run.first + doneInRun_++});
+    opened.push_back({source_, &run, run.first + next_++ - runStart_});
   }
-
-  parallelFor(frames, [&](size_t i) {
-    const Frame& frame = wanted[i];
-    try {
-      frame.source->read(frame.index, {destination + i * stride, plan_.layout.bytes()});
-    } catch (const CorruptData& cause) {
-      throw unreadable(frame.run->file,
-                       "frame " + std::to_string(frame.index) + " of this file is damaged: " + cause.what() + ".");
-    }
-  });
+  return opened;
 }
 
 }  // namespace fiducial

@@ -1,24 +1,47 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include "io/frame_plan.hpp"
+#include "support/error.hpp"
 
 namespace fiducial {
 
-// Reads a plan's frames in order. Only the files of one call are open at a time.
+// One frame of a plan, with its source open.
+struct OpenFrame {
+  std::shared_ptr<const SourceReader> source;
+  const FrameRun* run = nullptr;
+  size_t index = 0;  // Within the source.
+
+  Error damaged(const std::string& cause) const;
+};
+
+// Runs task(i) for all the frames in parallel, and names the file and the frame of any CorruptData.
+void forEachFrame(std::span<const OpenFrame> frames, const std::function<void(size_t)>& task);
+
+// Decodes frames `stride` bytes apart.
+void decodeFrames(std::span<const OpenFrame> frames, const FrameLayout& layout, std::byte* destination, size_t stride);
+
+// Walks through a plan's frames. Only the files of one call are open at a time.
 class FrameReader {
  public:
   explicit FrameReader(const FramePlan& plan) : plan_(plan) {}
 
-  // Decodes the next `frames` frames in parallel, `stride` bytes apart.
-  void readNext(size_t frames, std::byte* destination, size_t stride);
+  // Counted from the start of the plan.
+  void seek(size_t frame);
+  std::vector<OpenFrame> openNext(size_t frames);
+  void readNext(size_t frames, std::byte* destination, size_t stride) {
+    decodeFrames(openNext(frames), plan_.layout, destination, stride);
+  }
 
  private:
   const FramePlan& plan_;
+  size_t next_ = 0;
   size_t run_ = 0;
-  size_t doneInRun_ = 0;
-  std::shared_ptr<const SourceReader> source_;
+  size_t runStart_ = 0;
+  std::shared_ptr<const SourceReader> source_;  // Of that run.
 };
 
 }  // namespace fiducial

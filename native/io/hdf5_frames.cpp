@@ -6,7 +6,7 @@
 
 #include "codecs/bitshuffle.hpp"
 #include "codecs/deflate.hpp"
-#include "io/hdf5_library.hpp"
+#include "io/frame_chunks.hpp"
 #include "support/buffer.hpp"
 #include "support/error.hpp"
 
@@ -25,6 +25,13 @@ bool weDecode(const Filter& filter) {
 bool weDecode(const std::vector<Filter>& filters) {
   if (filters.size() == 2) return filters[0].id == H5Z_FILTER_SHUFFLE && filters[1].id == H5Z_FILTER_DEFLATE;
   return filters.size() == 1 && weDecode(filters[0]);
+}
+
+// Fresh pages cost more than reading a chunk into them, so each thread keeps its own until they are far too many.
+std::span<std::byte> chunkBuffer(size_t bytes) {
+  thread_local Buffer<std::byte> kept;
+  if (kept.size() < bytes || kept.size() > 8 * bytes) kept = Buffer<std::byte>(bytes + bytes / 4);
+  return kept.span().first(bytes);
 }
 
 // Compressed chunks that are whole frames are decoded here, outside the library's lock and so in parallel.
@@ -60,18 +67,31 @@ class Frames final : public SourceReader {
 
   void read(size_t frame, std::span<std::byte> destination) const override {
     if (!decodesChunks_) return readThroughLibrary(frame, destination);
-    uint32_t skippedFilters = 0;
-    Buffer<std::byte> chunk = readChunk(frame, skippedFilters);
+    const FrameChunks::Chunk stored = chunks_.find(offsetOf(frame));
+    const std::span<std::byte> chunk = chunkBuffer(stored.bytes);
+    const uint32_t skippedFilters = chunks_.read(offsetOf(frame), stored, chunk);
     std::vector<const Filter*> applied;
     for (size_t i = 0; i < filters_.size(); ++i) {
       if (!(skippedFilters >> i & 1)) applied.push_back(&filters_[i]);
     }
-    if (applied.size() == 2) {
-      Buffer<std::byte> shuffled(destination.size());
-      decode(applied[1], chunk.span(), shuffled.span());
-      chunk = std::move(shuffled);
+    if (applied.size() < 2) return decode(applied.empty() ? nullptr : applied[0], chunk, destination);
+    const Buffer<std::byte> shuffled(destination.size());
+    decode(applied[1], chunk, shuffled.span());
+    decode(applied[0], shuffled.span(), destination);
+  }
+
+  size_t packedBytes(size_t frame) const override {
+    if (!decodesChunks_ || !filters_[0].isBitshuffleLz4() || filters_[0].parameters[2] != sizeOf(layout_.type))
+      return 0;
+    // A chunk whose filter was skipped holds the plain frame, and only the index would say so.
+    const size_t bytes = chunks_.find(offsetOf(frame)).bytes;
+    return bytes == layout_.bytes() ? 0 : bytes;
+  }
+
+  void readPacked(size_t frame, std::span<std::byte> chunk) const override {
+    if (chunks_.read(offsetOf(frame), chunks_.find(offsetOf(frame)), chunk) != 0) {
+      throw CorruptData("its chunk is not the size of a frame");
     }
-    decode(applied.empty() ? nullptr : applied[0], chunk.span(), destination);
   }
 
  private:
@@ -85,28 +105,16 @@ class Frames final : public SourceReader {
     }
   }
 
-  Buffer<std::byte> readChunk(size_t frame, uint32_t& skippedFilters) const {
-    const auto held = lock();
+  std::vector<hsize_t> offsetOf(size_t frame) const {
     std::vector<hsize_t> offset(rank_, 0);
     offset[0] = frame;
-    hsize_t bytes = 0;
-    if (H5Dget_chunk_storage_size(dataset_.id(), offset.data(), &bytes) < 0) throw CorruptData(lastError());
-    if (bytes == 0) throw CorruptData("it was never written");
-    Buffer<std::byte> chunk(bytes);
-#if H5_VERSION_GE(2, 0, 0)
-    size_t capacity = chunk.size();
-    const herr_t status =
-        H5Dread_chunk2(dataset_.id(), H5P_DEFAULT, offset.data(), &skippedFilters, chunk.data(), &capacity);
-#else
-    const herr_t status = H5Dread_chunk(dataset_.id(), H5P_DEFAULT, offset.data(), &skippedFilters, chunk.data());
-#endif
-    if (status < 0) throw CorruptData(lastError());
-    return chunk;
+    return offset;
   }
 
   void decode(const Filter* filter, std::span<const std::byte> chunk, std::span<std::byte> frame) const {
     if (filter && filter->id == H5Z_FILTER_DEFLATE) return decodeDeflate(chunk, frame);
-    if (filter && filter->id == kBitshuffleFilter) return decodeBitshuffleLz4(chunk, filter->parameters[2], frame);
+    if (filter && filter->id == kBitshuffleFilter)
+      return decodeBitshuffle(chunk, filter->parameters[2], BlockCodec::Lz4, frame);
     if (chunk.size() != frame.size()) throw CorruptData("its chunk is not the size of a frame");
     if (filter) return unshuffleBytes(chunk, sizeOf(layout_.type), frame);
     std::ranges::copy(chunk, frame.begin());
@@ -115,6 +123,7 @@ class Frames final : public SourceReader {
   FrameLayout layout_;
   Handle opened_;
   Handle dataset_;
+  FrameChunks chunks_{dataset_};
   size_t rank_ = 0;
   size_t chunkBytes_ = 0;
   std::vector<Filter> filters_;

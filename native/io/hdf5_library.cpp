@@ -24,7 +24,7 @@ size_t bitshuffleFilter(unsigned flags, size_t parameterCount, const unsigned pa
     if (size > std::min(kLargestChunk, bytes * 256) || (expectedChunkBytes && size != expectedChunkBytes)) return 0;
     std::unique_ptr<void, decltype(&H5free_memory)> decoded(H5allocate_memory(size, false), H5free_memory);
     if (!decoded) return 0;
-    decodeBitshuffleLz4(chunk, parameters[2], {static_cast<std::byte*>(decoded.get()), size});
+    decodeBitshuffle(chunk, parameters[2], BlockCodec::Lz4, {static_cast<std::byte*>(decoded.get()), size});
     H5free_memory(std::exchange(*buffer, decoded.release()));
     *bufferSize = size;
     return size;

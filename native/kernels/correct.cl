@@ -30,6 +30,16 @@ typedef struct {
   float flatVariance;
 } Maps;
 
+// What is the same for all pixels. JUNGFRAU's maps have three planes of `stride` pixels.
+typedef struct {
+  Rules rules;
+  Noise noise;
+  Linearity linearity;
+  global const float* pedestals;
+  global const float* inverseGains;
+  uint stride;
+} Settings;
+
 typedef struct {
   int counts;
   float value;
@@ -37,51 +47,63 @@ typedef struct {
   uchar flags;
 } Pixel;
 
-static inline Pixel resultOf(sample_t raw, float signal, uint flags, Maps maps, Noise noise) {
-  const Pixel pixel = {countsOf(raw, flags), valueOf(signal, maps.scale, flags),
-                       varianceOf(raw, signal, maps.scale, maps.darkVariance, maps.flatVariance, noise, flags), flags};
+static inline Pixel resultOf(sample_t raw, float counts, float plainSignal, uint flags, Maps maps,
+                             const Settings* settings) {
+  const float signal = LINEARITY ? linearised(plainSignal, settings->linearity) : plainSignal;
+  const Pixel pixel = {
+      countsOf(raw, flags), valueOf(signal, maps.scale, flags),
+      varianceOf(counts, signal, maps.scale, maps.darkVariance, maps.flatVariance, settings->noise, flags), flags};
   return pixel;
 }
 
-static inline Pixel correctPixel(sample_t raw, Maps maps, const Rules* rules, Noise noise, Tally* tally) {
-  const uint pixelClass = classify(raw, maps.flags, rules, ERROR_RANGES);
+static inline Pixel correctPixel(sample_t raw, uint pixel, Maps maps, const Settings* settings, Tally* tally) {
+  const uint classByValue = classify(raw, maps.flags, &settings->rules, ERROR_RANGES);
+  const uint pixelClass = JUNGFRAU ? jungfrauClass((uint)raw, maps.flags, classByValue) : classByValue;
   tally->sum += pixelClass ? 0 : raw;
   tally->min = pixelClass ? tally->min : min(tally->min, raw);
   tally->max = pixelClass ? tally->max : max(tally->max, raw);
   tally->masked += pixelClass == FLAG_MASKED;
   tally->error += pixelClass == FLAG_ERROR;
   tally->saturated += pixelClass == FLAG_SATURATED;
-  return resultOf(raw, signalOf(raw, maps.dark), pixelClass | maps.flags, maps, noise);
+  if (!JUNGFRAU) return resultOf(raw, (float)raw, signalOf(raw, maps.dark), pixelClass | maps.flags, maps, settings);
+  const uint at = jungfrauStage((uint)raw) * settings->stride + pixel;
+  const float pedestal = settings->pedestals[at];
+  const float inverseGain = settings->inverseGains[at];
+  const float counts = jungfrauCounts((uint)raw, pedestal, inverseGain);
+  const uint flags = (pixelClass ? pixelClass : jungfrauFlags(pedestal, inverseGain)) | maps.flags;
+  return resultOf(raw, counts, counts - maps.dark, flags, maps, settings);
 }
 
 // Nearly all quads are plain: no flags, and counts that are valid and exact as floats. Testing them together
 // leaves a fraction of the arithmetic, without which the kernel would not keep up with the memory.
-static inline void correctQuad(raw4_t samples, const Maps maps[4], bool hasFlags, const Rules* rules, Noise noise,
+static inline void correctQuad(raw4_t samples, uint quad, const Maps maps[4], bool hasFlags, const Settings* settings,
                                Tally* tally, Pixel pixels[4]) {
   const sample_t raw[4] = {samples.x, samples.y, samples.z, samples.w};
   const sample_t low = min(min(raw[0], raw[1]), min(raw[2], raw[3]));
   const sample_t high = max(max(raw[0], raw[1]), max(raw[2], raw[3]));
   const bool hasNan = IS_FLOAT && (raw[0] != raw[0] || raw[1] != raw[1] || raw[2] != raw[2] || raw[3] != raw[3]);
-  if (hasFlags || hasNan || low < rules->plainLow || high > rules->plainHigh) {
+  if (JUNGFRAU || hasFlags || hasNan || low < settings->rules.plainLow || high > settings->rules.plainHigh) {
 #pragma unroll
-    for (int i = 0; i < 4; ++i) pixels[i] = correctPixel(raw[i], maps[i], rules, noise, tally);
+    for (int i = 0; i < 4; ++i) pixels[i] = correctPixel(raw[i], 4 * quad + i, maps[i], settings, tally);
     return;
   }
   tally->sum += IS_FLOAT ? (sum_t)raw[0] + raw[1] + raw[2] + raw[3] : (sum_t)(raw[0] + raw[1] + raw[2] + raw[3]);
   tally->min = min(tally->min, low);
   tally->max = max(tally->max, high);
 #pragma unroll
-  for (int i = 0; i < 4; ++i) pixels[i] = resultOf(raw[i], smallSignalOf(raw[i], maps[i].dark), 0, maps[i], noise);
+  for (int i = 0; i < 4; ++i)
+    pixels[i] = resultOf(raw[i], (float)raw[i], smallSignalOf(raw[i], maps[i].dark), 0, maps[i], settings);
 }
 
 // Pixels go four at a time; `quads` is a frame's padded length in fours. An absent map is a null pointer.
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrames(
     global const raw4_t* restrict raw, global const uchar4* restrict fixedFlags, global const float4* restrict dark,
     global const float4* restrict scale, global const float4* restrict darkVariance,
-    global const float4* restrict flatVariance, global int4* restrict counts, global float4* restrict value,
+    global const float4* restrict flatVariance, global const float* restrict pedestals,
+    global const float* restrict inverseGains, global int4* restrict counts, global float4* restrict value,
     global float4* restrict variance, global uchar4* restrict flags, global Tally* restrict tileTallies,
-    const Rules rulesArgument, const Noise noise, const uint quads, const uint frames) {
-  const Rules rules = rulesArgument;
+    const Rules rules, const Noise noise, const Linearity linearity, const uint quads, const uint frames) {
+  const Settings settings = {rules, noise, linearity, pedestals, inverseGains, 4 * quads};
   const uint item = get_local_id(0);
   // Neighbouring work-groups share a tile, so all but the first find its maps in the cache.
   const uint frameGroups = (frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
@@ -115,7 +137,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
     for (uint f = 0; f < GROUP_FRAMES; ++f) {
       if (f < groupFrames) {
         Pixel p[4];
-        correctQuad(samples[f], maps, as_uint(fixed) != 0, &rules, noise, &tallies[f], p);
+        correctQuad(samples[f], quad, maps, as_uint(fixed) != 0, &settings, &tallies[f], p);
         const uint at = (firstFrame + f) * quads + quad;
         if (OUTPUT_COUNTS) counts[at] = (int4)(p[0].counts, p[1].counts, p[2].counts, p[3].counts);
         if (OUTPUT_VALUE) value[at] = (float4)(p[0].value, p[1].value, p[2].value, p[3].value);

@@ -6,6 +6,7 @@
 #define FLAG_MASKED 1u
 #define FLAG_ERROR 2u
 #define FLAG_SATURATED 4u
+#define FLAG_CLASSES (FLAG_MASKED | FLAG_ERROR | FLAG_SATURATED)
 // These say that a correction map is unusable there, whatever the class.
 #define FLAG_BAD_DARK 8u
 #define FLAG_BAD_DIVISOR 16u

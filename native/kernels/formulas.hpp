@@ -33,6 +33,7 @@ template <typename Raw>
 struct Formulas {
   using sample_t = std::conditional_t<(sizeof(Raw) > 4), double, std::conditional_t<(sizeof(Raw) < 4), int, Raw>>;
   using integer_t = std::conditional_t<std::is_integral_v<sample_t>, sample_t, int>;
+  using real_t = std::conditional_t<(sizeof(Raw) > 4), double, float>;
   static constexpr bool IS_FLOAT = std::is_floating_point_v<sample_t>;
   static constexpr bool IS_WIDE_INT = !IS_FLOAT && sizeof(Raw) == 4;
   using sum_t = std::conditional_t<IS_FLOAT, double, int64_t>;
@@ -40,7 +41,7 @@ struct Formulas {
   static constexpr sample_t SAMPLE_MAX = std::numeric_limits<sample_t>::max();
 
   static float fabs(float x) { return std::fabs(x); }
-  static float rint(float x) { return std::rint(x); }
+  static real_t rint(real_t x) { return std::rint(x); }
 
 #include "kernels/pixel.h"
 
@@ -76,6 +77,8 @@ struct Formulas {
     rules.plainHigh = static_cast<sample_t>(plainHigh);
     return rules;
   }
+
+  static Linearity linearityFrom(const std::array<float, 3>& c) { return {c[0], c[1], c[2]}; }
 
   static Noise noiseFrom(const NoiseModel& model) {
     return {static_cast<float>(model.gain), static_cast<float>(model.readNoise * model.readNoise), !model.pyfai,

@@ -1,7 +1,8 @@
 // Every per-pixel formula, once. This compiles as OpenCL C and, inside a class template, as C++.
 // The includer provides:
-//   sample_t      the raw type widened to int, uint or float (double where maps are read)
+//   sample_t      the raw type widened to int, uint or float; double for the 64-bit types
 //   integer_t     sample_t if that is an integer, else int
+//   real_t        double if sample_t is, else float
 //   sum_t         a 64-bit integer, or double
 //   SAMPLE_MIN, SAMPLE_MAX
 //   IS_FLOAT      whether sample_t is a floating-point type
@@ -35,6 +36,12 @@ typedef struct {
   float floor;
 } Noise;
 
+typedef struct {
+  float first;
+  float second;
+  float third;
+} Linearity;
+
 // Statistics of the raw values of some pixels.
 typedef struct {
   sum_t sum;
@@ -66,12 +73,12 @@ static inline uint classify(sample_t raw, uint fixedFlags, const Rules* rules, i
 }
 
 static inline int countsOf(sample_t raw, uint flags) {
-  const sample_t valid = (flags & (FLAG_MASKED | FLAG_ERROR | FLAG_SATURATED)) ? 0 : raw;
-  const int counts = IS_FLOAT ? (int)rint((float)valid) : (int)valid;
+  const sample_t valid = (flags & FLAG_CLASSES) ? 0 : raw;
+  const int counts = IS_FLOAT ? (int)rint((real_t)valid) : (int)valid;
   return (flags & (FLAG_MASKED | FLAG_ERROR)) ? INT_MIN : (flags & FLAG_SATURATED) ? INT_MAX : counts;
 }
 
-static inline float smallSignalOf(sample_t raw, float dark) { return (float)raw - dark; }
+static inline float smallSignalOf(sample_t raw, float dark) { return (float)((real_t)raw - dark); }
 
 // A large count is split into two parts that are exact as floats, so a large dark cancels without error.
 static inline float signalOf(sample_t raw, float dark) {
@@ -80,13 +87,34 @@ static inline float signalOf(sample_t raw, float dark) {
   return ((float)((integer_t)raw - low) - dark) + (float)(int)low;
 }
 
-// `scale` is 1 / (flat * solid angle * polarization).
+// A JUNGFRAU word has its gain stage in the top two bits: 00, 01 and 11 for G0, G1 and G2.
+static inline uint jungfrauStage(uint word) { return ((word >> 14) + 1) >> 1; }
+
+static inline uint jungfrauClass(uint word, uint fixedFlags, uint classByValue) {
+  const int error = (word >> 14 == 2) | (word == 0xFFFF) | (word == 0x4000) | (classByValue == FLAG_ERROR);
+  return (fixedFlags & FLAG_MASKED) ? FLAG_MASKED : error ? FLAG_ERROR : word == 0xC000 ? FLAG_SATURATED : classByValue;
+}
+
+// The stage's maps hold NaN where they are unusable.
+static inline uint jungfrauFlags(float pedestal, float inverseGain) {
+  return (pedestal != pedestal ? FLAG_BAD_DARK : 0u) | (inverseGain != inverseGain ? FLAG_BAD_DIVISOR : 0u);
+}
+
+static inline float jungfrauCounts(uint word, float pedestal, float inverseGain) {
+  return ((float)(int)(word & 0x3FFF) - pedestal) * inverseGain;
+}
+
+static inline float linearised(float signal, Linearity c) {
+  return signal + signal * (signal * (c.first + signal * (c.second + signal * c.third)));
+}
+
+// `scale` is 1 / (flat * solid angle * polarization * transmission).
 static inline float valueOf(float signal, float scale, uint flags) { return flags ? NO_VALUE : signal * scale; }
 
-// `flatVariance` is relative: the flat's variance over its square.
-static inline float varianceOf(sample_t raw, float signal, float scale, float darkVariance, float flatVariance,
+// `flatVariance` is relative: the flat's variance over its square. `counts` is the signal before the dark.
+static inline float varianceOf(float counts, float signal, float scale, float darkVariance, float flatVariance,
                                Noise noise, uint flags) {
-  const float counted = noise.ofSignal ? signal : (float)raw;
+  const float counted = noise.ofSignal ? signal : counts;
   const float shot = noise.gain * (counted > noise.floor ? counted : noise.floor);
   const float variance = (shot + noise.readVariance + darkVariance + signal * flatVariance * signal) * scale * scale;
   return flags ? NO_VALUE : variance;

@@ -33,7 +33,8 @@ DeviceInfo describe(cl_device_id id) {
           property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
           property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE),
           property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-          property<size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+          property<size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+          property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)};
 }
 
 std::vector<DeviceInfo> findDevices() {
@@ -106,5 +107,26 @@ Owned<cl_mem> Device::makeBuffer(size_t bytes, cl_mem_flags flags, void* content
   if (!info_.isGpu && bytes > size_t{1} << 30) check(CL_INVALID_BUFFER_SIZE, "hold the frames");
   return Owned<cl_mem>(create("hold the frames", api().clCreateBuffer, context_, flags, bytes, contents));
 }
+
+Owned<cl_mem> Device::makeMap(std::span<const std::byte> map, size_t room) const {
+  if (map.empty()) return nullptr;
+  Owned<cl_mem> buffer = makeBuffer(std::max(map.size(), room), CL_MEM_READ_ONLY);
+  const Owned<cl_command_queue> queue = makeQueue();
+  enqueueUpload(queue.get(), buffer.get(), map.data(), map.size());
+  finish(queue.get());
+  return buffer;
+}
+
+void enqueueUpload(cl_command_queue queue, cl_mem to, const void* from, size_t bytes) {
+  check(api().clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, bytes, from, 0, nullptr, nullptr), "receive its data");
+}
+
+void enqueueDownload(cl_command_queue queue, cl_mem from, void* to, size_t bytes) {
+  check(api().clEnqueueReadBuffer(queue, from, CL_FALSE, 0, bytes, to, 0, nullptr, nullptr), "return its results");
+}
+
+void flush(cl_command_queue queue) { check(api().clFlush(queue), "start its work"); }
+
+void finish(cl_command_queue queue) { check(api().clFinish(queue), "finish its work"); }
 
 }  // namespace fiducial::opencl

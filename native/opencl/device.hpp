@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct DeviceInfo {
   size_t memoryBytes = 0;
   size_t largestBufferBytes = 0;
   size_t largestGroup = 0;
+  size_t localMemoryBytes = 0;
 };
 
 // Every available device of every platform; `opencl:N` is an index into this list.
@@ -38,6 +40,8 @@ class Device {
   Owned<cl_command_queue> makeQueue() const;
   // Empty for zero bytes, which a kernel sees as a null pointer.
   Owned<cl_mem> makeBuffer(size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE, void* contents = nullptr) const;
+  // A read-only copy of a map, which is empty if the map is. What lies behind it up to `room` bytes is undefined.
+  Owned<cl_mem> makeMap(std::span<const std::byte> map, size_t room = 0) const;
 
  private:
   explicit Device(const DeviceInfo& info);
@@ -47,6 +51,12 @@ class Device {
   std::mutex programsMutex_;
   std::map<std::pair<const char*, std::string>, Owned<cl_program>> programs_;
 };
+
+// These return before the copy is done, so the host's memory must be left alone until the queue has finished.
+void enqueueUpload(cl_command_queue queue, cl_mem to, const void* from, size_t bytes);
+void enqueueDownload(cl_command_queue queue, cl_mem from, void* to, size_t bytes);
+void flush(cl_command_queue queue);
+void finish(cl_command_queue queue);
 
 class Kernel {
  public:

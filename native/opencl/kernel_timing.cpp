@@ -4,8 +4,7 @@
 #include <chrono>
 #include <functional>
 
-#include "io/frame_reader.hpp"
-#include "pipeline/stream.hpp"
+#include "opencl/device_correction.hpp"
 
 namespace fiducial::opencl {
 namespace {
@@ -23,7 +22,7 @@ std::vector<double> medianSeconds(cl_command_queue queue, size_t repetitions,
     for (size_t job = 0; job < jobs.size(); ++job) {
       const auto began = std::chrono::steady_clock::now();
       for (size_t i = 0; i < repetitions; ++i) jobs[job]();
-      check(api().clFinish(queue), "finish its work");
+      finish(queue);
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
       if (round > 0) rounds[job].push_back(elapsed.count() / static_cast<double>(repetitions));
     }
@@ -38,29 +37,30 @@ std::vector<double> medianSeconds(cl_command_queue queue, size_t repetitions,
 
 }  // namespace
 
-KernelTiming timeKernel(const DeviceCorrector& corrector, const FramePlan& plan) {
-  const Correction& correction = corrector.correction;
-  const DeviceInfo& info = corrector.device.info();
+KernelTiming timeKernel(Device& device, const Correction& correction, const FramePlan& plan) {
+  const DeviceInfo& info = device.info();
   const size_t rawBytes = correction.stride * sizeOf(plan.layout.type);
   KernelTiming timing;
-  timing.frames = std::min(plan.frames(), framesPerBatch(correction, corrector, kLongSeries));
+  timing.frames = std::min(plan.frames(), framesPerBatch(correction, *makeCorrector(device, correction), kLongSeries));
   timing.kernelBytes = timing.frames * correction.bytesPerFrame() + correction.fixedFlags.bytes() +
-                       correction.dark.bytes() + correction.scale.bytes() + correction.darkVariance.bytes() +
+                       correction.dark.size_bytes() + correction.scale.bytes() + correction.darkVariance.size_bytes() +
                        correction.flatVariance.bytes();
-  DeviceBatch batch(corrector, timing.frames);
-  FrameReader(plan).readNext(timing.frames, batch.raw(), rawBytes);
+  const DeviceMaps maps(device, correction);
+  DeviceCorrection batch(maps, timing.frames);
+  FrameReader reader(plan);
+  batch.read(reader, timing.frames);
   timing.uploadBytes = timing.frames * rawBytes;
-  timing.uploadSeconds = medianSeconds(batch.queue(), 1, {[&] { batch.upload(timing.frames); }})[0];
+  timing.uploadSeconds = medianSeconds(batch.queue(), 1, {[&] { batch.upload(); }})[0];
 
   // The source holds the frames over and over: zeros may copy faster than data.
   const size_t large = std::min({info.isGpu ? kCopyBytes : 0, info.memoryBytes / 8, info.largestBufferBytes});
   const std::array copyBytes{timing.uploadBytes, std::max(large, timing.uploadBytes)};
-  const Owned<cl_mem> source = corrector.device.makeBuffer(copyBytes[1]);
-  const Owned<cl_mem> target = corrector.device.makeBuffer(copyBytes[1]);
+  const Owned<cl_mem> source = device.makeBuffer(copyBytes[1]);
+  const Owned<cl_mem> target = device.makeBuffer(copyBytes[1]);
   for (size_t at = 0; at < copyBytes[1]; at += timing.uploadBytes) {
-    check(api().clEnqueueWriteBuffer(batch.queue(), source.get(), CL_TRUE, at,
-                                     std::min(timing.uploadBytes, copyBytes[1] - at), batch.raw(), 0, nullptr, nullptr),
-          "receive the frames");
+    check(api().clEnqueueCopyBuffer(batch.queue(), batch.raw(), source.get(), 0, at,
+                                    std::min(timing.uploadBytes, copyBytes[1] - at), 0, nullptr, nullptr),
+          "copy a buffer");
   }
   const auto copy = [&](size_t bytes) {
     check(api().clEnqueueCopyBuffer(batch.queue(), source.get(), target.get(), 0, 0, bytes, 0, nullptr, nullptr),

@@ -17,6 +17,6 @@ struct KernelTiming {
 };
 
 // For the benchmark: the fused kernel with its statistics on the plan's first batch, beside the device's limits.
-KernelTiming timeKernel(const DeviceCorrector& corrector, const FramePlan& plan);
+KernelTiming timeKernel(Device& device, const Correction& correction, const FramePlan& plan);
 
 }  // namespace fiducial::opencl

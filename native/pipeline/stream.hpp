@@ -1,28 +1,33 @@
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <memory>
 
-#include "io/frame_plan.hpp"
-#include "pipeline/corrector.hpp"
+#include "io/frame_reader.hpp"
 #include "support/job_control.hpp"
 
 namespace fiducial {
 
-// Takes one plane of one frame. Frames come in order, counted from the start of the plan.
-using FrameSink = std::function<void(Plane plane, size_t frame, std::span<const std::byte> pixels)>;
-
-struct StreamResult {
-  std::vector<FrameStatistics> statistics;
-  double seconds = 0;  // From the first read to the last delivery, without setting up the ring.
+// One slot of the pipeline's ring: room for some frames and their results. Each step runs on a thread of its own.
+class Batch {
+ public:
+  virtual ~Batch() = default;
+  virtual void read(FrameReader& reader, size_t frames) = 0;
+  // May return before the work is done.
+  virtual void start(size_t frames) = 0;
+  virtual void wait() = 0;
 };
 
-size_t framesPerBatch(const Correction& correction, const Corrector& corrector, size_t seriesFrames);
+struct Stream {
+  size_t backEnds = 1;
+  size_t batchFrames = 1;
+  std::function<std::unique_ptr<Batch>(size_t backEnd)> makeBatch;
+  // Takes the finished batches in the order of their frames, which are counted from the start of the plan.
+  std::function<void(Batch& batch, size_t firstFrame, size_t frames)> deliver;
+};
 
-// Reads, corrects and delivers a series through a fixed ring of batches, all three at the same time.
+// Reads, computes and delivers a series through a fixed ring of batches, all three at the same time.
 // Several back ends take the batches in turn.
-StreamResult streamFrames(const FramePlan& plan, const Correction& correction,
-                          std::span<const std::unique_ptr<Corrector>> correctors, const FrameSink& sink,
-                          const JobControl& control);
+void streamBatches(const FramePlan& plan, const Stream& stream, const JobControl& control);
 
 }  // namespace fiducial

@@ -25,9 +25,9 @@ inline std::optional<SampleType> findSampleType(std::string_view name) {
   return std::nullopt;
 }
 
-// Calls `visit` with a value of the C++ type, for the types that the kernels take.
+// Calls `visit` with a value of the C++ type.
 template <typename Visitor>
-decltype(auto) withFrameType(SampleType type, Visitor&& visit) {
+decltype(auto) withSampleType(SampleType type, Visitor&& visit) {
   switch (type) {
     case SampleType::Int8:
       return visit(int8_t{});
@@ -43,24 +43,14 @@ decltype(auto) withFrameType(SampleType type, Visitor&& visit) {
       return visit(uint32_t{});
     case SampleType::Float32:
       return visit(float{});
-    default:
-      throw std::invalid_argument(nameOf(type) + " is not a frame type");
-  }
-}
-
-// The same for every type that a file may hold.
-template <typename Visitor>
-decltype(auto) withSampleType(SampleType type, Visitor&& visit) {
-  switch (type) {
     case SampleType::Int64:
       return visit(int64_t{});
     case SampleType::Uint64:
       return visit(uint64_t{});
     case SampleType::Float64:
-      return visit(double{});
-    default:
-      return withFrameType(type, visit);
+      break;
   }
+  return visit(double{});
 }
 
 inline size_t sizeOf(SampleType type) {

@@ -6,7 +6,7 @@ import { runJob } from '../../electron/core/native/run-job.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { cliScript, scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
-import { median } from './timing.ts';
+import { timeSeries } from './timing.ts';
 
 const rounds = 5;
 
@@ -36,14 +36,7 @@ export async function measureKernel({ prepared, plan }, device) {
 export async function measureHostToHost({ prepared, plan, pixels, frames, folder }, device) {
   const value = new Float32Array(frames * pixels);
   const request = { ...correctionOf(prepared, [device]), plan, outputs: { value } };
-  const timings = [];
-  for (let round = 0; round <= rounds; round++) {
-    const began = performance.now();
-    const { seconds } = await runJob(native.correct, request);
-    timings.push({ streaming: seconds * 1e3, setUp: performance.now() - began - seconds * 1e3 });
-  }
-  const warm = timings.slice(1);
-  const msPerFrame = median(warm.map(({ streaming }) => streaming)) / frames;
+  const { msPerFrame, setUpMs, firstSetUpMs } = await timeSeries(frames, rounds, (job) => runJob(native.correct, request, job));
 
   const peerDevice = device.id === 'cpu' ? [] : [device.name];
   const peer = python('bench/pyfai_peer.py', folder, String(frames), String(rounds), ...peerDevice);
@@ -53,8 +46,8 @@ export async function measureHostToHost({ prepared, plan, pixels, frames, folder
   return {
     frames,
     msPerFrame,
-    firstSetUpMs: timings[0].setUp,
-    setUpMs: median(warm.map(({ setUp }) => setUp)),
+    firstSetUpMs,
+    setUpMs,
     peer: `pyFAI ${peer.version} ${device.id === 'cpu' ? 'Cython' : 'OpenCL'}`,
     peerMsPerFrame: peer.secondsPerFrame * 1e3,
     speedUp: (peer.secondsPerFrame * 1e3) / msPerFrame,

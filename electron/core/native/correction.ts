@@ -48,8 +48,6 @@ export interface CorrectionRequest extends CorrectionInput {
 
 export interface CorrectionResult {
   statistics: FrameStatistics[];
-  /** From the first read to the last delivery. */
-  seconds: number;
 }
 
 export type KernelTiming = Record<'frames' | `${'kernel' | 'copy' | 'upload'}${'Bytes' | 'Seconds'}`, number>;

@@ -77,7 +77,7 @@ export type Hdf5Dataset = { path: string } & (
 
 /** Numbers are written as float64, or as `dtype`; one that is not in a list is a scalar. */
 export type Hdf5Attribute = { path: string; name: string } & (
-  { text: string } | { value: number | number[]; dtype?: Dtype }
+  { text: string | string[] } | { value: number | number[]; dtype?: Dtype }
 );
 
 /** Groups come into being with what is written in them or on them. A shape of [] is a scalar. */
@@ -85,8 +85,8 @@ export interface Hdf5Contents {
   file: string;
   datasets: Hdf5Dataset[];
   attributes: Hdf5Attribute[];
-  /** Soft links or, with a `file`, external ones. */
-  links?: { path: string; target: string; file?: string }[];
+  /** Soft links. */
+  links?: { path: string; target: string }[];
 }
 
 export interface TiffPage {

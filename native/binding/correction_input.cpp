@@ -1,0 +1,41 @@
+#include "binding/correction_input.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+CorrectionMaps mapsFrom(const Fields& given, size_t pixels) {
+  const auto map = [&](const char* name) { return given.optionalArray<const float>(name, pixels); };
+  CorrectionMaps maps;
+  maps.mask = given.optionalArray<const uint8_t>("mask", pixels);
+  maps.dark = map("dark");
+  maps.darkVariance = map("darkVariance");
+  maps.flat = map("flat");
+  maps.flatVariance = map("flatVariance");
+  maps.solidAngle = map("solidAngle");
+  maps.polarization = map("polarization");
+  maps.transmission = map("transmission");
+  if (given.has("jungfrau")) {
+    maps.jungfrauPedestals = given.object("jungfrau").array<const float>("pedestals", 3 * pixels);
+    maps.jungfrauGains = given.object("jungfrau").array<const float>("gains", 3 * pixels);
+  }
+  const std::vector<double> linearity = given.has("linearity") ? given.numbers("linearity") : std::vector<double>();
+  for (size_t i = 0; i < linearity.size(); ++i) maps.linearity.at(i) = static_cast<float>(linearity[i]);
+  return maps;
+}
+
+}  // namespace
+
+CorrectionInput::CorrectionInput(const Fields& fields)
+    : plan(planFrom(fields.object("plan"))),
+      validity(validityFrom(fields.object("validity"))),
+      maps(mapsFrom(fields.object("maps"), plan.layout.pixels())) {
+  const Fields model = fields.object("noise");
+  noise = {model.number("gain"), model.number("readNoise"), model.text("model") == "pyfai"};
+  for (const Napi::Value& item : fields.list("devices")) {
+    const Fields device(item);
+    devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
+  }
+  if (devices.empty()) throw std::invalid_argument("a job needs a device");
+}
+
+}  // namespace fiducial::binding

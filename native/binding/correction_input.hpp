@@ -1,0 +1,23 @@
+#pragma once
+
+#include "binding/values.hpp"
+#include "pipeline/correction.hpp"
+
+namespace fiducial::binding {
+
+// What every job on corrected frames is given: CorrectionInput in electron/core/native/correction.ts.
+struct CorrectionInput {
+  explicit CorrectionInput(const Fields& fields);
+
+  Correction correction(std::array<bool, kPlaneCount> wanted, bool undivided = false) const {
+    return {plan.layout, maps, validity, noise, wanted, undivided};
+  }
+
+  FramePlan plan;
+  Validity validity;
+  CorrectionMaps maps;
+  NoiseModel noise;
+  std::vector<std::optional<size_t>> devices;  // OpenCL indices; an empty one is the CPU.
+};
+
+}  // namespace fiducial::binding

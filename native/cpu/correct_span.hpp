@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "pipeline/correction.hpp"
+
+namespace fiducial::cpu {
+
+// Where the results for a span's first pixel go. Null where a plane is not wanted.
+struct SpanOutputs {
+  int32_t* counts = nullptr;
+  float* value = nullptr;
+  float* variance = nullptr;
+  uint8_t* flags = nullptr;
+
+  static SpanOutputs of(const std::array<std::byte*, kPlaneCount>& planes) {
+    return {reinterpret_cast<int32_t*>(planes[Counts]), reinterpret_cast<float*>(planes[Value]),
+            reinterpret_cast<float*>(planes[Variance]), reinterpret_cast<uint8_t*>(planes[Flags])};
+  }
+
+  SpanOutputs after(size_t pixels) const {
+    return {counts ? counts + pixels : nullptr, value ? value + pixels : nullptr,
+            variance ? variance + pixels : nullptr, flags ? flags + pixels : nullptr};
+  }
+};
+
+// Corrects the pixels `begin` to `end` - 1 of the raw frame that starts at `frame`, on the calling thread.
+using SpanCorrector = std::function<void(const std::byte* frame, size_t begin, size_t end, const SpanOutputs& outputs)>;
+
+// The correction must outlive the result.
+SpanCorrector spanCorrector(const Correction& correction);
+
+// Corrects whole frames on all cores. They lie `stride` pixels apart, in `raw` and in the outputs.
+std::vector<FrameStatistics> correctFrames(const Correction& correction, const std::byte* raw, size_t frames,
+                                           size_t stride, const SpanOutputs& outputs);
+
+}  // namespace fiducial::cpu
