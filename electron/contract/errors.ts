@@ -44,6 +44,8 @@ export class FiducialError extends Error {
 
 /** Errors of the native module carry our codes too. Anything else is a fault of the program. */
 export function toFailure(error: unknown): Failure {
+  if (error instanceof Error && error.name === 'AbortError')
+    return { code: 'cancelled', message: 'The job was cancelled.' };
   const known = failureSchema.safeParse(error);
   return known.data ?? { code: 'fault', message: error instanceof Error ? error.message : String(error) };
 }

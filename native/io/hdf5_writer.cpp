@@ -101,7 +101,8 @@ void Writer::addText(const std::string& path, const std::string& text) {
   check(H5Dwrite(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, &characters) >= 0);
 }
 
-void Writer::setAttribute(const std::string& path, const std::string& name, const std::vector<hsize_t>& shape, const std::vector<std::string>& texts) {
+void Writer::setAttribute(const std::string& path, const std::string& name, const std::vector<hsize_t>& shape,
+                          const std::vector<std::string>& texts) {
   const auto held = lock();
   const Handle type = textType();
   std::vector<const char*> characters;

@@ -16,7 +16,8 @@ class Writer {
 
   void addDataset(const std::string& path, SampleType type, const std::vector<hsize_t>& shape, bool compress = false);
   void addText(const std::string& path, const std::string& text);
-  void setAttribute(const std::string& path, const std::string& name, const std::vector<hsize_t>& shape, const std::vector<std::string>& texts);
+  void setAttribute(const std::string& path, const std::string& name, const std::vector<hsize_t>& shape,
+                    const std::vector<std::string>& texts);
   void setAttribute(const std::string& path, const std::string& name, SampleType type,
                     const std::vector<hsize_t>& shape, std::span<const double> values);
   void addLink(const std::string& path, const std::string& target);

@@ -36,7 +36,9 @@ export async function measureKernel({ prepared, plan }, device) {
 export async function measureHostToHost({ prepared, plan, pixels, frames, folder }, device) {
   const value = new Float32Array(frames * pixels);
   const request = { ...correctionOf(prepared, [device]), plan, outputs: { value } };
-  const { msPerFrame, setUpMs, firstSetUpMs } = await timeSeries(frames, rounds, (job) => runJob(native.correct, request, job));
+  const { msPerFrame, setUpMs, firstSetUpMs } = await timeSeries(frames, rounds, (job) =>
+    runJob(native.correct, request, job),
+  );
 
   const peerDevice = device.id === 'cpu' ? [] : [device.name];
   const peer = python('bench/pyfai_peer.py', folder, String(frames), String(rounds), ...peerDevice);

@@ -18,6 +18,8 @@ export async function timeSeries(frames, rounds, run) {
   const first = await timeOnce(frames, run);
   const warm = [];
   while (warm.length < rounds) warm.push(await timeOnce(frames, run));
-  const [msPerFrame, totalMs, setUpMs] = ['msPerFrame', 'totalMs', 'setUpMs'].map((key) => median(warm.map((each) => each[key])));
+  const [msPerFrame, totalMs, setUpMs] = ['msPerFrame', 'totalMs', 'setUpMs'].map((key) =>
+    median(warm.map((each) => each[key])),
+  );
   return { frames, msPerFrame, totalMs, setUpMs, firstSetUpMs: first.totalMs - frames * msPerFrame };
 }

@@ -7,9 +7,9 @@ import { interruptibly } from '../interruption.ts';
 import { printResult, progressReporter, table, warn } from '../output.ts';
 import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
 import { runOnDevices } from '../run-on-devices.ts';
-import { addSaveOptions, checkSaving, saveIfAsked, type SaveOptions } from '../saving.ts';
+import { addSaveOptions, startSaving } from '../saving.ts';
 
-interface Options extends RecipeOptions, SaveOptions {
+interface Options extends RecipeOptions {
   out: string;
   int32?: boolean;
   variance?: boolean;
@@ -36,7 +36,7 @@ async function correct(files: string[], options: Options, command: Command): Pro
     ...(options.int32 ? int32Warnings(prepared) : []),
   ];
   warn(warnings);
-  await checkSaving(options);
+  const save = await startSaving(command);
 
   const file = resolve(options.out);
   const planes: Plane[] = [options.int32 ? 'counts' : 'value'];
@@ -49,14 +49,15 @@ async function correct(files: string[], options: Options, command: Command): Pro
   );
 
   const deviceNames = devices.map(({ name }) => name).join(', ');
-  const run = await saveIfAsked(options, prepared, devices);
+  const flags = (['int32', 'variance', 'flags'] as const).filter((name) => options[name]).map((name) => `--${name}`);
+  const { run, lines } = await save({ prepared, devices, results: { frames: result.frames.length }, flags });
   const columns = ['index', 'valid', 'masked', 'error', 'saturated', 'min', 'max', 'sum'] as const;
   const listed = result.frames.slice(0, mostFramesListed).map((frame) => columns.map((column) => frame[column]));
   printResult(command, { ...result, out: file, devices, run, warnings }, [
     ...table([[...columns], ...listed]),
     ...(result.frames.length > mostFramesListed ? ['… (--json lists every frame)'] : []),
     `Wrote ${result.frames.length} frames to ${file}, computed on ${deviceNames}.`,
-    ...(run ? [`Saved run ${run.id}.`] : []),
+    ...lines,
   ]);
 }
 

@@ -10,14 +10,18 @@ export type EngineHandlers<Group extends CallGroup> = Handlers<Group['relayed'] 
 
 // All of the engine's state is a cache, so a new engine carries on where a crashed one stopped.
 export const preparer = new Preparer();
-const frames = new FrameEvaluator(preparer);
+export const frames = new FrameEvaluator(preparer);
 let deviceList: Promise<DeviceList> | undefined;
 
 export const probedDevices = (): Promise<DeviceList> => (deviceList ??= listDevices());
 export const devicesWithIds = (...ids: string[]): Promise<Device[]> => findDevices(ids, probedDevices);
 
+/** The drivers are loaded here only once they have survived the probe. */
+export async function requireDevice(id: string): Promise<void> {
+  if (id !== 'cpu') await devicesWithIds(id);
+}
+
 export async function evaluate(request: FrameRequest): Promise<EvaluatedFrame> {
-  // The drivers are loaded here only once they have survived the probe.
-  if (request.device !== 'cpu') await devicesWithIds(request.device);
+  await requireDevice(request.device);
   return frames.evaluate(request);
 }
