@@ -1,0 +1,152 @@
+#include "binding/correction_input.hpp"
+#include "binding/geometry.hpp"
+#include "binding/hdf5_contents.hpp"
+#include "binding/job.hpp"
+#include "integration/cpu_integrator.hpp"
+#include "integration/opencl_integrator.hpp"
+#include "integration/patterns.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+using namespace integration;
+using SharedMatrix = std::shared_ptr<const Matrix>;
+
+std::optional<Interval> intervalFrom(const Fields& fields, const char* name) {
+  if (!fields.has(name)) return std::nullopt;
+  const std::vector<double> ends = fields.numbers(name);
+  return Interval{ends.at(0), ends.at(1)};
+}
+
+Binning binningFrom(const Fields& fields) {
+  const std::string name = fields.text("coordinate");
+  const Binning binning{name == "twoTheta"    ? Coordinate::TwoTheta
+                        : name == "sineTheta" ? Coordinate::SineTheta
+                                              : Coordinate::Radius,
+                        fields.flag("split"),
+                        fields.index("radialBins"),
+                        intervalFrom(fields, "radialRange"),
+                        fields.index("azimuthBins"),
+                        intervalFrom(fields, "azimuthRange")};
+  if (binning.radialBins == 0) throw std::invalid_argument("a pattern needs a bin");
+  return binning;
+}
+
+// The collector is told the matrix's size, or else it would let the matrices of many edits pile up.
+Napi::Value handleOf(Napi::Env env, const SharedMatrix& matrix) {
+  const auto bytes = static_cast<int64_t>(matrix->entries.bytes() + 3 * matrix->slots.bytes());
+  Napi::MemoryManagement::AdjustExternalMemory(env, bytes);
+  return Napi::External<SharedMatrix>::New(env, new SharedMatrix(matrix), [bytes](Napi::Env later, SharedMatrix* held) {
+    Napi::MemoryManagement::AdjustExternalMemory(later, -bytes);
+    delete held;
+  });
+}
+
+Napi::Value makeMatrixJob(const Napi::CallbackInfo& info) {
+  const Fields fields(info[0]);
+  const cpu::Placement placement = placementFrom(fields.object("placement"));
+  const auto mask = fields.array<const uint8_t>("mask", placement.rows * placement.columns);
+  return startJob(info, [placement, mask, binning = binningFrom(fields)](const JobControl&) -> Completion {
+    return [matrix = std::make_shared<const Matrix>(placement, mask, binning)](Napi::Env env) {
+      const auto ends = [&](Interval range) { return listOf(env, std::array{range.low, range.high}); };
+      Napi::Object result = Napi::Object::New(env);
+      result["handle"] = handleOf(env, matrix);
+      result["radialRange"] = ends(matrix->radialRange);
+      result["azimuthRange"] = ends(matrix->azimuthRange);
+      return result;
+    };
+  });
+}
+
+// A quantity goes to a typed array, or to a dataset of the request's HDF5 file.
+struct Destination {
+  Quantity quantity;
+  std::span<float> array;
+  std::string dataset;
+};
+
+struct Request : CorrectionInput {
+  explicit Request(const Fields& fields)
+      : CorrectionInput(fields), matrix(*fields.get("matrix").As<Napi::External<SharedMatrix>>().Data()) {
+    if (matrix->rows != plan.layout.rows || matrix->columns != plan.layout.columns) {
+      throw std::invalid_argument("the matrix is for frames of another shape");
+    }
+    if (fields.has("clip")) clip = static_cast<float>(fields.number("clip"));
+    if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
+    if (fields.has("overview")) {
+      const Fields given = fields.object("overview");
+      overview.emplace(given.array<const uint32_t>("rowOfFrame", plan.frames()), matrix->radialBins,
+                       given.array<float>("intensity"));
+    }
+    const Fields outputs = fields.object("outputs");
+    for (const Quantity quantity : {Intensity, Sigma, Count}) {
+      const char* name = kQuantityNames[quantity];
+      if (!outputs.has(name)) continue;
+      destinations.push_back(
+          outputs.get(name).IsString()
+              ? Destination{quantity, {}, outputs.text(name)}
+              : Destination{quantity, outputs.array<float>(name, plan.frames() * matrix->bins()), {}});
+    }
+  }
+
+  SharedMatrix matrix;
+  std::optional<float> clip;
+  std::optional<Hdf5Contents> file;
+  std::optional<Overview> overview;
+  std::vector<Destination> destinations;
+};
+
+Completion integrate(const Request& request, const JobControl& control) {
+  std::array<bool, kPlaneCount> planes{};
+  planes[Value] = planes[Variance] = true;
+  const Correction correction = request.correction(planes, true);
+  const Task task{*request.matrix, correction, request.clip, request.plan.frames()};
+  std::vector<std::unique_ptr<Integrator>> integrators;
+  for (const auto& index : request.devices) {
+    integrators.push_back(index ? makeOpenclIntegrator(opencl::Device::at(*index), task) : makeCpuIntegrator(task));
+  }
+  std::optional<hdf5::Writer> writer;
+  if (request.file) writer = request.file->create();
+
+  const size_t bins = task.matrix.bins();
+  std::optional<Overview> overview = request.overview;
+  Emptiness empty(bins);
+  Buffer<float> values;
+  const SumsSink sink = [&](size_t firstFrame, size_t frames, std::span<const BinSums> sums) {
+    for (const auto& [quantity, array, dataset] : request.destinations) {
+      if (dataset.empty()) {
+        fillQuantity(quantity, sums, array.subspan(firstFrame * bins));
+        continue;
+      }
+      if (values.size() != sums.size()) values = Buffer<float>(sums.size());
+      fillQuantity(quantity, sums, values.span());
+      writer.value().write(dataset, firstFrame, frames, std::as_bytes(values.span()));
+    }
+    for (size_t frame = 0; frame < frames; ++frame) {
+      empty.add(sums.subspan(frame * bins, bins));
+      if (overview) overview->add(firstFrame + frame, sums.subspan(frame * bins, bins));
+    }
+  };
+  integrateSeries(request.plan, task, integrators, sink, control);
+  if (writer) writer->close();
+
+  return [emptyBins = empty.bins(), emptyFrames = empty.frames()](Napi::Env env) {
+    Napi::Object result = Napi::Object::New(env);
+    result["emptyBins"] = emptyBins;
+    result["emptyFrames"] = emptyFrames;
+    return result;
+  };
+}
+
+Napi::Value integrateJob(const Napi::CallbackInfo& info) {
+  return startJob(
+      info, [request = Request(Fields(info[0]))](const JobControl& control) { return integrate(request, control); });
+}
+
+const Part part([](Napi::Env env, Napi::Object exports) {
+  exports["makeMatrix"] = expose(env, makeMatrixJob);
+  exports["integrate"] = expose(env, integrateJob);
+});
+
+}  // namespace
+}  // namespace fiducial::binding

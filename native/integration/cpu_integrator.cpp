@@ -1,0 +1,255 @@
+// Vectors are passed only to functions that are inlined, so their calling convention does not matter.
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+#include "integration/cpu_integrator.hpp"
+
+#include <cmath>
+
+#include "integration/strip.hpp"
+
+namespace fiducial::integration {
+namespace {
+
+constexpr size_t kLanes = 8;
+constexpr size_t kBinsPerTask = 64;
+
+// A segment's sums of divisors and of shares while all its pixels are valid.
+struct Whole {
+  float divisor;
+  float count;
+};
+
+// Passes over N frames at once. Its slots serve all batches, since those are started one after another.
+template <size_t N>
+class Summer {
+  using F = LaneFormulas<N>;
+  using Floats = typename Lanes<N>::Floats;
+  using Sample = typename Strip<N>::Sample;
+  using Sums = typename F::Sums;
+
+ public:
+  using Frames = typename Strip<N>::Frames;
+
+  explicit Summer(const Task& task)
+      : matrix_(task.matrix),
+        divisor_(task.correction.divisor.data()),
+        cut_(task.clip.value_or(0)),
+        slots_(matrix_.segments()),
+        wholes_(task.frames > N ? matrix_.segments() : 0) {
+    if (wholes_.data()) parallelFor(matrix_.tiles(), [&](size_t tile) { findWholes(tile); });
+  }
+
+  // `windows` and `sums` are [frame][bin], and start at the first of the frames.
+  void run(int pass, const Frames& frames, const BinWindow* windows, BinSums* sums) {
+    const size_t stripsAcross = divideUp(matrix_.tilesAcross, Strip<N>::kTiles);
+    parallelFor(matrix_.tiles() / matrix_.tilesAcross * stripsAcross, [&](size_t index) {
+      const size_t band = index / stripsAcross;
+      const size_t across = index % stripsAcross * Strip<N>::kTiles;
+      const size_t first = band * matrix_.tilesAcross + across;
+      const size_t end = first + std::min(Strip<N>::kTiles, matrix_.tilesAcross - across);
+      if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) return;
+      static thread_local const auto strip = std::make_unique<Strip<N>>();
+      strip->load(frames, matrix_, band * TILE_ROWS, across * TILE_COLUMNS);
+      for (size_t tile = first; tile < end; ++tile)
+        sumTile(pass, tile, strip->tile(tile - first), windows, frames.count);
+    });
+    parallelRanges(matrix_.bins(), kBinsPerTask,
+                   [&](size_t begin, size_t end) { sumSlots(begin, end, frames.count, sums); });
+  }
+
+ private:
+  [[gnu::always_inline]] static inline Floats inAllLanes(float value) { return value - Floats{}; }
+
+  [[gnu::always_inline]] static inline float& lane(Floats& values, size_t index) {
+    return reinterpret_cast<float*>(&values)[index];
+  }
+
+  [[gnu::always_inline]] static inline Floats shareOf(uint32_t entry) {
+    if constexpr (N == 1) {
+      return static_cast<float>(SHARE_OF(entry)) * (1.0F / WHOLE_SHARE);
+    } else {
+      const auto entries = static_cast<int32_t>(entry) + typename Lanes<N>::Integers{};
+      return __builtin_convertvector(SHARE_OF(entries), Floats) * (1.0F / WHOLE_SHARE);
+    }
+  }
+
+  std::span<const uint32_t> entriesOf(size_t segment) const {
+    const size_t first = matrix_.segmentStarts[segment];
+    return {&matrix_.entries[first * ENTRIES_PER_QUAD],
+            (matrix_.segmentStarts[segment + 1] - first) * ENTRIES_PER_QUAD};
+  }
+
+  // The divisors of one tile.
+  struct Divisors {
+    const float* corner;
+    size_t columns;
+
+    float at(uint32_t pixel) const {
+      return corner ? corner[pixel / TILE_COLUMNS * columns + pixel % TILE_COLUMNS] : 1.0F;
+    }
+  };
+
+  Divisors divisorsOf(size_t tile) const {
+    const size_t corner =
+        tile / matrix_.tilesAcross * TILE_ROWS * matrix_.columns + tile % matrix_.tilesAcross * TILE_COLUMNS;
+    return {divisor_ ? divisor_ + corner : nullptr, matrix_.columns};
+  }
+
+  void findWholes(size_t tile) {
+    const Divisors divisors = divisorsOf(tile);
+    for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
+      BinSums sums{};
+      for (const uint32_t entry : entriesOf(segment)) {
+        const float share = static_cast<float>(SHARE_OF(entry)) * (1.0F / WHOLE_SHARE);
+        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PIXEL_OF(entry)), share});
+      }
+      wholes_[segment] = {sums.divisor, sums.count};
+    }
+  }
+
+  // Nearly all segments have only valid pixels, and then half of their sums are known. An invalid one shows as NaN.
+  [[gnu::always_inline]] inline bool sumAsValid(size_t segment, const Sample* samples, Sums& result) const {
+    const std::span<const uint32_t> entries = entriesOf(segment);
+    Sums sums{};
+    for (size_t quad = 0; quad < entries.size(); quad += ENTRIES_PER_QUAD) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < ENTRIES_PER_QUAD; ++i) {
+        const Sample& sample = samples[PIXEL_OF(entries[quad + i])];
+        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, shareOf(entries[quad + i])});
+      }
+    }
+    result = {sums.signal, sums.variance, inAllLanes(wholes_[segment].divisor), inAllLanes(wholes_[segment].count)};
+    float all = 0;
+    for (size_t i = 0; i < N; ++i) all += lane(result.signal, i);
+    return std::isfinite(all);
+  }
+
+  template <int Pass>
+  [[gnu::always_inline]] inline Sums sumSegment(size_t segment, const Sample* samples, Divisors divisors,
+                                                const typename F::Window& window) const {
+    Sums sums{};
+    for (const uint32_t entry : entriesOf(segment)) {
+      const Sample& sample = samples[PIXEL_OF(entry)];
+      const Floats divisor = inAllLanes(divisors.at(PIXEL_OF(entry)));
+      sums = F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, shareOf(entry)}, window, cut_);
+    }
+    return sums;
+  }
+
+  FIDUCIAL_VECTORISED void sumTile(int pass, size_t tile, const Sample* samples, const BinWindow* windows,
+                                   size_t frames) {
+    const Divisors divisors = divisorsOf(tile);
+    for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
+      Sums& slot = slots_[matrix_.slots[segment]];
+      __builtin_prefetch(&slot.signal, 1);
+      __builtin_prefetch(&slot.count, 1);
+      typename F::Window window{};
+      if (pass == PASS_ALL) {
+        Sums sums;
+        const bool isValid = wholes_.data() && sumAsValid(segment, samples, sums);
+        slot = isValid ? sums : sumSegment<PASS_ALL>(segment, samples, divisors, window);
+        continue;
+      }
+      for (size_t frame = 0; frame < frames; ++frame) {
+        const BinWindow& given = windows[frame * matrix_.bins() + matrix_.segmentBins[segment]];
+        lane(window.centre, frame) = given.centre;
+        lane(window.spread, frame) = given.spread;
+        lane(window.mean, frame) = given.mean;
+      }
+      slot = pass == PASS_KEPT ? sumSegment<PASS_KEPT>(segment, samples, divisors, window)
+                               : sumSegment<PASS_SCATTER>(segment, samples, divisors, window);
+    }
+  }
+
+  FIDUCIAL_VECTORISED void sumSlots(size_t begin, size_t end, size_t frames, BinSums* into) const {
+    for (size_t bin = begin; bin < end; ++bin) {
+      typename F::Total signal{}, variance{}, divisor{}, count{};
+      for (size_t slot = matrix_.binStarts[bin]; slot < matrix_.binStarts[bin + 1]; ++slot) {
+        signal = F::addToTotal(signal, slots_[slot].signal);
+        variance = F::addToTotal(variance, slots_[slot].variance);
+        divisor = F::addToTotal(divisor, slots_[slot].divisor);
+        count = F::addToTotal(count, slots_[slot].count);
+      }
+      Sums sums{signal.sum + signal.error, variance.sum + variance.error, divisor.sum + divisor.error,
+                count.sum + count.error};
+      for (size_t frame = 0; frame < frames; ++frame) {
+        into[frame * matrix_.bins() + bin] = {lane(sums.signal, frame), lane(sums.variance, frame),
+                                              lane(sums.divisor, frame), lane(sums.count, frame)};
+      }
+    }
+  }
+
+  const Matrix& matrix_;
+  const float* divisor_;
+  const float cut_;
+  Buffer<Sums> slots_;
+  Buffer<Whole> wholes_;  // Empty for a job too short to earn them.
+};
+
+template <size_t N>
+class CpuIntegrator final : public Integrator {
+ public:
+  explicit CpuIntegrator(const Task& task)
+      : task_(task),
+        sampleBytes_(sizeOf(task.correction.layout.type)),
+        frameBytes_(task.correction.stride * sampleBytes_),
+        correct_(cpu::spanCorrector(task.correction)),
+        summer_(task) {}
+
+  // Frames are worth taking by whole sets of lanes, unless those would crowd the memory.
+  size_t mostFramesPerBatch() const override {
+    const size_t bytes = frameBytes_ + task_.matrix.bins() * sizeof(BinSums);
+    const size_t sets = std::clamp<size_t>((size_t{32} << 20) / (bytes * N), 1, 4);
+    return std::clamp<size_t>((size_t{640} << 20) / bytes, 1, sets * N);
+  }
+
+  std::unique_ptr<IntegratingBatch> makeBatch(size_t frames) override {
+    return std::make_unique<CpuBatch>(*this, frames);
+  }
+
+ private:
+  class CpuBatch final : public IntegratingBatch {
+   public:
+    CpuBatch(CpuIntegrator& owner, size_t frames)
+        : IntegratingBatch(owner.task_),
+          owner_(owner),
+          raw_(frames * owner.frameBytes_),
+          sums_(frames * task_.matrix.bins()) {}
+
+    void read(FrameReader& reader, size_t frames) override { reader.readNext(frames, raw_.data(), owner_.frameBytes_); }
+    void wait() override {}
+    const BinSums* sums() const override { return sums_.data(); }
+
+   private:
+    // Each pass corrects its tiles afresh, which is quicker than fetching corrected frames from memory.
+    void prepare(size_t) override {}
+
+    void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {
+      for (size_t first = 0; first < frames; first += N) {
+        const size_t bin = first * task_.matrix.bins();
+        const typename Summer<N>::Frames set{owner_.correct_, &raw_[first * owner_.frameBytes_], owner_.frameBytes_,
+                                             owner_.sampleBytes_, std::min(N, frames - first)};
+        owner_.summer_.run(pass, set, windows.empty() ? nullptr : &windows[bin], &sums_[bin]);
+      }
+    }
+
+    CpuIntegrator& owner_;
+    Buffer<std::byte> raw_;
+    Buffer<BinSums> sums_;
+  };
+
+  const Task& task_;
+  const size_t sampleBytes_;
+  const size_t frameBytes_;
+  const cpu::SpanCorrector correct_;
+  Summer<N> summer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Integrator> makeCpuIntegrator(const Task& task) {
+  if (task.frames == 1) return std::make_unique<CpuIntegrator<1>>(task);
+  return std::make_unique<CpuIntegrator<kLanes>>(task);
+}
+
+}  // namespace fiducial::integration

@@ -1,0 +1,194 @@
+#include "integration/footprints.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "support/parallel.hpp"
+
+namespace fiducial::integration {
+namespace {
+
+using std::numbers::pi;
+
+constexpr size_t kRowsPerTask = 32;
+
+// std::atan2 to 1e-11, without branches or calls, so that loops over it vectorise.
+[[gnu::always_inline]] inline double arcTangent(double y, double x) {
+  const double absoluteY = std::fabs(y);
+  const double absoluteX = std::fabs(x);
+  const double small = absoluteY < absoluteX ? absoluteY : absoluteX;
+  const double large = absoluteY < absoluteX ? absoluteX : absoluteY;
+  // Measured from the axis or from the diagonal, whichever is nearer, the series converges in twelve terms.
+  const bool fromDiagonal = small > (std::numbers::sqrt2 - 1) * large;
+  const double below = fromDiagonal ? small + large : large;
+  const double t = (fromDiagonal ? small - large : small) / (below > 0 ? below : 1);
+  const double square = t * t;
+  const double fourth = square * square;
+  double added = 0;
+  double taken = 0;
+#pragma GCC unroll 6
+  for (int power = 21; power > 0; power -= 4) {
+    added = added * fourth + 1.0 / power;
+    taken = taken * fourth + 1.0 / (power + 2);
+  }
+  const double inOctant = t * (added - square * taken) + (fromDiagonal ? pi / 4 : 0);
+  const double inQuadrant = absoluteY > absoluteX ? pi / 2 - inOctant : inOctant;
+  return std::copysign(x < 0 ? pi - inQuadrant : inQuadrant, y);
+}
+
+// A row of positions, with each component in an array of its own.
+struct Points {
+  explicit Points(size_t room) : up(room), across(room), along(room) {}
+
+  void set(size_t i, const cpu::Vector& position) {
+    up[i] = position[0];
+    across[i] = position[1];
+    along[i] = position[2];
+  }
+
+  std::vector<double> up;
+  std::vector<double> across;
+  std::vector<double> along;
+};
+
+FIDUCIAL_VECTORISED void measure(Coordinate coordinate, const Points& points, size_t count, double* into) {
+  const double* up = points.up.data();
+  const double* across = points.across.data();
+  const double* along = points.along.data();
+  const auto offAxis = [&](size_t i) { return up[i] * up[i] + across[i] * across[i]; };
+  if (coordinate == Coordinate::TwoTheta) {
+#pragma omp simd
+    for (size_t i = 0; i < count; ++i) into[i] = arcTangent(std::sqrt(offAxis(i)), along[i]);
+  } else if (coordinate == Coordinate::SineTheta) {
+#pragma omp simd
+    for (size_t i = 0; i < count; ++i) {
+      const double squared = offAxis(i);
+      const double length = std::sqrt(squared + along[i] * along[i]);
+      // 1 - cos 2θ, in the form that does not cancel.
+      const double sum = length + std::fabs(along[i]);
+      into[i] = std::sqrt((along[i] > 0 ? squared : sum * sum) / (2 * length * sum));
+    }
+  } else if (coordinate == Coordinate::Radius) {
+#pragma omp simd
+    for (size_t i = 0; i < count; ++i) into[i] = std::sqrt(offAxis(i));
+  } else {
+#pragma omp simd
+    for (size_t i = 0; i < count; ++i) into[i] = arcTangent(up[i], across[i]);
+  }
+}
+
+FIDUCIAL_VECTORISED void farthestCorner(const double* centre, const double* above, const double* below, double period,
+                                        size_t count, float* reach) {
+  const auto larger = [](double a, double b) { return a > b ? a : b; };
+#pragma omp simd
+  for (size_t i = 0; i < count; ++i) {
+    const auto to = [&](double corner) {
+      const double direct = std::fabs(corner - centre[i]);
+      return direct < period - direct ? direct : period - direct;
+    };
+    reach[i] =
+        static_cast<float>(larger(larger(to(above[i]), to(above[i + 1])), larger(to(below[i]), to(below[i + 1]))));
+  }
+}
+
+// Neighbours in a row that lie in one panel, and so share their corners.
+struct Run {
+  const cpu::Panel* panel;
+  size_t left;
+  size_t count;
+
+  bool operator==(const Run&) const = default;
+};
+
+// Takes rows from the top down, so that one's lower corners serve as the next one's upper corners.
+class RowMeasurer {
+ public:
+  RowMeasurer(const cpu::Placement& placement, Coordinate coordinate, const Footprints& footprints)
+      : placement_(placement),
+        coordinate_(coordinate),
+        footprints_(footprints),
+        points_(2 * placement.columns),
+        above_(2 * placement.columns),
+        below_(2 * placement.columns) {}
+
+  void take(size_t row) {
+    const size_t start = row * placement_.columns;
+    for (size_t column = 0; column < placement_.columns; ++column) points_.set(column, placement_.centre(row, column));
+    measure(coordinate_, points_, placement_.columns, &footprints_.centre[start]);
+    if (!footprints_.reach.data()) return;
+
+    if (std::vector<Run> runs = runsOf(row); runs == runs_) {
+      above_.swap(below_);
+    } else {
+      runs_ = std::move(runs);
+      measureCorners(row, above_);
+    }
+    measureCorners(row + 1, below_);
+    size_t corner = 0;
+    for (const Run& run : runs_) {
+      farthestCorner(&footprints_.centre[start + run.left], &above_[corner], &below_[corner],
+                     coordinate_ == Coordinate::Azimuth ? 2 * pi : INFINITY, run.count,
+                     &footprints_.reach[start + run.left]);
+      corner += run.count + 1;
+    }
+  }
+
+ private:
+  std::vector<Run> runsOf(size_t row) const {
+    std::vector<Run> runs;
+    for (size_t left = 0, right = 0; left < placement_.columns; left = right) {
+      const cpu::Panel* panel = &placement_.panelAt(row, left);
+      while (right < placement_.columns && &placement_.panelAt(row, right) == panel) ++right;
+      runs.push_back({panel, left, right - left});
+    }
+    return runs;
+  }
+
+  void measureCorners(size_t row, std::vector<double>& into) {
+    size_t count = 0;
+    for (const Run& run : runs_) {
+      for (size_t i = 0; i <= run.count; ++i) points_.set(count++, placement_.corner(*run.panel, row, run.left + i));
+    }
+    measure(coordinate_, points_, count, into.data());
+  }
+
+  const cpu::Placement& placement_;
+  const Coordinate coordinate_;
+  const Footprints& footprints_;
+  Points points_;
+  std::vector<Run> runs_;
+  std::vector<double> above_;
+  std::vector<double> below_;
+};
+
+}  // namespace
+
+Interval Footprints::extent(std::span<const uint8_t> mask) const {
+  constexpr size_t grain = size_t{1} << 16;
+  constexpr Interval nothing{INFINITY, -INFINITY};
+  std::vector<Interval> parts(divideUp(centre.size(), grain));
+  parallelRanges(centre.size(), grain, [&](size_t begin, size_t end) {
+    Interval part = nothing;
+    for (size_t i = begin; i < end; ++i) {
+      if (mask[i]) continue;
+      part = {std::min(part.low, centre[i] - reachAt(i)), std::max(part.high, centre[i] + reachAt(i))};
+    }
+    parts[begin / grain] = part;
+  });
+  Interval whole = nothing;
+  for (const Interval& part : parts) whole = {std::min(whole.low, part.low), std::max(whole.high, part.high)};
+  return whole;
+}
+
+Footprints footprintsOf(const cpu::Placement& placement, Coordinate coordinate, bool withReach) {
+  const size_t pixels = placement.rows * placement.columns;
+  Footprints footprints{Buffer<double>(pixels), Buffer<float>(withReach ? pixels : 0)};
+  parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
+    RowMeasurer measurer(placement, coordinate, footprints);
+    for (size_t row = begin; row < end; ++row) measurer.take(row);
+  });
+  return footprints;
+}
+
+}  // namespace fiducial::integration

@@ -1,0 +1,95 @@
+// Azimuthal integration of a batch of corrected frames; integration/matrix.hpp describes the method.
+// The host defines GROUP_SIZE, GROUP_FRAMES, HAS_DIVISOR and PASS.
+#include "kernels/integration_layout.h"
+
+typedef float real_t;
+#define FORMULA static inline
+#include "kernels/integration.h"
+
+#define LOADS (TILE_PIXELS / GROUP_SIZE)
+// A row's length is odd, or else the pixels of an upright ring would all lie in one bank of the local memory.
+#define LOCAL_PIXELS (TILE_PIXELS + TILE_ROWS)
+static inline uint localPlace(uint pixel) { return pixel + pixel / TILE_COLUMNS; }
+
+// A work-group takes one tile of GROUP_FRAMES frames, and each of its items one segment of one frame.
+// `windows` is [frame][bin] and `slotSums` [slot][frame].
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
+    global const float* restrict signal, global const float* restrict variance, global const float* restrict divisor,
+    global const uint* restrict tileStarts, global const uint* restrict segmentStarts,
+    global const uint4* restrict quads, global const uint* restrict slots, global const uint* restrict segmentBins,
+    global const Window* restrict windows, global float4* restrict slotSums, const uint rows, const uint columns,
+    const uint stride, const uint bins, const uint frames, const float cut) {
+  local float2 samples[LOCAL_PIXELS * GROUP_FRAMES];
+  local float divisors[LOCAL_PIXELS];
+
+  const uint item = get_local_id(0);
+  // Neighbouring work-groups share a tile, so that its entries come from memory once a batch.
+  const uint frameGroups = (frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
+  const uint tile = (uint)get_group_id(0) / frameGroups;
+  const uint firstFrame = (uint)get_group_id(0) % frameGroups * GROUP_FRAMES;
+  const uint firstSegment = tileStarts[tile];
+  const uint endSegment = tileStarts[tile + 1];
+
+  const uint tilesAcross = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
+  const uint top = tile / tilesAcross * TILE_ROWS;
+  const uint left = tile % tilesAcross * TILE_COLUMNS;
+  if (firstSegment < endSegment) {
+#pragma unroll
+    for (uint load = 0; load < LOADS; ++load) {
+      const uint pixel = load * GROUP_SIZE + item;
+      // No entry names a pixel outside the image, so any value will do there.
+      const uint at =
+          min(top + pixel / TILE_COLUMNS, rows - 1) * columns + min(left + pixel % TILE_COLUMNS, columns - 1);
+#pragma unroll
+      for (uint f = 0; f < GROUP_FRAMES; ++f) {
+        const size_t inBatch = (size_t)min(firstFrame + f, frames - 1) * stride + at;
+        samples[localPlace(pixel) * GROUP_FRAMES + f] = (float2)(signal[inBatch], variance[inBatch]);
+      }
+      divisors[localPlace(pixel)] = HAS_DIVISOR ? divisor[at] : 1.0f;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const uint f = item % GROUP_FRAMES;
+  const uint frame = firstFrame + f;
+  if (frame >= frames) return;
+  for (uint segment = firstSegment + item / GROUP_FRAMES; segment < endSegment; segment += GROUP_SIZE / GROUP_FRAMES) {
+    Window window = {0, 0, 0};
+    if (PASS != PASS_ALL) window = windows[(size_t)frame * bins + segmentBins[segment]];
+    Sums sums = {0, 0, 0, 0};
+    const uint first = segmentStarts[segment];
+    const uint last = segmentStarts[segment + 1] - 1;
+    // Two quads are always on their way, since few items are there to hide the wait for them.
+    uint4 next = quads[first];
+    uint4 afterNext = quads[min(first + 1, last)];
+    for (uint quad = first; quad <= last; ++quad) {
+      const uint entries[ENTRIES_PER_QUAD] = {next.x, next.y, next.z, next.w};
+      next = afterNext;
+      afterNext = quads[min(quad + 2, last)];
+#pragma unroll
+      for (uint i = 0; i < ENTRIES_PER_QUAD; ++i) {
+        const uint place = localPlace(PIXEL_OF(entries[i]));
+        const float2 sample = samples[place * GROUP_FRAMES + f];
+        const Term term = {sample.x, sample.y, HAS_DIVISOR ? divisors[place] : 1.0f,
+                           (float)SHARE_OF(entries[i]) * (1.0f / WHOLE_SHARE)};
+        sums = addInPass(PASS, sums, term, window, cut);
+      }
+    }
+    slotSums[(size_t)slots[segment] * frames + frame] = (float4)(sums.signal, sums.variance, sums.divisor, sums.count);
+  }
+}
+
+// One item for each of the four sums of each bin of each frame. `binSums` is [frame][bin].
+kernel void sumSlots(global const float* restrict slotSums, global const uint* restrict binStarts,
+                     global float* restrict binSums, const uint bins, const uint frames) {
+  const uint bin = get_global_id(0) / (4 * frames);
+  const uint inSlot = get_global_id(0) % (4 * frames);
+  if (bin >= bins) return;
+  Total total = {0, 0};
+  const uint end = binStarts[bin + 1];
+#pragma unroll 8
+  for (uint slot = binStarts[bin]; slot < end; ++slot) {
+    total = addToTotal(total, slotSums[(size_t)slot * 4 * frames + inSlot]);
+  }
+  binSums[((size_t)(inSlot / 4) * bins + bin) * 4 + inSlot % 4] = total.sum + total.error;
+}

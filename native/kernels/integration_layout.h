@@ -1,0 +1,24 @@
+// How the integration matrix is laid out. Compiles as OpenCL C and as C++.
+#ifndef FIDUCIAL_INTEGRATION_LAYOUT_H
+#define FIDUCIAL_INTEGRATION_LAYOUT_H
+
+// A tile of two frames fits a GPU's local memory, and a few tiles of eight frames fit a core's cache.
+#define TILE_ROWS 32
+#define TILE_COLUMNS 64
+#define TILE_PIXELS (TILE_ROWS * TILE_COLUMNS)
+
+// An entry is a pixel's place in its tile, above that pixel's share of one bin in fixed point.
+#define SHARE_BITS 21
+#define WHOLE_SHARE (1 << (SHARE_BITS - 1))
+#define PIXEL_OF(entry) ((entry) >> SHARE_BITS)
+#define SHARE_OF(entry) ((entry) & ((1 << SHARE_BITS) - 1))
+
+// Entries are loaded four at a time, so each segment is padded with shares of zero.
+#define ENTRIES_PER_QUAD 4
+
+// What one pass over the frames adds up: every valid pixel, those that clipping keeps, or the scatter of those.
+#define PASS_ALL 0
+#define PASS_KEPT 1
+#define PASS_SCATTER 2
+
+#endif
