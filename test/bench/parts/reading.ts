@@ -1,0 +1,44 @@
+import { table } from '../../../electron/cli/output.ts';
+import { newRecipe } from '../../../electron/contract/recipe.ts';
+import { correctionOf } from '../../../electron/core/correction/request.ts';
+import { native } from '../../../electron/core/native/module.ts';
+import { runJob } from '../../../electron/core/native/run-job.ts';
+import { Preparer } from '../../../electron/core/recipe/preparer.ts';
+import { selectFrames } from '../../../electron/core/series/series.ts';
+import { eiger16m, eiger4m, jungfrau4m, uncompressed4m } from '../series.ts';
+import { digits, timeSeries } from '../timing.ts';
+
+const rounds = 3;
+
+/** From the file to each frame's statistics: reading, upload, decoding and classification, which every job needs. */
+export async function measure({ devices }) {
+  const results = [];
+  for (const device of devices) {
+    for (const [name, simulate] of Object.entries({ eiger4m, eiger16m, uncompressed4m, jungfrau4m })) {
+      const { file, frames, compression } = simulate({ device });
+      const prepared = await new Preparer().prepare(newRecipe([file]));
+      const { plan } = selectFrames(prepared.series, null);
+      const request = { ...correctionOf(prepared, [device]), plan, outputs: {} };
+      const timing = await timeSeries(frames, rounds, (job) => runJob(native.correct, request, job));
+      const storedBytes = (plan.rows * plan.columns * (plan.dtype === 'uint16' ? 2 : 4)) / compression;
+      results.push({
+        device: device.name,
+        series: name,
+        compression,
+        ...timing,
+        storedGBs: storedBytes / timing.msPerFrame / 1e6,
+      });
+    }
+  }
+  return { results };
+}
+
+export const describe = ({ results }) =>
+  table([
+    ['device', 'simulated series', 'packed', 'ms a frame', 'GB/s from the file', 'set-up, ms'],
+    ...results.map(({ device, series, ...row }) => [
+      device,
+      series,
+      ...[row.compression, row.msPerFrame, row.storedGBs, row.setUpMs].map(digits),
+    ]),
+  ]).join('\n');
