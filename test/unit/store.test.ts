@@ -1,124 +1,240 @@
 import Sqlite from 'better-sqlite3';
-import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { describe, expect, it } from 'vitest';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { parseRecipe } from '../../electron/core/recipe/recipe-file.ts';
+import { emptyBin, setDeleted } from '../../electron/core/runs/bin.ts';
+import { maskOf } from '../../electron/core/runs/contents.ts';
 import { migrate, migrations } from '../../electron/core/runs/migrations/migrate.ts';
-import { calibrationOf, takeSnapshot } from '../../electron/core/runs/snapshot.ts';
 import { RunStore } from '../../electron/core/runs/store.ts';
-import { command, fiducial, fiducialJson } from '../support/cli.ts';
-import { imageFile, poniG, textFile } from '../support/fixtures.ts';
-import { root, scratch } from '../support/paths.ts';
+import { verifyStore } from '../../electron/core/runs/verify.ts';
+import { root } from '../support/paths.ts';
+import { newStore, recipeFor, saveAs, smallInputs, snapshotOf, withDatabase } from '../support/runs.ts';
 
-const frames = imageFile('uint16', [4, 6], () => 1);
-const shapes = [{ kind: 'rectangle', top: 1, left: 2, height: 1, width: 3 }];
-const snapshot = await takeSnapshot(
-  await new Preparer().prepare({ ...newRecipe([frames]), mask: { file: null, shapes, firstFrameErrors: false } }),
-);
+const inputs = smallInputs();
+const snapshot = await snapshotOf(recipeFor(inputs));
+const fixture = (name) => readFileSync(join(root, 'test/fixtures', name), 'utf8');
+const namesOf = (runs) => runs.map(({ name }) => name);
 
-describe('the store', () => {
-  it('gives a run back as it was saved, whatever its name', async () => {
-    const home = scratch();
-    const name = `'); DROP TABLE runs; -- <b>名</b>`;
-    const run = await new RunStore(home).save({ name }, snapshot, { device: 'CPU' });
-    expect(run.name).toBe(name);
-    expect(await new RunStore(home).find(run.id)).toMatchObject({ run, snapshot: { recipe: snapshot.recipe } });
-    expect((await new RunStore(home).find(name)).run).toEqual(run);
+function overwrite(file, change) {
+  const bytes = readFileSync(file);
+  change(bytes);
+  rmSync(file);
+  writeFileSync(file, bytes);
+}
+
+afterEach(() => vi.useRealTimers());
+
+describe('a saved run', () => {
+  it('comes back with its label, maps and hashes, whatever its text', async () => {
+    const store = newStore();
+    const text = `'); DROP TABLE runs; -- <b>名</b>\0 %_\n`;
+    const label = { name: text, operator: text, notes: text, tags: [text, 'b'], serialNumber: text };
+    const run = await saveAs(store, label, snapshot);
+    expect(run).toMatchObject({ ...label, device: 'CPU', shape: [4, 6], figures: snapshot.figures });
+
+    const found = await new RunStore(store.home).find(text);
+    expect(found.run).toEqual(run);
+    expect(found.snapshot).toMatchObject({ recipe: snapshot.recipe, dtype: 'uint16', frames: 2 });
+    expect(await store.mapsOf(found)).toEqual(snapshot.maps);
+    const sha256 = (path) => createHash('sha256').update(readFileSync(path)).digest('hex');
+    expect(found.snapshot.inputs.map(({ path, roles, sha256 }) => [roles, path, sha256]).sort()).toEqual(
+      ['dark', 'flat', 'frames', 'mask'].map((role) => [role, inputs[role], sha256(inputs[role])]),
+    );
   });
 
-  it('does not guess between runs of one name', async () => {
-    const store = new RunStore(scratch());
-    await store.save({ name: 'same' }, snapshot, { device: 'CPU' });
-    await store.save({ name: 'same' }, snapshot, { device: 'CPU' });
-    await expect(store.find('same')).rejects.toThrow(/several runs.*2, 1/);
-    await expect(store.find('other')).rejects.toThrow(/no run "other"/);
+  it('keeps its seal when its name holds half a surrogate pair', async () => {
+    const store = newStore();
+    await saveAs(store, 'cut \ud83d', snapshot);
+    expect((await store.find(1)).run.name).toBe('cut \ufffd');
   });
 
   it.for([
-    ['newer', (file) => new Sqlite(file).exec('PRAGMA user_version = 99').close(), /version 99/],
-    ['foreign', (file) => new Sqlite(file).exec('CREATE TABLE other (x)').close(), /another program/],
-    ['damaged', (file) => writeFileSync(file, 'x'.repeat(5000)), /not a database/],
-  ])('refuses a %s database by name, and leaves it untouched', async ([, make, message]) => {
-    const store = new RunStore(scratch());
-    make(store.file);
-    const before = readFileSync(store.file);
-    await expect(store.save({ name: 'run' }, snapshot, { device: 'CPU' })).rejects.toThrow(message);
+    "UPDATE runs SET notes = 'other'",
+    "UPDATE run_contents SET recipe = '{}'",
+    "UPDATE run_objects SET size = 1",
+    "UPDATE run_inputs SET size = 1",
+    "UPDATE run_inputs SET sha256 = NULL",
+  ])('cannot be changed by %s', async (statement) => {
+    const store = newStore();
+    await saveAs(store, 'run', snapshot);
+    expect(() => withDatabase(store, (database) => database.exec(statement))).toThrow(/cannot be changed/);
+  });
+
+  it('is not guessed at among runs of one name', async () => {
+    const store = newStore();
+    await saveAs(store, 'same', snapshot);
+    const { uuid } = await saveAs(store, 'same', snapshot);
+    await expect(store.find('same')).rejects.toThrow(/several runs.*2, 1/);
+    await expect(store.find('other')).rejects.toThrow(/no run "other"/);
+    expect((await store.find(uuid)).run.id).toBe(2);
+  });
+});
+
+describe('the history', async () => {
+  const store = newStore();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  for (const [day, label] of [
+    [1, { name: 'Céria 100%', operator: 'day shift', tags: ['approved'], serialNumber: 'A' }],
+    [2, { name: 'LaB6', operator: 'night shift', notes: 'After the ÅNGSTRÖM mirror', serialNumber: 'B' }],
+    [3, { name: 'ceria again', operator: 'night shift', tags: ['approved', 'far'], serialNumber: 'A' }],
+  ]) {
+    vi.setSystemTime(`2026-03-0${day}T12:00:00Z`);
+    await saveAs(store, label, { ...snapshot, detector: 'Simulated 4M' });
+  }
+  vi.useRealTimers();
+
+  it.for([
+    [{ text: 'CERIA' }, [3, 1]],
+    [{ text: 'ångström night' }, [2]],
+    [{ text: 'far' }, [3]],
+    [{ text: '%' }, [1]],
+    [{ text: "_ ' OR 1=1 --" }, []],
+    [{ tags: ['approved', 'far'] }, [3]],
+    [{ tags: ['approve'] }, []],
+    [{ operator: 'night shift', detector: 'A' }, [3]],
+    [{ detector: 'Simulated 4M, S/N B' }, [2]],
+    [{ since: '2026-03-02T12:00:00Z', until: '2026-03-02T12:00:00Z' }, [2]],
+    [{ limit: 2 }, [3, 2]],
+  ])('is searched by %j', async ([filter, ids]) => {
+    expect((await store.list(filter)).map(({ id }) => id)).toEqual(ids);
+  });
+
+  it('counts what there is to filter by', async () => {
+    const { tags, detectors } = await store.facets();
+    expect(tags).toEqual([{ value: 'approved', runs: 2 }, { value: 'far', runs: 1 }]);
+    expect(detectors.map(({ value }) => value)).toEqual(['Simulated 4M, S/N A', 'Simulated 4M, S/N B']);
+  });
+
+  it('says which run was current for a detector, and does not mix two of one model', async () => {
+    const at = async (time, detector = 'A') => (await store.currentAt(`2026-03-0${time}Z`, { detector }))?.id;
+    expect([await at('1T11:59:59'), await at('1T12:00:00'), await at('3T11:59:59'), await at('4T00:00:00')]).toEqual([undefined, 1, 1, 3]);
+    await expect(at('4T00:00:00', 'Simulated 4M')).rejects.toThrow(/2 detectors/);
+  });
+});
+
+describe('the bin', () => {
+  it('undoes a deletion until it is emptied, and then frees only the maps that no other run has', async () => {
+    const store = newStore();
+    await saveAs(store, 'kept', snapshot);
+    const before = readdirSync(store.objects.folder);
+    await saveAs(store, 'deleted', { ...snapshot, maps: { ...snapshot.maps, dark: new Float32Array(24) } });
+    expect(readdirSync(store.objects.folder)).toHaveLength(before.length + 1);
+
+    await expect(setDeleted(store, ['deleted', 'absent'], true)).rejects.toThrow(/no run "absent"/);
+    expect(await store.list({ inBin: true })).toEqual([]);
+    await setDeleted(store, ['deleted'], true);
+    expect([namesOf(await store.list()), namesOf(await store.list({ inBin: true }))]).toEqual([['kept'], ['deleted']]);
+    await setDeleted(store, ['deleted'], false);
+    expect(await emptyBin(store)).toBe(0);
+    expect(await verifyStore(store)).toMatchObject({ runs: 2, problems: [] });
+
+    await setDeleted(store, ['deleted'], true);
+    expect([await emptyBin(store, [1]), await emptyBin(store)]).toEqual([0, 1]);
+    expect(readdirSync(store.objects.folder)).toEqual(before);
+    expect(await verifyStore(store)).toMatchObject({ runs: 1, problems: [] });
+    expect((await saveAs(store, 'next', snapshot)).id).toBe(3);
+  });
+});
+
+describe('damage', () => {
+  it.for([
+    ['newer', (store) => withDatabase(store, (database) => database.pragma('user_version = 99')), /version 99/],
+    ['foreign', (store) => withDatabase(store, (database) => database.pragma('application_id = 7')), /another program/],
+    ['overwritten', ({ file }) => writeFileSync(file, 'x'.repeat(5000)), /damaged.*not a database/],
+    ['cut short', ({ file }) => truncateSync(file, 3 * 4096), /damaged/],
+    ['emptied', ({ file }) => truncateSync(file, 0), /damaged/],
+    ['spoilt in a page that a save would not touch', ({ file }) => overwrite(file, (bytes) => bytes.fill(7, bytes.length - 4096)), /damaged/],
+  ])('a database that is %s is refused by name, and left untouched', async ([, spoil, message]) => {
+    const store = newStore();
+    await saveAs(store, 'first', snapshot);
+    spoil(store);
+    const [before, files] = [readFileSync(store.file), readdirSync(store.home)];
+    await expect(saveAs(store, 'second', snapshot)).rejects.toThrow(message);
     await expect(store.list()).rejects.toThrow(store.file);
+    await expect(verifyStore(store)).rejects.toThrow(store.file);
+    expect(readFileSync(store.file).equals(before)).toBe(true);
+    expect(readdirSync(store.home)).toEqual(files);
+  });
+
+  it('one altered digit of a recipe, which SQLite does not notice, is found', async () => {
+    const store = newStore();
+    await saveAs(store, 'run', snapshot);
+    overwrite(store.file, (bytes) => bytes.write('7', bytes.indexOf('"gain":1') + 7));
+    await expect(store.find(1)).rejects.toThrow(/run 1: is damaged/);
+    expect((await verifyStore(store)).problems).toEqual([expect.stringMatching(/run 1.*checksum/)]);
+  });
+
+  it('each stored map is checked, and mended by the next run that holds it', async () => {
+    const store = newStore();
+    const found = await store.find((await saveAs(store, 'run', snapshot)).id);
+    const pathOf = (map) => store.objects.pathOf(found.objects.find(({ name }) => name === map).sha256);
+    overwrite(pathOf('dark'), (bytes) => (bytes[50] ^= 1));
+    rmSync(pathOf('flat'));
+    expect((await verifyStore(store)).problems).toEqual([
+      `${pathOf('dark')}: the map "dark" of run 1 is damaged.`,
+      `${pathOf('flat')}: the map "flat" of run 1 is missing.`,
+    ]);
+    await expect(store.mapsOf(found)).rejects.toThrow(/"dark" of run 1 is damaged/);
+    await saveAs(store, 'again', snapshot);
+    expect((await verifyStore(store)).problems).toEqual([]);
+  });
+});
+
+describe('migration', () => {
+  function storeFrom(name) {
+    const store = newStore();
+    new Sqlite(store.file).exec(fixture(name)).close();
+    return store;
+  }
+
+  it('opens version 1 whole, after backing it up', async () => {
+    const store = storeFrom('store-1.sql');
+    const rowsOf = (database) => ['runs', 'run_inputs'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
+    const before = withDatabase(store, rowsOf);
+    const { run, snapshot: stored } = await store.find('Simulated fixture');
+    expect(run).toMatchObject({ id: 1, simulated: true, appVersion: '0.1.0', tags: [], operator: '' });
+    expect(run.figures).toMatchObject({ distance: { value: 0.1 }, rot2: { value: -0.2 }, wavelength: { value: 5e-11 } });
+    expect(stored.recipe).toMatchObject(JSON.parse(fixture('recipe-1.json')));
+    expect(stored.inputs).toMatchObject([{ path: '/data/frames.h5', size: 2048, modifiedMs: 1700000000000.5, sha256: null }]);
+    expect([...maskOf(stored)]).toEqual(Array.from({ length: 24 }, (_, i) => (i >= 8 && i < 11 ? 8 : 0)));
+    expect((await saveAs(store, 'new', snapshot)).id).toBe(2);
+    expect(await verifyStore(store)).toMatchObject({ runs: 2, problems: [] });
+
+    const backups = readdirSync(join(store.home, 'backups'));
+    expect(backups).toEqual([expect.stringMatching(/^runs-version-1-.*\.sqlite$/)]);
+    const backup = new Sqlite(join(store.home, 'backups', backups[0]));
+    expect([backup.pragma('user_version', { simple: true }), rowsOf(backup)]).toEqual([1, before]);
+  });
+
+  it('does not start without its backup', async () => {
+    const store = storeFrom('store-1.sql');
+    writeFileSync(join(store.home, 'backups'), 'in the way');
+    const before = readFileSync(store.file);
+    await expect(store.list()).rejects.toThrow(/backups.*cannot be written/);
     expect(readFileSync(store.file).equals(before)).toBe(true);
   });
 
-  it('applies migrations in order, and undoes one that fails', () => {
-    const database = new Sqlite(':memory:');
+  it('goes in order, each step after a backup, and undoes one that fails', () => {
+    const database = new Sqlite(':memory:').exec(fixture('store-1.sql'));
     const steps = [...migrations, 'CREATE TABLE kept (x)', 'CREATE TABLE lost (x); NOT SQL'];
-    expect(() => migrate(database, () => undefined, steps)).toThrow(/syntax/);
+    const backedUp = [];
+    expect(() => migrate(database, (version) => backedUp.push(version), steps)).toThrow(/syntax/);
+    expect(backedUp).toEqual(steps.slice(1).map((_, index) => index + 1));
     expect(database.pragma('user_version', { simple: true })).toBe(migrations.length + 1);
     const tables = database.prepare("SELECT name FROM sqlite_schema WHERE name IN ('kept', 'lost')").pluck().all();
     expect(tables).toEqual(['kept']);
   });
 });
 
-describe('stored formats of version 1', () => {
-  const fixture = (name) => readFileSync(join(root, 'test/fixtures', name), 'utf8');
-
-  it('open whole: the database', async () => {
-    const store = new RunStore(scratch());
-    new Sqlite(store.file).exec(fixture('store-1.sql')).close();
-    const { run, snapshot: stored } = await store.find('Simulated fixture');
-    expect(run).toMatchObject({ id: 1, simulated: true, appVersion: '0.1.0' });
-    expect(stored.recipe).toMatchObject(JSON.parse(fixture('recipe-1.json')));
-    expect(stored.inputs).toMatchObject([{ path: '/data/frames.h5', size: 2048, modifiedMs: 1700000000000.5 }]);
-    expect([...calibrationOf(stored).mask]).toEqual(Array.from({ length: 24 }, (_, i) => (i >= 8 && i < 11 ? 8 : 0)));
-  });
-
-  it('open whole: the recipe', () => {
+describe('a recipe', () => {
+  it('of version 1 opens whole', () => {
     expect(parseRecipe(fixture('recipe-1.json'), 'fixture')).toMatchObject(JSON.parse(fixture('recipe-1.json')));
   });
 
-  it('refuses a newer recipe, and one with a misspelt key', () => {
+  it('that is newer, or has a misspelt key, is refused', () => {
     expect(() => parseRecipe('{"version": 99}', 'r.json')).toThrow(/r\.json: is a recipe of version 99/);
     expect(() => parseRecipe(JSON.stringify({ ...snapshot.recipe, flatt: {} }), 'r.json')).toThrow(/flatt/);
-  });
-});
-
-describe('the commands', () => {
-  const correct = (file, ...args) => ['correct', file, '--device', 'cpu', '--out', join(scratch(), 'out.h5'), ...args];
-
-  it('touch the database only when asked to save', () => {
-    const env = { FIDUCIAL_HOME: join(scratch(), 'home') };
-    fiducialJson(correct(frames), { env });
-    expect(fiducialJson(['runs', 'list'], { env })).toEqual({ runs: [] });
-    expect(existsSync(env.FIDUCIAL_HOME)).toBe(false);
-  });
-
-  it('export a saved run after its inputs are gone, and say that they are', () => {
-    const env = { FIDUCIAL_HOME: scratch() };
-    const input = imageFile('uint16', [4, 6], () => 1);
-    const { run } = fiducialJson(correct(input, '--poni', textFile('g.poni', poniG()), '--save', 'first'), { env });
-    expect(fiducialJson(['runs', 'list'], { env }).runs).toEqual([{ ...run, id: 1, name: 'first' }]);
-    expect(fiducialJson(['runs', 'show', '1'], { env }).warnings).toEqual([]);
-    imageFile('uint32', [4, 6], () => 2, input);
-    expect(fiducialJson(['runs', 'show', '1'], { env }).warnings).toEqual([expect.stringMatching(/modified/)]);
-    rmSync(input);
-    expect(fiducialJson(['runs', 'show', '1'], { env }).warnings).toEqual([expect.stringMatching(/missing/)]);
-    const { files } = fiducialJson(['export', 'first', '--format', 'pyfai', '--out', scratch()], { env });
-    expect(Object.keys(files)).toEqual(['geometry', 'mask', 'recipe']);
-    expect(fiducial(['export', '2', '--format', 'pyfai', '--out', scratch()], { env }).status).toBe(2);
-  });
-
-  it('lose no run when several save into a new database at once', async () => {
-    const env = { ...process.env, FIDUCIAL_HOME: scratch() };
-    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
-    await Promise.all(
-      names.map((name) => promisify(execFile)('sh', [command, ...correct(frames, '--save', name)], { env })),
-    );
-    expect(
-      fiducialJson(['runs', 'list'], { env })
-        .runs.map(({ name }) => name)
-        .sort(),
-    ).toEqual(names);
   });
 });
