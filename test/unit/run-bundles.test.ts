@@ -60,16 +60,32 @@ describe('a bundle', () => {
     ['is newer', () => altered(({ manifest }) => (manifest.version = 2)), /version 2/],
     ['has an edited run', () => altered(({ record }) => (record.run.name = 'edited'), { reseal: false }), /checksum/],
     ['lacks a map', () => altered(({ entries, firstMap }) => delete entries[firstMap]), /no usable objects/],
-    ['has another map', () => altered(({ entries, firstMap }) => (entries[firstMap] = gzipSync(Buffer.alloc(96)))), /damaged/],
-    ['has a map that swells', () => altered(({ entries, firstMap }) => (entries[firstMap] = gzipSync(Buffer.alloc(1 << 24)))), /damaged/],
-    ['names a path as a hash', () => altered(({ record }) => (record.objects[0].sha256 = '../runs.sqlite')), /not a valid bundle/],
+    [
+      'has another map',
+      () => altered(({ entries, firstMap }) => (entries[firstMap] = gzipSync(Buffer.alloc(96)))),
+      /damaged/,
+    ],
+    [
+      'has a map that swells',
+      () => altered(({ entries, firstMap }) => (entries[firstMap] = gzipSync(Buffer.alloc(1 << 19)))),
+      /damaged/,
+    ],
+    [
+      'names a path as a hash',
+      () => altered(({ record }) => (record.objects[0].sha256 = '../runs.sqlite')),
+      /not a valid bundle/,
+    ],
     ['has maps of another shape', () => altered(({ record }) => (record.run.frame_rows = 5)), /frames' shape/],
     ['claims a huge shape', () => altered(({ record }) => (record.run.frame_rows = 2 ** 40)), /too large/],
     ['has a bad mask', () => altered(({ record }) => (record.packedMask = 'AAAA')), /mask is damaged/],
     ['has a bad recipe', () => altered(({ record }) => (record.recipe = '{"version":1}')), /not a valid recipe/],
     ['has a bad time', () => altered(({ record }) => (record.run.created_at = 'soon')), /created_at/],
     ['lists an input twice', () => altered(({ record }) => record.inputs.push(record.inputs[0])), /twice/],
-    ['has two runs of one identity', () => altered(({ record, manifest }) => (record.run.uuid = manifest.runs[0].run.uuid)), /other content/],
+    [
+      'has two runs of one identity',
+      () => altered(({ record, manifest }) => (record.run.uuid = manifest.runs[0].run.uuid)),
+      /other content/,
+    ],
   ])('that %s is refused by name, and adds nothing', async ([, make, message]) => {
     const [store, file] = [newStore(), make()];
     const refusal = await importBundle(store, file).catch((error) => error);

@@ -1,4 +1,14 @@
-import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cpuDevice } from '../../electron/core/devices/devices.ts';
@@ -17,7 +27,9 @@ async function saved(inputs = smallInputs(), more = {}) {
   const snapshot = await snapshotOf(recipeFor(inputs, more));
   await saveAs(store, 'run', snapshot);
   const states = async () =>
-    Object.fromEntries((await checkInputs((await store.find(1)).snapshot.inputs)).map(({ roles, state }) => [roles, state]));
+    Object.fromEntries(
+      (await checkInputs((await store.find(1)).snapshot.inputs)).map(({ roles, state }) => [roles, state]),
+    );
   return { ...inputs, store, snapshot, states, open: async (changed?) => reopen(store, await store.find(1), changed) };
 }
 
@@ -48,7 +60,8 @@ describe('inputs', () => {
       truncateSync(inputs.frames, promptBytes + 1);
       await saveAs(store, 'long', await snapshotOf(recipeFor(inputs)));
     }
-    const unhashed = async (id) => (await store.find(id)).snapshot.inputs.filter(({ sha256 }) => !sha256).map(({ path }) => path);
+    const unhashed = async (id) =>
+      (await store.find(id)).snapshot.inputs.filter(({ sha256 }) => !sha256).map(({ path }) => path);
     expect([await unhashed(1), await unhashed(2)]).toEqual([[a.frames], [b.frames]]);
     utimesSync(b.frames, 1000, 1000);
     expect(await finishHashes(store)).toEqual({ hashed: 1, left: 1 });
@@ -77,7 +90,9 @@ describe('reopening', () => {
     renameSync(frames, copy);
     rmSync(inputs.dark);
     const { recipe } = await open();
-    expect(outcome(await snapshotOf({ ...recipe, series: { ...recipe.series, files: [copy] } }))).toEqual(outcome(snapshot));
+    expect(outcome(await snapshotOf({ ...recipe, series: { ...recipe.series, files: [copy] } }))).toEqual(
+      outcome(snapshot),
+    );
   });
 
   it('takes a changed dark as it was saved, where a rerun takes it as it is now', async () => {
@@ -90,7 +105,13 @@ describe('reopening', () => {
     expect((await again()).same).toBe(true);
     imageFile('uint16', [3, ...smallShape], (i) => 103 + (i % 7), dark);
     expect(outcome(await snapshotOf((await open()).recipe))).toEqual(outcome(snapshot));
-    expect(await again()).toMatchObject({ same: false, maps: [{ name: 'dark', differing: 23, mean: expect.closeTo(3, 5) }, { name: 'flat', differing: 0 }] });
+    expect(await again()).toMatchObject({
+      same: false,
+      maps: [
+        { name: 'dark', differing: 23, mean: expect.closeTo(3, 5) },
+        { name: 'flat', differing: 0 },
+      ],
+    });
   });
 
   it('says so when a folder has gained frames', async () => {
@@ -108,8 +129,13 @@ describe('relinking', () => {
     const inputs = smallInputs();
     const series = join(inputs.folder, 'series');
     mkdirSync(series);
-    for (const number of [9, 10]) imageFile('uint16', smallShape, () => 500 + number, join(series, `frame_${number}.h5`));
-    const { store, snapshot, states, open } = await saved({ ...inputs, frames: series, dark: `${inputs.dark}::/entry/data/data` });
+    for (const number of [9, 10])
+      imageFile('uint16', smallShape, () => 500 + number, join(series, `frame_${number}.h5`));
+    const { store, snapshot, states, open } = await saved({
+      ...inputs,
+      frames: series,
+      dark: `${inputs.dark}::/entry/data/data`,
+    });
 
     const archive = scratch();
     const moved = join(archive, 'deep');
@@ -151,7 +177,13 @@ describe('a comparison', () => {
       { name: 'rot3', difference: expect.closeTo(0.02, 12), sigmas: null },
     ]);
     expect(comparison.pixels).toEqual({
-      newlyBad: { count: 2, first: [[2, 1], [2, 2]] },
+      newlyBad: {
+        count: 2,
+        first: [
+          [2, 1],
+          [2, 2],
+        ],
+      },
       recovered: { count: 1, first: [[1, 3]] },
       newlyMasked: 4,
       unmasked: 1,

@@ -24,7 +24,12 @@ beforeAll(async () => {
     configFile: false,
     logLevel: 'warn',
     ssr: { noExternal: true, external: ['better-sqlite3'] },
-    build: { ssr: 'test/support/saver.ts', outDir: folder, emptyOutDir: false, rollupOptions: { output: { entryFileNames: 'saver.mjs' } } },
+    build: {
+      ssr: 'test/support/saver.ts',
+      outDir: folder,
+      emptyOutDir: false,
+      rollupOptions: { output: { entryFileNames: 'saver.mjs' } },
+    },
   });
 });
 
@@ -75,7 +80,9 @@ describe('a kill', () => {
 
 describe('a full disk', () => {
   const onSmallDisk = (home, ...command) =>
-    spawnSync('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=1m small "$0" && exec "$@"', home, ...command], { encoding: 'utf8' });
+    spawnSync('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=1m small "$0" && exec "$@"', home, ...command], {
+      encoding: 'utf8',
+    });
   const canMount = onSmallDisk(scratch(), 'true').status === 0;
 
   // It needs a user namespace to mount the disk in.
@@ -83,7 +90,10 @@ describe('a full disk', () => {
     const home = scratch();
     const { stdout, stderr, status } = onSmallDisk(home, process.execPath, saver, 'fill', home);
     expect(status, stderr).toBe(0);
-    const attempts = stdout.trim().split('\n').map((line) => JSON.parse(line));
+    const attempts = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     let saved = 0;
     for (const { failure, runs, problems } of attempts) {
       if (failure) expect(failure.message).toMatch(new RegExp(`^${home}.*(no space left|disk is full)`));
@@ -92,7 +102,9 @@ describe('a full disk', () => {
     }
     expect(saved).toBe(2);
     // Both a map's file and the database ran out of room.
-    expect(new Set(attempts.map(({ failure }) => failure?.code))).toEqual(new Set(['cannot-write', 'store-unusable', undefined]));
+    expect(new Set(attempts.map(({ failure }) => failure?.code))).toEqual(
+      new Set(['cannot-write', 'store-unusable', undefined]),
+    );
   });
 });
 
@@ -100,7 +112,11 @@ describe('several writers', () => {
   it('lose nothing in a new store, while another empties the bin of the maps that they share', async () => {
     const store = newStore();
     const start = (mode, name) => promisify(execFile)(process.execPath, [saver, mode, store.home, name]);
-    await Promise.all([start('churn', 'gone'), ...['a', 'b', 'c', 'd'].map((name) => start('some', name)), saveAs(store, 'here', snapshot)]);
+    await Promise.all([
+      start('churn', 'gone'),
+      ...['a', 'b', 'c', 'd'].map((name) => start('some', name)),
+      saveAs(store, 'here', snapshot),
+    ]);
     expect(await verifyStore(store)).toMatchObject({ runs: 41, problems: [] });
     expect(readdirSync(join(store.home, 'staging'))).toEqual([]);
   });
@@ -134,7 +150,9 @@ describe('for NFS', () => {
       'nas:/home /home nfs4 rw,vers=4.2,local_lock=none 0 0',
       'nas:/old /home/beam\\040line nfs rw,vers=3,nolock,local_lock=all 0 0',
     ].join('\n');
-    const options = ['/home/user', '/home/beam line/x', '/home/beam lines', '/tmp'].map((path) => localLockingOption(path, mounts));
+    const options = ['/home/user', '/home/beam line/x', '/home/beam lines', '/tmp'].map((path) =>
+      localLockingOption(path, mounts),
+    );
     expect(options).toEqual([undefined, 'nolock', undefined, undefined]);
   });
 });

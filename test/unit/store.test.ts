@@ -53,9 +53,9 @@ describe('a saved run', () => {
   it.for([
     "UPDATE runs SET notes = 'other'",
     "UPDATE run_contents SET recipe = '{}'",
-    "UPDATE run_objects SET size = 1",
-    "UPDATE run_inputs SET size = 1",
-    "UPDATE run_inputs SET sha256 = NULL",
+    'UPDATE run_objects SET size = 1',
+    'UPDATE run_inputs SET size = 1',
+    'UPDATE run_inputs SET sha256 = NULL',
   ])('cannot be changed by %s', async (statement) => {
     const store = newStore();
     await saveAs(store, 'run', snapshot);
@@ -103,13 +103,21 @@ describe('the history', async () => {
 
   it('counts what there is to filter by', async () => {
     const { tags, detectors } = await store.facets();
-    expect(tags).toEqual([{ value: 'approved', runs: 2 }, { value: 'far', runs: 1 }]);
+    expect(tags).toEqual([
+      { value: 'approved', runs: 2 },
+      { value: 'far', runs: 1 },
+    ]);
     expect(detectors.map(({ value }) => value)).toEqual(['Simulated 4M, S/N A', 'Simulated 4M, S/N B']);
   });
 
   it('says which run was current for a detector, and does not mix two of one model', async () => {
     const at = async (time, detector = 'A') => (await store.currentAt(`2026-03-0${time}Z`, { detector }))?.id;
-    expect([await at('1T11:59:59'), await at('1T12:00:00'), await at('3T11:59:59'), await at('4T00:00:00')]).toEqual([undefined, 1, 1, 3]);
+    expect([await at('1T11:59:59'), await at('1T12:00:00'), await at('3T11:59:59'), await at('4T00:00:00')]).toEqual([
+      undefined,
+      1,
+      1,
+      3,
+    ]);
     await expect(at('4T00:00:00', 'Simulated 4M')).rejects.toThrow(/2 detectors/);
   });
 });
@@ -145,7 +153,11 @@ describe('damage', () => {
     ['overwritten', ({ file }) => writeFileSync(file, 'x'.repeat(5000)), /damaged.*not a database/],
     ['cut short', ({ file }) => truncateSync(file, 3 * 4096), /damaged/],
     ['emptied', ({ file }) => truncateSync(file, 0), /damaged/],
-    ['spoilt in a page that a save would not touch', ({ file }) => overwrite(file, (bytes) => bytes.fill(7, bytes.length - 4096)), /damaged/],
+    [
+      'spoilt in a page that a save would not touch',
+      ({ file }) => overwrite(file, (bytes) => bytes.fill(7, bytes.length - 4096)),
+      /damaged/,
+    ],
   ])('a database that is %s is refused by name, and left untouched', async ([, spoil, message]) => {
     const store = newStore();
     await saveAs(store, 'first', snapshot);
@@ -191,13 +203,20 @@ describe('migration', () => {
 
   it('opens version 1 whole, after backing it up', async () => {
     const store = storeFrom('store-1.sql');
-    const rowsOf = (database) => ['runs', 'run_inputs'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
+    const rowsOf = (database) =>
+      ['runs', 'run_inputs'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
     const before = withDatabase(store, rowsOf);
     const { run, snapshot: stored } = await store.find('Simulated fixture');
     expect(run).toMatchObject({ id: 1, simulated: true, appVersion: '0.1.0', tags: [], operator: '' });
-    expect(run.figures).toMatchObject({ distance: { value: 0.1 }, rot2: { value: -0.2 }, wavelength: { value: 5e-11 } });
+    expect(run.figures).toMatchObject({
+      distance: { value: 0.1 },
+      rot2: { value: -0.2 },
+      wavelength: { value: 5e-11 },
+    });
     expect(stored.recipe).toMatchObject(JSON.parse(fixture('recipe-1.json')));
-    expect(stored.inputs).toMatchObject([{ path: '/data/frames.h5', size: 2048, modifiedMs: 1700000000000.5, sha256: null }]);
+    expect(stored.inputs).toMatchObject([
+      { path: '/data/frames.h5', size: 2048, modifiedMs: 1700000000000.5, sha256: null },
+    ]);
     expect([...maskOf(stored)]).toEqual(Array.from({ length: 24 }, (_, i) => (i >= 8 && i < 11 ? 8 : 0)));
     expect((await saveAs(store, 'new', snapshot)).id).toBe(2);
     expect(await verifyStore(store)).toMatchObject({ runs: 2, problems: [] });

@@ -117,7 +117,7 @@ class Bundle {
   }
 
   async object({ sha256, name, size }: RunObject): Promise<Uint8Array> {
-    const packed = this.entry(entryOf(sha256), this.archive.length * 2);
+    const packed = this.entry(entryOf(sha256), size * 1.01 + 1024);
     const bytes = await promisify(gunzip)(packed, { maxOutputLength: size + 1 }).catch(() => undefined);
     if (bytes?.length !== size || hashBytes(bytes) !== sha256) throw this.refuse(`its copy of "${name}" is damaged`);
     return bytes;

@@ -14,7 +14,18 @@ const shape = [2162, 2068];
 const pixels = shape[0] * shape[1];
 
 function snapshotWith(maps) {
-  const names = ['distance', 'poni1', 'poni2', 'rot1', 'rot2', 'rot3', 'wavelength', 'beamRow', 'beamColumn', 'darkMean'];
+  const names = [
+    'distance',
+    'poni1',
+    'poni2',
+    'rot1',
+    'rot2',
+    'rot3',
+    'wavelength',
+    'beamRow',
+    'beamColumn',
+    'darkMean',
+  ];
   const mask = new Uint8Array(pixels);
   for (let defect = 0; defect < 500; defect++) mask[(defect * defect * 7919) % pixels] = 2;
   return {
@@ -60,7 +71,8 @@ async function medianMs(action) {
 }
 
 export async function measure() {
-  if (Number(process.versions.napi) < 10) return { skipped: `the database needs Node.js 22, and this is ${process.version}` };
+  if (Number(process.versions.napi) < 10)
+    return { skipped: `the database needs Node.js 22, and this is ${process.version}` };
   const store = new RunStore(scratch());
   await fill(store);
   const search = async (filter, expected) => {
@@ -79,7 +91,9 @@ export async function measure() {
     "One detector's drift, 2,000 runs": () => store.history({ detector: 'S-3' }),
     'First use, with its check of every page': () => new RunStore(store.home).search({ limit: 100 }),
     '`runs list WORD`, the whole command': () => {
-      const { status } = spawnSync(process.execPath, [cliScript, 'runs', 'list', 'quartz'], { env: { ...process.env, FIDUCIAL_HOME: store.home } });
+      const { status } = spawnSync(process.execPath, [cliScript, 'runs', 'list', 'quartz'], {
+        env: { ...process.env, FIDUCIAL_HOME: store.home },
+      });
       if (status !== 0) throw new Error('The command failed.');
     },
     'A save with a new 4-megapixel dark and flat': () =>
@@ -93,6 +107,8 @@ export async function measure() {
 
 export function describe({ skipped, runs, megabytes, milliseconds }) {
   if (skipped) return `Skipped: ${skipped}.`;
-  const lines = Object.entries(milliseconds).map(([name, time]) => `${name.padEnd(46)}${time.toFixed(1).padStart(8)} ms`);
+  const lines = Object.entries(milliseconds).map(
+    ([name, time]) => `${name.padEnd(46)}${time.toFixed(1).padStart(8)} ms`,
+  );
   return [`${runs} simulated runs, ${megabytes.toFixed(0)} MB; medians of ${repeats}`, ...lines].join('\n');
 }
