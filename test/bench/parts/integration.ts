@@ -1,0 +1,112 @@
+// From a compressed file to 1D patterns with errors in an HDF5 file, beside pyFAI with h5py or with silx's decoder.
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { table } from '../../../electron/cli/output.ts';
+import { recipeSchema } from '../../../electron/contract/recipe.ts';
+import { readPoni } from '../../../electron/core/formats/poni-reader.ts';
+import { integrateFrames, integrateSeries } from '../../../electron/core/integration/integrate.ts';
+import { makeMatrix } from '../../../electron/core/integration/matrix.ts';
+import { Preparer } from '../../../electron/core/recipe/preparer.ts';
+import { planOfFrame, selectFrames } from '../../../electron/core/series/series.ts';
+import { poniG, textFile } from '../../support/fixtures.ts';
+import { real, realData, scratch } from '../../support/paths.ts';
+import { python } from '../../support/python.ts';
+import { eiger16m, eiger4m } from '../series.ts';
+import { digits, median, timeSeries } from '../timing.ts';
+
+const bins = 2000;
+const rounds = 3;
+
+async function medianMs(work) {
+  const times = [];
+  while (times.length < 5) {
+    const began = performance.now();
+    await work();
+    times.push(performance.now() - began);
+  }
+  return median(times);
+}
+
+/** The share of well-filled bins within 2e-3 of pyFAI's, in intensity and in sigma. */
+function agreement(ours, theirs) {
+  const filled = [...ours.count.keys()].filter((bin) => ours.count[bin] >= 20);
+  const isClose = (name, bin) => Math.abs(ours[name][bin] - theirs[name][bin]) <= 2e-3 * theirs[name][bin];
+  return filled.filter((bin) => isClose('intensity', bin) && isClose('sigma', bin)).length / filled.length;
+}
+
+/** A file of few frames is gone through `repeats` times, and its patterns are kept in memory. */
+async function measureSeries(device, { name, file, poni, repeats, processes }) {
+  const recipe = recipeSchema.parse({
+    version: 1,
+    series: { files: [file] },
+    geometry: readPoni(poni).geometry,
+    solidAngle: { enabled: true },
+    polarization: { enabled: true, factor: 0.99 },
+    noise: { model: 'pyfai' },
+    integration: { bins },
+  });
+  const prepared = await new Preparer().prepare(recipe);
+  const job = { prepared, matrix: await makeMatrix(prepared), devices: [device] };
+  const { plan, indices } = selectFrames(prepared.series, null);
+  const out = join(scratch(), 'patterns.h5');
+  const timing = await timeSeries(indices.length * (repeats ?? 1), rounds, (options) =>
+    repeats
+      ? integrateFrames({ ...job, ...options }, { ...plan, runs: Array(repeats).fill(plan.runs).flat() })
+      : integrateSeries({ ...job, ...options }, out),
+  );
+  const matrixMs = await medianMs(() => makeMatrix(prepared));
+  const oneFrame = () => integrateFrames(job, planOfFrame(prepared.series, 0));
+  const oneFrameMs = await medianMs(oneFrame);
+
+  const where = device.id === 'cpu' ? { processes } : { device: device.name };
+  const peer = python(
+    'bench/integration_peer.py',
+    JSON.stringify({ file, poni, bins, range: job.matrix.range, ...where }),
+  );
+  const agreeing = agreement(await oneFrame(), peer);
+  if (!(agreeing >= 0.99)) throw new Error(`${name} on ${device.name}: a share of ${agreeing} agrees with pyFAI.`);
+  const peers = Object.entries(peer.secondsPerFrame).map(([method, seconds]) => ({
+    method,
+    msPerFrame: seconds * 1e3,
+    speedUp: (seconds * 1e3) / timing.msPerFrame,
+  }));
+  return { name, device, ...timing, matrixMs, oneFrameMs, agreeing, peers };
+}
+
+export async function measure({ devices }) {
+  const cores = availableParallelism();
+  const results = [];
+  for (const device of devices) {
+    const series = [{ name: 'simulated EIGER2 4M', ...eiger4m({ device }), processes: Math.min(cores, 16) }];
+    // pyFAI needs some gigabytes, and a minute, to make its matrices for this one.
+    if (device.kind === 'gpu' || cores >= 8) series.push({ name: 'simulated EIGER2 16M', ...eiger16m({ device }) });
+    if (realData) {
+      const file = real('eiger-bslz4/ANSTOtest_303_data_000001.h5');
+      const poni = textFile('nominal.poni', poniG({ config: { pixel1: 75e-6, pixel2: 75e-6 } }));
+      series.push({ name: 'real EIGER2 1M, in a nominal geometry', file, poni, repeats: 20 });
+    }
+    for (const one of series) results.push(await measureSeries(device, one));
+  }
+  return { results };
+}
+
+export function describe({ results }) {
+  const rows = ({ msPerFrame, frames, setUpMs, firstSetUpMs, matrixMs, oneFrameMs, agreeing, peers }) => [
+    [
+      `to ${bins} bins with errors, bbox splitting`,
+      `${digits(msPerFrame)} ms a frame`,
+      `${frames} frames, after ${digits(setUpMs)} ms of set-up (${digits(firstSetUpMs)} ms the first time)`,
+    ],
+    ...peers.map((peer) => [
+      peer.method,
+      `${digits(peer.msPerFrame)} ms a frame`,
+      `${digits(peer.speedUp)} times as long`,
+    ]),
+    ['making the matrix', `${digits(matrixMs)} ms`],
+    ['one frame alone, with its set-up', `${digits(oneFrameMs)} ms`],
+    ['bins within 2e-3 of pyFAI', `${digits(100 * agreeing)}%`],
+  ];
+  return results
+    .map((result) => [`${result.device.name} (${result.device.id}), ${result.name}`, ...table(rows(result))].join('\n'))
+    .join('\n\n');
+}
