@@ -34,6 +34,7 @@ export const headerSchema = z
     sensorMaterial: text,
     sensorThickness: quantity,
     saturation: quantity,
+    dummy: z.object({ value: z.number(), delta: z.number(), source: z.string() }),
     flatApplied: z.object({ value: z.boolean(), source: z.string() }),
   })
   .partial();
@@ -41,6 +42,7 @@ export type Header = z.infer<typeof headerSchema>;
 
 export const seriesSummarySchema = z.object({
   name: z.string(),
+  format: z.string(),
   frames: z.int(),
   rows: z.int(),
   columns: z.int(),
@@ -48,6 +50,15 @@ export const seriesSummarySchema = z.object({
   missingFrames: z.array(z.int()),
   /** From the header or, failing that, the catalogue. */
   detector: z.string().nullable(),
+  /** The catalogue's detector that is in use, and the others that have this shape. */
+  model: z.string().nullable(),
+  fittingModels: z.array(z.string()),
+  /** The interleaved samples of a pixel, in frames of bytes. */
+  samples: z.int().optional(),
+  channels: z.array(z.string()).optional(),
+  /** False while some files of a long series have not been looked at. */
+  isChecked: z.boolean(),
+  isBeingWritten: z.boolean(),
   simulated: z.boolean(),
   header: headerSchema,
   warnings: z.array(z.string()),

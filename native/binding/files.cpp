@@ -10,8 +10,9 @@ namespace {
 
 Napi::Value inspectTiff(const Napi::CallbackInfo& info) {
   const Napi::Env env = info.Env();
-  const tiff::Contents contents = tiff::inspect(info[0].As<Napi::String>());
+  const tiff::Contents contents = tiff::inspect(info[0].As<Napi::String>(), info[1].As<Napi::Number>().Uint32Value());
   Napi::Object result = Napi::Object::New(env);
+  result["pageCount"] = contents.pageCount;
   result["bigEndian"] = contents.bigEndian;
   result["warnings"] = listOf(env, contents.warnings);
   result["pages"] = listOf(env, contents.pages, [&](const tiff::Page& page) {
@@ -23,6 +24,7 @@ Napi::Value inspectTiff(const Napi::CallbackInfo& info) {
     item["samplesPerPixel"] = page.samplesPerPixel;
     item["compression"] = page.compression;
     item["hasCodec"] = page.hasCodec;
+    item["isColour"] = page.isColour;
     item["isPreview"] = page.isPreview;
     item["dataEnd"] = page.dataEnd;
     item["description"] = page.description;

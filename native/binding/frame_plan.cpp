@@ -1,16 +1,36 @@
-#include "binding/values.hpp"
+#include "binding/frame_decoders.hpp"
 
 namespace fiducial::binding {
 namespace {
 
-FrameRun runFrom(const Fields& run) {
+TiledSource tilesFrom(const Fields& source) {
+  TiledSource result{source.index("offset"), source.index("stride"), {}};
+  for (const Napi::Value& item : source.list("tiles")) {
+    const Fields tile(item);
+    result.tiles.push_back({tile.text("file"), tile.index("top"), tile.index("left"), tile.index("rows"),
+                            tile.index("columns"), tile.flag("flipRows")});
+  }
+  return result;
+}
+
+FrameRun runFrom(const Fields& run, const FrameLayout& layout) {
   FrameRun result{run.text("file"), {}, run.index("first"), run.index("count")};
+  if (run.has("component")) {
+    result.component = {run.object("component").index("samples"), run.object("component").index("index")};
+    if (result.component->index >= result.component->samples) throw std::invalid_argument("no such component");
+  }
   const Fields source = run.object("source");
   const std::string kind = source.text("kind");
   if (kind == "raw") {
     result.source = RawSource{source.index("offset"), source.index("stride"), source.flag("bigEndian")};
   } else if (kind == "hdf5") {
-    result.source = Hdf5Source{source.text("dataset")};
+    result.source =
+        Hdf5Source{source.text("dataset"), source.index("frameAxes"), source.index("start"), source.index("step")};
+  } else if (kind == "encoded") {
+    result.source = EncodedSource{source.index("offset"), source.index("length"),
+                                  decoderFrom(source.object("encoding"), result.storedLayout(layout))};
+  } else if (kind == "tiles") {
+    result.source = tilesFrom(source);
   } else if (kind == "tiff") {
     result.source = TiffSource{source.index("directoryOffset")};
   } else {
@@ -23,7 +43,7 @@ FrameRun runFrom(const Fields& run) {
 
 FramePlan planFrom(const Fields& fields) {
   FramePlan plan{layoutFrom(fields), {}};
-  for (const Napi::Value& run : fields.list("runs")) plan.runs.push_back(runFrom(Fields(run)));
+  for (const Napi::Value& run : fields.list("runs")) plan.runs.push_back(runFrom(Fields(run), plan.layout));
   return plan;
 }
 

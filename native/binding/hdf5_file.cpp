@@ -1,5 +1,6 @@
 #include "binding/hdf5_file.hpp"
 
+#include <cmath>
 #include <memory>
 
 #include "io/hdf5_inspect.hpp"
@@ -36,19 +37,36 @@ Napi::Value convert(Napi::Env env, const std::optional<hdf5::Node>& node) {
   return result;
 }
 
+Napi::Value convert(Napi::Env env, const std::vector<hdf5::Slab>& slabs) {
+  const auto length = [](hsize_t value) { return value == H5S_UNLIMITED ? INFINITY : static_cast<double>(value); };
+  return listOf(env, slabs, [&](const hdf5::Slab& slab) {
+    return listOf(env, slab, [&](const hdf5::AxisSelection& axis) {
+      Napi::Object item = Napi::Object::New(env);
+      item["start"] = axis.start;
+      item["stride"] = axis.stride;
+      item["count"] = length(axis.count);
+      item["block"] = length(axis.block);
+      return item;
+    });
+  });
+}
+
 Napi::Value convert(Napi::Env env, const hdf5::Storage& storage) {
   Napi::Object result = Napi::Object::New(env);
   result["undecodableFilters"] = listOf(env, storage.undecodableFilters);
-  result["unwrittenFrames"] = listOf(env, storage.unwrittenFrames);
-  if (!storage.virtualSources) return result;
-  result["virtualSources"] = listOf(env, *storage.virtualSources, [&](const hdf5::VirtualSource& source) {
+  result["unwritten"] = listOf(env, storage.unwritten, [&](const hdf5::FrameRange& range) {
     Napi::Object item = Napi::Object::New(env);
-    item["file"] = source.file;
-    item["dataset"] = source.dataset;
-    item["firstFrame"] = source.firstFrame;
-    item["lastFrame"] = source.lastFrame;
-    item["sourceFramesNeeded"] = source.sourceFramesNeeded;
-    if (source.points) item["points"] = *source.points;
+    item["first"] = range.first;
+    item["count"] = range.count;
+    return item;
+  });
+  if (!storage.mappings) return result;
+  result["mappings"] = listOf(env, *storage.mappings, [&](const hdf5::Mapping& mapping) {
+    Napi::Object item = Napi::Object::New(env);
+    item["file"] = mapping.file;
+    item["dataset"] = mapping.dataset;
+    item["target"] = convert(env, mapping.target);
+    item["source"] = convert(env, mapping.source);
     return item;
   });
   return result;
@@ -70,8 +88,10 @@ Napi::Value openHdf5(const Napi::CallbackInfo& info) {
   });
   file["node"] =
       method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.node(path)); });
-  file["storage"] =
-      method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.storage(path)); });
+  file["storage"] = expose(info.Env(), [opened](const Napi::CallbackInfo& arguments) {
+    const uint32_t frameAxes = arguments[1].As<Napi::Number>();
+    return convert(arguments.Env(), opened->value().storage(arguments[0].As<Napi::String>(), frameAxes));
+  });
   file["close"] = expose(info.Env(), [opened](const Napi::CallbackInfo&) { opened->reset(); });
   return file;
 }

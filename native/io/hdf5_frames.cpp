@@ -4,9 +4,10 @@
 #include <functional>
 #include <numeric>
 
-#include "codecs/bitshuffle.hpp"
-#include "codecs/deflate.hpp"
+#include "io/file_readers.hpp"
 #include "io/frame_chunks.hpp"
+#include "io/hdf5_filters.hpp"
+#include "io/hdf5_storage.hpp"
 #include "support/buffer.hpp"
 #include "support/error.hpp"
 
@@ -17,14 +18,14 @@ namespace {
 constexpr size_t kChunkCacheBytes = size_t{256} << 20;
 constexpr size_t kChunkCacheSlots = 10007;
 
-bool weDecode(const Filter& filter) {
-  return filter.id == H5Z_FILTER_DEFLATE || filter.id == H5Z_FILTER_SHUFFLE || filter.isBitshuffleLz4();
-}
-
 // Each stage of these pipelines decodes to exactly one frame.
 bool weDecode(const std::vector<Filter>& filters) {
-  if (filters.size() == 2) return filters[0].id == H5Z_FILTER_SHUFFLE && filters[1].id == H5Z_FILTER_DEFLATE;
-  return filters.size() == 1 && weDecode(filters[0]);
+  return std::ranges::all_of(filters, &Filter::hasOwnDecoder) &&
+         (filters.size() < 2 || (filters.size() == 2 && filters[0].id == H5Z_FILTER_SHUFFLE));
+}
+
+size_t productOf(std::span<const hsize_t> lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), size_t{1}, std::multiplies());
 }
 
 // Fresh pages cost more than reading a chunk into them, so each thread keeps its own until they are far too many.
@@ -37,51 +38,73 @@ std::span<std::byte> chunkBuffer(size_t bytes) {
 // Compressed chunks that are whole frames are decoded here, outside the library's lock and so in parallel.
 class Frames final : public SourceReader {
  public:
-  Frames(const std::string& file, const std::string& path, const FrameLayout& layout) : layout_(layout) {
+  Frames(const std::string& file, const Hdf5Source& source, const FrameLayout& layout)
+      : source_(source), layout_(layout) {
     const auto held = lock();
     opened_ = openForReading(file);
-    dataset_ = openDataset(opened_, file, path);
+    dataset_ = openDataset(opened_, file, source.dataset);
     const Handle creation(H5Dget_create_plist(dataset_.id()));
     const Handle type(H5Dget_type(dataset_.id()));
-    std::vector<hsize_t> oneFrame = extentOf(Handle(H5Dget_space(dataset_.id())).id());
-    rank_ = oneFrame.size();
-    if (rank_ > 2) oneFrame[0] = 1;
-    std::vector<hsize_t> expected(std::max<size_t>(rank_, 2) - 2, 1);
-    expected.insert(expected.end(), {layout.rows, layout.columns});
-    if (oneFrame != expected || sampleTypeOf(type.id()) != layout.type) {
-      throw unreadable(file, "the dataset " + path + " changed after it was opened. Open the series again.");
+    oneFrame_ = shape_ = extentOf(Handle(H5Dget_space(dataset_.id())).id());
+    const size_t leading = shape_.size() - std::min(shape_.size(), source.frameAxes);
+    std::fill_n(oneFrame_.begin(), leading, 1);
+    if (shape_.size() < source.frameAxes || productOf(shape_) == 0 || shape_[leading] != layout.rows ||
+        productOf(oneFrame_) != layout.pixels() || sampleTypeOf(type.id()) != layout.type) {
+      throw unreadable(file, "the dataset " + source.dataset + " changed after it was opened. Open the series again.");
     }
 
+    const bool isHostType = H5Tequal(type.id(), memoryType(layout.type)) > 0;
+    if (isHostType && H5Pget_layout(creation.id()) == H5D_CONTIGUOUS && H5Dget_storage_size(dataset_.id()) > 0) {
+      address_ = H5Dget_offset(dataset_.id());
+    }
     filters_ = filtersOf(creation.id());
     const std::vector<hsize_t> chunk = chunkShapeOf(creation.id());
-    if (!chunk.empty())
-      chunkBytes_ = std::accumulate(chunk.begin(), chunk.end(), sizeOf(layout.type), std::multiplies());
-    decodesChunks_ = chunk == oneFrame && weDecode(filters_) && H5Tequal(type.id(), memoryType(layout.type)) > 0;
-    if (rank_ > 2 && !chunk.empty() && chunk[0] > 1) {
-      const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+    if (!chunk.empty()) chunkBytes_ = productOf(chunk) * sizeOf(layout.type);
+    // FrameChunks needs frames that differ on the first axis alone.
+    const bool isOneAxis = leading < 2 || source.step % productOf(std::span(shape_).subspan(1, leading - 1)) == 0;
+    decodesChunks_ = chunk == oneFrame_ && isOneAxis && weDecode(filters_) && isHostType;
+    if (!chunk.empty() && productOf(std::span(chunk).first(leading)) > 1) {
+      const Handle access = datasetAccess();
       H5Pset_chunk_cache(access.id(), kChunkCacheSlots, kChunkCacheBytes, 1.0);
       dataset_.close();
-      dataset_ = openDataset(opened_, file, path, access.id());
+      dataset_ = openDataset(opened_, file, source.dataset, access);
     }
+  }
+
+  // Set where the frames lie in the file as they do in memory.
+  std::optional<RawSource> plainSource() const {
+    if (address_ == HADDR_UNDEF) return std::nullopt;
+    return RawSource{address_ + source_.start * layout_.bytes(), source_.step * layout_.bytes(), false};
   }
 
   void read(size_t frame, std::span<std::byte> destination) const override {
     if (!decodesChunks_) return readThroughLibrary(frame, destination);
     const FrameChunks::Chunk stored = chunks_.find(offsetOf(frame));
+    if (filters_.empty()) {
+      chunks_.read(offsetOf(frame), stored, destination);
+      return;
+    }
+    if (stored.bytes > 2 * destination.size() + 4096) throw CorruptData("its chunk is far larger than a frame");
     const std::span<std::byte> chunk = chunkBuffer(stored.bytes);
     const uint32_t skippedFilters = chunks_.read(offsetOf(frame), stored, chunk);
     std::vector<const Filter*> applied;
     for (size_t i = 0; i < filters_.size(); ++i) {
       if (!(skippedFilters >> i & 1)) applied.push_back(&filters_[i]);
     }
-    if (applied.size() < 2) return decode(applied.empty() ? nullptr : applied[0], chunk, destination);
+    if (applied.empty()) {
+      if (chunk.size() != destination.size()) throw CorruptData("its chunk is not the size of a frame");
+      std::ranges::copy(chunk, destination.begin());
+      return;
+    }
+    if (applied.size() == 1) return applied[0]->decode(chunk, destination);
     const Buffer<std::byte> shuffled(destination.size());
-    decode(applied[1], chunk, shuffled.span());
-    decode(applied[0], shuffled.span(), destination);
+    applied[1]->decode(chunk, shuffled.span());
+    applied[0]->decode(shuffled.span(), destination);
   }
 
   size_t packedBytes(size_t frame) const override {
-    if (!decodesChunks_ || !filters_[0].isBitshuffleLz4() || filters_[0].parameters[2] != sizeOf(layout_.type))
+    if (!decodesChunks_ || filters_.size() != 1 || !filters_[0].isBitshuffleLz4() ||
+        filters_[0].parameters[2] != sizeOf(layout_.type))
       return 0;
     // A chunk whose filter was skipped holds the plain frame, and only the index would say so.
     const size_t bytes = chunks_.find(offsetOf(frame)).bytes;
@@ -98,7 +121,8 @@ class Frames final : public SourceReader {
   void readThroughLibrary(size_t frame, std::span<std::byte> destination) const {
     const auto held = lock();
     const Handle fileSpace(H5Dget_space(dataset_.id()));
-    const Handle memorySpace = selectFrames(fileSpace.id(), frame, 1);
+    H5Sselect_hyperslab(fileSpace.id(), H5S_SELECT_SET, offsetOf(frame).data(), nullptr, oneFrame_.data(), nullptr);
+    const Handle memorySpace(H5Screate_simple(static_cast<int>(oneFrame_.size()), oneFrame_.data(), nullptr));
     if (readSelection(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(), chunkBytes_,
                       destination.data()) < 0) {
       throw CorruptData(lastError());
@@ -106,25 +130,17 @@ class Frames final : public SourceReader {
   }
 
   std::vector<hsize_t> offsetOf(size_t frame) const {
-    std::vector<hsize_t> offset(rank_, 0);
-    offset[0] = frame;
-    return offset;
+    return originOfFrame(shape_, source_.frameAxes, source_.start + frame * source_.step);
   }
 
-  void decode(const Filter* filter, std::span<const std::byte> chunk, std::span<std::byte> frame) const {
-    if (filter && filter->id == H5Z_FILTER_DEFLATE) return decodeDeflate(chunk, frame);
-    if (filter && filter->id == kBitshuffleFilter)
-      return decodeBitshuffle(chunk, filter->parameters[2], BlockCodec::Lz4, frame);
-    if (chunk.size() != frame.size()) throw CorruptData("its chunk is not the size of a frame");
-    if (filter) return unshuffleBytes(chunk, sizeOf(layout_.type), frame);
-    std::ranges::copy(chunk, frame.begin());
-  }
-
+  Hdf5Source source_;
   FrameLayout layout_;
   Handle opened_;
   Handle dataset_;
   FrameChunks chunks_{dataset_};
-  size_t rank_ = 0;
+  std::vector<hsize_t> shape_;
+  std::vector<hsize_t> oneFrame_;
+  haddr_t address_ = HADDR_UNDEF;
   size_t chunkBytes_ = 0;
   std::vector<Filter> filters_;
   bool decodesChunks_ = false;
@@ -133,7 +149,9 @@ class Frames final : public SourceReader {
 }  // namespace
 
 std::unique_ptr<SourceReader> openFrames(const std::string& file, const Hdf5Source& source, const FrameLayout& layout) {
-  return std::make_unique<Frames>(file, source.dataset, layout);
+  auto frames = std::make_unique<Frames>(file, source, layout);
+  if (const auto plain = frames->plainSource()) return openRaw(file, *plain, layout, true);
+  return frames;
 }
 
 }  // namespace fiducial::hdf5

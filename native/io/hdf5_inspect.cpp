@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
-#include <numeric>
 
 #include "support/error.hpp"
 
@@ -72,71 +71,6 @@ std::string identityOf(hid_t object) {
   return std::to_string(info.fileno) + ":" + std::to_string(address);
 }
 
-// Whether every chunk that starts at `offset` on the axes before `axis` exists.
-bool chunksExist(hid_t dataset, const std::vector<hsize_t>& shape, const std::vector<hsize_t>& chunk,
-                 std::vector<hsize_t> offset, size_t axis) {
-  if (axis == shape.size()) {
-    hsize_t bytes = 0;
-    return H5Dget_chunk_storage_size(dataset, offset.data(), &bytes) >= 0 && bytes > 0;
-  }
-  for (; offset[axis] < shape[axis]; offset[axis] += chunk[axis]) {
-    if (!chunksExist(dataset, shape, chunk, offset, axis + 1)) return false;
-  }
-  return true;
-}
-
-std::vector<hsize_t> unwrittenFramesOf(hid_t dataset, hid_t creation, const std::vector<hsize_t>& shape) {
-  const bool isStack = shape.size() > 2;
-  const hsize_t frames = isStack ? shape[0] : 1;
-  const std::vector<hsize_t> chunk = chunkShapeOf(creation);
-  std::vector<hsize_t> unwritten;
-  if (chunk.empty()) {
-    if (H5Dget_storage_size(dataset) == 0 && H5Pget_external_count(creation) == 0) unwritten.resize(frames);
-    std::iota(unwritten.begin(), unwritten.end(), 0);
-    return unwritten;
-  }
-  const hsize_t step = isStack ? chunk[0] : 1;
-  std::vector<hsize_t> offset(shape.size(), 0);
-  for (hsize_t first = 0; first < frames; first += step) {
-    offset[0] = first;
-    if (chunksExist(dataset, shape, chunk, offset, isStack ? 1 : 0)) continue;
-    for (hsize_t frame = first; frame < std::min(frames, first + step); ++frame) unwritten.push_back(frame);
-  }
-  return unwritten;
-}
-
-std::string virtualName(hid_t creation, size_t index, decltype(&H5Pget_virtual_filename) get) {
-  std::string name(static_cast<size_t>(std::max<ssize_t>(0, get(creation, index, nullptr, 0))), '\0');
-  get(creation, index, name.data(), name.size() + 1);
-  return name;
-}
-
-std::vector<VirtualSource> virtualSourcesOf(hid_t creation, bool isStack) {
-  size_t count = 0;
-  H5Pget_virtual_count(creation, &count);
-  std::vector<VirtualSource> sources(count);
-  for (size_t i = 0; i < count; ++i) {
-    VirtualSource& source = sources[i];
-    source.file = virtualName(creation, i, H5Pget_virtual_filename);
-    source.dataset = virtualName(creation, i, H5Pget_virtual_dsetname);
-    const Handle target(H5Pget_virtual_vspace(creation, i));
-    hsize_t start[H5S_MAX_RANK] = {};
-    hsize_t end[H5S_MAX_RANK] = {};
-    const hssize_t points = H5Sget_select_npoints(target.id());
-    if (points < 0 || H5Sget_select_bounds(target.id(), start, end) < 0) continue;
-    source.points = static_cast<hsize_t>(points);
-    source.firstFrame = isStack ? start[0] : 0;
-    source.lastFrame = isStack ? end[0] : 0;
-
-    const Handle origin(H5Pget_virtual_srcspace(creation, i));
-    const bool takesPart = H5Sget_select_type(origin.id()) == H5S_SEL_HYPERSLABS;
-    if (takesPart && extentOf(origin.id()).size() > 2 && H5Sget_select_bounds(origin.id(), start, end) >= 0) {
-      source.sourceFramesNeeded = end[0] + 1;
-    }
-  }
-  return sources;
-}
-
 }  // namespace
 
 Inspector::Inspector(const std::string& file) : file_(file) {
@@ -169,7 +103,9 @@ std::vector<Link> Inspector::links(const std::string& group) const {
 
 std::optional<Node> Inspector::node(const std::string& path) const {
   const auto held = lock();
-  const Handle object(H5Oopen(opened_.id(), path.c_str(), H5P_DEFAULT));
+  // A dataset needs its own access list, which decides an unlimited virtual one's length.
+  Handle object(H5Dopen2(opened_.id(), path.c_str(), datasetAccess().id()));
+  if (!object) object = Handle(H5Oopen(opened_.id(), path.c_str(), H5P_DEFAULT));
   if (!object) return std::nullopt;
   Node found;
   found.isGroup = H5Iget_type(object.id()) == H5I_GROUP;
@@ -189,22 +125,13 @@ std::optional<Node> Inspector::node(const std::string& path) const {
   return found;
 }
 
-Storage Inspector::storage(const std::string& path) const {
+Storage Inspector::storage(const std::string& path, size_t frameAxes) const {
   const auto held = lock();
   const Handle dataset = openDataset(opened_, file_, path);
-  const Handle creation(H5Dget_create_plist(dataset.id()));
-  const std::vector<hsize_t> shape = extentOf(Handle(H5Dget_space(dataset.id())).id());
-  Storage found;
-  for (const Filter& filter : filtersOf(creation.id())) {
-    const bool decodable = filter.id == kBitshuffleFilter ? filter.isBitshuffleLz4() : H5Zfilter_avail(filter.id) > 0;
-    if (!decodable) found.undecodableFilters.push_back(filter.id);
+  if (extentOf(Handle(H5Dget_space(dataset.id())).id()).size() < frameAxes) {
+    throw unreadable(file_, "the dataset " + path + " changed after it was opened.");
   }
-  if (H5Pget_layout(creation.id()) == H5D_VIRTUAL) {
-    found.virtualSources = virtualSourcesOf(creation.id(), shape.size() > 2);
-  } else {
-    found.unwrittenFrames = unwrittenFramesOf(dataset.id(), creation.id(), shape);
-  }
-  return found;
+  return storageOf(dataset.id(), frameAxes);
 }
 
 }  // namespace fiducial::hdf5

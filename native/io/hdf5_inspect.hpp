@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "io/hdf5_library.hpp"
+#include "io/hdf5_storage.hpp"
 
 namespace fiducial::hdf5 {
 
@@ -27,22 +27,6 @@ struct Node {
   Values values;  // Filled for small datasets only.
 };
 
-struct VirtualSource {
-  std::string file;
-  std::string dataset;
-  hsize_t firstFrame = 0;
-  hsize_t lastFrame = 0;
-  std::optional<hsize_t> points;  // Empty where the mapping is unlimited.
-  hsize_t sourceFramesNeeded = 0;
-};
-
-// What stands between a dataset and its pixels.
-struct Storage {
-  std::vector<int> undecodableFilters;
-  std::vector<hsize_t> unwrittenFrames;  // libhdf5 would return the fill value for these.
-  std::optional<std::vector<VirtualSource>> virtualSources;
-};
-
 // The structure and metadata of one file. Pixels are read through hdf5_frames.hpp.
 class Inspector {
  public:
@@ -51,7 +35,7 @@ class Inspector {
   std::vector<Link> links(const std::string& group) const;
   // Empty where the path leads nowhere.
   std::optional<Node> node(const std::string& path) const;
-  Storage storage(const std::string& path) const;
+  Storage storage(const std::string& path, size_t frameAxes) const;
 
  private:
   std::string file_;

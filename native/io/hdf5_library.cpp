@@ -1,36 +1,23 @@
 #include "io/hdf5_library.hpp"
 
 #include <array>
-#include <memory>
+#include <cstring>
 
-#include "codecs/bitshuffle.hpp"
+#include "io/hdf5_filters.hpp"
+#include "io/input_file.hpp"
 #include "support/error.hpp"
 
 namespace fiducial::hdf5 {
 namespace {
 
-size_t expectedChunkBytes = 0;  // Guarded by the library's lock.
-
-// Serves chunks that are not whole frames, which libhdf5 has to assemble itself.
-size_t bitshuffleFilter(unsigned flags, size_t parameterCount, const unsigned parameters[], size_t bytes,
-                        size_t* bufferSize, void** buffer) {
-  // A corrupt size must not reach the allocator: LZ4 cannot pack more than 255 to 1, and malloc has a limit here.
-  constexpr size_t kLargestChunk = size_t{1} << 30;
-  const Filter filter{kBitshuffleFilter, {parameters, parameters + parameterCount}};
-  if (!(flags & H5Z_FLAG_REVERSE) || !filter.isBitshuffleLz4()) return 0;
-  try {
-    const std::span chunk(static_cast<const std::byte*>(*buffer), bytes);
-    const size_t size = bitshuffleDecodedSize(chunk);
-    if (size > std::min(kLargestChunk, bytes * 256) || (expectedChunkBytes && size != expectedChunkBytes)) return 0;
-    std::unique_ptr<void, decltype(&H5free_memory)> decoded(H5allocate_memory(size, false), H5free_memory);
-    if (!decoded) return 0;
-    decodeBitshuffle(chunk, parameters[2], BlockCodec::Lz4, {static_cast<std::byte*>(decoded.get()), size});
-    H5free_memory(std::exchange(*buffer, decoded.release()));
-    *bufferSize = size;
-    return size;
-  } catch (const std::exception&) {
-    return 0;
+// Superblocks of version 3 have flags, of which 4 says that a SWMR writer has the file open.
+bool hasSwmrWriter(const InputFile& file) {
+  std::array<unsigned char, 12> block{};
+  for (uint64_t at = 0; at + block.size() <= file.size(); at = std::max<uint64_t>(512, 2 * at)) {
+    file.read(at, std::as_writable_bytes(std::span(block)));
+    if (std::memcmp(block.data(), "\x89HDF", 4) == 0) return block[8] >= 3 && (block[11] & 4) != 0;
   }
+  return false;
 }
 
 void initialise() {
@@ -38,9 +25,7 @@ void initialise() {
   H5dont_atexit();
   // Results must not depend on what HDF5_PLUGIN_PATH happens to hold.
   H5PLset_loading_state(0);
-  static const H5Z_class2_t bitshuffle{H5Z_CLASS_T_VERS, kBitshuffleFilter, 0,       1,
-                                       "bitshuffle",     nullptr,           nullptr, bitshuffleFilter};
-  H5Zregister(&bitshuffle);
+  registerFilters();
 }
 
 }  // namespace
@@ -84,13 +69,26 @@ Handle unlockedAccess() {
 
 Handle openForReading(const std::string& file) {
   const Handle access = unlockedAccess();
-  Handle opened(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access.id()));
+  const auto input = InputFile::open(file);
+  // The default driver looks a file's name up again, and an unpacked file has none.
+  if (input->isUnpacked()) H5Pset_fapl_stdio(access.id());
+  const std::string name = input->isUnpacked() ? input->alias() : file;
+  const bool follows = !input->isUnpacked() && hasSwmrWriter(*input);
+  Handle opened(follows ? H5Fopen(name.c_str(), H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access.id()) : -1);
+  if (!opened) opened = Handle(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access.id()));
   if (!opened) throw unreadable(file, "cannot be opened as HDF5 (" + lastError() + ").");
   return opened;
 }
 
-Handle openDataset(const Handle& opened, const std::string& file, const std::string& path, hid_t access) {
-  Handle dataset(H5Dopen2(opened.id(), path.c_str(), access));
+Handle datasetAccess() {
+  constexpr hsize_t kLongestGap = 16;
+  Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+  H5Pset_virtual_printf_gap(access.id(), kLongestGap);
+  return access;
+}
+
+Handle openDataset(const Handle& opened, const std::string& file, const std::string& path, const Handle& access) {
+  Handle dataset(H5Dopen2(opened.id(), path.c_str(), access.id()));
   if (!dataset) throw unreadable(file, "the dataset " + path + " cannot be opened (" + lastError() + ").");
   return dataset;
 }
@@ -121,26 +119,6 @@ std::vector<hsize_t> chunkShapeOf(hid_t creation) {
   std::vector<hsize_t> shape(H5S_MAX_RANK);
   shape.resize(static_cast<size_t>(std::max(0, H5Pget_chunk(creation, H5S_MAX_RANK, shape.data()))));
   return shape;
-}
-
-std::vector<Filter> filtersOf(hid_t creation) {
-  std::vector<Filter> filters;
-  for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
-    std::vector<unsigned> parameters(16);
-    size_t count = parameters.size();
-    const H5Z_filter_t id =
-        H5Pget_filter2(creation, static_cast<unsigned>(i), nullptr, &count, parameters.data(), 0, nullptr, nullptr);
-    parameters.resize(std::min(count, parameters.size()));
-    filters.push_back({id, parameters});
-  }
-  return filters;
-}
-
-herr_t readSelection(hid_t dataset, hid_t type, hid_t memorySpace, hid_t fileSpace, size_t chunkBytes, void* into) {
-  expectedChunkBytes = chunkBytes;
-  const herr_t status = H5Dread(dataset, type, memorySpace, fileSpace, H5P_DEFAULT, into);
-  expectedChunkBytes = 0;
-  return status;
 }
 
 Handle selectFrames(hid_t fileSpace, hsize_t first, hsize_t count) {

@@ -12,8 +12,6 @@
 
 namespace fiducial::hdf5 {
 
-inline constexpr H5Z_filter_t kBitshuffleFilter = 32008;
-
 // Every call into libhdf5 happens under this lock, because not every build of it is thread-safe.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> lock();
 
@@ -43,8 +41,12 @@ class Handle {
 
 // File access that takes no file lock, so that a detector writing to the same file is never blocked.
 Handle unlockedAccess();
+// Follows a SWMR writer's protocol where the file says that it has one.
 Handle openForReading(const std::string& file);
-Handle openDataset(const Handle& opened, const std::string& file, const std::string& path, hid_t access = H5P_DEFAULT);
+// Looks past absent files of a virtual dataset whose sources are numbered.
+Handle datasetAccess();
+Handle openDataset(const Handle& opened, const std::string& file, const std::string& path,
+                   const Handle& access = datasetAccess());
 
 hid_t memoryType(SampleType type);
 // Empty for what is not a plain number.
@@ -52,18 +54,6 @@ std::optional<SampleType> sampleTypeOf(hid_t type);
 std::vector<hsize_t> extentOf(hid_t space);
 // Empty unless the dataset is chunked.
 std::vector<hsize_t> chunkShapeOf(hid_t creation);
-
-struct Filter {
-  H5Z_filter_t id = 0;
-  std::vector<unsigned> parameters;
-
-  bool isBitshuffleLz4() const { return id == kBitshuffleFilter && parameters.size() > 4 && parameters[4] == 2; }
-};
-std::vector<Filter> filtersOf(hid_t creation);
-
-// H5Dread, given the size of the dataset's chunks or 0 if it has none. libhdf5 1.10 reads a whole chunk out of
-// whatever a filter returns, so ours has to refuse a corrupt chunk that decodes to less.
-herr_t readSelection(hid_t dataset, hid_t type, hid_t memorySpace, hid_t fileSpace, size_t chunkBytes, void* into);
 
 // Selects whole frames of a dataset whose last two axes are rows and columns, and returns the matching memory space.
 Handle selectFrames(hid_t fileSpace, hsize_t first, hsize_t count);

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "codecs/rearrange.hpp"
+#include "io/input_file.hpp"
 #include "support/buffer.hpp"
 #include "support/error.hpp"
 
@@ -38,7 +40,8 @@ File open(const std::string& file, const char* mode) {
 
 // No memory mapping, which would turn a file that shrinks into a crash, and strips as they are stored.
 File openForReading(const std::string& file) {
-  File opened = open(file, "rmc");
+  const auto input = InputFile::open(file);
+  File opened = open(input->isUnpacked() ? input->alias() : file, "rmc");
   if (!opened) throw unreadable(file, "cannot be opened as TIFF (" + lastMessage() + ").");
   return opened;
 }
@@ -60,6 +63,11 @@ const char* kindOf(uint16_t sampleFormat) {
   return sampleFormat == SAMPLEFORMAT_INT ? "int" : sampleFormat == SAMPLEFORMAT_IEEEFP ? "float" : "complex";
 }
 
+bool hasSeparatePlanes(TIFF* file) {
+  return field<uint16_t>(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
+         field<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL) > 1;
+}
+
 Page describePage(TIFF* file) {
   Page page;
   page.directoryOffset = TIFFCurrentDirOffset(file);
@@ -68,8 +76,14 @@ Page describePage(TIFF* file) {
   page.bitsPerSample = field<uint16_t>(file, TIFFTAG_BITSPERSAMPLE);
   page.samplesPerPixel = field<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL);
   page.type = findSampleType(kindOf(field<uint16_t>(file, TIFFTAG_SAMPLEFORMAT)) + std::to_string(page.bitsPerSample));
+  if (page.bitsPerSample == 1 && page.samplesPerPixel == 1) page.type = SampleType::Uint8;
   page.compression = field<uint16_t>(file, TIFFTAG_COMPRESSION);
   page.hasCodec = TIFFIsCODECConfigured(static_cast<uint16_t>(page.compression));
+  const auto photometric = field<uint16_t>(file, TIFFTAG_PHOTOMETRIC);
+  // libtiff turns YCbCr into RGB only as a part of decoding JPEG.
+  const bool becomesRgb = photometric == PHOTOMETRIC_YCBCR && page.compression == COMPRESSION_JPEG && page.hasCodec &&
+                          TIFFSetField(file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  page.isColour = photometric == PHOTOMETRIC_RGB || becomesRgb;
   page.isPreview = field<uint32_t>(file, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE;
   page.description = textField(file, TIFFTAG_IMAGEDESCRIPTION);
   page.model = textField(file, TIFFTAG_MODEL);
@@ -81,7 +95,7 @@ Page describePage(TIFF* file) {
   if (!offsets || !lengths || pieces == 0) return page;
   const uint64_t stripBytes = tiled ? 0 : TIFFStripSize64(file);
   const uint64_t imageBytes = TIFFScanlineSize64(file) * page.rows;
-  bool plain = !tiled && page.compression == COMPRESSION_NONE &&
+  bool plain = !tiled && !hasSeparatePlanes(file) && page.bitsPerSample > 1 && page.compression == COMPRESSION_NONE &&
                field<uint16_t>(file, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB && offsets[0] > 0;
   uint64_t end = 0;
   for (uint32_t i = 0; i < pieces; ++i) {
@@ -95,33 +109,59 @@ Page describePage(TIFF* file) {
   return page;
 }
 
-void readStrips(TIFF* file, std::span<std::byte> frame) {
+void readStrips(TIFF* file, uint16_t plane, std::span<std::byte> image) {
   const auto stripBytes = static_cast<size_t>(TIFFStripSize64(file));
   if (stripBytes == 0) throw CorruptData(lastMessage());
-  for (size_t start = 0, strip = 0; start < frame.size(); start += stripBytes, ++strip) {
-    const auto bytes = static_cast<tmsize_t>(std::min(stripBytes, frame.size() - start));
-    if (TIFFReadEncodedStrip(file, static_cast<uint32_t>(strip), &frame[start], bytes) != bytes) {
-      throw CorruptData(lastMessage());
+  uint32_t strip = TIFFComputeStrip(file, 0, plane);
+  for (size_t start = 0; start < image.size(); start += stripBytes, ++strip) {
+    const auto bytes = static_cast<tmsize_t>(std::min(stripBytes, image.size() - start));
+    // libtiff takes a short uncompressed strip's missing bytes from whatever follows it.
+    const bool isShort = field<uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                         TIFFGetStrileByteCount(file, strip) < static_cast<uint64_t>(bytes);
+    if (isShort) throw CorruptData("a strip is shorter than its pixels");
+    if (TIFFReadEncodedStrip(file, strip, &image[start], bytes) != bytes) throw CorruptData(lastMessage());
+  }
+}
+
+void readTiles(TIFF* file, uint16_t plane, size_t rows, std::span<std::byte> image) {
+  const size_t width = field<uint32_t>(file, TIFFTAG_TILEWIDTH);
+  const size_t height = field<uint32_t>(file, TIFFTAG_TILELENGTH);
+  const size_t tileRowBytes = TIFFTileRowSize64(file);
+  if (tileRowBytes == 0 || height == 0 || width * height > (size_t{1} << 30)) {
+    throw CorruptData("its tile size is impossible");
+  }
+  const size_t rowBytes = image.size() / rows;
+  const Buffer<std::byte> tile(tileRowBytes * height);
+  const auto bytes = static_cast<tmsize_t>(tile.size());
+  for (size_t top = 0; top < rows; top += height) {
+    for (size_t left = 0, at = 0; at < rowBytes; left += width, at += tileRowBytes) {
+      const uint32_t index = TIFFComputeTile(file, static_cast<uint32_t>(left), static_cast<uint32_t>(top), 0, plane);
+      if (TIFFGetStrileByteCount(file, index) == 0) throw CorruptData("a tile was never written");
+      if (TIFFReadEncodedTile(file, index, tile.data(), bytes) != bytes) throw CorruptData(lastMessage());
+      for (size_t row = 0; row < std::min(height, rows - top); ++row) {
+        std::memcpy(&image[(top + row) * rowBytes + at], &tile[row * tileRowBytes],
+                    std::min(tileRowBytes, rowBytes - at));
+      }
     }
   }
 }
 
-void readTiles(TIFF* file, const FrameLayout& layout, std::span<std::byte> frame) {
-  const size_t sample = sizeOf(layout.type);
-  const size_t width = field<uint32_t>(file, TIFFTAG_TILEWIDTH);
-  const size_t height = field<uint32_t>(file, TIFFTAG_TILELENGTH);
-  if (width == 0 || height == 0 || width * height > (size_t{1} << 30)) throw CorruptData("its tile size is impossible");
-  const Buffer<std::byte> tile(width * height * sample);
-  const auto bytes = static_cast<tmsize_t>(tile.size());
-  for (size_t top = 0; top < layout.rows; top += height) {
-    for (size_t left = 0; left < layout.columns; left += width) {
-      const uint32_t index = TIFFComputeTile(file, static_cast<uint32_t>(left), static_cast<uint32_t>(top), 0, 0);
-      if (TIFFReadEncodedTile(file, index, tile.data(), bytes) != bytes) throw CorruptData(lastMessage());
-      for (size_t row = 0; row < std::min(height, layout.rows - top); ++row) {
-        std::memcpy(&frame[((top + row) * layout.columns + left) * sample], &tile[row * width * sample],
-                    std::min(width, layout.columns - left) * sample);
-      }
-    }
+void readPage(TIFF* file, const Page& page, std::span<std::byte> frame) {
+  const auto readPlane = [&](uint16_t plane, std::span<std::byte> image) {
+    return TIFFIsTiled(file) ? readTiles(file, plane, page.rows, image) : readStrips(file, plane, image);
+  };
+  if (page.bitsPerSample == 1) {
+    const size_t rowBytes = (page.columns + 7) / 8;
+    const Buffer<std::byte> bits(page.rows * rowBytes);
+    readPlane(0, bits.span());
+    return expandBits(bits.span(), page.columns, rowBytes, false, frame);
+  }
+  if (!hasSeparatePlanes(file)) return readPlane(0, frame);
+  // Only frames of bytes have several samples.
+  const Buffer<std::byte> image(frame.size() / page.samplesPerPixel);
+  for (uint16_t plane = 0; plane < page.samplesPerPixel; ++plane) {
+    readPlane(plane, image.span());
+    for (size_t i = 0; i < image.size(); ++i) frame[i * page.samplesPerPixel + plane] = image[i];
   }
 }
 
@@ -134,12 +174,11 @@ class PageReader final : public SourceReader {
     const File opened = openForReading(file_);
     if (!TIFFSetSubDirectory(opened.get(), directoryOffset_)) throw CorruptData(lastMessage());
     const Page page = describePage(opened.get());
-    if (page.rows != layout_.rows || page.columns != layout_.columns || page.type != layout_.type ||
-        page.samplesPerPixel != 1) {
+    if (page.rows != layout_.rows || page.columns * page.samplesPerPixel != layout_.columns ||
+        page.type != layout_.type) {
       throw unreadable(file_, "changed after it was opened. Open the series again.");
     }
-    if (TIFFIsTiled(opened.get())) return readTiles(opened.get(), layout_, destination);
-    readStrips(opened.get(), destination);
+    readPage(opened.get(), page, destination);
   }
 
  private:
@@ -150,14 +189,19 @@ class PageReader final : public SourceReader {
 
 }  // namespace
 
-Contents inspect(const std::string& file) {
+Contents inspect(const std::string& file, size_t mostPages) {
   const File opened = openForReading(file);
   Contents contents;
   contents.bigEndian = TIFFIsBigEndian(opened.get());
   for (;;) {
     contents.pages.push_back(describePage(opened.get()));
     std::ranges::move(std::exchange(messages, {}), std::back_inserter(contents.warnings));
+    contents.pageCount = contents.pages.size();
     if (TIFFLastDirectory(opened.get())) return contents;
+    if (contents.pageCount == mostPages) {
+      contents.pageCount = std::max<size_t>(mostPages + 1, TIFFNumberOfDirectories(opened.get()));
+      return contents;
+    }
     if (!TIFFReadDirectory(opened.get())) {
       throw unreadable(
           file, "page " + std::to_string(contents.pages.size()) + " is damaged or cut off (" + lastMessage() + ").");

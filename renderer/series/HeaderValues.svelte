@@ -19,6 +19,7 @@
     sensorMaterial: ['Sensor'],
     sensorThickness: ['Thickness', 'µm', 1e6],
     saturation: ['Saturation', 'ADU'],
+    dummy: ['Dummy', 'ADU'],
     flatApplied: ['Flat applied'],
   };
 

@@ -115,7 +115,7 @@ describe('bad input gets status 2, the file and the cause, and leaves no output'
   mkdirSync(at('empty'));
   it.for([
     [['absent.h5'], /absent\.h5.*no such file/],
-    [['notes.txt'], /notes\.txt.*not a TIFF or HDF5/],
+    [['notes.txt'], /notes\.txt.*no format that Fiducial knows/],
     [['empty'], /empty.*holds no/],
     [['cut-whole.h5'], /cut-whole\.h5.*truncated/],
     [['cut-whole.tif'], /cut-whole\.tif.*cut short/],
@@ -129,8 +129,7 @@ describe('bad input gets status 2, the file and the cause, and leaves no output'
     [['short-chunk.h5'], /short-chunk\.h5: frame 37.*damaged/],
     [['blosc.h5'], /blosc\.h5.*filter 32001/],
     [['huge.h5'], /huge\.h5.*limit/],
-    [['colour.tif'], /colour\.tif.*3 samples/],
-    [['float64.h5'], /float64\.h5.*float64 frames/],
+    [['colour.tif'], /colour\.tif.*--component/],
     [['no-images.h5'], /no-images\.h5.*no image/],
     [['two-datasets.h5'], /two-datasets\.h5.*\/a, \/b\/c/],
     [['two-datasets.h5::/d'], /two-datasets\.h5.*no dataset \/d/],

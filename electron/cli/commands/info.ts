@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Header } from '../../contract/series.ts';
 import { Preparer } from '../../core/recipe/preparer.ts';
-import { selectFrames, summarise } from '../../core/series/series.ts';
-import { detectorName } from '../../core/series/survey.ts';
+import { selectFrames } from '../../core/series/series.ts';
+import { summarise } from '../../core/series/opener.ts';
 import { printResult, table, warn } from '../output.ts';
 import { addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
 
@@ -20,7 +20,7 @@ export function addInfo(program: Command): void {
     const { recipe } = recipeFrom(files, options);
     const { series, survey, rules, warnings: recipeWarnings } = await new Preparer().prepare(recipe);
     const { indices, missing } = selectFrames(series, recipe.series.frames);
-    const summary = summarise(series, detectorName(series, survey));
+    const summary = summarise({ series, survey });
     const frames = indices.length + missing.length;
     const warnings = [...summary.warnings, ...recipeWarnings];
     warn(warnings);
@@ -29,8 +29,10 @@ export function addInfo(program: Command): void {
       { ...summary, frames, missingFrames: missing, rules, warnings },
       table([
         ['series', summary.name + (summary.simulated ? ' (simulated)' : '')],
+        ['format', summary.format],
         ['frames', missing.length > 0 ? `${frames}, of which ${missing.length} missing` : frames],
         ['shape', `${summary.rows} rows × ${summary.columns} columns, ${summary.dtype}`],
+        ...(summary.model ? [['catalogue', summary.model]] : []),
         ...headerRows(summary.header),
         ...Object.entries(rules).map(([name, list]) => [name, list.join('; ') || 'no rule']),
       ]),

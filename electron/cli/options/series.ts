@@ -1,9 +1,13 @@
-import { Option } from 'commander';
-import type { Recipe } from '../../contract/recipe.ts';
-import { frameRange, numberFrom } from '../option-values.ts';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Recipe, Shape } from '../../contract/recipe.ts';
+import { frameRange, frameShape, numberFrom } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
+import { addReadFlags, withReadFlags, type ReadFlags } from './reading.ts';
 
-export interface SeriesOptions {
+export interface SeriesOptions extends ReadFlags {
+  detector?: string;
+  modules?: Shape;
+  moduleGaps?: Shape;
   frames?: Recipe['series']['frames'];
   mask?: string;
   maskErrors?: boolean;
@@ -11,6 +15,19 @@ export interface SeriesOptions {
   dummy?: number;
   deltaDummy?: number;
   saturation?: number;
+}
+
+function gapSizes(text: string): Shape {
+  const [, rows, columns] = /^\s*(\d{1,9})\s*,\s*(\d{1,9})\s*$/.exec(text) ?? [];
+  if (rows === undefined) throw new InvalidArgumentError('Write ROWS,COLS.');
+  return [Number(rows), Number(columns)];
+}
+
+function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe['series']['detector'] {
+  if (moduleGaps && !modules) throw needs('--module-gaps', '--modules');
+  if (modules && detector !== undefined && detector.toLowerCase() !== 'custom')
+    throw needs('--modules', '--detector custom');
+  return modules ? { module: modules, gap: moduleGaps ?? [0, 0] } : detector;
 }
 
 /** The frames, and what decides which of their pixels are valid. */
@@ -23,14 +40,22 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
       .addOption(new Option('--markers <rule>', 'whether special values mark invalid pixels').choices(['auto', 'none']))
       .option('--dummy <value>', 'a raw value that marks an error', numberFrom())
       .option('--delta-dummy <width>', 'the tolerance around the dummy', numberFrom(0))
-      .option('--saturation <value>', 'the largest valid count', numberFrom());
+      .option('--saturation <value>', 'the largest valid count', numberFrom())
+      .option('--detector <name>', "a detector of the catalogue, or none; by default matched by the frames' shape")
+      .option('--modules <rows,cols>', "the size of a custom detector's modules", frameShape)
+      .option('--module-gaps <rows,cols>', 'the gaps between them (default 0,0)', gapSizes);
+    addReadFlags(command);
   },
 
   apply(base, options) {
     if (options.deltaDummy !== undefined && options.dummy === undefined && !base.dummy.enabled)
       throw needs('--delta-dummy', '--dummy');
     return {
-      series: { ...base.series, frames: options.frames ?? base.series.frames },
+      series: {
+        files: withReadFlags(base.series.files, options),
+        frames: options.frames ?? base.series.frames,
+        detector: detectorFrom(options) ?? base.series.detector,
+      },
       mask: {
         ...base.mask,
         file: options.mask ?? base.mask.file,

@@ -1,11 +1,21 @@
 import { z } from 'zod';
-import { enabled, index, inputSchema } from './basics.ts';
+import { enabled, index, inputSchema, shapeSchema } from './basics.ts';
+
+/** A detector that the catalogue lacks: equal modules in a grid, with sizes as rows and columns. */
+export const customDetectorSchema = z.strictObject({
+  module: shapeSchema,
+  gap: z.tuple([index, index]),
+  pixelSize: z.number().positive().optional(),
+});
+export type CustomDetector = z.infer<typeof customDetectorSchema>;
 
 /** The frames, and what decides which of their values are valid. */
 export const seriesFields = {
   series: z.strictObject({
     files: z.array(inputSchema).min(1),
     frames: z.strictObject({ start: index, end: index.nullable() }).nullable().default(null),
+    /** A name in the catalogue, or 'none'. Without it, the detector is matched by the frames' shape. */
+    detector: z.union([z.string(), customDetectorSchema]).optional(),
   }),
   markers: z.enum(['auto', 'none']).default('auto'),
   dummy: z

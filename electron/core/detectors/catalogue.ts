@@ -1,38 +1,78 @@
-import families from '../../../resources/detectors.json' with { type: 'json' };
+import modular from '../../../resources/detectors.json' with { type: 'json' };
+import singleSensor from '../../../resources/single-sensor-detectors.json' with { type: 'json' };
 import type { Shape } from '../../contract/recipe.ts';
 import type { Header } from '../../contract/series.ts';
 
 export interface DetectorModel {
   name: string;
+  family: string;
   /** Matches the family's name in a header. */
   headerPattern: RegExp;
+  /** The names in a PONI file that mean this very shape and pixel size. */
   pyfaiNames: string[];
-  pixelSize: number;
+  /** Absent for a custom detector that was given none. */
+  pixelSize?: number;
   shape: Shape;
   module: Shape;
   gap: Shape;
+  /** From one chip's first pixel to the next one's, where the pixels between chips are larger. */
+  chipPitch?: number;
 }
+export type CatalogueModel = DetectorModel & { pixelSize: number };
 
-export const catalogue: DetectorModel[] = families.flatMap(({ headerPattern, pixelSize, module, gap, models }) =>
-  models.map(({ name, shape, pyfaiNames }) => ({
-    name,
+const modularModels = modular.flatMap(({ models, headerPattern, module, gap, ...shared }) =>
+  models.map(({ shape, ...names }): CatalogueModel => ({
+    ...shared,
+    ...names,
     headerPattern: new RegExp(headerPattern, 'i'),
-    pyfaiNames,
-    pixelSize,
     shape: shape as Shape,
     module: module as Shape,
     gap: gap as Shape,
   })),
 );
 
-export function modelWithShape(rows: number, columns: number): DetectorModel | undefined {
-  return catalogue.find(({ shape }) => shape[0] === rows && shape[1] === columns);
+/** Each binning is a model of its own. pyFAI's names for these leave the binning open. */
+const singleSensorModels = singleSensor.flatMap(({ family, models }) =>
+  models.flatMap(({ name, headerPattern, shape: full, pixelSize, binnings }) =>
+    binnings.map((binning): CatalogueModel => {
+      const shape = full.map((length) => length / binning) as Shape;
+      return {
+        name: binning > 1 ? `${name}, binned ${binning}x${binning}` : name,
+        family,
+        headerPattern: new RegExp(headerPattern, 'i'),
+        pyfaiNames: [],
+        pixelSize: pixelSize * binning,
+        shape,
+        module: shape,
+        gap: [0, 0],
+      };
+    }),
+  ),
+);
+
+export const catalogue: CatalogueModel[] = [...modularModels, ...singleSensorModels];
+
+export function modelsWithShape(rows: number, columns: number): CatalogueModel[] {
+  return catalogue.filter(({ shape }) => shape[0] === rows && shape[1] === columns);
+}
+
+/** The first of them. Several detectors may share a shape, so a series' survey knows better. */
+export function modelWithShape(rows: number, columns: number): CatalogueModel | undefined {
+  return modelsWithShape(rows, columns)[0];
+}
+
+const plainName = (name: string): string => name.toLowerCase().replace(/cdte|[\s_,-]/g, '');
+
+/** The models that a typed name can mean: one, or one for each binning. */
+export function modelsNamed(written: string): CatalogueModel[] {
+  return catalogue.filter(({ name, pyfaiNames }) =>
+    [name, name.replace(/,.*/, ''), ...pyfaiNames].map(plainName).includes(plainName(written)),
+  );
 }
 
 /** pyFAI takes its detectors' names in any case, with or without spaces, and with CdTe in several places. */
-export function modelNamedByPyfai(written: string): (DetectorModel & { pyfaiName: string }) | undefined {
-  const plain = (name: string): string =>
-    name.toLowerCase().replace(/cdte|[\s_-]/g, '') + (/cdte/i.test(name) ? 'cdte' : '');
+export function modelNamedByPyfai(written: string): (CatalogueModel & { pyfaiName: string }) | undefined {
+  const plain = (name: string): string => plainName(name) + (/cdte/i.test(name) ? 'cdte' : '');
   for (const model of catalogue) {
     const pyfaiName = model.pyfaiNames.find((name) => plain(name) === plain(written));
     if (pyfaiName) return { ...model, pyfaiName };
@@ -50,6 +90,6 @@ export function hasIrregularPixels(pyfaiName: string): boolean {
 /** Such detectors give negative values as data, where counting ones use them as markers. */
 export function namesIntegratingDetector({ detector, detectorType }: Header): boolean {
   const integrating =
-    /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela/i;
+    /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
   return integrating.test(`${detector?.value ?? ''} ${detectorType?.value ?? ''}`);
 }

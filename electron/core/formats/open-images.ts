@@ -1,42 +1,65 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { FiducialError } from '../../contract/errors.ts';
 import { splitInput } from '../files/inputs.ts';
-import { reading } from '../files/system-errors.ts';
-import type { Format, Images, Role } from './format.ts';
+import { bruker } from './bruker.ts';
+import { cbf } from './cbf.ts';
+import { selectComponent } from './components.ts';
+import { edf } from './edf.ts';
+import { withBytes, type FileBytes } from './file-bytes.ts';
+import { fit2dMask } from './fit2d-mask.ts';
+import { unsupported, type Format, type Found, type Images, type OpenOptions, type Role } from './format.ts';
+import { ge } from './ge.ts';
 import { hdf5 } from './hdf5/hdf5.ts';
+import { openHeaderless } from './headerless.ts';
+import { mar345 } from './mar345.ts';
+import { npy } from './npy.ts';
+import { png } from './png.ts';
+import { sls } from './sls/sls.ts';
+import { smv } from './smv.ts';
 import { tiff } from './tiff.ts';
 
-const formats: Format[] = [tiff, hdf5];
-export const formatNames = formats.map(({ name }) => name).join(' or ');
+/** In the order in which they are tried: those with the surest signs come first. */
+const formats: Format[] = [tiff, png, npy, cbf, bruker, smv, mar345, fit2dMask, sls, hdf5, ge, edf];
+const formatNames = formats.map(({ name }) => name).join(', ');
 
 /** Formats are recognised by content, never by the file's name. */
-export function formatOf(file: string): Format | undefined {
-  return reading(file, () => {
-    // Opening a pipe or a terminal would wait for ever.
-    if (!statSync(file).isFile()) return undefined;
-    const descriptor = openSync(file, 'r');
-    try {
-      return formats.find((format) =>
-        format.recognises((offset, length) => {
-          const bytes = Buffer.alloc(length);
-          return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
-        }),
-      );
-    } finally {
-      closeSync(descriptor);
-    }
-  });
+const formatOf = (bytes: FileBytes): Format | undefined => formats.find((format) => format.recognises(bytes));
+
+export function isImageFile(file: string): boolean {
+  try {
+    return withBytes(file, formatOf) !== undefined;
+  } catch (error) {
+    if (error instanceof FiducialError && error.code === 'unsupported-file') return false;
+    throw error;
+  }
 }
 
-export function openImages(input: string, role: Role): Images {
-  const { file, dataset } = splitInput(input);
-  const format = formatOf(file);
+function find(bytes: FileBytes, options: OpenOptions): Found {
+  const { file } = bytes;
+  if (bytes.start.length === 0) throw unsupported(file, 'is empty');
+  if (options.shape ?? options.dtype) return openHeaderless(bytes, options);
+  const format = formatOf(bytes);
   if (!format) {
-    const cause = statSync(file).size === 0 ? 'is empty' : `is not a ${formatNames} file, which is what Fiducial reads`;
-    throw new FiducialError('unsupported-file', `${file}: ${cause}.`);
+    throw new FiducialError(
+      'unsupported-file',
+      `${file}: is in no format that Fiducial knows (${formatNames}). If it holds pixels without a header, ` +
+        'give their shape and type, as in FILE::shape=512x1024,dtype=uint16.',
+      // The window takes an empty list of choices as the cue to ask for those.
+      [],
+    );
   }
-  if (dataset !== undefined && format !== hdf5) {
+  if (options.dataset !== undefined && format !== hdf5) {
     throw new FiducialError('bad-option', `${file}: is ${format.name}, and only HDF5 files have datasets to pick.`);
   }
-  return format.open(file, { role, dataset });
+  return { format: format.name, ...format.open(bytes, options) };
+}
+
+export function openImages(input: string, role: Role, isOneOfMany = false): Images {
+  const { file, dataset, options: given } = splitInput(input);
+  const options = { ...given, role, dataset, isOneOfMany };
+  const found = withBytes(file, (bytes) => find(bytes, options), isOneOfMany);
+  const images = { format: '', header: {}, ownMasks: [], simulated: false, linkedFiles: [], warnings: [], ...found };
+  if (role === 'series' && given?.channel && !images.channels) {
+    throw new FiducialError('bad-option', `${file}: has only one channel.`);
+  }
+  return selectComponent(input, images, options);
 }

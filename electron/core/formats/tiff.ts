@@ -1,68 +1,92 @@
-import { statSync } from 'node:fs';
-import { FiducialError } from '../../contract/errors.ts';
-import type { FrameLayout, FrameRun, TiffPage } from '../native/file-types.ts';
+import type { FrameLayout, FrameRun, TiffContents, TiffPage } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
-import { checkLimits, requireSameLayout, type Format } from './format.ts';
+import {
+  checkLimits,
+  damaged,
+  limits,
+  rawRun,
+  requireSameLayout,
+  unsupported,
+  type Format,
+  type Run,
+} from './format.ts';
+import { readMarccdHeader } from './marccd-header.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 
 const signatures = ['49492a00', '4d4d002a', '49492b00', '4d4d002b'];
+/** Any further pages are looked at when they are needed. */
+const pagesAtOnce = 16;
 
 function layoutOf(file: string, page: TiffPage, fileSize: number): FrameLayout {
-  const { dtype, rows, columns } = page;
-  const refuse = (cause: string): FiducialError => new FiducialError('unsupported-file', `${file}: ${cause}.`);
-  if (page.samplesPerPixel !== 1)
-    throw refuse(`has ${page.samplesPerPixel} samples a pixel; only grey images are read`);
-  if (!dtype) throw refuse(`has ${page.bitsPerSample}-bit samples of a kind that cannot be read`);
-  if (!page.hasCodec) throw refuse(`uses TIFF compression ${page.compression}, which cannot be decoded`);
+  const { dtype, rows, columns, samplesPerPixel: samples } = page;
+  if (!dtype) throw unsupported(file, `has ${page.bitsPerSample}-bit samples of a kind that cannot be read`);
+  // A second or a fourth sample is opacity.
+  if (samples > 1 && (dtype !== 'uint8' || samples > 4 || samples > 2 !== page.isColour)) {
+    throw unsupported(file, `has ${samples} samples of ${dtype} a pixel, and only grey and 8-bit RGB images are read`);
+  }
+  if (!page.hasCodec) throw unsupported(file, `uses TIFF compression ${page.compression}, which cannot be decoded`);
   checkLimits(file, rows, columns, 1);
   if (page.dataEnd > fileSize) {
-    throw new FiducialError(
-      'unreadable-file',
-      `${file}: is cut short. Its pixels end at byte ${page.dataEnd}, but the file has ${fileSize} bytes.`,
-    );
+    throw damaged(file, `is cut short. Its pixels end at byte ${page.dataEnd}, but the file has ${fileSize} bytes`);
   }
   const { plainOffset = Infinity, directoryOffset, dataEnd } = page;
   if (plainOffset < directoryOffset && directoryOffset < dataEnd) {
-    throw new FiducialError(
-      'unreadable-file',
-      `${file}: is cut short. Its pixels would run into its directory of tags.`,
-    );
+    throw damaged(file, 'is cut short. Its pixels would run into its directory of tags');
   }
-  return { dtype, rows, columns };
+  return { dtype, rows, columns: columns * samples };
+}
+
+function runsOf(
+  file: string,
+  size: number,
+  { pages, bigEndian }: TiffContents,
+  first: FrameLayout,
+  from = 0,
+): FrameRun[] {
+  return pages.flatMap((page, index) => {
+    if (page.isPreview || index < from) return [];
+    requireSameLayout(`${file}, page ${index}`, layoutOf(file, page, size), 'page 0', first);
+    const { plainOffset: offset, directoryOffset } = page;
+    const source: FrameRun['source'] =
+      offset === undefined ? { kind: 'tiff', directoryOffset } : { kind: 'raw', offset, stride: 0, bigEndian };
+    return { file, source, first: 0, count: 1 };
+  });
 }
 
 export const tiff: Format = {
   name: 'TIFF',
-  recognises: (bytesAt) => signatures.includes(bytesAt(0, 4).toString('hex')),
+  recognises: (bytes) => signatures.includes(bytes.at(0, 4).toString('hex')),
 
-  open(file) {
-    const contents = native.inspectTiff(file);
-    const pages = contents.pages.filter(({ isPreview }) => !isPreview);
-    const [first] = pages;
-    if (!first) throw new FiducialError('unsupported-file', `${file}: holds only preview images.`);
-    const { size } = statSync(file);
-    const layout = layoutOf(file, first, size);
+  open(bytes) {
+    const { file, size } = bytes;
+    const contents = native.inspectTiff(file, pagesAtOnce);
+    const first = contents.pages.find(({ isPreview }) => !isPreview);
+    if (!first) throw unsupported(file, 'holds only preview images');
+    const stored = layoutOf(file, first, size);
+    const runs: Run[] = runsOf(file, size, contents, stored);
+    if (contents.pageCount > pagesAtOnce) {
+      const check = (): { runs: Run[] } => ({
+        runs: runsOf(file, size, native.inspectTiff(file, limits.frames + 1), stored, pagesAtOnce),
+      });
+      runs.push({ count: contents.pageCount - pagesAtOnce, check });
+    }
 
-    const runs = pages.map((page, index): FrameRun => {
-      requireSameLayout(`${file}, page ${index}`, layoutOf(file, page, size), 'page 0', layout);
-      const { plainOffset: offset, directoryOffset } = page;
-      const source =
-        offset === undefined
-          ? ({ kind: 'tiff', directoryOffset } as const)
-          : ({ kind: 'raw', offset, stride: 0, bigEndian: contents.bigEndian } as const);
-      return { file, source, first: 0, count: 1 };
-    });
+    // ImageJ describes only the first page of a large stack, and the others follow its pixels.
+    const count = Number(/^ImageJ=[^]*^images=(\d+)/m.exec(first.description)?.[1] ?? 1);
+    if (contents.pageCount === 1 && count > 1 && first.plainOffset !== undefined) {
+      runs[0] = rawRun(bytes, stored, { offset: first.plainOffset, count, bigEndian: contents.bigEndian });
+    }
 
     // Detectors write private tags and text without its closing zero as a matter of course.
     const harmless = /Unknown field with tag|null byte|not sorted in ascending|legacy Deflate/i;
     const complaint = contents.warnings.find((warning) => !harmless.test(warning));
+    const { rows, columns } = first;
     return {
-      ...layout,
+      ...stored,
+      columns,
+      samples: first.samplesPerPixel,
       runs,
-      header: readPilatusHeader(first.description, first.model),
-      ownMasks: [],
-      simulated: false,
-      linkedFiles: [],
+      header: readMarccdHeader(bytes, rows, columns) ?? readPilatusHeader(first.description, first.model),
       warnings: complaint ? [`${file}: has a malformed tag (${complaint}).`] : [],
     };
   },

@@ -20,9 +20,36 @@ export interface FrameLayout {
   columns: number;
 }
 
+/** How one frame is stored in a stretch of a file. native/binding/frame_decoders.cpp has the decoders. */
+export type Encoding =
+  | { codec: 'byteOffset'; md5?: Uint8Array }
+  | { codec: 'mar345'; overflows: number; packedOffset: number; bigEndian: boolean }
+  | ({ codec: 'bruker86' } & Record<'pixelBytes' | 'overflows' | 'slope' | 'intercept', number>)
+  | ({ codec: 'bruker100'; pixelBytes: number; underflowBytes: number; baseline: number } & Record<
+      'underflows' | 'shortOverflows' | 'longOverflows',
+      number
+    >)
+  | { codec: 'stream'; bigEndian: boolean }
+  | { codec: 'bits'; rowBytes: number }
+  | { codec: 'columnMajor'; frames: number; bigEndian: boolean }
+  | { codec: 'png' };
+
+/** A part of every frame that lies in a file of its own. */
+export interface Tile {
+  file: string;
+  top: number;
+  left: number;
+  rows: number;
+  columns: number;
+  flipRows: boolean;
+}
+
 export type FrameSource =
+  | { kind: 'encoded'; offset: number; length: number; encoding: Encoding }
+  | { kind: 'tiles'; offset: number; stride: number; tiles: Tile[] }
   | { kind: 'raw'; offset: number; stride: number; bigEndian: boolean }
-  | { kind: 'hdf5'; dataset: string }
+  /** The last `frameAxes` axes make an image. Frame n is image `start + n * step`, counted through the other axes. */
+  | { kind: 'hdf5'; dataset: string; frameAxes: number; start: number; step: number }
   | { kind: 'tiff'; directoryOffset: number }
   | { kind: 'memory'; frames: Pixels };
 
@@ -32,6 +59,8 @@ export interface FrameRun {
   source: FrameSource;
   first: number;
   count: number;
+  /** Where the source holds `samples` bytes a pixel, of which the one at `index` is wanted. */
+  component?: { samples: number; index: number };
 }
 
 /** Where frames lie, without their pixels. Native code reads and decodes them. */
@@ -56,18 +85,23 @@ export interface Hdf5Node {
   values: (number | string)[];
 }
 
-export interface VirtualSource extends Hdf5Location {
-  firstFrame: number;
-  lastFrame: number;
-  /** Absent where the mapping is unlimited. */
-  points?: number;
-  sourceFramesNeeded: number;
+/** `count` blocks along one axis. Either that or `block` may be Infinity. */
+export type AxisSelection = Record<'start' | 'stride' | 'count' | 'block', number>;
+export type Slab = AxisSelection[];
+
+/** One mapping of a virtual dataset. A selection is the union of its slabs, and no slab means everything. */
+export interface Mapping extends Hdf5Location {
+  target: Slab[];
+  source: Slab[];
 }
 
 export interface Hdf5File {
   links(group: string): { name: string; external?: Hdf5Location }[];
   node(path: string): Hdf5Node | undefined;
-  storage(path: string): { undecodableFilters: number[]; unwrittenFrames: number[]; virtualSources?: VirtualSource[] };
+  storage(
+    path: string,
+    frameAxes: number,
+  ): { undecodableFilters: number[]; unwritten: { first: number; count: number }[]; mappings?: Mapping[] };
   close(): void;
 }
 
@@ -98,6 +132,8 @@ export interface TiffPage {
   samplesPerPixel: number;
   compression: number;
   hasCodec: boolean;
+  /** Whether the samples of a pixel are red, green and blue. */
+  isColour: boolean;
   isPreview: boolean;
   /** The file must be at least this long. */
   dataEnd: number;
@@ -109,6 +145,8 @@ export interface TiffPage {
 
 export interface TiffContents {
   pages: TiffPage[];
+  /** Of the whole file. */
+  pageCount: number;
   bigEndian: boolean;
   warnings: string[];
 }

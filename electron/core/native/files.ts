@@ -4,9 +4,13 @@ import type { FramePlan, Hdf5Contents, Hdf5File, Pixels, TiffContents } from './
 import type { Validity } from './correction.ts';
 
 export interface FileFunctions {
+  /** Whether a file that begins with `start` is packed with gzip or bzip2. */
+  isPacked(request: { file: string; start: Uint8Array }): boolean;
+  peekPacked(request: { file: string; length: number }): Buffer;
+  openUnpacked(file: string): { descriptor: number; close(): void };
   openHdf5(file: string): Hdf5File;
   writeHdf5(contents: Hdf5Contents): void;
-  inspectTiff(file: string): TiffContents;
+  inspectTiff(file: string, mostPages: number): TiffContents;
   writeTiff(request: { file: string; dtype: Dtype; rows: number; columns: number; pixels: Pixels }): void;
   readFrames: Job<{ plan: FramePlan; into: Pixels }>;
   /** With `bits` of 0, any value but zero masks. */

@@ -1,32 +1,71 @@
 import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { FiducialError } from '../../contract/errors.ts';
-import { splitInput } from '../files/inputs.ts';
+import { resolve } from 'node:path';
+import { joinInput, splitInput } from '../files/inputs.ts';
 import { reading } from '../files/system-errors.ts';
-import { formatNames, formatOf } from '../formats/open-images.ts';
+import { unsupported } from '../formats/format.ts';
+import { isImageFile } from '../formats/open-images.ts';
+
+/** What files that differ only in their numbers have in common. */
+export const namePattern = (path: string): string => path.replace(/\d+/g, '#');
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
 
 /** frame_9 comes before frame_10, in every locale. */
 const numericOrder = new Intl.Collator('en', { numeric: true });
 
-function listFolder(folder: string): string[] {
-  const paths = reading(folder, () => readdirSync(folder))
-    .filter((name) => !name.startsWith('.'))
-    .map((name) => join(folder, name));
-  const inputs = paths.filter((path) => formatOf(path));
-  if (inputs.length === 0) throw new FiducialError('unsupported-file', `${folder}: holds no ${formatNames} file.`);
+/** Names of one length and one pattern sort alike as plain text, which is far quicker. */
+function sortNumerically(names: string[], isOnePattern: boolean): string[] {
+  const isPadded = isOnePattern && names.every((name) => name.length === names[0]?.length);
+  const hasOneNumber = (first = '', last = ''): boolean =>
+    first.replace(/\d+(?=\D*$)/, '') === last.replace(/\d+(?=\D*$)/, '');
+  if (isPadded && hasOneNumber(names.sort()[0], names.at(-1))) return names;
+  return names.sort(numericOrder.compare);
+}
 
+function listFolder(folder: string, isHeaderless: boolean): string[] {
+  const names = reading(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.'));
+  const prefix = resolve(folder).replace(/\/?$/, '/');
+  const groups = groupBy(names, namePattern);
   // A file that is named like the frames but is none is a damaged frame, not a note lying beside them.
-  const pattern = (path: string): string => path.replace(/\d+/g, '#');
-  const patterns = new Set(inputs.map(pattern));
-  return paths.filter((path) => patterns.has(pattern(path)));
+  const frames = isHeaderless
+    ? groups.sort((a, b) => b.length - a.length).slice(0, 1)
+    : groups.filter((group) => group.some((name) => isImageFile(prefix + name)));
+  if (frames.length === 0) throw unsupported(folder, 'holds no image file of a format that Fiducial knows');
+  return sortNumerically(frames.flat(), frames.length === 1).map((name) => prefix + name);
 }
 
 /** The files of a series in numeric order, with folders opened. */
 export function listFiles(inputs: string[]): string[] {
   const listed = inputs.flatMap((input) => {
-    const { file, dataset } = splitInput(input);
+    const { file, dataset, options } = splitInput(input);
     if (!reading(file, () => statSync(file)).isDirectory()) return input;
-    return listFolder(file).map((path) => (dataset ? `${path}::${dataset}` : path));
+    const suffix = joinInput({ file: '', dataset, options });
+    return listFolder(file, options?.shape !== undefined).map((path) => path + suffix);
   });
-  return listed.sort(numericOrder.compare);
+  return inputs.length > 1 ? listed.sort(numericOrder.compare) : listed;
+}
+
+/** Names the files that a run of consecutive numbers lacks. A selection of every n-th file lacks none. */
+export function gapsInNumbering(files: string[]): string[] {
+  const numbered = (file = ''): [string, string, string] => {
+    const [, before = '', digits = '', after = ''] = /^(.*\D)(\d+)(\.[a-z][^/]*|)$/i.exec(file) ?? [];
+    return [before, digits, after];
+  };
+  const [before, first, after] = numbered(files[0]);
+  const numberOf = (file = ''): number => Number(file.slice(before.length, file.length - after.length));
+  const absent = numberOf(files.at(-1)) - Number(first) + 1 - files.length;
+  if (!(absent > 0 && absent < files.length / 2) || !files.every((file) => file.startsWith(before))) return [];
+  const index = files.findIndex((file, at) => numberOf(file) !== Number(first) + at);
+  const name = before + String(Number(first) + index).padStart(first.length, '0') + after;
+  const others = absent > 1 ? `, as are ${absent - 1} more` : '';
+  return [`${name}: is absent from the numbered files${others}. The frames are numbered without a gap.`];
 }

@@ -1,15 +1,20 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { FiducialError } from '../../contract/errors.ts';
+import { withReadOptions, type ReadOptions } from '../../contract/read-options.ts';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
-import type { SeriesSummary } from '../../contract/series.ts';
 import { splitInput } from '../files/inputs.ts';
-import { checkLimits, requireSameLayout, type Images, type Role, type Run } from '../formats/format.ts';
+import { checkLimits, countFrames, type Images, type Role, type Run } from '../formats/format.ts';
 import { openImages } from '../formats/open-images.ts';
+import { checkRuns, isUnchecked } from '../formats/runs.ts';
 import type { FramePlan } from '../native/file-types.ts';
 import { shorten } from '../shorten.ts';
-import { listFiles } from './list-files.ts';
+import { gapsInNumbering, listFiles } from './list-files.ts';
+import { openParts, runsOfPart } from './open-parts.ts';
 
-/** Frames of one shape and type, from one file or many. The first file's header speaks for all. */
+/**
+ * Frames of one shape and type, from one file or many. The first file's header speaks for all.
+ * Selecting frames checks their files, which may change `runs`, `frames`, `files` and `warnings`.
+ */
 export interface Series extends Omit<Images, 'linkedFiles'> {
   name: string;
   /** The first input, for messages. */
@@ -17,59 +22,74 @@ export interface Series extends Omit<Images, 'linkedFiles'> {
   /** Missing ones included. */
   frames: number;
   files: string[];
+  /** What single files gave cause for. `warnings` sums these up, and names the missing frames. */
+  fileWarnings: string[];
 }
+
+const mostListed = 20;
+/** A series of up to this many frames is checked whole even when it may be put off. */
+const mostCheckedAtOnce = 64;
 
 function describeRange(first: number, count: number): string {
   return count === 1 ? `Frame ${first} has` : `Frames ${first} to ${first + count - 1} have`;
 }
 
 function missingWarnings(runs: Run[]): string[] {
-  const mostListed = 20;
-  let next = 0;
-  const warnings = runs.flatMap((run) => {
-    const first = (next += run.count) - run.count;
-    return 'missing' in run ? `${describeRange(first, run.count)} no data (${run.missing}).` : [];
-  });
+  const warnings: string[] = [];
+  let first = 0;
+  for (const run of runs) {
+    if ('missing' in run) warnings.push(`${describeRange(first, run.count)} no data (${run.missing}).`);
+    first += run.count;
+  }
   return shorten(warnings, mostListed, 'ranges of frames have no data.');
 }
 
-/** Some facilities write two masters for one set of data files. */
-function requireSeparateData(parts: { input: string; images: Images }[]): void {
-  const masters = new Map<string, string>();
-  for (const { input, images } of parts) {
-    for (const file of new Set(images.linkedFiles)) {
-      const other = masters.get(file);
-      if (other)
-        throw new FiducialError('bad-option', `${other} and ${input} both hold the frames of ${file}. Open one.`);
-      masters.set(file, input);
-    }
-  }
+/** Looks at the files of the frames `start` to `end - 1`, where that has been put off. */
+export function checkFrames(series: Series, start = 0, end = Infinity): void {
+  const { runs, linkedFiles, warnings } = checkRuns(series.runs, start, end);
+  const frames = countFrames(runs);
+  checkLimits(series.source, series.rows, series.columns, frames);
+  series.runs = runs;
+  series.frames = frames;
+  if (linkedFiles.length > 0) series.files = [...new Set([...series.files, ...linkedFiles])];
+  series.fileWarnings = series.fileWarnings.concat(warnings);
+  series.warnings = [
+    ...shorten(series.fileWarnings, mostListed, 'warnings about single files.'),
+    ...missingWarnings(runs),
+  ];
 }
 
-export function openSeries(inputs: string[], role: Role = 'series'): Series {
-  const opened = listFiles(inputs).map((input) => ({ input, ...splitInput(input), images: openImages(input, role) }));
-  // A master and its data files, chosen together, are one series and not the same frames twice.
-  const linked = new Set(opened.flatMap(({ images }) => images.linkedFiles));
-  const parts = opened.filter(({ file }) => !linked.has(resolve(file)));
+export const isChecked = (series: Series): boolean => !series.runs.some(isUnchecked);
+
+/** With `lazily`, the files of a long series are checked when their frames are selected. */
+export function openSeries(inputs: string[], role: Role = 'series', { lazily = false } = {}): Series {
+  const { parts, files } = openParts(listFiles(inputs), role);
   const [first] = parts;
   if (!first) throw new FiducialError('bad-option', 'No image files were given.');
-  for (const { input, images } of parts) requireSameLayout(input, images, first.input, first.images);
-
-  requireSeparateData(parts);
-
-  const runs = parts.flatMap(({ images }) => images.runs);
-  const frames = runs.reduce((sum, { count }) => sum + count, 0);
-  checkLimits(first.input, first.images.rows, first.images.columns, frames);
-  return {
-    ...first.images,
+  const images = first.images ?? openImages(first.input, role, true);
+  const runs = parts.flatMap((part) => runsOfPart(part, role, first.input, images));
+  const opened = parts.flatMap((part) => part.images ?? []);
+  const series: Series = {
+    ...images,
     name: basename(first.file) + (parts.length > 1 ? ` and ${parts.length - 1} more` : ''),
     source: first.input,
-    frames,
+    frames: countFrames(runs),
     runs,
-    files: [...new Set([...opened.map(({ file }) => resolve(file)), ...linked])],
-    simulated: parts.some(({ images }) => images.simulated),
-    warnings: [...parts.flatMap(({ images }) => images.warnings).slice(0, 20), ...missingWarnings(runs)],
+    files: [...new Set(files)],
+    simulated: opened.some(({ simulated }) => simulated),
+    fileWarnings: [...gapsInNumbering(parts.map(({ file }) => file)), ...opened.flatMap(({ warnings }) => warnings)],
   };
+  checkLimits(first.input, images.rows, images.columns, series.frames);
+  checkFrames(series, 0, lazily && series.frames > mostCheckedAtOnce ? 1 : Infinity);
+  return series;
+}
+
+/** A dark, flat or mask of a colour or multi-channel series is read as the series is, unless it says otherwise. */
+export function readLike(series: Pick<Series, 'source'>, input: string, role: Role): string {
+  const { component, channel, levels } = splitInput(series.source).options ?? {};
+  // A flat divides, so its values keep their zero.
+  const inherited: ReadOptions = { component, channel, levels: role === 'dark' ? levels : undefined };
+  return withReadOptions(input, { ...inherited, ...splitInput(input).options });
 }
 
 export const shapeOf = ({ rows, columns }: Pick<Series, 'rows' | 'columns'>): Shape => [rows, columns];
@@ -98,18 +118,16 @@ function slice(series: Series, start: number, end: number): Selection {
     const from = Math.max(start, position);
     const to = Math.min(end, position + run.count);
     for (let index = from; index < to; index++) ('missing' in run ? selection.missing : selection.indices).push(index);
-    if (from < to && !('missing' in run)) {
+    if (from < to && 'source' in run) {
       selection.plan.runs.push({ ...run, first: run.first + from - position, count: to - from });
     }
     position += run.count;
+    if (position >= end) break;
   }
   return selection;
 }
 
-/** The frames in a range that have data. There is at least one. */
-export function selectFrames(series: Series, range: Recipe['series']['frames']): Selection {
-  const start = range?.start ?? 0;
-  const end = range?.end ?? series.frames;
+function selectChecked(series: Series, start: number, end: number): Selection {
   if (start >= end || end > series.frames) {
     const cause = `the frames ${start}:${end} cannot be taken from a series that runs from 0 to ${series.frames - 1}`;
     throw new FiducialError('bad-option', `${series.source}: ${cause}.`);
@@ -122,17 +140,35 @@ export function selectFrames(series: Series, range: Recipe['series']['frames']):
   throw new FiducialError('unreadable-file', `${describeRange(start, end - start)} no data (${reason}).`);
 }
 
+/** The frames in a range that have data. There is at least one. Earlier files are checked too, for the numbering. */
+export function selectFrames(series: Series, range: Recipe['series']['frames']): Selection {
+  if (!isChecked(series)) checkFrames(series, 0, range?.end ?? Infinity);
+  return selectChecked(series, range?.start ?? 0, range?.end ?? series.frames);
+}
+
+/** For the viewer, which cannot wait for the earlier files of a long series to be checked. */
 export function planOfFrame(series: Series, index: number): FramePlan {
-  return selectFrames(series, { start: index, end: index + 1 }).plan;
+  if (!isChecked(series)) checkFrames(series, index, index + 1);
+  return selectChecked(series, index, index + 1).plan;
 }
 
 export function planOfFirstFrame(series: Series): FramePlan {
-  const { plan } = selectFrames(series, null);
-  return { ...plan, runs: plan.runs.slice(0, 1).map((run) => ({ ...run, count: 1 })) };
+  for (;;) {
+    const at = series.runs.findIndex((run) => !('missing' in run));
+    const [run, index] = [series.runs[at], countFrames(series.runs.slice(0, at))];
+    if (!run) return selectChecked(series, 0, series.frames).plan;
+    if (!isUnchecked(run)) return selectChecked(series, index, index + 1).plan;
+    checkFrames(series, index, index + 1);
+  }
 }
 
-export function summarise(series: Series, detector: string | undefined): SeriesSummary {
-  const { name, frames, rows, columns, dtype, simulated, header, warnings } = series;
-  const missingFrames = slice(series, 0, frames).missing;
-  return { name, frames, rows, columns, dtype, missingFrames, detector: detector ?? null, simulated, header, warnings };
+/** Those that are known so far. */
+export function missingFramesOf({ runs }: Series): number[] {
+  const missing: number[] = [];
+  let position = 0;
+  for (const run of runs) {
+    if ('missing' in run) for (let index = 0; index < run.count; index++) missing.push(position + index);
+    position += run.count;
+  }
+  return missing;
 }

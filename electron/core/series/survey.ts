@@ -1,5 +1,7 @@
-import type { FrameStatistics } from '../../contract/series.ts';
-import { modelWithShape, namesIntegratingDetector, type DetectorModel } from '../detectors/catalogue.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import type { FrameStatistics, Header } from '../../contract/series.ts';
+import { modelsWithShape, namesIntegratingDetector, type DetectorModel } from '../detectors/catalogue.ts';
+import { chooseModel } from '../detectors/choose-model.ts';
 import { gapRectangles, moduleRectangles } from '../detectors/gaps.ts';
 import { composeMask } from '../masks/compose.ts';
 import { native, type Validity } from '../native/module.ts';
@@ -33,10 +35,12 @@ export async function firstFrameStatistics(
 }
 
 async function findModel(series: Series): Promise<DetectorModel | undefined> {
-  const model = modelWithShape(series.rows, series.columns);
-  if (!model || model.headerPattern.test(series.header.detector?.value ?? '')) return model;
+  const fitting = modelsWithShape(series.rows, series.columns);
+  const named = fitting.find(({ headerPattern }) => headerPattern.test(series.header.detector?.value ?? ''));
+  if (named) return named;
   // A shape alone proves nothing: real counts may lie where that detector has its gaps.
-  if (gapRectangles(model).length === 0) return undefined;
+  const model = fitting.find((candidate) => gapRectangles(candidate).length > 0);
+  if (!model || series.levels) return undefined;
   const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
   const { validity } = validityOf({ dtype: series.dtype, markers: 'none' });
   const inGaps = await firstFrameStatistics(series, validity, modules);
@@ -49,8 +53,16 @@ export async function usesSmallNegativesAsMarkers(series: Series): Promise<boole
   return (statistics?.min ?? 0) >= -2;
 }
 
-export async function surveySeries(series: Series): Promise<Survey> {
-  return { model: await findModel(series), smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
+export async function surveySeries(series: Series, detector?: Recipe['series']['detector']): Promise<Survey> {
+  const model = detector ? chooseModel(detector, shapeOf(series), series.source) : await findModel(series);
+  return { model, smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
+}
+
+/** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */
+export function headerWithModel(header: Header, model: DetectorModel | undefined, isChosen: boolean): Header {
+  if (!model?.pixelSize || (!isChosen && header.pixelHeight && header.pixelWidth)) return header;
+  const pixel = { value: model.pixelSize, unit: 'm', source: `the catalogue, ${model.name}` } as const;
+  return { ...header, pixelHeight: pixel, pixelWidth: pixel };
 }
 
 export function detectorName(series: Series, { model }: Survey): string | undefined {

@@ -1,3 +1,4 @@
+import type { Levels } from '../../contract/read-options.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { Dtype, Rules } from '../../contract/series.ts';
 import type { Validity } from '../native/module.ts';
@@ -21,11 +22,16 @@ export const typeRanges: Record<Dtype, [number, number]> = {
 
 export const isFloat = (dtype: Dtype): boolean => dtype.startsWith('float');
 
+/** A value typed as 0.1 means the float that 0.1 was stored as. */
+const asStored = (dtype: Dtype, value: number): number => (dtype === 'float32' ? Math.fround(value) : value);
+
 export interface ValiditySettings extends Pick<Recipe, 'markers'> {
   dtype: Dtype;
+  /** Where the frames are a colour component whose stored bytes have been shifted. */
+  levels?: Levels;
   /** Whether -1 and -2 mark gaps and bad pixels in these int32 frames. */
   smallNegativesAreMarkers?: boolean;
-  dummy?: { value: number; delta: number };
+  dummy?: { value: number; delta: number; source?: string };
   saturation?: { value: number; source: string };
   /** Whether the counts must fit an int32 image. */
   asInt32?: boolean;
@@ -47,12 +53,11 @@ function errorRules({ dtype, markers, smallNegativesAreMarkers, dummy }: Validit
     if (dtype === 'int32' && smallNegativesAreMarkers) rules.push({ low: -2, high: -1, says: '-1 and -2' });
   }
   if (dummy) {
-    const { value, delta } = dummy;
-    // A dummy typed as 0.1 means the float32 that 0.1 was stored as.
+    const { value, delta, source } = dummy;
     const [low, high] = isFloat(dtype)
-      ? [Math.fround(value - delta), Math.fround(value + delta)]
+      ? [asStored(dtype, value - delta), asStored(dtype, value + delta)]
       : [Math.max(least, Math.ceil(value - delta)), Math.min(most, Math.floor(value + delta))];
-    const says = `the dummy ${value}${delta ? ` ± ${delta}` : ''}`;
+    const says = `the dummy ${value}${delta ? ` ± ${delta}` : ''}${source ? ` (${source})` : ''}`;
     rules.push({ low, high, says: low > high ? `${says}, which no ${dtype} value matches` : says });
   }
   return rules;
@@ -63,12 +68,14 @@ function upperBounds({ dtype, markers, saturation, asInt32 }: ValiditySettings):
   const [, most] = typeRanges[dtype];
   const bounds = [];
   if (saturation) {
-    const high = isFloat(dtype) ? Math.fround(saturation.value) : Math.floor(saturation.value);
+    const high = isFloat(dtype) ? asStored(dtype, saturation.value) : Math.floor(saturation.value);
     bounds.push({ high, says: `above ${saturation.value} (${saturation.source})` });
   }
   if (isFloat(dtype)) bounds.push({ high: most, says: 'infinity' });
   else if (markers === 'auto' && dtype !== 'uint32') {
-    bounds.push({ high: most - 1, says: `${most}, the maximum of ${dtype}` });
+    // For 64 bits, the step is that between doubles.
+    const high = most - Math.max(1, most * 2 ** -53);
+    bounds.push({ high, says: `${dtype.endsWith('64') ? '' : `${most}, `}the maximum of ${dtype}` });
   }
   if (asInt32 && most > int32Max) {
     // The largest float32 below 2³¹.
@@ -77,8 +84,25 @@ function upperBounds({ dtype, markers, saturation, asInt32 }: ValiditySettings):
   return bounds;
 }
 
+/** Colour is classified as it is stored, so the bounds move with the values. */
+function shifted({ errorRanges, validHigh }: Validity, levels: Levels): Validity {
+  // Half a step of room keeps rounding from mattering.
+  const move = (value: number, room: number): number =>
+    levels === 'centred' ? Math.fround((value + room) / 255 - 0.5) : value - 128;
+  return {
+    errorRanges: errorRanges.map(({ low, high }) => ({ low: move(low, -0.5), high: move(high, 0.5) })),
+    validLow: move(0, -0.5),
+    validHigh: move(validHigh, 0.5),
+  };
+}
+
 /** The rules that rest on a pixel's value, for the kernels and in words. */
 export function validityOf(settings: ValiditySettings): { validity: Validity; rules: Omit<Rules, 'masked'> } {
+  const { levels = 'raw' } = settings;
+  if (levels !== 'raw') {
+    const { validity, rules } = validityOf({ ...settings, dtype: 'uint8', levels: 'raw' });
+    return { validity: shifted(validity, levels), rules };
+  }
   const [least, most] = typeRanges[settings.dtype];
   const errors = errorRules(settings);
   const bounds = upperBounds(settings);

@@ -1,16 +1,14 @@
 import type { seriesCalls } from '../../contract/calls/series.ts';
 import { writeDemo } from '../../core/demo/write-demo.ts';
 import { readRecipe } from '../../core/recipe/recipe-file.ts';
-import { summarise } from '../../core/series/series.ts';
-import { detectorName } from '../../core/series/survey.ts';
+import { summarise } from '../../core/series/opener.ts';
 import { preparer, type EngineHandlers } from './context.ts';
 
 export const seriesHandlers: EngineHandlers<typeof seriesCalls> = {
   readRecipe,
 
   async openSeries(settings) {
-    const { series, survey } = await preparer.open(settings, { afresh: true });
-    return summarise(series, detectorName(series, survey));
+    return summarise(await preparer.open(settings, { afresh: true }));
   },
 
   async checkRecipe(recipe) {

@@ -19,22 +19,36 @@ export function withHdf5<T>(file: string, use: (opened: Hdf5File) => T): T {
 export function linkedFile(from: string, name: string): string {
   if (name === '.') return from;
   const asWritten = resolve(dirname(from), name);
+  if (existsSync(asWritten)) return asWritten;
   const beside = [from, realpathSync(from)].map((file) =>
     resolve(dirname(file), isAbsolute(name) ? basename(name) : name),
   );
-  return [asWritten, ...beside].find((file) => existsSync(file)) ?? asWritten;
+  return beside.find((file) => existsSync(file)) ?? asWritten;
+}
+
+export const absentFile = (file: string): string => `${file}: this data file is missing`;
+
+type Links = Map<string, Hdf5Location | undefined>;
+const listedGroups = new WeakMap<Hdf5File, Map<string, Links>>();
+
+/** A group's links by name, with the target of each external one. A group is listed only once. */
+function linksIn(opened: Hdf5File, group: string): Links {
+  const groups = listedGroups.get(opened) ?? new Map<string, Links>();
+  const links =
+    groups.get(group) ??
+    new Map((opened.node(group)?.isGroup ? opened.links(group) : []).map(({ name, external }) => [name, external]));
+  listedGroups.set(opened, groups.set(group, links));
+  return links;
 }
 
 /** Where `path` leads if it is an external link. */
 export function externalTarget(opened: Hdf5File, file: string, path: string): Hdf5Location | undefined {
-  const parent = posix.dirname(path);
-  if (!opened.node(parent)?.isGroup) return undefined;
-  const external = opened.links(parent).find(({ name }) => name === posix.basename(path))?.external;
+  const external = linksIn(opened, posix.dirname(path)).get(posix.basename(path));
   return external && { file: linkedFile(file, external.file), dataset: posix.join('/', external.dataset) };
 }
 
 export function childPaths(opened: Hdf5File, group: string): string[] {
-  return opened.node(group)?.isGroup ? opened.links(group).map(({ name }) => posix.join(group, name)) : [];
+  return [...linksIn(opened, group).keys()].map((name) => posix.join(group, name));
 }
 
 export function textAttribute(opened: Hdf5File, path: string, name: string): string | undefined {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { FiducialError } from '../../../contract/errors.ts';
-import type { Hdf5File } from '../../native/file-types.ts';
+import type { Hdf5File, Hdf5Node } from '../../native/file-types.ts';
+import { stackShapeOf } from '../array-shape.ts';
 import type { Role } from '../format.ts';
 import { childPaths, externalTarget, textAttribute } from './access.ts';
 
@@ -18,6 +19,11 @@ const ancillary = /mask|flat_?field|_table$|pixel_corners|^(variance|flags|dark|
 /** Anything narrower is a matrix or a table, if there are proper images beside it. */
 const narrowestImage = 10;
 const mostListed = 20;
+
+function isWideEnough(node?: Hdf5Node): boolean {
+  const { rows, columns } = stackShapeOf(node?.shape ?? [], node?.dtype ?? 'uint8');
+  return Math.min(rows, columns) >= narrowestImage;
+}
 
 function holdsImages(opened: Hdf5File, file: string, path: string): boolean {
   const node = opened.node(path);
@@ -69,7 +75,11 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
     ...[wanted, data].map((group) => signalOf(opened, group)),
     `${data}/data`,
   ].find(holds);
-  const numbered = childPaths(opened, data).filter((path) => /\/data_\d{6}$/.test(path));
+  // The first EIGER firmware put the links in the entry itself.
+  const numbered = [data, posix.dirname(data)]
+    .slice(0, wanted === '/' ? 2 : 1)
+    .flatMap((group) => childPaths(opened, group))
+    .filter((path) => /\/data_\d{6}$/.test(path));
   // Some masters name their first link as the signal, which is only a part of the series.
   if (conventional && !numbered.includes(conventional)) return [conventional];
   if (numbered.length > 0) return numbered;
@@ -79,7 +89,7 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
   const preferences = [
     isNamedForRole,
     (path: string) => path === '/entry/instrument/detector/data',
-    (path: string) => mayBeFrames(path) && Math.min(...(opened.node(path)?.shape.slice(-2) ?? [])) >= narrowestImage,
+    (path: string) => mayBeFrames(path) && isWideEnough(opened.node(path)),
     mayBeFrames,
     () => true,
   ];

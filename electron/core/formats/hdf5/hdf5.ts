@@ -1,67 +1,95 @@
-import type { FrameLayout, FramePlan, Hdf5File } from '../../native/file-types.ts';
-import type { Format } from '../format.ts';
+import { toFailure } from '../../../contract/errors.ts';
+import type { FrameLayout, Hdf5File } from '../../native/file-types.ts';
+import { damaged, madeMask, type Format, type Found, type OpenOptions, type OwnMask } from '../format.ts';
+import { checkRuns } from '../runs.ts';
 import { textAttribute, withHdf5 } from './access.ts';
+import { Channels } from './channels.ts';
 import { findImages } from './find-images.ts';
-import { joinStacks } from './linked-stacks.ts';
+import { joinStacks, openStacks } from './linked-stacks.ts';
 import { groupsAround, ownMaskPaths, readNexusHeader, statedFrameCount } from './nexus-header.ts';
 import { stackIn } from './stack.ts';
-
-const signature = '894844460d0a1a0a';
+import { isBeingWritten, superblockOf } from './writers.ts';
 
 function ownMasks(
   opened: Hdf5File,
   file: string,
   paths: string[],
   { rows, columns }: FrameLayout,
-): { masks: FramePlan[]; warnings: string[] } {
-  const masks: FramePlan[] = [];
+): { masks: OwnMask[]; warnings: string[] } {
+  const masks: OwnMask[] = [];
   const warnings: string[] = [];
   for (const dataset of paths) {
     const unused = (cause: string): number => warnings.push(`${file}: its mask ${dataset} is not used: ${cause}.`);
-    const isPlaceholder = opened.node(dataset)?.shape.length === 0 || opened.node(dataset)?.shape.includes(0);
+    const shape = opened.node(dataset)?.shape;
+    const isPlaceholder = shape && (shape.length < 2 || shape.includes(0));
     if (isPlaceholder) continue;
-    const stack = stackIn(opened, { file, dataset }, { sparse: true });
-    const run = 'runs' in stack ? stack.runs[0] : undefined;
+    const stack = stackIn(opened, { file, dataset }, { sparse: true, depth: 1 });
+    const run = 'runs' in stack ? checkRuns(stack.runs, 0, 1).runs[0] : undefined;
     if ('absent' in stack) unused(stack.absent);
     else if (stack.rows !== rows || stack.columns !== columns) {
       unused(`it is ${stack.rows} × ${stack.columns} and the frames are ${rows} × ${columns}`);
-    } else if (stack.frames > 1 || !run || 'missing' in run) unused('it is not one whole image');
-    else masks.push({ dtype: stack.dtype, rows, columns, runs: [run] });
+    } else if (stack.frames > 1 || (stack.samples ?? 1) > 1 || !run || !('source' in run)) {
+      unused('it is not one whole image');
+    } else
+      masks.push({ dtype: stack.dtype, rows, columns, runs: [run], says: "the low 16 bits of the file's own mask" });
   }
   return { masks, warnings };
 }
 
+function findIn(opened: Hdf5File, file: string, { role, dataset: wanted, channel }: OpenOptions): Found {
+  const datasets = findImages(opened, file, role, wanted);
+  const [dataset = '/'] = datasets;
+  const groups = groupsAround(opened, dataset);
+  const channels = new Channels(opened, file, dataset, groups, channel);
+  const isWholeSeries = wanted === undefined && role === 'series' && channel !== 'all';
+  const stated = isWholeSeries ? statedFrameCount(opened, groups) : undefined;
+  const stacks = openStacks(opened, file, datasets, { sparse: role === 'mask', channelOf: channels.pick }, stated);
+  const { dtype, rows, columns, samples, runs, files, unmapped, warnings } = joinStacks(file, stacks, stated);
+  const layout = { dtype, rows, columns };
+  const maskPaths = role === 'series' ? ownMaskPaths(opened, groups, channels.chosenName) : [];
+  const own = ownMasks(opened, file, maskPaths, layout);
+  if (unmapped) own.masks.push(madeMask(rows, columns, unmapped, 'what the virtual dataset has no source for'));
+  if (unmapped && role !== 'series') {
+    warnings.push(`${file}: some pixels of the virtual dataset ${dataset} have no source, and hold its fill value.`);
+  }
+  return {
+    ...layout,
+    samples,
+    runs,
+    channels: channels.names.length > 0 ? channels.names : undefined,
+    header: readNexusHeader(opened, groups, channels.chosenName),
+    ownMasks: own.masks,
+    simulated: textAttribute(opened, groups.entry, 'simulated') === 'true',
+    linkedFiles: files.filter((linked) => linked !== file),
+    warnings: [...channels.warnings, ...warnings, ...own.warnings],
+  };
+}
+
 export const hdf5: Format = {
   name: 'HDF5',
+  recognises: (bytes) => superblockOf(bytes) !== undefined,
 
-  recognises(bytesAt) {
-    // The signature lies at 0 or, after a user block, at 512 times a power of two.
-    for (let offset = 0; ; offset = Math.max(512, offset * 2)) {
-      const bytes = bytesAt(offset, 8);
-      if (bytes.length < 8) return false;
-      if (bytes.toString('hex') === signature) return true;
+  open(bytes, options) {
+    const { file } = bytes;
+    let found: Found;
+    try {
+      found = withHdf5(file, (opened) => findIn(opened, file, options));
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      if (!['unreadable-file', 'unsupported-file'].includes(code) || !isBeingWritten(bytes)) throw error;
+      const cause = `is still being written and cannot be read yet (${message.replace(`${file}: `, '').slice(0, -1)})`;
+      throw damaged(file, `${cause}. Try again later, or have the writer use SWMR mode`);
     }
+    if (!isBeingWritten(bytes)) return found;
+    // Room that the writer has made for frames to come is not a loss.
+    const last = found.runs.findLastIndex((run) => !('missing' in run));
+    if (last < 0) throw damaged(file, 'is still being written and has no whole frame yet');
+    const warning = `${file}: is still open for writing. Only the frames that are complete so far are read.`;
+    return {
+      ...found,
+      runs: found.runs.slice(0, last + 1),
+      isBeingWritten: true,
+      warnings: [warning, ...(found.warnings ?? [])],
+    };
   },
-
-  open: (file, { role, dataset: wanted }) =>
-    withHdf5(file, (opened) => {
-      const datasets = findImages(opened, file, role, wanted);
-      const groups = groupsAround(opened, datasets[0] ?? '/');
-      const stacks = datasets.map((dataset) => stackIn(opened, { file, dataset }, { sparse: role === 'mask' }));
-      const isWholeSeries = wanted === undefined && role === 'series';
-      const { files, warnings, ...joined } = joinStacks(
-        file,
-        stacks,
-        isWholeSeries ? statedFrameCount(opened, groups) : undefined,
-      );
-      const own = ownMasks(opened, file, role === 'series' ? ownMaskPaths(opened, groups) : [], joined);
-      return {
-        ...joined,
-        header: readNexusHeader(opened, groups),
-        ownMasks: own.masks,
-        simulated: textAttribute(opened, groups.entry, 'simulated') === 'true',
-        linkedFiles: files.filter((linked) => linked !== file),
-        warnings: [...warnings, ...own.warnings],
-      };
-    }),
 };

@@ -1,19 +1,55 @@
+import { existsSync } from 'node:fs';
 import { FiducialError } from '../../../contract/errors.ts';
-import type { FrameLayout } from '../../native/file-types.ts';
+import type { Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { requireSameLayout, type Run } from '../format.ts';
-import type { AbsentStack, Stack } from './stack.ts';
+import { externalTarget } from './access.ts';
+import { openStack, stackIn, type AbsentStack, type Stack, type StackOptions } from './stack.ts';
 
-interface Joined extends FrameLayout {
-  runs: Run[];
-  files: string[];
-  warnings: string[];
+/** Of a master with more data files than this, those between the first and the last are opened when needed. */
+const mostOpenedAtOnce = 4;
+
+/** Stands for a data file that should be like the first. */
+function forecast(location: Hdf5Location, first: Stack, options: StackOptions): Stack {
+  const check = (): { runs: Run[]; linkedFiles?: string[] } => {
+    const stack = openStack(location, options);
+    if ('absent' in stack) return { runs: [{ count: first.frames, missing: stack.absent }] };
+    requireSameLayout(location.file, stack, first.files[0] ?? '', first);
+    return { runs: stack.runs, linkedFiles: stack.files.slice(1) };
+  };
+  return { ...first, files: [location.file], runs: [{ count: first.frames, check }], firstImageNumber: undefined };
+}
+
+/** The datasets of one file, which for a master are links to its data files. */
+export function openStacks(
+  opened: Hdf5File,
+  file: string,
+  datasets: string[],
+  options: StackOptions,
+  statedFrames?: number,
+): (Stack | AbsentStack)[] {
+  const open = (dataset = ''): Stack | AbsentStack => stackIn(opened, { file, dataset }, options);
+  const between = datasets.slice(1, -1).flatMap((dataset) => externalTarget(opened, file, dataset) ?? []);
+  const isLong = datasets.length > mostOpenedAtOnce && between.length === datasets.length - 2;
+  if (isLong && between.every((location) => existsSync(location.file))) {
+    const [first, last] = [open(datasets[0]), open(datasets.at(-1))];
+    if ('runs' in first && 'runs' in last) {
+      const total = first.frames * (datasets.length - 1) + last.frames;
+      const linked = { ...options, depth: 1 };
+      if (total === (statedFrames ?? total)) return [first, ...between.map((at) => forecast(at, first, linked)), last];
+    }
+  }
+  return datasets.map(open);
 }
 
 /**
  * Joins a master's data files. An absent one keeps its frame numbers: its length follows from the next file's
  * own numbering, else from the files that are there, and for the last from the total that the master states.
  */
-export function joinStacks(master: string, stacks: (Stack | AbsentStack)[], statedFrames?: number): Joined {
+export function joinStacks(
+  master: string,
+  stacks: (Stack | AbsentStack)[],
+  statedFrames?: number,
+): Stack & { warnings: string[] } {
   const present = stacks.filter((stack) => 'runs' in stack);
   const [first] = present;
   if (!first) {
@@ -40,9 +76,8 @@ export function joinStacks(master: string, stacks: (Stack | AbsentStack)[], stat
 
   const disagrees = statedFrames !== undefined && statedFrames !== total;
   return {
-    dtype: first.dtype,
-    rows: first.rows,
-    columns: first.columns,
+    ...first,
+    frames: total,
     runs,
     files: present.flatMap(({ files }) => files),
     warnings: disagrees

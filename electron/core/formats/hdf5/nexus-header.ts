@@ -1,5 +1,6 @@
 import type { Header, Quantity } from '../../../contract/series.ts';
 import type { Hdf5File } from '../../native/file-types.ts';
+import { stated } from '../text-header.ts';
 import { childPaths, numberAt, textAttribute } from './access.ts';
 
 const unitScales: [RegExp, Quantity['unit'], number][] = [
@@ -14,6 +15,10 @@ const unitScales: [RegExp, Quantity['unit'], number][] = [
   [/^([uµμ]s|microseconds?)$/i, 's', 1e-6],
   [/^(px|pixels?)$/i, 'px', 1],
 ];
+
+const electronvolts: Partial<Record<string, number>> = { ev: 1, kev: 1e3 };
+/** In electronvolt metres. */
+const planckTimesLight = 1.2398419843320026e-6;
 
 export interface NexusGroups {
   entry: string;
@@ -35,7 +40,7 @@ export function groupsAround(opened: Hdf5File, dataset: string): NexusGroups {
   return { entry, detector: detector ?? `${entry}/(no detector)` };
 }
 
-export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGroups): Header {
+export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGroups, channel: string): Header {
   const firstOf = <T>(names: string[], read: (path: string) => T | undefined): T | undefined =>
     names.map((name) => read(name.startsWith('/') ? name : `${detector}/${name}`)).find((value) => value !== undefined);
 
@@ -55,24 +60,48 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
       return isSet && scale ? { value: value * scale, unit, source } : undefined;
     });
 
+  // NXmx may give the pixel size only as the length of a module's steps.
+  const module = childPaths(opened, detector).find(
+    (path) => textAttribute(opened, path, 'NX_class') === 'NXdetector_module',
+  );
+  const step = (speed: string): string => `${module ?? 'module'}/${speed}_pixel_direction`;
+  const pixelHeight = quantity('m', 'y_pixel_size', step('slow'), 'detector_information/pixel_size/ysize');
+  const pixelWidth = quantity('m', 'x_pixel_size', step('fast'), 'detector_information/pixel_size/xsize');
+
+  const centre = (name: string, pixel?: Quantity): Quantity | undefined => {
+    const length = quantity('m', name);
+    return length && pixel ? { ...length, value: length.value / pixel.value, unit: 'px' } : quantity('px', name);
+  };
+
+  const beams = ['instrument/beam', 'sample/beam'].map((group) => `${entry}/${group}/incident_`);
+  const sources = [...beams, `${entry}/instrument/monochromator/`];
+  const fromEnergy = firstOf(
+    sources.map((start) => `${start}energy`),
+    (source) => {
+      const scale = electronvolts[textAttribute(opened, source, 'units')?.trim().toLowerCase() ?? ''];
+      return stated(planckTimesLight / ((numberAt(opened, source) ?? 0) * (scale ?? 0)), 'm', source);
+    },
+  );
+
   return {
-    detector: text('description', 'model'),
-    detectorType: text('type'),
+    detector: text('description', 'model', 'detector_information/model'),
+    detectorType: text('type', 'detector_information/type'),
     serialNumber: text('serial_number', 'detector_number'),
-    pixelHeight: quantity('m', 'y_pixel_size'),
-    pixelWidth: quantity('m', 'x_pixel_size'),
-    wavelength: quantity(
-      'm',
-      `${entry}/instrument/beam/incident_wavelength`,
-      `${entry}/sample/beam/incident_wavelength`,
-    ),
+    pixelHeight,
+    pixelWidth,
+    wavelength: quantity('m', ...sources.map((start) => `${start}wavelength`)) ?? fromEnergy,
     distance: quantity('m', 'distance', 'detector_distance'),
-    beamRow: quantity('px', 'beam_center_y'),
-    beamColumn: quantity('px', 'beam_center_x'),
-    exposure: quantity('s', 'count_time'),
+    beamRow: centre('beam_center_y', pixelHeight),
+    beamColumn: centre('beam_center_x', pixelWidth),
+    exposure: quantity('s', 'count_time', 'acquisition/exposure_time'),
     sensorMaterial: text('sensor_material'),
     sensorThickness: quantity('m', 'sensor_thickness'),
-    saturation: quantity('counts', 'detectorSpecific/countrate_correction_count_cutoff', 'saturation_value'),
+    saturation: quantity(
+      'counts',
+      `${channel}_channel/saturation_value`,
+      'detectorSpecific/countrate_correction_count_cutoff',
+      'saturation_value',
+    ),
     flatApplied: firstOf(['flatfield_applied', 'flatfield_correction_applied'], (source) => {
       const value = numberAt(opened, source);
       return value === undefined ? undefined : { value: value !== 0, source };
@@ -86,8 +115,8 @@ export function statedFrameCount(opened: Hdf5File, { detector }: NexusGroups): n
   return images ? images * Math.max(1, numberAt(opened, `${detector}/detectorSpecific/ntrigger`) ?? 1) : undefined;
 }
 
-export function ownMaskPaths(opened: Hdf5File, { detector }: NexusGroups): string[] {
-  return ['', '/detectorSpecific', '/threshold_1_channel']
+export function ownMaskPaths(opened: Hdf5File, { detector }: NexusGroups, channel: string): string[] {
+  return ['', '/detectorSpecific', `/${channel}_channel`]
     .flatMap((group) => childPaths(opened, detector + group))
     .filter((path) => /\/pixel_mask(_\d+)?$/.test(path));
 }

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
-import { FiducialError } from '../../../contract/errors.ts';
-import type { FrameLayout, Hdf5File, Hdf5Location, VirtualSource } from '../../native/file-types.ts';
-import { checkLimits, type Run } from '../format.ts';
-import { externalTarget, linkedFile, withHdf5 } from './access.ts';
+import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
+import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
+import { checkLimits, damaged, unsupported, type Run } from '../format.ts';
+import { absentFile, externalTarget, withHdf5 } from './access.ts';
+import { virtualRuns } from './virtual.ts';
 
 /** One dataset's frames. */
-export interface Stack extends FrameLayout {
+export interface Stack extends FrameLayout, StackShape {
   frames: number;
   runs: Run[];
   files: string[];
   /** The number, counted from 1, that an EIGER data file gives its first frame. */
   firstImageNumber?: number;
+  /** 1 for the pixels that a virtual dataset has no source for. */
+  unmapped?: Uint8Array;
 }
 
 /** A link whose file is not there. */
@@ -18,106 +21,85 @@ export interface AbsentStack {
   absent: string;
 }
 
-interface StackOptions {
+/** Every `step`-th image of a dataset from `start` on, which is one channel's. */
+export interface Picked {
+  start: number;
+  step: number;
+  frames: number;
+}
+
+export interface StackOptions {
   /** For masks, where parts that were never written mean the fill value. In frames they mean missing data. */
   sparse?: boolean;
+  /** Gives the channel to take from a dataset with these axes before the frame's, or none for all of its images. */
+  channelOf?: (leading: number[]) => number | undefined;
   depth?: number;
 }
 
 const deepestLink = 8;
 
-/** For each frame, the reason why it has no data. */
-type Reasons = Map<number, string>;
-
-function runsOf({ file, dataset }: Hdf5Location, frames: number, reasons: Reasons): Run[] {
+function writtenRuns(whole: FrameRun, { start, step }: Picked, unwritten: { first: number; count: number }[]): Run[] {
   const runs: Run[] = [];
-  for (let first = 0, end = 1; first < frames; first = end++) {
-    const missing = reasons.get(first);
-    while (end < frames && reasons.get(end) === missing) end++;
-    const count = end - first;
-    runs.push(missing ? { count, missing } : { file, source: { kind: 'hdf5', dataset }, first, count });
+  let done = 0;
+  const addWritten = (end: number): unknown => end > done && runs.push({ ...whole, first: done, count: end - done });
+  for (const range of unwritten) {
+    const [from, end] = [
+      Math.ceil((range.first - start) / step),
+      Math.ceil((range.first + range.count - start) / step),
+    ];
+    if (end <= from) continue;
+    addWritten(from);
+    runs.push({ count: end - from, missing: `${whole.file}: they were never written in full` });
+    done = end;
   }
+  addWritten(whole.count);
   return runs;
-}
-
-/** libhdf5 fills in whatever a virtual dataset's sources lack, so each source is checked here. */
-function checkVirtual(
-  { file, dataset }: Hdf5Location,
-  sources: VirtualSource[],
-  frames: number,
-  depth: number,
-): { reasons: Reasons; files: string[] } {
-  const refuse = (cause: string): FiducialError =>
-    new FiducialError(
-      'unsupported-file',
-      `${file}: the virtual dataset ${dataset} ${cause}. Open its data files instead.`,
-    );
-  const reasons: Reasons = new Map();
-  const files: string[] = [];
-  const covered = new Uint8Array(frames);
-  for (const source of sources) {
-    if (source.points === undefined) throw refuse('has an unlimited mapping, which cannot be checked for missing data');
-    const location = { file: linkedFile(file, source.file), dataset: source.dataset.replace(/^\/*/, '/') };
-    const stack = openStack(location, { depth: depth + 1 });
-    covered.fill(1, source.firstFrame, source.lastFrame + 1);
-    if ('absent' in stack) {
-      for (let frame = source.firstFrame; frame <= source.lastFrame; frame++) reasons.set(frame, stack.absent);
-      continue;
-    }
-    const isShort =
-      stack.frames < source.sourceFramesNeeded || stack.frames * stack.rows * stack.columns < source.points;
-    if (isShort || stack.runs.some((run) => 'missing' in run)) throw refuse(`needs frames that ${location.file} lacks`);
-    files.push(...stack.files);
-  }
-  covered.forEach((isCovered, frame) => {
-    if (!isCovered) reasons.set(frame, `${file}: the virtual dataset ${dataset} has no source for them`);
-  });
-  return { reasons, files };
 }
 
 export function stackIn(opened: Hdf5File, location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
   const { file, dataset } = location;
   const { sparse = false, depth = 0 } = options;
-  const refuse = (cause: string): FiducialError =>
-    new FiducialError('unsupported-file', `${file}: ${dataset} ${cause}.`);
-  if (depth > deepestLink) throw refuse('is part of a loop of links');
+  if (depth > deepestLink) throw unsupported(file, `${dataset} is part of a loop of links`);
   const target = externalTarget(opened, file, dataset);
-  if (target) return openStack(target, { sparse, depth: depth + 1 });
+  if (target) return openStack(target, { ...options, depth: depth + 1 });
 
   const node = opened.node(dataset);
-  if (!node) throw new FiducialError('unreadable-file', `${file}: has no readable dataset ${dataset}.`);
-  const { dtype, shape } = node;
-  const [rows, columns] = shape.slice(-2);
-  if (!dtype || rows === undefined || columns === undefined) throw refuse('is not an image');
-  if (shape.slice(1, -2).some((length) => length !== 1)) {
-    throw refuse(`has the shape ${shape.join(' × ')}; only frames of one channel are read`);
-  }
-  const frames = shape.length > 2 ? (shape[0] ?? 0) : 1;
-  checkLimits(`${file}::${dataset}`, rows, columns, frames);
+  if (!node && depth > 0) return { absent: `${file}: this data file has no dataset ${dataset}` };
+  if (!node) throw damaged(file, `has no readable dataset ${dataset}`);
+  const { dtype } = node;
+  if (!dtype || node.shape.length < 2) throw unsupported(file, `${dataset} is not an image`);
+  const shape = stackShapeOf(node.shape, dtype);
+  const { leading, rows, columns, samples } = shape;
+  const found = { ...shape, dtype, files: [file] };
+  // A data file that has been created and has no frame yet is not a damaged one.
+  if (depth > 0 && leading[0] === 0) return { ...found, frames: 0, runs: [] };
+  checkLimits(`${file}::${dataset}`, rows, columns, product(leading));
+  const channel = options.channelOf?.(leading);
+  const step = channel === undefined ? 1 : (leading.at(-1) ?? 1);
+  const picked = { start: channel ?? 0, step, frames: product(leading) / step };
 
-  const storage = opened.storage(dataset);
-  const [filter] = storage.undecodableFilters;
+  const frameAxes = samples ? 3 : 2;
+  const { undecodableFilters, unwritten, mappings } = opened.storage(dataset, frameAxes);
+  const [filter] = undecodableFilters;
   if (filter !== undefined) {
-    throw refuse(`is compressed with HDF5 filter ${filter} in a form that Fiducial cannot decode`);
+    throw unsupported(
+      file,
+      `${dataset} is compressed with HDF5 filter ${filter} in a form that Fiducial cannot decode`,
+    );
   }
-  const unwritten = sparse ? [] : storage.unwrittenFrames;
-  const { reasons, files } = storage.virtualSources
-    ? checkVirtual(location, storage.virtualSources, frames, depth)
-    : { reasons: new Map(unwritten.map((frame) => [frame, `${file}: they were never written in full`])), files: [] };
-
+  const source = { kind: 'hdf5', dataset, frameAxes, start: picked.start, step } as const;
   const number = node.attributes.image_nr_low?.[0];
-  return {
-    dtype,
-    rows,
-    columns,
-    frames,
-    runs: runsOf(location, frames, reasons),
-    files: [file, ...files],
-    firstImageNumber: typeof number === 'number' ? number : undefined,
-  };
+  const stack = { ...found, frames: picked.frames, firstImageNumber: typeof number === 'number' ? number : undefined };
+  if (!mappings) {
+    const whole = { file, source, first: 0, count: picked.frames };
+    return { ...stack, runs: writtenRuns(whole, picked, sparse ? [] : unwritten) };
+  }
+  const openSource = (other: Hdf5Location): Stack | AbsentStack => openStack(other, { sparse, depth: depth + 1 });
+  const virtual = virtualRuns({ ...shape, ...picked, dtype, location, mappings, source, openSource });
+  return { ...stack, ...virtual, files: [file, ...virtual.files] };
 }
 
 export function openStack(location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
-  if (!existsSync(location.file)) return { absent: `${location.file}: this data file is missing` };
+  if (!existsSync(location.file)) return { absent: absentFile(location.file) };
   return withHdf5(location.file, (opened) => stackIn(opened, location, options));
 }

@@ -1,0 +1,63 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { componentLevels, components, withReadOptions, type ReadOptions } from '../../contract/read-options.ts';
+import type { Shape } from '../../contract/recipe.ts';
+import { dtypeSchema } from '../../contract/series.ts';
+import { frameShape } from '../option-values.ts';
+
+export interface ReadFlags {
+  rawShape?: Shape;
+  rawDtype?: ReadOptions['dtype'];
+  rawOrder?: ReadOptions['order'];
+  rawOffset?: number;
+  rawSkip?: number;
+  component?: ReadOptions['component'];
+  componentLevels?: ReadOptions['levels'];
+  channel?: ReadOptions['channel'];
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\s*\d{1,15}\s*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 0 on.');
+  return Number(text);
+}
+
+/** By its name, its initial or its position. */
+function componentNamed(text: string): ReadOptions['component'] {
+  const written = text.trim().toLowerCase().replace('gray', 'grey');
+  const found = components.find((name, index) => [name, name[0], String(index)].includes(written));
+  if (!found) throw new InvalidArgumentError(`It must be ${components.join(', ')}.`);
+  return found;
+}
+
+/** What files cannot say about themselves. */
+export function addReadFlags(command: Command): void {
+  command
+    .option('--component <colour>', 'of 8-bit colour frames: red, green or blue', componentNamed)
+    .addOption(
+      new Option('--component-levels <kind>', 'raw (default); shifted is v - 128; centred is v/255 - 0.5').choices(
+        componentLevels,
+      ),
+    )
+    .option('--channel <index>', 'of frames with several thresholds, from 0; or all', (text) =>
+      text === 'all' ? text : wholeNumber(text),
+    )
+    .option('--raw-shape <rows,cols>', 'of headerless frames', frameShape)
+    .addOption(new Option('--raw-dtype <type>', 'of headerless frames').choices(dtypeSchema.options))
+    .addOption(new Option('--raw-order <order>', 'their byte order (default little)').choices(['little', 'big']))
+    .option('--raw-offset <bytes>', 'before the first of them', wholeNumber)
+    .option('--raw-skip <bytes>', 'before every one of them', wholeNumber);
+}
+
+export function withReadFlags(inputs: string[], flags: ReadFlags): string[] {
+  const options: ReadOptions = {
+    shape: flags.rawShape?.join('x'),
+    dtype: flags.rawDtype,
+    order: flags.rawOrder,
+    offset: flags.rawOffset,
+    skip: flags.rawSkip,
+    component: flags.component,
+    levels: flags.componentLevels,
+    channel: flags.channel,
+  };
+  const isAnyGiven = Object.values<unknown>(options).some((value) => value !== undefined);
+  return isAnyGiven ? inputs.map((input) => withReadOptions(input, options)) : inputs;
+}

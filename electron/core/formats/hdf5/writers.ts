@@ -1,0 +1,28 @@
+import { readFileSync, statSync } from 'node:fs';
+import type { FileBytes } from '../file-bytes.ts';
+
+/** The signature lies at 0 or, after a user block, at 512 times a power of two. */
+export function superblockOf(bytes: FileBytes): Buffer | undefined {
+  for (let offset = 0; ; offset = Math.max(512, offset * 2)) {
+    const block = bytes.at(offset, 12);
+    if (block.length < 8) return undefined;
+    if (block.toString('hex', 0, 8) === '894844460d0a1a0a') return block;
+  }
+}
+
+/** Trying for the lock ourselves could make the writer fail, so this only reads the kernel's list of locks. */
+function isLockedForWriting(file: string): boolean {
+  try {
+    const { ino, mtimeMs } = statSync(file, { bigint: true });
+    const isRecent = Date.now() - Number(mtimeMs) < 3_600_000;
+    return isRecent && new RegExp(`WRITE +\\S+ +\\w+:\\w+:${ino} `).test(readFileSync('/proc/locks', 'latin1'));
+  } catch {
+    return false;
+  }
+}
+
+/** Newer files carry a mark while they are open for writing. A writer that crashed leaves it there. */
+export function isBeingWritten(bytes: FileBytes): boolean {
+  const block = superblockOf(bytes);
+  return ((block?.[8] ?? 0) >= 3 && ((block?.[11] ?? 0) & 1) === 1) || isLockedForWriting(bytes.file);
+}

@@ -1,0 +1,91 @@
+#include "binding/frame_decoders.hpp"
+
+#include <bit>
+#include <map>
+
+#include "codecs/bruker.hpp"
+#include "codecs/byte_offset.hpp"
+#include "codecs/byte_order.hpp"
+#include "codecs/mar345.hpp"
+#include "codecs/md5.hpp"
+#include "codecs/png.hpp"
+#include "codecs/rearrange.hpp"
+#include "codecs/streams.hpp"
+
+namespace fiducial::binding {
+namespace {
+
+using Encoded = std::span<const std::byte>;
+using Frame = std::span<std::byte>;
+
+FrameDecoder byteOffset(const Fields& encoding, const FrameLayout& layout) {
+  const auto stated = encoding.has("md5") ? encoding.bytes("md5") : Frame();
+  return [checksum = std::vector(stated.begin(), stated.end()), layout](Encoded encoded, size_t, Frame frame) {
+    if (!checksum.empty() && !std::ranges::equal(checksum, md5(encoded))) {
+      throw CorruptData("its data do not match their MD5 checksum");
+    }
+    decodeByteOffset(encoded, sizeOf(layout.type), frame);
+  };
+}
+
+FrameDecoder mar345(const Fields& encoding, const FrameLayout& layout) {
+  const Mar345Layout stored{layout.columns, encoding.index("overflows"), encoding.index("packedOffset"),
+                            encoding.flag("bigEndian")};
+  return [stored](Encoded encoded, size_t, Frame frame) { decodeMar345(encoded, stored, samplesOf<uint32_t>(frame)); };
+}
+
+FrameDecoder bruker86(const Fields& encoding, const FrameLayout& layout) {
+  const Bruker86Layout stored{encoding.index("pixelBytes"), encoding.index("overflows")};
+  const double slope = encoding.number("slope");
+  const double intercept = encoding.number("intercept");
+  return [=](Encoded encoded, size_t, Frame frame) {
+    const auto pixels = samplesOf<uint32_t>(frame);
+    decodeBruker86(encoded, stored, pixels);
+    if (layout.type != SampleType::Float32) return;
+    for (uint32_t& pixel : pixels) pixel = std::bit_cast<uint32_t>(static_cast<float>(pixel * slope + intercept));
+  };
+}
+
+FrameDecoder bruker100(const Fields& encoding, const FrameLayout&) {
+  const Bruker100Layout stored{encoding.index("pixelBytes"),    encoding.index("underflowBytes"),
+                               encoding.index("underflows"),    encoding.index("shortOverflows"),
+                               encoding.index("longOverflows"), static_cast<int32_t>(encoding.number("baseline"))};
+  return
+      [stored](Encoded encoded, size_t, Frame frame) { decodeBruker100(encoded, stored, samplesOf<int32_t>(frame)); };
+}
+
+FrameDecoder stream(const Fields& encoding, const FrameLayout& layout) {
+  return [bigEndian = encoding.flag("bigEndian"), layout](Encoded encoded, size_t, Frame frame) {
+    unpackExactly(encoded, frame);
+    if (bigEndian) reverseSamples(frame, sizeOf(layout.type));
+  };
+}
+
+FrameDecoder bits(const Fields& encoding, const FrameLayout& layout) {
+  return [rowBytes = encoding.index("rowBytes"), layout](Encoded encoded, size_t, Frame frame) {
+    expandBits(encoded, layout.columns, rowBytes, true, frame);
+  };
+}
+
+FrameDecoder columnMajor(const Fields& encoding, const FrameLayout& layout) {
+  const size_t frames = encoding.index("frames");
+  return [frames, bigEndian = encoding.flag("bigEndian"), layout](Encoded encoded, size_t index, Frame frame) {
+    gatherColumnMajor(encoded, layout, index, frames, frame);
+    if (bigEndian) reverseSamples(frame, sizeOf(layout.type));
+  };
+}
+
+FrameDecoder png(const Fields&, const FrameLayout&) {
+  return [](Encoded encoded, size_t, Frame frame) { decodePng(encoded, frame); };
+}
+
+}  // namespace
+
+FrameDecoder decoderFrom(const Fields& encoding, const FrameLayout& layout) {
+  static const std::map<std::string, decltype(&png)> makers{
+      {"byteOffset", byteOffset}, {"mar345", mar345}, {"bruker86", bruker86},       {"bruker100", bruker100},
+      {"stream", stream},         {"bits", bits},     {"columnMajor", columnMajor}, {"png", png}};
+  return makers.at(encoding.text("codec"))(encoding, layout);
+}
+
+}  // namespace fiducial::binding
