@@ -44,8 +44,8 @@ inline void transposeBits(uint32_t (&words)[8]) {
 
 // Eight bit planes become eight rows, of which row k holds one byte of every eighth element from k on.
 // Planes are read in words, so up to three bytes past the last one.
-inline void transposePlanes(const uint8_t* __restrict planes, size_t planeBytes, size_t rowWords,
-                            uint32_t* __restrict rows) {
+[[gnu::always_inline]] inline void transposePlanes(const uint8_t* __restrict planes, size_t planeBytes, size_t rowWords,
+                                                   uint32_t* __restrict rows) {
 #pragma omp simd
   for (size_t i = 0; i < rowWords; ++i) {
     uint32_t words[8];

@@ -34,7 +34,7 @@ def powder(name):
     integrator = integrator_for(name)
     angles = np.linspace(0, np.pi / 2, 200_000)
     rings = get_calibrant("CeO2", integrator.wavelength).get_2th()[:20]
-    profile = 3 + sum(200 * np.exp(-0.5 * ((angles - ring) / 0.001) ** 2) for ring in rings)
+    profile = 1 + sum(50 * np.exp(-0.5 * ((angles - ring) / 0.001) ** 2) for ring in rings)
     photons = profile[np.rint(integrator.center_array(unit="2th_rad") / angles[1]).astype(int)]
     dead = np.random.default_rng(1).random(photons.shape) < 1e-4
     return photons, (integrator.detector.mask != 0) | dead
