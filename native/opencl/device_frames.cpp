@@ -37,12 +37,13 @@ DeviceFrames::DeviceFrames(Device& device, cl_command_queue queue, const FrameLa
       layout_(layout),
       stride_(stride),
       capacity_(frames),
-      raw_(device.makeBuffer(frames * stride * sizeOf(layout.type))) {}
+      raw_(device.makeBuffer(frames * stride * sizeOf(layout.type))),
+      components_(device, queue, layout, stride, frames) {}
 
 void DeviceFrames::read(FrameReader& reader, size_t frames) {
   const std::vector<OpenFrame> opened = reader.openNext(frames);
   packedFrames_.clear();
-  if (readPacked(opened)) return;
+  if (components_.read(opened) || readPacked(opened)) return;
   const size_t frameBytes = stride_ * sizeOf(layout_.type);
   if (!plain_) plain_.emplace(device_, queue_, capacity_ * frameBytes);
   decodeFrames(opened, layout_, plain_->data(), frameBytes);
@@ -117,6 +118,7 @@ void DeviceFrames::prepareDecoder(size_t largestBlock) {
 }
 
 void DeviceFrames::upload() {
+  if (components_.upload(raw_.get())) return;
   if (packedFrames_.empty()) return enqueueUpload(queue_, raw_.get(), plain_->data(), uploadBytes_);
   const size_t count = packedFrames_.back().second;
   *reinterpret_cast<cl_uint*>(firstDamaged_.host->data()) = kNoneDamaged;

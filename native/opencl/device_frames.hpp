@@ -3,12 +3,14 @@
 #include <optional>
 
 #include "io/frame_reader.hpp"
+#include "opencl/device_components.hpp"
 #include "opencl/pinned_buffer.hpp"
 
 namespace fiducial::opencl {
 
 // A batch of raw frames on their way from the files to a device. Bitshuffle-LZ4 chunks travel as they are stored
-// and are decoded there; all else is decoded by the host, straight into pinned memory.
+// and are decoded there, and colour frames are split there. All else is decoded by the host, straight into pinned
+// memory.
 class DeviceFrames {
  public:
   // `stride` is in pixels, and a multiple of 8. The padding behind each frame is undefined.
@@ -44,6 +46,7 @@ class DeviceFrames {
   Owned<cl_mem> raw_;
   std::optional<PinnedBuffer> plain_;
   size_t uploadBytes_ = 0;
+  DeviceComponents components_;
 
   Staging packed_;
   Staging blocks_;
