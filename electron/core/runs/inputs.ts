@@ -7,12 +7,13 @@ import { mapInputs } from '../recipe/map-inputs.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { openSeries } from '../series/series.ts';
 
-export type Role = 'frames' | 'source' | 'dark' | 'flat' | 'mask' | 'other';
+type Role = 'frames' | 'source' | 'dark' | 'flat' | 'mask' | 'other';
 
 /** `key` is where the recipe names the input. A `source` is a further series, such as the darks that maps came from. */
-export function roleAt(key: (string | number)[]): Role {
-  const [first] = key;
-  if (key.includes('files')) return first === 'series' ? 'frames' : 'source';
+function roleAt(key: (string | number)[]): Role {
+  const [first, second] = key;
+  if (key.includes('files') || (first === 'maps' && second === 'pedestals'))
+    return first === 'series' ? 'frames' : 'source';
   return first === 'dark' || first === 'flat' || first === 'mask' ? first : 'other';
 }
 
@@ -39,7 +40,11 @@ export function inputsOf({ recipe, series, files }: Prepared, others: string[] =
   const add = (paths: string[], role: Role): void => {
     for (const path of paths) rolesOf.set(resolve(path), (rolesOf.get(resolve(path)) ?? new Set<Role>()).add(role));
   };
-  add(series.files, 'frames');
+  // A master may name data files that were never written.
+  add(
+    series.files.filter((file) => existsSync(file)),
+    'frames',
+  );
   mapInputs(recipe, (input, key) => {
     const role = roleAt(key);
     const file = resolve(splitInput(input).file);
@@ -50,7 +55,7 @@ export function inputsOf({ recipe, series, files }: Prepared, others: string[] =
     return input;
   });
   add(
-    [...wasRead].filter((path) => !rolesOf.has(path)),
+    [...wasRead].filter((path) => !rolesOf.has(path) && existsSync(path)),
     'other',
   );
   add(

@@ -28,7 +28,7 @@ import { addSaveOptions, hashInBackground, labelFrom, startSaving, type SaveOpti
 import { comparisonLines } from './diff.ts';
 import { withOutput } from './upkeep.ts';
 
-const jobs = ['correct', 'reduce', 'maps', 'calibrate', 'integrate', 'warp'];
+const jobs = ['correct', 'reduce', 'maps', 'dark-current', 'transfer', 'pedestals', 'calibrate', 'integrate', 'warp'];
 /** A run may come from a bundle, so its flags must not be able to name a file or a place to write. */
 const harmlessFlag = /^(--(?!out|save|overwrite|recipe)[a-z0-9-]+|[\w+,:^.-]*\d[\w,:]*|[a-z_]+)$/i;
 
