@@ -60,11 +60,22 @@ class TileReader final : public SourceReader {
         throw std::out_of_range("a tile lies outside its frame");
       }
       const size_t rowBytes = tile.columns * sample;
-      const Buffer<std::byte> pixels(tile.rows * rowBytes);
-      InputFile::open(tile.file)->read(source_.offset + frame * source_.stride, pixels.span());
-      for (size_t row = 0; row < tile.rows; ++row) {
+      const auto rowAt = [&](size_t row) {
         const size_t to = tile.top + (tile.flipRows ? tile.rows - 1 - row : row);
-        std::memcpy(&destination[(to * layout_.columns + tile.left) * sample], &pixels[row * rowBytes], rowBytes);
+        return &destination[(to * layout_.columns + tile.left) * sample];
+      };
+      const auto input = InputFile::open(tile.file);
+      const uint64_t start = source_.offset + frame * source_.stride;
+      if (tile.columns == layout_.columns && !tile.flipRows)
+        return input->read(start, {rowAt(0), tile.rows * rowBytes});
+      // A few rows at a time, which stay in the cache on their way.
+      const size_t rowsAtOnce = divideUp(size_t{128} << 10, rowBytes);
+      thread_local std::vector<std::byte> rows;
+      rows.resize(std::max(rows.size(), rowsAtOnce * rowBytes));
+      for (size_t first = 0; first < tile.rows; first += rowsAtOnce) {
+        const size_t count = std::min(rowsAtOnce, tile.rows - first);
+        input->read(start + first * rowBytes, {rows.data(), count * rowBytes});
+        for (size_t row = 0; row < count; ++row) std::memcpy(rowAt(first + row), &rows[row * rowBytes], rowBytes);
       }
     });
   }

@@ -15,8 +15,8 @@ export interface DetectorModel {
   shape: Shape;
   module: Shape;
   gap: Shape;
-  /** From one chip's first pixel to the next one's, where the pixels between chips are larger. */
-  chipPitch?: number;
+  /** Where a module's chips meet, in larger pixels or in those that they were spread over. Rows, then columns. */
+  chips?: { firstJoint: number[]; jointWidth: number; pitch: number[] };
 }
 export type CatalogueModel = DetectorModel & { pixelSize: number };
 

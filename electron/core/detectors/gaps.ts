@@ -45,14 +45,17 @@ export function gapRectangles(model: DetectorModel): MaskShape[] {
 
 /** The rows and columns of the double-size pixels between a module's chips, or of those they were spread over. */
 export function chipEdgesOf(model: DetectorModel): { rows: number[]; columns: number[] } {
-  const chip = 256;
-  const { chipPitch = Infinity, module } = model;
+  const { chips, module, shape } = model;
   const along = (axis: 0 | 1): number[] => {
+    if (!chips) return [];
     const edges: number[] = [];
-    for (let next = chipPitch; next < module[axis]; next += chipPitch) {
-      for (let at = next - chipPitch + chip - 1; at <= next; at++) edges.push(at);
+    const [first = 0, pitch = Infinity] = [chips.firstJoint[axis], chips.pitch[axis]];
+    for (let joint = first; joint + chips.jointWidth < module[axis]; joint += pitch) {
+      for (let at = 0; at < chips.jointWidth; at++) edges.push(joint + at);
     }
-    return moduleStarts(model, axis).flatMap((start) => edges.map((edge) => start + edge));
+    return moduleStarts(model, axis)
+      .flatMap((start) => edges.map((edge) => start + edge))
+      .filter((edge) => edge < shape[axis]);
   };
   return { rows: along(0), columns: along(1) };
 }

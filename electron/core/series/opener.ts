@@ -1,5 +1,5 @@
 import { FiducialError } from '../../contract/errors.ts';
-import type { Recipe } from '../../contract/recipe.ts';
+import type { MaskShape, Recipe } from '../../contract/recipe.ts';
 import type { Rules, SeriesSummary } from '../../contract/series.ts';
 import { modelsWithShape } from '../detectors/catalogue.ts';
 import { gapRectangles } from '../detectors/gaps.ts';
@@ -17,6 +17,8 @@ export interface OpenedSeries {
   /** The gaps and the file's own mask. */
   maskParts: MaskPart[];
 }
+
+const gapsOf = ({ model, masksGaps }: Survey): MaskShape[] => (model && masksGaps ? gapRectangles(model) : []);
 
 /** The rules that come from the series and the recipe's settings for it. */
 export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): { validity: Validity; rules: Rules } {
@@ -36,7 +38,7 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
   const headerDummy = markers === 'auto' ? header.dummy : undefined;
   const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : headerDummy });
   const masked = [
-    model && gapRectangles(model).length > 0 && `the gaps of the ${model.name}`,
+    model && gapsOf(opened.survey).length > 0 && `the gaps of the ${model.name}`,
     ...new Set(ownMasks.map(({ says }) => says)),
   ].filter((rule) => typeof rule === 'string');
   return { validity, rules: { masked, ...rules } };
@@ -67,7 +69,7 @@ export class SeriesOpener {
       const series = openSeries(files, 'series', { lazily: true });
       const survey = await surveySeries(series, detector);
       series.header = headerWithModel(series.header, survey.model, detector !== undefined);
-      const maskParts: MaskPart[] = [{ layer: 'gaps', shapes: survey.model && gapRectangles(survey.model) }];
+      const maskParts: MaskPart[] = [{ layer: 'gaps', shapes: gapsOf(survey) }];
       for (const plan of series.ownMasks) {
         maskParts.push({ layer: 'file', bitmap: await readBitmap(plan, nxmxRejectingBits) });
       }

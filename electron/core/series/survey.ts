@@ -11,8 +11,9 @@ import { validityOf } from './validity.ts';
 
 /** What the header and the first frame say about a series' invalid pixels. */
 export interface Survey {
-  /** The catalogue's detector, if its gaps apply. */
   model?: DetectorModel;
+  /** False where the model was told by marker values in its gaps, which then speak for themselves. */
+  masksGaps: boolean;
   smallNegativesAreMarkers: boolean;
 }
 
@@ -34,17 +35,20 @@ export async function firstFrameStatistics(
   return statistics[0];
 }
 
-async function findModel(series: Series): Promise<DetectorModel | undefined> {
+async function findModel(series: Series): Promise<Pick<Survey, 'model' | 'masksGaps'>> {
   const fitting = modelsWithShape(series.rows, series.columns);
   const named = fitting.find(({ headerPattern }) => headerPattern.test(series.header.detector?.value ?? ''));
-  if (named) return named;
+  if (named) return { model: named, masksGaps: true };
   // A shape alone proves nothing: real counts may lie where that detector has its gaps.
   const model = fitting.find((candidate) => gapRectangles(candidate).length > 0);
-  if (!model || series.levels) return undefined;
+  if (!model || series.levels) return { masksGaps: false };
   const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
-  const { validity } = validityOf({ dtype: series.dtype, markers: 'none' });
-  const inGaps = await firstFrameStatistics(series, validity, modules);
-  return (inGaps?.max ?? 0) <= 0 ? model : undefined;
+  const isEmpty = async (markers: Recipe['markers']): Promise<boolean> => {
+    const { validity } = validityOf({ dtype: series.dtype, markers });
+    return ((await firstFrameStatistics(series, validity, modules))?.max ?? 0) <= 0;
+  };
+  if (!(await isEmpty('auto'))) return { masksGaps: false };
+  return { model, masksGaps: await isEmpty('none') };
 }
 
 export async function usesSmallNegativesAsMarkers(series: Series): Promise<boolean> {
@@ -54,8 +58,10 @@ export async function usesSmallNegativesAsMarkers(series: Series): Promise<boole
 }
 
 export async function surveySeries(series: Series, detector?: Recipe['series']['detector']): Promise<Survey> {
-  const model = detector ? chooseModel(detector, shapeOf(series), series.source) : await findModel(series);
-  return { model, smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
+  const found = detector
+    ? { model: chooseModel(detector, shapeOf(series), series.source), masksGaps: true }
+    : await findModel(series);
+  return { ...found, smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
 }
 
 /** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */

@@ -20,6 +20,13 @@ const electronvolts: Partial<Record<string, number>> = { ev: 1, kev: 1e3 };
 /** In electronvolt metres. */
 const planckTimesLight = 1.2398419843320026e-6;
 
+/** areaDetector has no attribute for a unit, so beamlines end a value's description with it. */
+function unitOf(opened: Hdf5File, path: string): string {
+  const described = (): string | undefined =>
+    /[,(]\s*(\S+?)\)?\s*$/.exec(textAttribute(opened, path, 'NDAttrDescription') ?? '')?.[1];
+  return (textAttribute(opened, path, 'units') ?? described() ?? '').trim();
+}
+
 export interface NexusGroups {
   entry: string;
   detector: string;
@@ -54,7 +61,7 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
   const quantity = (unit: Quantity['unit'], ...names: string[]): Quantity | undefined =>
     firstOf(names, (source) => {
       const value = numberAt(opened, source);
-      const written = textAttribute(opened, source, 'units')?.trim() ?? '';
+      const written = unitOf(opened, source);
       const scale = unit === 'counts' ? 1 : unitScales.find(([name, kind]) => kind === unit && name.test(written))?.[2];
       const isSet = value !== undefined && (unit === 'px' || value > 0);
       return isSet && scale ? { value: value * scale, unit, source } : undefined;
@@ -78,13 +85,13 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
   const fromEnergy = firstOf(
     sources.map((start) => `${start}energy`),
     (source) => {
-      const scale = electronvolts[textAttribute(opened, source, 'units')?.trim().toLowerCase() ?? ''];
+      const scale = electronvolts[unitOf(opened, source).toLowerCase()];
       return stated(planckTimesLight / ((numberAt(opened, source) ?? 0) * (scale ?? 0)), 'm', source);
     },
   );
 
   return {
-    detector: text('description', 'model', 'detector_information/model'),
+    detector: text('description', 'model', 'detector_information/model', `${entry}/instrument/NDAttributes/Model`),
     detectorType: text('type', 'detector_information/type'),
     serialNumber: text('serial_number', 'detector_number'),
     pixelHeight,
