@@ -10,5 +10,7 @@ export const eventChannel = 'fiducial-event';
 /** `window.fiducial`. What comes through it is unknown until the receiver has validated it. */
 export interface Bridge {
   calls: Record<keyof WindowCalls, (input: unknown) => Promise<unknown>>;
+  /** Of a file that the user dropped. */
+  pathOf: (file: File) => string;
   onEvent: (listener: (event: unknown) => void) => void;
 }

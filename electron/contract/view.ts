@@ -1,15 +1,13 @@
 import { z } from 'zod';
+import { colourMaps } from './colour-maps.ts';
 import { deviceIdSchema } from './devices.ts';
-import { MaskLayer, type MaskLayerName } from './pixel.ts';
-import { pointSchema, recipeSchema } from './recipe.ts';
+import { namedLayers } from './pixel.ts';
+import { inputSchema, pointSchema, recipeSchema, shapeSchema } from './recipe.ts';
+import { scales } from './scales.ts';
 import { frameStatisticsSchema, rulesSchema } from './series.ts';
 
 export const layers = ['raw', 'corrected', 'variance', 'flags'] as const;
 export type Layer = (typeof layers)[number];
-export const scales = ['linear', 'sqrt', 'log'] as const;
-export type Scale = (typeof scales)[number];
-export const colourMaps = ['inferno', 'viridis', 'grey'] as const;
-export type ColourMap = (typeof colourMaps)[number];
 
 /** One frame under one recipe. The engine keeps no edits, so every request carries these. */
 export const frameRequestSchema = z.object({
@@ -19,10 +17,28 @@ export const frameRequestSchema = z.object({
 });
 export type FrameRequest = z.infer<typeof frameRequestSchema>;
 
+const mapSourceSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('file'), input: inputSchema }),
+  /** One of the maps that the recipe corrects with. `plane` picks one of a map that has several. */
+  z.object({ kind: z.literal('correction'), name: z.string(), plane: z.int().nonnegative().optional() }),
+  /** Made by what core/view/map-sources.ts has registered under that name. */
+  z.object({ kind: z.literal('computed'), name: z.string(), settings: z.unknown().optional() }),
+]);
+export type MapSource = z.infer<typeof mapSourceSchema>;
+
+/** What the viewer shows: a layer of the frame, or a map. A map needs no series. */
+export const subjectSchema = frameRequestSchema.partial({ recipe: true }).extend({
+  layer: z.enum(layers),
+  map: z.object({ source: mapSourceSchema, signed: z.boolean(), masked: z.boolean() }).optional(),
+  /** A long list of files travels once. With `isLeftOut`, the engine looks it up by its key. */
+  fileList: z.object({ key: z.string(), isLeftOut: z.boolean() }).optional(),
+});
+export type Subject = z.infer<typeof subjectSchema>;
+
 export const largestScreen = 8192;
 const screenLength = z.int().min(1).max(largestScreen);
 /** `top` and `left` are in image pixels; `zoom` is screen pixels to one of those. */
-export const viewportSchema = z.object({
+const viewportSchema = z.object({
   top: z.number(),
   left: z.number(),
   zoom: z.number().positive(),
@@ -34,56 +50,107 @@ export type Viewport = z.infer<typeof viewportSchema>;
 const limitsSchema = z.tuple([z.number(), z.number()]);
 export type Limits = z.infer<typeof limitsSchema>;
 
-export const viewRequestSchema = frameRequestSchema.extend({
+const layerIdSchema = z.union([z.int().min(0), z.enum(namedLayers)]);
+const tintSchema = z.object({ layer: layerIdSchema, colour: z.string(), opacity: z.number().min(0).max(1) });
+export type Tint = z.infer<typeof tintSchema>;
+
+export const viewRequestSchema = subjectSchema.extend({
   viewport: viewportSchema,
-  layer: z.enum(layers),
   scale: z.enum(scales),
   colourMap: z.enum(colourMaps),
   /** Null asks for automatic limits. */
   limits: limitsSchema.nullable(),
+  /** What a screen pixel shows of the values beneath it. */
+  reduction: z.enum(['largest', 'mean']),
+  /** The mask's visible layers. The first lies on top. */
+  tints: z.array(tintSchema).max(255),
+  /** Asks for the raw frame as well, in the same colours. */
+  withRaw: z.boolean(),
+  withNumbers: z.boolean(),
 });
 export type ViewRequest = z.infer<typeof viewRequestSchema>;
 
-export const frameReportSchema = z.object({
+const frameReportSchema = z.object({
+  frame: z.int(),
   statistics: frameStatisticsSchema,
-  maskedBy: z.record(z.enum(Object.keys(MaskLayer) as MaskLayerName[]), z.int()),
+  /** Of the other layers, only the pixels outside the gaps and the file's own mask are counted. */
+  maskedBy: z.array(z.object({ layer: layerIdSchema, pixels: z.int() })),
   rules: rulesSchema,
+  /** The names of the maps that the recipe corrects with. */
+  maps: z.array(z.string()),
   /** How each map was obtained, such as "mean of 16 frames". */
-  mapNotes: z.object({ dark: z.string().optional(), flat: z.string().optional() }),
+  mapNotes: z.record(z.string(), z.string().optional()),
   warnings: z.array(z.string()),
 });
 export type FrameReport = z.infer<typeof frameReportSchema>;
 
-export const pictureSchema = z.object({
+const renderingSchema = z.object({
   /** RGBA, transparent outside the image. */
   pixels: z.instanceof(Uint8Array),
+  /** The values of the pixels in sight, row by row. NaN where there is none. */
+  numbers: z.object({ top: z.int(), left: z.int(), columns: z.int(), values: z.instanceof(Float64Array) }).optional(),
+});
+export type Rendering = z.infer<typeof renderingSchema>;
+
+export const pictureSchema = renderingSchema.extend({
+  raw: renderingSchema.optional(),
+  shape: shapeSchema,
   limits: limitsSchema,
-  /** The colour map from the low limit to the high one, as CSS colours. */
-  ramp: z.array(z.string()),
-  report: frameReportSchema,
+  /** Of a sample of the valid pixels. */
+  histogram: z.object({ edges: z.instanceof(Float64Array), counts: z.instanceof(Uint32Array) }),
+  report: frameReportSchema.optional(),
 });
 export type Picture = z.infer<typeof pictureSchema>;
 
 /** Pixels may hold NaN and infinities, which z.number() refuses. */
 const sample = z.custom<number>((value) => typeof value === 'number');
-export const pixelReportSchema = z.object({
-  row: z.int(),
-  column: z.int(),
+
+/** One correction: what it takes the value by, and the value after it. */
+const stepSchema = z.object({ name: z.string(), by: sample, unit: z.string(), gives: sample });
+export type CorrectionStep = z.infer<typeof stepSchema>;
+
+const chainSchema = z.object({
   raw: sample,
-  dark: sample.optional(),
-  flat: sample.optional(),
-  solidAngle: sample.optional(),
-  polarization: sample.optional(),
+  steps: z.array(stepSchema),
   value: sample,
   variance: sample,
   flags: z.int(),
-  maskLayers: z.int(),
+  maskLayers: z.array(layerIdSchema),
   /** Radians, per metre and metres. */
   twoTheta: sample.optional(),
   q: sample.optional(),
   d: sample.optional(),
 });
+export type PixelChain = z.infer<typeof chainSchema>;
+
+export const pixelReportSchema = z.object({
+  row: z.int(),
+  column: z.int(),
+  /** The value in the layer or map that is on show. */
+  shown: sample,
+  chain: chainSchema.optional(),
+});
 export type PixelReport = z.infer<typeof pixelReportSchema>;
+
+export const profileSchema = z.object({
+  /** In pixels from the line's start. */
+  distance: z.instanceof(Float64Array),
+  value: z.instanceof(Float64Array),
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+/** Of the pixels that have a value. The deviation has the divisor n - 1. */
+export const regionSchema = z.object({
+  pixels: z.int(),
+  valid: z.int(),
+  sum: sample,
+  mean: sample,
+  deviation: sample,
+  median: sample,
+  min: sample,
+  max: sample,
+});
+export type Region = z.infer<typeof regionSchema>;
 
 /** What a geometry predicts on the image. Each ring is a list of unbroken arcs. */
 export const guideSchema = z.object({

@@ -1,19 +1,17 @@
 import { dialog, type BrowserWindow, type FileFilter } from 'electron';
 import { dirname, join } from 'node:path';
-import type { FilePurpose } from '../contract/calls/desktop.ts';
+import type { FileQuestion } from '../contract/calls/desktop.ts';
+import { imageExtensions } from '../contract/image-extensions.ts';
 
-const images: FileFilter = { name: 'TIFF and HDF5', extensions: ['tif', 'tiff', 'h5', 'hdf', 'hdf5', 'nxs', 'mask'] };
-const anything: FileFilter = { name: 'All files', extensions: ['*'] };
-
-const purposes: Record<FilePurpose, Electron.OpenDialogOptions> = {
-  series: { title: 'Open frames', filters: [images, anything], properties: ['openFile', 'multiSelections'] },
-  folder: { title: 'Open a folder of frames', properties: ['openDirectory'] },
-  dark: { title: 'Choose a dark', filters: [images, anything] },
-  flat: { title: 'Choose a flat', filters: [images, anything] },
-  variance: { title: 'Choose a variance map', filters: [images, anything] },
-  mask: { title: 'Choose a mask (nonzero is bad)', filters: [images, anything] },
-  poni: { title: 'Choose a PONI file', filters: [{ name: 'PONI', extensions: ['poni'] }, anything] },
-  recipe: { title: 'Open a recipe', filters: [{ name: 'Recipes', extensions: ['json'] }, anything] },
+const purposes: Record<Extract<FileQuestion, string>, Exclude<FileQuestion, string>> = {
+  series: { title: 'Open frames', multiple: true },
+  folder: { title: 'Open a folder of frames', folder: true },
+  dark: { title: 'Choose a dark' },
+  flat: { title: 'Choose a flat' },
+  variance: { title: 'Choose a variance map' },
+  mask: { title: 'Choose a mask' },
+  poni: { title: 'Choose a PONI file', extensions: ['poni'] },
+  recipe: { title: 'Open a recipe', extensions: ['json'] },
 };
 
 /** The system's dialogs. Each starts in the folder where the last one ended. */
@@ -22,8 +20,19 @@ export class Dialogs {
 
   constructor(private readonly window: BrowserWindow) {}
 
-  chooseFiles(purpose: FilePurpose): Promise<string[]> {
-    return this.open({ properties: ['openFile'], ...purposes[purpose] });
+  chooseFiles(question: FileQuestion): Promise<string[]> {
+    const { title, extensions, multiple, folder } = typeof question === 'string' ? purposes[question] : question;
+    if (folder) return this.open({ title, properties: ['openDirectory'] });
+    const filters = [
+      { name: extensions?.join(', ').toUpperCase() ?? 'Images', extensions: extensions ?? imageExtensions },
+      { name: 'All files', extensions: ['*'] },
+    ];
+    return this.open({ title, filters, properties: multiple ? ['openFile', 'multiSelections'] : ['openFile'] });
+  }
+
+  /** A folder to write into. */
+  async chooseFolder(title: string): Promise<string | undefined> {
+    return (await this.open({ title, properties: ['openDirectory', 'createDirectory'] }))[0];
   }
 
   async chooseExportFolder(): Promise<string | undefined> {
@@ -38,7 +47,9 @@ export class Dialogs {
       filters,
       properties: ['showOverwriteConfirmation'],
     });
-    return canceled ? undefined : filePath;
+    if (canceled) return undefined;
+    this.folder = dirname(filePath);
+    return filePath;
   }
 
   async confirmReplacing(detail: string): Promise<boolean> {

@@ -1,14 +1,32 @@
-import { app, BrowserWindow, nativeTheme } from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
 import { join } from 'node:path';
 import { callsSwitch } from '../contract/bridge.ts';
 import { windowCallNames } from '../contract/calls.ts';
 import { fiducialHome } from '../core/runs/home.ts';
+import { log, logErrors, logFile } from './log.ts';
 import { installMenu } from './menu.ts';
+import { preferences } from './preferences.ts';
 import { pageUrl, restrictApplication, restrictSession } from './security.ts';
-import { tell } from './calls/context.ts';
 import { serveWindow } from './window-calls.ts';
 
+/** A page that crashes again this soon would only do so for ever. */
+const shortestLifeMs = 10_000;
+
+/** Logs what the page says, and loads it again after a crash. It then restores the work. */
+function watchPage({ webContents }: BrowserWindow): void {
+  let lastCrash = -Infinity;
+  webContents.on('console-message', ({ level, message }) => log(`window ${level}`, message));
+  webContents.on('render-process-gone', (_event, { reason, exitCode }) => {
+    log('error', `The page ended: ${reason}, code ${exitCode}.`);
+    if (reason === 'clean-exit') return;
+    if (Date.now() - lastCrash > shortestLifeMs) webContents.reload();
+    else dialog.showErrorBox('Fiducial keeps crashing', `Start it again. ${logFile} says what happened.`);
+    lastCrash = Date.now();
+  });
+}
+
 async function openWindow(): Promise<void> {
+  nativeTheme.themeSource = preferences.values.theme;
   restrictSession();
   const window = new BrowserWindow({
     title: 'Fiducial',
@@ -26,13 +44,22 @@ async function openWindow(): Promise<void> {
       spellcheck: false,
     },
   });
-  installMenu((command) => {
-    tell(window, { kind: 'menu', command });
-  });
+  const followPreferences = (): void => {
+    nativeTheme.themeSource = preferences.values.theme;
+    installMenu(window);
+  };
+  preferences.on('change', followPreferences);
+  followPreferences();
+  watchPage(window);
   serveWindow(window);
   await window.loadURL(pageUrl);
 }
 
+logErrors();
+log('start', `Fiducial ${app.getVersion()}, Electron ${process.versions.electron}`);
+app.on('child-process-gone', (_event, { name, type, reason, exitCode }) => {
+  log('error', `${name ?? type} ended: ${reason}, code ${exitCode}.`);
+});
 app.setPath('userData', join(fiducialHome(), 'window'));
 // The picture is a plain 2D canvas, and a broken graphics driver must not keep the window from opening.
 app.disableHardwareAcceleration();

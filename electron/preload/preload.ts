@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { callsSwitch, channelOf, eventChannel, type Bridge } from '../contract/bridge.ts';
 
 const names = process.argv.find((argument) => argument.startsWith(callsSwitch))?.slice(callsSwitch.length) ?? '';
@@ -7,6 +7,7 @@ const bridge: Bridge = {
   calls: Object.fromEntries(
     names.split(',').map((name) => [name, (input: unknown) => ipcRenderer.invoke(channelOf(name), input)]),
   ) as Bridge['calls'],
+  pathOf: (file) => webUtils.getPathForFile(file),
   onEvent: (listener) => {
     ipcRenderer.on(eventChannel, (_sender, event: unknown) => {
       listener(event);

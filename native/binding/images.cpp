@@ -1,33 +1,94 @@
+#include <algorithm>
+
 #include "binding/values.hpp"
 #include "cpu/mask.hpp"
-#include "cpu/view.hpp"
+#include "cpu/mask_rules.hpp"
+#include "cpu/view_statistics.hpp"
 
 namespace fiducial::binding {
 namespace {
 
-void paintMask(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
-  const auto mask = request.array<uint8_t>("mask");
-  const auto layer = static_cast<uint8_t>(request.index("layer"));
-  const auto bits = static_cast<uint8_t>(request.has("bits") ? request.index("bits") : 0xFF);
-  if (request.has("bitmap")) cpu::paintBitmap(mask, request.array<const uint8_t>("bitmap", mask.size()), bits, layer);
-  if (request.has("spans")) cpu::paintSpans(mask, request.array<const uint32_t>("spans"), layer);
+uint8_t bitsOf(const Fields& fields, const char* name, uint8_t otherwise = 0) {
+  return fields.has(name) ? static_cast<uint8_t>(fields.index(name)) : otherwise;
 }
 
-size_t countMasked(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
-  return cpu::countMasked(request.array<const uint8_t>("mask"), static_cast<uint8_t>(request.index("layers")));
+cpu::Selection selectionFrom(const Fields& fields, std::optional<size_t> pixels = std::nullopt) {
+  const auto mask = fields.array<const uint8_t>("mask", pixels);
+  return {mask, bitsOf(fields, "layers", 0xFF), bitsOf(fields, "except"),
+          fields.optionalArray<const uint8_t>("within", mask.size())};
 }
 
 cpu::Image imageFrom(const Fields& fields) {
   const FrameLayout layout = layoutFrom(fields);
   return {layout, fields.bytes("pixels", layout.bytes()).data(), fields.array<const uint8_t>("flags", layout.pixels()),
-          static_cast<uint8_t>(fields.index("hiddenFlags"))};
+          bitsOf(fields, "hiddenFlags")};
 }
 
-Napi::Value automaticLimits(const Napi::CallbackInfo& info) {
-  const auto limits = cpu::automaticLimits(imageFrom(Fields(info[0])));
-  return limits ? listOf(info.Env(), *limits) : info.Env().Undefined();
+void paintMask(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const auto mask = request.array<uint8_t>("mask");
+  const cpu::Paint paint{bitsOf(request, "set"), bitsOf(request, "clear")};
+  if (request.has("where")) cpu::paintSelection(mask, selectionFrom(request.object("where"), mask.size()), paint);
+  if (request.has("spans")) cpu::paintSpans(mask, request.array<const uint32_t>("spans"), paint);
+}
+
+size_t countMasked(const Napi::CallbackInfo& info) { return cpu::countSelection(selectionFrom(Fields(info[0]))); }
+
+void spreadMask(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const size_t pixels = request.index("rows") * request.index("columns");
+  cpu::spread(request.array<const uint8_t>("bitmap", pixels), request.index("columns"), request.index("radius"),
+              request.flag("ofZeros"), request.array<uint8_t>("into", pixels));
+}
+
+void markByValue(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const cpu::Image image = imageFrom(request.object("image"));
+  cpu::markByValue(image, request.number("low"), request.number("high"), request.flag("inside"),
+                   request.array<uint8_t>("into", image.layout.pixels()));
+}
+
+void markRingOutliers(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const auto into = request.array<uint8_t>("into");
+  const auto plane = [&](const char* name) { return request.array<const float>(name, into.size()); };
+  cpu::markRingOutliers({plane("value"), plane("variance"), plane("twoTheta"), request.number("ringWidth")},
+                        request.number("sigmas"), into);
+}
+
+bool floodShadow(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const cpu::Image image = imageFrom(request.object("image"));
+  const size_t row = request.index("row");
+  const size_t column = request.index("column");
+  return row < image.layout.rows && column < image.layout.columns &&
+         cpu::floodShadow(image, row, column, request.number("share"),
+                          request.array<uint8_t>("into", image.layout.pixels()));
+}
+
+Napi::Value spreadOfValues(const Napi::CallbackInfo& info) {
+  const auto spread = cpu::spreadOf(imageFrom(Fields(info[0])));
+  if (!spread) return info.Env().Undefined();
+  auto samples = Napi::Float64Array::New(info.Env(), spread->samples.size());
+  std::copy(spread->samples.begin(), spread->samples.end(), samples.Data());
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["limits"] = listOf(info.Env(), spread->limits);
+  result["range"] = listOf(info.Env(), spread->range);
+  result["samples"] = samples;
+  return result;
+}
+
+Napi::Value measureRegion(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const auto region = cpu::measureRegion(imageFrom(request.object("image")), request.array<const uint32_t>("spans"));
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["valid"] = region.valid;
+  result["sum"] = region.sum;
+  result["deviation"] = region.deviation;
+  result["min"] = region.min;
+  result["max"] = region.max;
+  result["median"] = region.median;
+  return result;
 }
 
 void renderView(const Napi::CallbackInfo& info) {
@@ -36,24 +97,30 @@ void renderView(const Napi::CallbackInfo& info) {
   const Fields view = request.object("viewport");
   const cpu::Viewport viewport{view.number("top"), view.number("left"), view.number("zoom"), view.index("width"),
                                view.index("height")};
-  if (viewport.width == 0 || viewport.height == 0) return;
-  const std::string scale = request.text("scale");
-  const cpu::Style style{scale == "log"    ? cpu::Scale::Logarithmic
-                         : scale == "sqrt" ? cpu::Scale::SquareRoot
-                                           : cpu::Scale::Linear,
+  const std::string reduction = request.text("reduction");
+  const cpu::Style style{reduction == "mean"      ? cpu::Reduction::Mean
+                         : reduction == "largest" ? cpu::Reduction::Largest
+                                                  : cpu::Reduction::FurthestFromZero,
                          request.number("low"),
                          request.number("high"),
                          request.array<const uint32_t>("ramp"),
+                         static_cast<uint32_t>(request.number("noValue")),
                          request.array<const uint32_t>("flagColours", 256),
-                         request.array<const uint8_t>("mask", image.layout.pixels()),
-                         request.array<const uint32_t>("maskColours", 256)};
+                         request.array<const uint8_t>("labels", image.layout.pixels()),
+                         request.array<const uint32_t>("labelColours", 256)};
+  if (viewport.width == 0 || viewport.height == 0 || style.ramp.empty()) return;
   cpu::renderView(image, viewport, style, request.array<uint32_t>("into", viewport.width * viewport.height));
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["paintMask"] = expose(env, paintMask);
   exports["countMasked"] = expose(env, countMasked);
-  exports["automaticLimits"] = expose(env, automaticLimits);
+  exports["spreadMask"] = expose(env, spreadMask);
+  exports["markByValue"] = expose(env, markByValue);
+  exports["markRingOutliers"] = expose(env, markRingOutliers);
+  exports["floodShadow"] = expose(env, floodShadow);
+  exports["spreadOfValues"] = expose(env, spreadOfValues);
+  exports["measureRegion"] = expose(env, measureRegion);
   exports["renderView"] = expose(env, renderView);
 });
 

@@ -2,20 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <vector>
 
+#include "kernels/flags.h"
 #include "support/parallel.hpp"
 
 namespace fiducial::cpu {
 namespace {
-
-constexpr size_t kLimitSamples = 200'000;
-constexpr double kLowQuantile = 0.005;
-constexpr double kHighQuantile = 0.9995;
-constexpr double kSparseHeadroom = 30;
-// The logarithmic scale spans two decades between the limits. renderer/viewer/ColourBar.svelte labels the same curve.
-constexpr float kLogarithmicSpan = 100;
 
 struct Range {
   size_t begin = 0;
@@ -37,15 +30,6 @@ std::vector<Range> coverage(double origin, double zoom, size_t screenLength, siz
   return ranges;
 }
 
-uint32_t rampColour(float value, const Style& style) {
-  float level = std::clamp(static_cast<float>((value - style.low) / (style.high - style.low)), 0.0F, 1.0F);
-  if (!(level >= 0)) level = 0;
-  if (style.scale == Scale::SquareRoot) level = std::sqrt(level);
-  if (style.scale == Scale::Logarithmic)
-    level = std::log(1 + level * (kLogarithmicSpan - 1)) / std::log(kLogarithmicSpan);
-  return style.ramp[static_cast<size_t>(level * static_cast<float>(style.ramp.size() - 1) + 0.5F)];
-}
-
 uint32_t blend(uint32_t below, uint32_t above, uint32_t alpha) {
   uint32_t result = 0xFF000000;
   for (int shift = 0; shift < 24; shift += 8) {
@@ -56,81 +40,99 @@ uint32_t blend(uint32_t below, uint32_t above, uint32_t alpha) {
 
 // What lies under one screen row, column by column of the image.
 struct Strip {
-  explicit Strip(size_t columns) : largest(columns), flags(columns), layers(columns), masked(columns) {}
+  explicit Strip(size_t columns) : value(columns), shown(columns), flags(columns), label(columns), labelled(columns) {}
 
-  std::vector<float> largest;
+  std::vector<float> value;  // Reduced over the pixels that are shown; for the mean, their sum.
+  std::vector<uint16_t> shown;
   std::vector<uint8_t> flags;  // Of pixels outside the mask, which has colours of its own.
-  std::vector<uint8_t> layers;
-  std::vector<uint32_t> masked;
+  std::vector<uint8_t> label;
+  std::vector<uint16_t> labelled;
 };
 
-template <typename Pixel>
-FIDUCIAL_VECTORISED void collapseRows(const Image& image, const uint8_t* mask, Range rows, Range columns,
+template <Reduction reduction>
+constexpr float kNothing = reduction == Reduction::Largest ? -INFINITY : 0.0F;
+
+template <Reduction reduction>
+inline float combine(float a, float b) {
+  if constexpr (reduction == Reduction::Mean) return a + b;
+  if constexpr (reduction == Reduction::Largest) return b > a ? b : a;
+  return std::abs(b) > std::abs(a) ? b : a;
+}
+
+template <typename Pixel, Reduction reduction>
+FIDUCIAL_VECTORISED void collapseRows(const Image& image, const uint8_t* allLabels, Range rows, Range columns,
                                       Strip& strip) {
   const size_t count = columns.end - columns.begin;
   const uint8_t hidden = image.hiddenFlags;
-  float* largest = strip.largest.data() + columns.begin;
+  float* reduced = strip.value.data() + columns.begin;
+  uint16_t* shown = strip.shown.data() + columns.begin;
   uint8_t* anyFlags = strip.flags.data() + columns.begin;
-  uint8_t* anyLayers = strip.layers.data() + columns.begin;
-  uint32_t* masked = strip.masked.data() + columns.begin;
-  std::fill_n(largest, count, -INFINITY);
+  uint8_t* topLabel = strip.label.data() + columns.begin;
+  uint16_t* labelled = strip.labelled.data() + columns.begin;
+  std::fill_n(reduced, count, kNothing<reduction>);
+  std::fill_n(shown, count, 0);
   std::fill_n(anyFlags, count, 0);
-  std::fill_n(anyLayers, count, 0);
-  std::fill_n(masked, count, 0);
+  std::fill_n(topLabel, count, 0);
+  std::fill_n(labelled, count, 0);
   for (size_t row = rows.begin; row < rows.end; ++row) {
     const size_t start = row * image.layout.columns + columns.begin;
     const Pixel* pixels = reinterpret_cast<const Pixel*>(image.pixels) + start;
     const uint8_t* flags = image.flags.data() + start;
-    const uint8_t* layers = mask + start;
+    const uint8_t* labels = allLabels + start;
 #pragma omp simd
     for (size_t i = 0; i < count; ++i) {
       const auto value = static_cast<float>(pixels[i]);
       const uint8_t flag = flags[i];
-      const float shown = (flag & hidden) ? -INFINITY : value;
-      largest[i] = shown > largest[i] ? shown : largest[i];
-      anyFlags[i] |= layers[i] ? uint8_t{0} : flag;
-      anyLayers[i] |= layers[i];
-      masked[i] += layers[i] != 0;
+      const uint8_t label = labels[i];
+      const bool isShown = ((flag & hidden) == 0) & (value == value);
+      reduced[i] = combine<reduction>(reduced[i], isShown ? value : kNothing<reduction>);
+      shown[i] = static_cast<uint16_t>(shown[i] + isShown);
+      anyFlags[i] |= (flag & FLAG_MASKED) ? uint8_t{0} : flag;
+      topLabel[i] = label > topLabel[i] ? label : topLabel[i];
+      labelled[i] = static_cast<uint16_t>(labelled[i] + (label != 0));
     }
   }
 }
 
-uint32_t colourOf(const Strip& strip, size_t rows, Range columns, const Style& style) {
-  float largest = -INFINITY;
-  uint8_t flags = 0;
-  uint8_t layers = 0;
-  size_t masked = 0;
-  for (size_t i = columns.begin; i < columns.end; ++i) {
-    largest = std::max(largest, strip.largest[i]);
-    flags |= strip.flags[i];
-    layers |= strip.layers[i];
-    masked += strip.masked[i];
-  }
-  uint32_t colour = style.ramp.empty() ? style.flagColours[0] : rampColour(largest, style);
-  if (masked) {
-    // A partly masked block is tinted in proportion, so that scattered bad pixels do not hide the image.
-    const uint32_t tint = style.maskColours[layers];
-    colour = blend(colour, tint, static_cast<uint32_t>((tint >> 24) * masked / (rows * (columns.end - columns.begin))));
-  }
-  if (flags) colour = blend(colour, style.flagColours[flags], style.flagColours[flags] >> 24);
-  return colour;
-}
-
-double largestValid(const Image& image) {
-  return withSampleType(image.layout.type, [&](auto sample) {
-    using Pixel = decltype(sample);
-    const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
-    Pixel largest = std::numeric_limits<Pixel>::lowest();
-    for (size_t i = 0; i < image.flags.size(); ++i) {
-      if (pixels[i] > largest && !image.flags[i] && std::isfinite(static_cast<double>(pixels[i]))) largest = pixels[i];
+template <Reduction reduction>
+void colourLine(const Strip& strip, size_t rows, std::span<const Range> columns, const Style& style, uint32_t* line) {
+  const double perValue = 1 / (style.high - style.low);
+  const auto lastColour = static_cast<float>(style.ramp.size() - 1);
+  for (size_t x = 0; x < columns.size(); ++x) {
+    const auto [begin, end] = columns[x];
+    if (begin == end) continue;
+    if (x > 0 && columns[x] == columns[x - 1]) {
+      line[x] = line[x - 1];
+      continue;
     }
-    return static_cast<double>(largest);
-  });
+    float value = kNothing<reduction>;
+    uint32_t shown = 0;
+    uint32_t labelled = 0;
+    uint8_t flags = 0;
+    uint8_t label = 0;
+#pragma GCC unroll 1
+    for (size_t i = begin; i < end; ++i) {
+      value = combine<reduction>(value, strip.value[i]);
+      shown += strip.shown[i];
+      labelled += strip.labelled[i];
+      flags |= strip.flags[i];
+      label = std::max(label, strip.label[i]);
+    }
+    if (reduction == Reduction::Mean) value /= static_cast<float>(shown);
+    const auto share = static_cast<float>((value - style.low) * perValue);
+    const float level = share > 0 ? std::sqrt(std::min(share, 1.0F)) : 0;
+    uint32_t colour = shown ? style.ramp[static_cast<uint32_t>(level * lastColour + 0.5F)] : style.noValue;
+    if (labelled) {
+      // A partly masked block is tinted in proportion, so that scattered bad pixels do not hide the image.
+      const uint32_t tint = style.labelColours[label];
+      colour = blend(colour, tint, static_cast<uint32_t>(size_t{tint >> 24} * labelled / (rows * (end - begin))));
+    }
+    line[x] = flags ? blend(colour, style.flagColours[flags], style.flagColours[flags] >> 24) : colour;
+  }
 }
 
-}  // namespace
-
-void renderView(const Image& image, const Viewport& viewport, const Style& style, std::span<uint32_t> screen) {
+template <Reduction reduction>
+void render(const Image& image, const Viewport& viewport, const Style& style, std::span<uint32_t> screen) {
   const std::vector<Range> rows = coverage(viewport.top, viewport.zoom, viewport.height, image.layout.rows);
   const std::vector<Range> columns = coverage(viewport.left, viewport.zoom, viewport.width, image.layout.columns);
   const Range visible{columns.front().begin, columns.back().end};
@@ -145,40 +147,21 @@ void renderView(const Image& image, const Viewport& viewport, const Style& style
       }
       withSampleType(image.layout.type, [&](auto sample) {
         using Pixel = decltype(sample);
-        collapseRows<Pixel>(image, style.mask.data(), rows[y], visible, strip);
+        collapseRows<Pixel, reduction>(image, style.labels.data(), rows[y], visible, strip);
       });
-      for (size_t x = 0; x < viewport.width; ++x) {
-        if (columns[x].begin == columns[x].end) continue;
-        const bool repeats = x > 0 && columns[x] == columns[x - 1];
-        line[x] = repeats ? line[x - 1] : colourOf(strip, rows[y].end - rows[y].begin, columns[x], style);
-      }
+      colourLine<reduction>(strip, rows[y].end - rows[y].begin, columns, style, line);
     }
   });
 }
 
-std::optional<std::array<double, 2>> automaticLimits(const Image& image) {
-  std::vector<double> samples;
-  withSampleType(image.layout.type, [&](auto sample) {
-    using Pixel = decltype(sample);
-    const auto* pixels = reinterpret_cast<const Pixel*>(image.pixels);
-    for (size_t i = 0; i < image.flags.size(); i += divideUp(image.flags.size(), kLimitSamples) | 1) {
-      if (!image.flags[i] && std::isfinite(static_cast<double>(pixels[i]))) samples.push_back(pixels[i]);
-    }
-  });
-  if (samples.empty()) return std::nullopt;
-  const auto quantile = [&](double share) {
-    const auto at = samples.begin() + std::lround(share * static_cast<double>(samples.size() - 1));
-    std::nth_element(samples.begin(), at, samples.end());
-    return *at;
-  };
-  const double low = quantile(kLowQuantile);
-  double high = quantile(kHighQuantile);
-  // In a sparse frame that quantile is a single photon, which should not get the brightest colour.
-  if (quantile(0.5) == low) {
-    const double largest = largestValid(image);
-    high = high > low ? std::min(largest, low + kSparseHeadroom * (high - low)) : largest;
+}  // namespace
+
+void renderView(const Image& image, const Viewport& viewport, const Style& style, std::span<uint32_t> screen) {
+  if (style.reduction == Reduction::Largest) render<Reduction::Largest>(image, viewport, style, screen);
+  if (style.reduction == Reduction::Mean) render<Reduction::Mean>(image, viewport, style, screen);
+  if (style.reduction == Reduction::FurthestFromZero) {
+    render<Reduction::FurthestFromZero>(image, viewport, style, screen);
   }
-  return std::array{low, high > low ? high : low + std::max(1.0, std::abs(low))};
 }
 
 }  // namespace fiducial::cpu

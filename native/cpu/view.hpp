@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "support/sample_type.hpp"
@@ -13,7 +11,7 @@ struct Image {
   FrameLayout layout;
   const std::byte* pixels = nullptr;
   std::span<const uint8_t> flags;
-  uint8_t hiddenFlags = 0;  // Pixels with any of these have no value to show.
+  uint8_t hiddenFlags = 0;  // Pixels with any of these have no value.
 };
 
 // The part of the image that the window shows, in pixels counted from the outer corner of the first one.
@@ -25,23 +23,23 @@ struct Viewport {
   size_t height = 0;
 };
 
-enum class Scale { Linear, SquareRoot, Logarithmic };
+// What a screen pixel shows of the values beneath it.
+enum class Reduction { Largest, Mean, FurthestFromZero };
 
 // Colours are RGBA with red in the lowest byte.
 struct Style {
-  Scale scale = Scale::Linear;
+  Reduction reduction = Reduction::Largest;
   double low = 0;
   double high = 1;
-  std::span<const uint32_t> ramp;         // From low to high. Empty shows only the flags.
-  std::span<const uint32_t> flagColours;  // For each value of the flags; laid over the ramp by its alpha.
-  std::span<const uint8_t> mask;
-  std::span<const uint32_t> maskColours;  // The same for each value of the mask.
+  // Indexed by the square root of a value's share of the way from low to high, which leaves a logarithmic scale
+  // enough entries at its low end.
+  std::span<const uint32_t> ramp;
+  uint32_t noValue = 0;
+  std::span<const uint32_t> flagColours;   // For each value of the flags; laid over the ramp by its alpha.
+  std::span<const uint8_t> labels;         // Each pixel's mask layer, or 0. Of several, the highest gives the colour.
+  std::span<const uint32_t> labelColours;  // For each label.
 };
 
-// Zoomed out, a screen pixel shows the largest value beneath it, so that hot pixels stay visible.
 void renderView(const Image& image, const Viewport& viewport, const Style& style, std::span<uint32_t> screen);
-
-// Display limits that leave out the few extreme values and every flagged pixel. Empty where all are flagged.
-std::optional<std::array<double, 2>> automaticLimits(const Image& image);
 
 }  // namespace fiducial::cpu

@@ -26,6 +26,8 @@ export const api = Object.fromEntries(
   ]),
 ) as Api;
 
+export const pathOf = (file: File): string => bridge.pathOf(file);
+
 export function onEvent(listener: (event: WindowEvent) => void): void {
   bridge.onEvent((event) => {
     listener(windowEventSchema.parse(event));

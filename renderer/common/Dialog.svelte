@@ -2,10 +2,17 @@
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
 
-  const { title, onclose, children }: { title: string; onclose: () => void; children: Snippet } = $props();
+  interface Props {
+    title: string;
+    /** In CSS pixels. */
+    width?: number;
+    onclose: () => void;
+    children: Snippet;
+  }
+  const { title, width = 520, onclose, children }: Props = $props();
 </script>
 
-<dialog aria-label={title} {onclose} {@attach (dialog) => dialog.showModal()}>
+<dialog aria-label={title} style:width="{width}px" {onclose} {@attach (dialog) => dialog.showModal()}>
   <h2>{title}</h2>
   {@render children()}
   <button class="icon quiet" aria-label="Close" onclick={onclose}><X /></button>
@@ -16,7 +23,6 @@
     display: flex;
     flex-direction: column;
     gap: 12px;
-    width: 520px;
     padding: 20px;
     border: 1px solid var(--line);
     border-radius: 10px;

@@ -39,6 +39,7 @@
     <input
       type="text"
       inputmode="decimal"
+      class={{ settled: !typing }}
       aria-label={label}
       title={bare ? (typing?.problem ?? label) : undefined}
       aria-invalid={typing?.problem !== undefined}

@@ -21,3 +21,5 @@ export function fileName(input: string): string {
   const [file = '', ...dataset] = input.split('::');
   return [file.slice(file.lastIndexOf('/') + 1), ...dataset].join('::');
 }
+
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

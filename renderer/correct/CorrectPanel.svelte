@@ -3,15 +3,14 @@
   import { degrees } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import Warnings from '../common/Warnings.svelte';
   import { poniImport } from '../geometry/poni-import.svelte.ts';
-  import { display } from '../viewer/display.svelte.ts';
+  import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { correctionMap } from './correction-maps.ts';
   import { tune } from './edit.ts';
-  import InvalidPixels from './InvalidPixels.svelte';
   import MapCorrection from './MapCorrection.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
-  const { solidAngle, polarization, noise } = $derived(recipe);
+  const { solidAngle, polarization } = $derived(recipe);
   const disabled = $derived(recipe.geometry === null);
 </script>
 
@@ -22,6 +21,7 @@
   title="Solid angle"
   toggle={{ on: solidAngle.enabled, disabled, set: (on) => tune('solidAngle', 'enabled', on) }}
 >
+  {#snippet actions()}{#if solidAngle.enabled}<ViewMapButton {...correctionMap('solidAngle')} />{/if}{/snippet}
   {#if disabled}
     <div class="row">
       <p class="hint grow">This and polarization need a geometry.</p>
@@ -39,6 +39,7 @@
   title="Polarization"
   toggle={{ on: polarization.enabled, disabled, set: (on) => tune('polarization', 'enabled', on) }}
 >
+  {#snippet actions()}{#if polarization.enabled}<ViewMapButton {...correctionMap('polarization')} />{/if}{/snippet}
   {#if polarization.enabled}
     <NumberField
       label="Factor"
@@ -69,36 +70,3 @@
     />
   {/if}
 </Section>
-
-<InvalidPixels {recipe} />
-
-<Section title="Variance">
-  <select aria-label="Error model" bind:value={() => noise.model, (model) => tune('noise', 'model', model)}>
-    <option value="poisson">Poisson, of raw − dark</option>
-    <option value="pyfai">As pyFAI: of max(raw, 1)</option>
-  </select>
-  <NumberField
-    label="Gain"
-    unit="ADU/photon"
-    least={0}
-    value={noise.gain}
-    set={(value) => tune('noise', 'gain', value)}
-  />
-  <NumberField
-    label="Read noise"
-    unit="ADU"
-    least={0}
-    value={noise.readNoise}
-    set={(value) => tune('noise', 'readNoise', value)}
-  />
-</Section>
-
-<div class="warnings"><Warnings warnings={display.report?.warnings ?? []} /></div>
-
-<style>
-  /* At the foot, so that a warning does not move the switch that caused it. */
-  .warnings {
-    position: sticky;
-    bottom: 0;
-  }
-</style>

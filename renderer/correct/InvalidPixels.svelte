@@ -17,9 +17,22 @@
       saturation: { enabled, value: enabled && isUnset ? (fromHeader ?? saturation.value) : saturation.value },
     });
   }
+  const inForce = $derived(
+    [recipe.markers === 'auto' && 'markers', dummy.enabled && 'dummy', saturation.enabled && 'saturation'].filter(
+      Boolean,
+    ),
+  );
 </script>
 
-<Section title="Dummy value" toggle={{ on: dummy.enabled, set: (on) => tune('dummy', 'enabled', on) }}>
+{#snippet toggle(label: string, on: boolean, set: (on: boolean) => void)}
+  <label class="row">
+    <span class="grow">{label}</span>
+    <input type="checkbox" role="switch" bind:checked={() => on, set} />
+  </label>
+{/snippet}
+
+<Section title="Invalid values" folded note={inForce.join(', ')}>
+  {@render toggle('Dummy value', dummy.enabled, (on) => tune('dummy', 'enabled', on))}
   {#if dummy.enabled}
     <NumberField label="Dummy" unit="ADU" value={dummy.value} set={(value) => tune('dummy', 'value', value)} />
     <NumberField
@@ -30,9 +43,7 @@
       set={(value) => tune('dummy', 'delta', value)}
     />
   {/if}
-</Section>
-
-<Section title="Own saturation value" toggle={{ on: saturation.enabled, set: switchSaturation }}>
+  {@render toggle('Own saturation value', saturation.enabled, switchSaturation)}
   {#if saturation.enabled}
     <NumberField
       label="Largest valid"
@@ -43,11 +54,8 @@
   {:else if fromHeader !== undefined}
     <p class="hint">While off, the header's applies: {formatNumber(fromHeader)} ADU.</p>
   {/if}
-</Section>
-
-<Section
-  title="Marker values"
-  toggle={{ on: recipe.markers === 'auto', set: (on) => workspace.edit({ markers: on ? 'auto' : 'none' }) }}
->
+  {@render toggle('Marker values', recipe.markers === 'auto', (on) =>
+    workspace.edit({ markers: on ? 'auto' : 'none' }),
+  )}
   <p class="hint">Takes values such as the type's maximum as errors or overloads. The Series step lists the rules.</p>
 </Section>

@@ -3,8 +3,10 @@
   import FileField from '../common/FileField.svelte';
   import Section from '../common/Section.svelte';
   import { display } from '../viewer/display.svelte.ts';
+  import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import { correctionMap } from './correction-maps.ts';
   import { tune } from './edit.ts';
 
   interface Props {
@@ -23,6 +25,7 @@
 </script>
 
 <Section {title} toggle={{ on: map.enabled, disabled: map.file === null, set: (on) => tune(role, 'enabled', on) }}>
+  {#snippet actions()}{#if map.enabled}<ViewMapButton {...correctionMap(role)} />{/if}{/snippet}
   <FileField
     noun={role}
     file={map.file}
@@ -43,10 +46,6 @@
 </Section>
 
 <style>
-  summary {
-    cursor: pointer;
-  }
-
   details[open] summary {
     margin-bottom: 6px;
   }

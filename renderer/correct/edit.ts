@@ -14,5 +14,9 @@ export function tune<C extends Correction, S extends keyof Recipe[C] & string>(
   if (!current) return;
   const control = typeof value === 'number' ? `${correction} ${setting}` : undefined;
   workspace.edit({ [correction]: { ...current, [setting]: value } }, control);
+  const { source } = display.map ?? {};
+  if (setting === 'enabled' && !value && source?.kind === 'correction' && source.name.startsWith(correction)) {
+    display.closeMap();
+  }
   display.showCorrections();
 }

@@ -1,6 +1,7 @@
 import Sliders from '@lucide/svelte/icons/sliders-horizontal';
 import type { Feature } from '../workspace/feature.ts';
 import CorrectPanel from './CorrectPanel.svelte';
+import Details from './Details.svelte';
 
 export default {
   step: {
@@ -10,4 +11,5 @@ export default {
       [dark, flat, solidAngle, polarization].some(({ enabled }) => enabled),
     panel: CorrectPanel,
   },
+  sections: [{ steps: ['Correct'], order: 1000, component: Details }],
 } satisfies Feature;

@@ -1,44 +1,54 @@
 <script lang="ts">
   import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
+  import { isShape } from '../../electron/contract/recipe/mask.ts';
   import { camera } from '../viewer/camera.svelte.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { layerStyles } from '../viewer/layer-styles.svelte.ts';
   import { screenPoints } from '../viewer/svg.ts';
   import { maskTool } from './mask-tool.svelte.ts';
-  import { cornersOf } from './shape-editing.ts';
+  import { handlesOf, outlineOf } from './shape-editing.ts';
 
-  const active = $derived(maskTool.draft ?? maskTool.selectedShape);
+  const { mode, draft } = $derived(maskTool);
+  const active = $derived(draft ?? (maskTool.paints ? undefined : maskTool.selectedShape));
 </script>
 
-{#snippet outline(shape: MaskShape)}
-  {#if shape.kind === 'ellipse'}
-    {const { x, y } = $derived(
-      camera.toScreen({ row: shape.top + shape.height / 2, column: shape.left + shape.width / 2 }),
-    )}
-    <ellipse cx={x} cy={y} rx={(shape.width / 2) * camera.zoom} ry={(shape.height / 2) * camera.zoom} />
-  {:else}
-    <polygon points={screenPoints(cornersOf(shape))} />
+{#snippet outline(shape: MaskShape, isActive: boolean)}
+  {#if shape.kind !== 'stroke'}
+    <polygon class={{ unmasks: shape.unmask }} points={screenPoints(outlineOf(shape))} />
+  {:else if isActive || mode === 'select'}
+    {const track = $derived(screenPoints([...shape.points, ...shape.points.slice(-1)]))}
+    {#if isActive}<polyline class="swathe" points={track} stroke-width={shape.width * camera.zoom} />{/if}
+    <polyline class={{ unmasks: shape.unmask }} points={track} />
   {/if}
 {/snippet}
 
 {#snippet handles(points: Point[])}
+  {const size = $derived(points.length > 30 ? 4 : 7)}
   {#each points as point, index (index)}
     {const { x, y } = $derived(camera.toScreen(point))}
-    <rect x={x - 3.5} y={y - 3.5} width="7" height="7" />
+    <rect x={x - size / 2} y={y - size / 2} width={size} height={size} />
   {/each}
 {/snippet}
 
-<g class="idle">
-  {#each maskTool.shapes as shape, index (index)}
-    {#if index !== maskTool.selected}{@render outline(shape)}{/if}
-  {/each}
-</g>
+{#if !layerStyles.hidden.includes('drawn')}
+  <g class="idle">
+    {#each maskTool.steps as step, index (index)}
+      {#if isShape(step) && index !== maskTool.selected}{@render outline(step, false)}{/if}
+    {/each}
+  </g>
+{/if}
 <g class="active">
   {#if active}
-    {@render outline(active)}
-    {#if maskTool.mode === 'select'}{@render handles(cornersOf(active))}{/if}
+    {@render outline(active, true)}
+    {#if mode === 'select'}{@render handles(handlesOf(active))}{/if}
   {/if}
   {#if maskTool.vertices.length > 0}
     <polyline points={screenPoints([...maskTool.vertices, maskTool.pointer])} />
     {@render handles(maskTool.vertices)}
+  {/if}
+  {#if maskTool.paints && display.hovered}
+    {const { x, y } = $derived(camera.toScreen(maskTool.pointer))}
+    <circle cx={x} cy={y} r={(maskTool.width / 2) * camera.zoom} />
   {/if}
 </g>
 
@@ -49,7 +59,17 @@
 
   .active {
     stroke: #fff;
-    stroke-width: 1.5;
+    stroke-width: 1.25;
+  }
+
+  .unmasks {
+    stroke-dasharray: 4 3;
+  }
+
+  .swathe {
+    stroke-opacity: 0.35;
+    stroke-linecap: round;
+    stroke-linejoin: round;
   }
 
   rect {

@@ -1,29 +1,46 @@
 import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
+import { isShape, type MaskStep } from '../../electron/contract/recipe/mask.ts';
+import { distanceBetween } from '../../electron/contract/shapes.ts';
 import { camera } from '../viewer/camera.svelte.ts';
-import type { Gesture, Tool } from '../viewer/gesture.ts';
+import { handleReach, type Gesture, type Tool } from '../viewer/gesture.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
-import { boxBetween, cornersOf, holds, moved, vertexAt, withCornerAt } from './shape-editing.ts';
+import { beamstop } from './beamstop.svelte.ts';
+import { beginDrawing, type Drawing } from './drawing.ts';
+import { editMask } from './edit-mask.ts';
+import { modes, type Mode } from './modes.ts';
+import { distancesToSides, handlesOf, moved, touches, vertexAt, withHandleAt } from './shape-editing.ts';
 
-export type Mode = 'select' | MaskShape['kind'];
+export const widestBrush = 2000;
+const isNear = (a: Point, b: Point): boolean => distanceBetween(a, b) * camera.zoom <= handleReach;
 
-/** CSS pixels within which the pointer takes hold of a corner. */
-const reach = 8;
-const isNear = (a: Point, b: Point): boolean => Math.hypot(a.row - b.row, a.column - b.column) * camera.zoom <= reach;
+const arrows: Partial<Record<string, { x: number; y: number }>> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
 
 /** Draws and edits the recipe's shapes. A gesture changes the recipe once, at its end. */
 class MaskTool implements Tool {
   mode = $state<Mode>('select');
+  /** Whether new shapes unmask. */
+  unmasks = $state(false);
+  /** Of the brush, the eraser and new lines, in pixels. */
+  width = $state(10);
   selected = $state<number>();
   /** The shape under the pointer's hand, which stands in for the selected one if there is one. */
   draft = $state.raw<MaskShape>();
   vertices = $state.raw<Point[]>([]);
   pointer = $state.raw<Point>({ row: 0, column: 0 });
 
-  readonly shapes = $derived(workspace.work?.recipe.mask.shapes ?? []);
-  readonly selectedShape = $derived(this.selected === undefined ? undefined : this.shapes[this.selected]);
-  readonly cursor = $derived(
-    this.mode === 'select' && this.shapes.some((shape) => holds(shape, this.pointer)) ? 'move' : 'crosshair',
-  );
+  readonly steps = $derived(workspace.work?.recipe.mask.shapes ?? []);
+  readonly selectedStep = $derived(this.selected === undefined ? undefined : this.steps[this.selected]);
+  readonly selectedShape = $derived(this.selectedStep && isShape(this.selectedStep) ? this.selectedStep : undefined);
+  readonly paints = $derived(this.mode === 'stroke' || this.mode === 'eraser');
+  readonly cursor = $derived.by(() => {
+    if (this.handleAt(this.pointer) >= 0) return 'grab';
+    return this.mode === 'select' && this.shapeAt(this.pointer) >= 0 ? 'move' : 'crosshair';
+  });
 
   choose(mode: Mode): void {
     this.mode = mode;
@@ -31,31 +48,38 @@ class MaskTool implements Tool {
     if (mode !== 'select') this.selected = undefined;
   }
 
-  add(shape: MaskShape): void {
-    this.setShapes([...this.shapes, shape]);
-    this.selected = this.shapes.length - 1;
+  add(step: MaskStep): void {
+    const unmasks = isShape(step) && (this.mode === 'eraser' || (this.unmasks && this.mode !== 'stroke'));
+    editMask({ shapes: [...this.steps, unmasks ? { ...step, unmask: true } : step] });
+    this.selected = this.steps.length - 1;
   }
 
   /** For work without a pointer: the shape's numbers can then be typed. */
   addAtCentre(): void {
+    const { mode } = this;
     const { row, column } = camera.centre;
     const size = Math.max(2, Math.round(40 / camera.zoom));
-    const box = { top: Math.round(row) - size, left: Math.round(column) - size, height: 2 * size, width: 2 * size };
-    const points = cornersOf({ kind: 'rectangle', ...box }).slice(1);
-    this.add(
-      this.mode === 'polygon'
-        ? { kind: 'polygon', points }
-        : { kind: this.mode === 'ellipse' ? 'ellipse' : 'rectangle', ...box },
-    );
+    const at = (down: number, right: number): Point => ({
+      row: Math.round(row) + down * size,
+      column: Math.round(column) + right * size,
+    });
+    if (mode === 'select') return;
+    if (mode === 'beamstop') this.fill(camera.centre);
+    else if (mode === 'polygon') this.add({ kind: 'polygon', points: [at(-1, 1), at(1, 1), at(1, -1)] });
+    else {
+      const shape = beginDrawing(mode, mode === 'sector' ? at(-1, 0) : at(-1, -1), this.width)(at(1, 1), false);
+      if (shape) this.add(shape);
+    }
   }
 
-  replaceSelected(shape: MaskShape, control?: string): void {
-    if (this.selected !== undefined && this.selectedShape)
-      this.setShapes(this.shapes.with(this.selected, shape), control);
+  replaceSelected(step: MaskStep, control?: string): void {
+    if (this.selected === undefined || !this.selectedStep) return;
+    if (JSON.stringify(step) === JSON.stringify(this.selectedStep)) return;
+    editMask({ shapes: this.steps.with(this.selected, step) }, control && `shape ${this.selected} ${control}`);
   }
 
   remove(index: number): void {
-    this.setShapes(this.shapes.toSpliced(index, 1));
+    editMask({ shapes: this.steps.toSpliced(index, 1) });
     this.selected = undefined;
   }
 
@@ -64,51 +88,89 @@ class MaskTool implements Tool {
     if (mode === 'select') return this.grab(point);
     this.selected = undefined;
     if (mode === 'polygon') return { end: (at) => this.addVertex(at) };
-    return this.drag(
-      (to, square) => boxBetween(mode, point, to, { square }),
-      (shape) => this.add(shape),
-    );
+    if (mode === 'beamstop') return { end: (at) => this.fill(at) };
+    const drawing = beginDrawing(mode, point, this.width);
+    // A click of the brush leaves a dot.
+    if (this.paints) this.draft = drawing(point, false);
+    return this.drag(drawing, (shape) => this.add(shape));
   }
 
   hover(point: Point): void {
     this.pointer = point;
   }
 
+  /** On a selected polygon or stroke, takes away the corner under the pointer, or adds one to a polygon's side. */
   doubleClick(): void {
-    this.closePolygon();
+    const shape = this.selectedShape;
+    if (this.mode !== 'select') this.closePolygon();
+    if (this.mode !== 'select' || !shape || !('points' in shape)) return;
+    const { points } = shape;
+    const corner = this.handleAt(this.pointer);
+    const side = distancesToSides(points, this.pointer).findIndex((distance) => distance * camera.zoom <= handleReach);
+    if (corner >= 0 && points.length > (shape.kind === 'polygon' ? 3 : 1)) {
+      this.replaceSelected({ ...shape, points: points.toSpliced(corner, 1) });
+    } else if (corner < 0 && side >= 0) {
+      this.replaceSelected({ ...shape, points: points.toSpliced(side, 0, vertexAt(this.pointer)) });
+    }
   }
 
   key(key: string): boolean {
     const isDeleting = key === 'Delete' || key === 'Backspace';
+    const arrow = arrows[key];
+    const mode = (Object.keys(modes) as Mode[]).find((name) => modes[name].key === key.toLowerCase());
     if (this.vertices.length > 0 && key === 'Enter') this.closePolygon();
     else if (this.vertices.length > 0 && isDeleting) this.vertices = this.vertices.slice(0, -1);
     else if (this.vertices.length > 0 && key === 'Escape') this.vertices = [];
-    else if (this.selected !== undefined && this.selectedShape && isDeleting) this.remove(this.selected);
+    else if (this.selected !== undefined && this.selectedStep && isDeleting) this.remove(this.selected);
+    else if (this.selectedShape && arrow)
+      this.replaceSelected(moved(this.selectedShape, camera.alongImage(arrow)), 'keys');
     else if (this.mode !== 'select' && key === 'Escape') this.choose('select');
+    else if (this.selectedStep && key === 'Escape') this.selected = undefined;
+    else if (mode) this.choose(mode);
+    else if (key.toLowerCase() === 'u') this.unmasks = !this.unmasks;
+    else if (key === '[') this.width = Math.max(1, Math.floor(this.width / 1.25));
+    else if (key === ']') this.width = Math.min(widestBrush, Math.ceil(this.width * 1.25));
     else return false;
     return true;
   }
 
-  private grab(point: Point): Gesture | undefined {
-    const held = this.selectedShape;
-    const corner = held ? cornersOf(held).findIndex((at) => isNear(at, point)) : -1;
-    const replace = (shape: MaskShape): void => {
-      if (JSON.stringify(shape) !== JSON.stringify(this.selectedShape)) this.replaceSelected(shape);
-    };
-    if (held && corner >= 0) return this.drag((to, square) => withCornerAt(held, corner, to, square), replace);
+  private fill(point: Point): void {
+    const seed = camera.pixelAt(point);
+    if (seed) void beamstop.fill(seed).then((place) => (this.selected = place));
+  }
 
-    const index = this.shapes.findLastIndex((shape) => holds(shape, point));
-    const shape = this.shapes[index];
-    this.selected = shape ? index : undefined;
-    return (
-      shape && this.drag((to) => moved(shape, { row: to.row - point.row, column: to.column - point.column }), replace)
+  private handleAt(point: Point): number {
+    if (this.mode !== 'select' || !this.selectedShape) return -1;
+    const distances = handlesOf(this.selectedShape).map((handle) => distanceBetween(handle, point) * camera.zoom);
+    const nearest = distances.reduce((a, b) => Math.min(a, b));
+    // On a small shape the handles would leave nothing to move it by.
+    const reach = touches(this.selectedShape, point, 0) ? handleReach / 2 : handleReach;
+    return nearest <= reach ? distances.indexOf(nearest) : -1;
+  }
+
+  /** The selected shape comes first, so that one beneath others can be moved once it is chosen from the list. */
+  private shapeAt(point: Point): number {
+    const isTouched = (step?: MaskStep): boolean => !!step && isShape(step) && touches(step, point, 3 / camera.zoom);
+    return isTouched(this.selectedStep) ? (this.selected ?? -1) : this.steps.findLastIndex(isTouched);
+  }
+
+  private grab(point: Point): Gesture | undefined {
+    const handle = this.handleAt(point);
+    if (handle < 0) this.selected = this.shapeAt(point) < 0 ? undefined : this.shapeAt(point);
+    const held = this.selectedShape;
+    if (!held) return undefined;
+    // Shapes move by whole pixels, and so keep their count.
+    const by = (to: Point): Point => ({
+      row: Math.round(to.row - point.row),
+      column: Math.round(to.column - point.column),
+    });
+    return this.drag(
+      (to, even) => (handle < 0 ? moved(held, by(to)) : withHandleAt(held, handle, to, even)),
+      (shape) => this.replaceSelected(shape),
     );
   }
 
-  private drag(
-    shapeAt: (to: Point, square: boolean) => MaskShape | undefined,
-    commit: (shape: MaskShape) => void,
-  ): Gesture {
+  private drag(shapeAt: Drawing, commit: (shape: MaskShape) => void): Gesture {
     return {
       move: (to, { shiftKey }) => (this.draft = shapeAt(to, shiftKey)),
       cancel: () => (this.draft = undefined),
@@ -129,10 +191,6 @@ class MaskTool implements Tool {
   private closePolygon(): void {
     if (this.vertices.length >= 3) this.add({ kind: 'polygon', points: this.vertices });
     this.vertices = [];
-  }
-
-  private setShapes(shapes: MaskShape[], control?: string): void {
-    if (workspace.work) workspace.edit({ mask: { ...workspace.work.recipe.mask, shapes } }, control);
   }
 }
 

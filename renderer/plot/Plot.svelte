@@ -1,12 +1,16 @@
 <script lang="ts">
   import 'uplot/dist/uPlot.min.css';
+  import Download from '@lucide/svelte/icons/download';
   import Maximize from '@lucide/svelte/icons/maximize';
   import { untrack, type Snippet } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import type uPlot from 'uplot';
   import { formatNumber } from '../common/format.ts';
+  import Menu from '../common/Menu.svelte';
   import Swatch from '../common/Swatch.svelte';
-  import { chartData, createChart, type Range } from './chart.ts';
+  import { saveFile, saveImage } from '../workspace/save-file.ts';
+  import { chartAsImage, chartData, createChart, type Range } from './chart.ts';
+  import { plotAsCsv } from './csv.ts';
   import { axisTitle, extentOf, heightsWithin, type PlotData } from './model.ts';
   import { colourOf, palettes } from './palette.ts';
 
@@ -18,11 +22,11 @@
     /** Shown in place of the curves while there are none. */
     empty?: string;
     onpick?: (x: number, y: number) => void;
-    onhover?: (x: number | undefined) => void;
+    onhover?: (x: number | undefined, y: number | undefined) => void;
     /** More controls for the heading's row. */
     children?: Snippet;
   }
-  const { title, x, y, series, markers, height, logSwitch, empty, onpick, onhover, children }: Props = $props();
+  const { title, x, y, series, markers, image, height, logSwitch, empty, onpick, onhover, children }: Props = $props();
 
   const isDark = new MediaQuery('prefers-color-scheme: dark');
   const palette = $derived(palettes[isDark.current ? 'dark' : 'light']);
@@ -32,7 +36,7 @@
   let pointer = $state.raw<[number, number]>();
   let pressedAt = 0;
 
-  const data: PlotData = $derived({ title, x, y: { ...y, log: chosenLog ?? y.log }, series, markers });
+  const data: PlotData = $derived({ title, x, y: { ...y, log: chosenLog ?? y.log }, series, markers, image });
   const xTitle = $derived(axisTitle(x));
   // A zoom means nothing on another axis.
   let zoomed = $derived<Range | undefined>(void xTitle);
@@ -70,7 +74,7 @@
 
   function point(at: [number, number] | undefined): void {
     pointer = at;
-    onhover?.(at?.[0]);
+    onhover?.(at?.[0], at?.[1]);
   }
 
   function show(from: number, to: number): void {
@@ -98,6 +102,11 @@
     ArrowRight: () => pan(0.2),
   };
 
+  const saving = $derived([
+    { name: 'Save as PNG…', act: () => chart && saveImage(`${title}.png`, chartAsImage(chart, data, palette)) },
+    ...(image ? [] : [{ name: 'Save as CSV…', act: () => saveFile(`${title}.csv`, plotAsCsv(data)) }]),
+  ]);
+
   function onpointerup(event: PointerEvent): void {
     const at = valuesAt(event);
     if (at && event.button === 0 && Math.abs(event.clientX - pressedAt) <= 4) onpick?.(...at);
@@ -114,7 +123,7 @@
     <strong class="clip" {title}>{title}</strong>
     <span class="grow clip hint">
       {#if pointer}
-        {formatNumber(pointer[0])}
+        {x.time ? new Date(pointer[0]).toLocaleString('en-GB') : formatNumber(pointer[0])}
         {x.unit}, {formatNumber(pointer[1], 4)}
         {y.unit}
       {:else if series.length > 1}
@@ -132,6 +141,9 @@
     {#if logSwitch}
       <button class="quiet" aria-pressed={data.y.log ?? false} onclick={() => (chosenLog = !data.y.log)}>Log</button>
     {/if}
+    {#if series.length > 0 || image}
+      <Menu label="Save the plot" icon={Download} items={saving} />
+    {/if}
   </div>
   <!-- The application role is interactive, although Svelte's checks do not count it so. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
@@ -139,7 +151,7 @@
     class="area"
     role="application"
     aria-label="{axisTitle(y)} against {xTitle}"
-    aria-description="Drag to zoom. Plus and minus zoom, arrows pan, 0 shows all."
+    aria-keyshortcuts="Plus - 0 ArrowLeft ArrowRight"
     tabindex="0"
     bind:clientWidth={size.width}
     bind:clientHeight={size.height}
@@ -151,7 +163,7 @@
     {onpointerup}
     {onwheel}
   >
-    {#if series.length > 0 || !empty}
+    {#if series.length > 0 || image || !empty}
       <div class="chart" {@attach mount}></div>
     {:else}
       <p class="hint">{empty}</p>
@@ -185,7 +197,7 @@
     padding: 0 6px 0 12px;
   }
 
-  .heading :global(:is(button, select)) {
+  .heading > :global(:is(button, select)) {
     height: 24px;
   }
 

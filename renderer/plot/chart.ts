@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import { formatNumber } from '../common/format.ts';
-import { drawMarkers, drawPointsAndErrors } from './marks.ts';
+import { drawImage, drawMarkers, drawPointsAndErrors } from './marks.ts';
 import { axisTitle, isDrawable, type Axis, type PlotData } from './model.ts';
 import { colourOf, plotFont, type Palette } from './palette.ts';
 
@@ -21,6 +21,19 @@ const tickLabels = (_chart: uPlot, ticks: (number | null)[]): string[] =>
     return Math.abs(short) >= 1e6 ? short.toExponential().replace('+', '') : formatNumber(short, 10);
   });
 
+function timeLabels(_chart: uPlot, ticks: number[]): string[] {
+  const step = (ticks[1] ?? 0) - (ticks[0] ?? 0);
+  const day = { month: 'short', day: 'numeric' } as const;
+  const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+  const format: Intl.DateTimeFormatOptions =
+    step >= 23 * 36e5
+      ? { ...day, year: 'numeric' }
+      : step >= 6e4
+        ? { ...day, ...clock }
+        : { ...clock, second: '2-digit' };
+  return ticks.map((tick) => new Date(tick).toLocaleString('en-GB', format));
+}
+
 function axisOptions(axis: Axis, palette: Palette): uPlot.Axis {
   return {
     label: axisTitle(axis),
@@ -31,7 +44,7 @@ function axisOptions(axis: Axis, palette: Palette): uPlot.Axis {
     gap: 2,
     grid: { stroke: palette.grid, width: 1, ...(axis.log && { filter: decadesOnly }) },
     ticks: { show: false },
-    values: tickLabels,
+    values: axis.time ? timeLabels : tickLabels,
   };
 }
 
@@ -52,7 +65,7 @@ export function chartData({ series, y: axis }: PlotData): uPlot.AlignedData {
 export function createChart(parent: HTMLElement, palette: Palette, source: ChartSource): uPlot {
   const data = source.data();
   const scale = (name: 'x' | 'y'): uPlot.Scale => ({
-    time: false,
+    time: data[name].time ?? false,
     distr: data[name].log ? 3 : 1,
     range: () => source.ranges()[name],
   });
@@ -81,6 +94,7 @@ export function createChart(parent: HTMLElement, palette: Palette, source: Chart
 
   const options: uPlot.Options = {
     mode: 2,
+    ms: 1,
     width: parent.clientWidth,
     height: parent.clientHeight,
     padding: [6, 16, 0, 0],
@@ -88,12 +102,12 @@ export function createChart(parent: HTMLElement, palette: Palette, source: Chart
     cursor: { y: false, points: { show: false }, dataIdx: () => null, drag: { x: true, y: false, setScale: false } },
     scales: { x: scale('x'), y: scale('y') },
     axes: [
-      { ...axisOptions(data.x, palette), size: 18, space: 64 },
+      { ...axisOptions(data.x, palette), size: 18, space: data.x.time ? 100 : 64 },
       { ...axisOptions(data.y, palette), size: 50, space: 24 },
     ],
     series: [{}, ...(lines.length > 0 ? lines : [{ facets, paths: () => null }])],
     hooks: {
-      drawAxes: [(chart) => drawMarkers(chart, source.data().markers ?? [], palette)],
+      drawAxes: [(chart) => drawImage(chart, source.data()), (chart) => drawMarkers(chart, source.data(), palette)],
       draw: [drawMarks],
       setSelect: [zoomToSelection],
     },

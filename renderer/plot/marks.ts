@@ -1,6 +1,6 @@
 // What uPlot does not draw by itself: error bars, bands and markers.
 import uPlot from 'uplot';
-import { isDrawable, type Axis, type Marker, type PlotSeries } from './model.ts';
+import { isDrawable, type Axis, type PlotData, type PlotSeries } from './model.ts';
 import { plotFont, type Palette } from './palette.ts';
 
 function withinPlot({ ctx, bbox }: uPlot, draw: (context: CanvasRenderingContext2D) => void): void {
@@ -43,8 +43,19 @@ export function drawPointsAndErrors(chart: uPlot, series: PlotSeries, axis: Axis
   });
 }
 
+export function drawImage(chart: uPlot, { image, x, y }: PlotData): void {
+  if (!image || !x.range || !y.range) return;
+  const [left, right] = [chart.valToPos(x.range[0], 'x', true), chart.valToPos(x.range[1], 'x', true)];
+  const [bottom, top] = [chart.valToPos(y.range[0], 'y', true), chart.valToPos(y.range[1], 'y', true)];
+  withinPlot(chart, (context) => {
+    context.imageSmoothingEnabled = right - left < image.source.width || bottom - top < image.source.height;
+    context.drawImage(image.source, left, top, right - left, bottom - top);
+  });
+}
+
 /** A label that would run into the last one is left out. */
-export function drawMarkers(chart: uPlot, markers: Marker[], palette: Palette): void {
+export function drawMarkers(chart: uPlot, { markers = [], image }: PlotData, theme: Palette): void {
+  const palette = image ? { marker: '#3df5ff', strongMarker: '#ffffff', text: '#ffffff' } : theme;
   const { top, height } = chart.bbox;
   const gap = 3 * uPlot.pxRatio;
   withinPlot(chart, (context) => {
@@ -53,7 +64,9 @@ export function drawMarkers(chart: uPlot, markers: Marker[], palette: Palette): 
     for (const { x, label, strong } of markers.toSorted((a, b) => a.x - b.x)) {
       const left = Math.round(chart.valToPos(x, 'x', true));
       context.fillStyle = strong ? palette.strongMarker : palette.marker;
-      context.fillRect(left, top, uPlot.pxRatio, height);
+      // Dashes leave an image's own lines in sight.
+      const [dash, pitch] = image ? [2 * gap, 6 * gap] : [height, Infinity];
+      for (let y = top; y < top + height; y += pitch) context.fillRect(left, y, uPlot.pxRatio, dash);
       if (!label || left < freeFrom) continue;
       context.fillStyle = strong ? palette.strongMarker : palette.text;
       context.fillText(label, left + gap, top + gap);

@@ -3,6 +3,8 @@ export interface Axis {
   unit?: string;
   /** Values that are not positive are left out. */
   log?: boolean;
+  /** Values are milliseconds since 1970, and are shown as local times. */
+  time?: boolean;
   /** What is shown before any zoom. Without it, all of the data. */
   range?: [number, number];
 }
@@ -34,6 +36,8 @@ export interface PlotData {
   y: Axis;
   series: PlotSeries[];
   markers?: Marker[];
+  /** Stretched over the axes' ranges, with its first row at the top. */
+  image?: { source: OffscreenCanvas };
 }
 
 export const axisTitle = ({ label, unit }: Axis): string => (unit ? `${label} (${unit})` : label);
@@ -53,7 +57,7 @@ export function extentOf(values: Iterable<number>, axis: Axis, margin: number): 
     const factor = high > low ? (high / low) ** margin : 2;
     return [low / factor, high * factor];
   }
-  const room = high - low > 1e-12 * Math.abs(high) ? (high - low) * margin : Math.abs(low) / 10 || 1;
+  const room = high - low > 1e-12 * Math.abs(high) ? (high - low) * margin : axis.time ? 36e5 : Math.abs(low) / 10 || 1;
   return [low - room, high + room];
 }
 

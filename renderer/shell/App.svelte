@@ -1,13 +1,22 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { onEvent } from '../bridge/api.ts';
-  import { openStartupFiles } from '../series/open.ts';
+  import { camera } from '../viewer/camera.svelte.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { measure } from '../viewer/measure.svelte.ts';
+  import { capture } from '../viewer/save-view.svelte.ts';
   import Viewer from '../viewer/Viewer.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { commands, handleShortcut } from './commands.ts';
-  import { features, partsIn } from './features.ts';
+  import DropZone from './DropZone.svelte';
+  import { features, partsIn, stepNamed } from './features.ts';
+  import { help } from './help.svelte.ts';
   import Notices from './Notices.svelte';
+  import { openAny } from './open-any.ts';
   import PlotDock from './PlotDock.svelte';
+  import { keepWork, startUp } from './session.svelte.ts';
+  import Shortcuts from './Shortcuts.svelte';
   import StatusBar from './StatusBar.svelte';
   import StepList from './StepList.svelte';
   import StepPanel from './StepPanel.svelte';
@@ -16,43 +25,81 @@
 
   onEvent((event) => {
     if (event.kind === 'menu') commands[event.command]();
+    else if (event.kind === 'open') void openAny(event.files);
     else if (event.kind === 'engine-stopped') compute.stopped = true;
   });
   void compute.findDevices();
-  void openStartupFiles();
+  void startUp();
+  keepWork();
 
-  const { step, work } = $derived(workspace);
+  const { step, work, series } = $derived(workspace);
+  const Page = $derived(display.map ? undefined : stepNamed(step)?.page);
+
+  // A map belongs to the step that showed it, and a step's tools need the image.
+  $effect.pre(() => {
+    void step;
+    untrack(() => {
+      if (!display.map?.likeFrames || stepNamed(step)?.page) display.closeMap();
+      if (step === 'Mask') display.view = undefined;
+      measure.kind = undefined;
+    });
+  });
+  const seriesFiles = $derived(series && work?.recipe.series.files);
+  $effect.pre(() => {
+    void seriesFiles;
+    untrack(() => display.map?.likeFrames && display.closeMap());
+  });
+
+  // Images of another shape start with a fresh view; those of the same shape keep it, for comparing.
+  const shape = $derived(display.shape.join());
+  $effect.pre(() => {
+    void shape;
+    camera.fit();
+    display.resetLimits();
+    display.pinned = display.hovered = undefined;
+  });
 </script>
 
 <svelte:window onkeydown={handleShortcut} />
 
-<div class="window">
+<div class={['window', { capturing: capture.isUnderWay }]}>
   <TitleBar />
   <StepList />
   <main>
-    {#if work}
+    {#if Page}
+      <Page />
+    {:else if work || display.map}
       <Viewer
         tool={features.map(({ tool }) => tool?.(step)).find(Boolean)}
         views={features.flatMap(({ views }) => views ?? [])}
       >
-        {#each partsIn(step, 'overlays') as overlay (overlay)}<overlay.component {...work} />{/each}
+        {#snippet overlays()}
+          {#if work}{#each partsIn(step, 'overlays') as overlay (overlay)}<overlay.component {...work} />{/each}{/if}
+        {/snippet}
+        {#snippet strip()}
+          {#each features as feature (feature)}{#if work && feature.strip}<feature.strip {...work} />{/if}{/each}
+        {/snippet}
+        {#snippet plots()}
+          {#if work}<PlotDock plots={partsIn(step, 'plots')} {work} />{/if}
+        {/snippet}
       </Viewer>
-      <PlotDock plots={partsIn(step, 'plots')} {work} />
     {:else}
       <Welcome />
     {/if}
     <Notices />
   </main>
-  <StepPanel />
+  <StepPanel showsPixel={!Page && (work !== undefined || display.map !== undefined)} />
   <StatusBar />
 </div>
 
 {#each features as feature (feature)}{#if feature.dialogs}<feature.dialogs />{/if}{/each}
+{#if help.showsShortcuts}<Shortcuts />{/if}
+<DropZone />
 
 <style>
   .window {
     display: grid;
-    grid-template: auto minmax(0, 1fr) auto / 142px minmax(0, 1fr) 320px;
+    grid-template: auto minmax(0, 1fr) auto / 78px minmax(0, 1fr) clamp(320px, 19vw, 360px);
     height: 100vh;
   }
 

@@ -4,18 +4,18 @@
   import type { PixelReport } from '../../electron/contract/view.ts';
   import { degrees, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
+  import { reasonsOf } from '../viewer/reasons.ts';
   import { compute } from '../workspace/compute.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import { notices } from '../workspace/notices.svelte.ts';
   import JobProgress from './JobProgress.svelte';
 
-  function describe({ row, column, twoTheta, q, d, ...pixel }: PixelReport): string {
-    const value = { raw: pixel.raw, corrected: pixel.value, variance: pixel.variance, flags: pixel.flags }[
-      display.layer
-    ];
+  function describe({ row, column, shown, chain }: PixelReport): string {
+    const { twoTheta, q, d } = chain ?? {};
     return [
       `row ${row}, column ${column}`,
-      `${display.layer} ${formatNumber(value, 6)}`,
+      !Number.isNaN(shown) && `${display.title} ${formatNumber(shown, 6)} ${display.unit ?? ''}`.trim(),
+      chain && reasonsOf(chain),
       twoTheta !== undefined && `2θ ${degrees(twoTheta).toFixed(3)}°`,
       q !== undefined && `q ${formatNumber(q / 1e10)} Å⁻¹`,
       d !== undefined && `d ${formatNumber(d * 1e10)} Å`,

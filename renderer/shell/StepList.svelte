@@ -8,7 +8,7 @@
   {#each steps.flatMap((name) => stepNamed(name) ?? []) as { name: step, icon: Icon, isDone } (step)}
     <button class="quiet" aria-pressed={workspace.step === step} onclick={() => (workspace.step = step)}>
       <Icon />
-      <span class="grow">{step}</span>
+      {step}
       {#if workspace.work && isDone(workspace.work.recipe)}<span class="done" role="img" aria-label="done">
           <Check />
         </span>{/if}
@@ -21,25 +21,36 @@
     display: flex;
     flex-direction: column;
     gap: 2px;
-    padding: 6px;
+    padding: 6px 4px;
     border-right: 1px solid var(--line);
     background: var(--sunken);
   }
 
   button {
-    height: 36px;
-    padding: 0 6px 0 9px;
-    text-align: left;
+    position: relative;
+    flex-direction: column;
+    gap: 3px;
+    height: 56px;
+    padding: 0;
+    font-size: 12px;
   }
 
-  button[aria-pressed='true'] {
-    border-color: transparent;
-    background: var(--accent-wash);
-    font-weight: 600;
+  button > :global(svg) {
+    width: 20px;
+    height: 20px;
   }
 
   .done {
+    position: absolute;
+    top: 5px;
+    right: 7px;
     display: flex;
     color: var(--good);
+  }
+
+  .done :global(svg) {
+    width: 13px;
+    height: 13px;
+    stroke-width: 3;
   }
 </style>

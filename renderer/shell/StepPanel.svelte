@@ -5,26 +5,30 @@
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { partsIn, stepNamed } from './features.ts';
 
+  const { showsPixel }: { showsPixel: boolean } = $props();
+
   const { step, work } = $derived(workspace);
-  const Panel = $derived(stepNamed(step)?.panel);
+  const { panel: Panel, emptyPanel: EmptyPanel } = $derived({ ...stepNamed(step) });
   const sections = $derived(partsIn(step, 'sections').toSorted((a, b) => a.order - b.order));
 </script>
 
 <aside aria-label={step}>
   {#key step}
     <div>
-      {#if !work}
+      {#if work}
+        {#if Panel}<Panel {...work} />{/if}
+        {#each sections as section (section)}<section.component {...work} />{/each}
+      {:else if EmptyPanel}
+        <EmptyPanel />
+      {:else}
         {#if step !== 'Series' && step !== 'Runs'}
           <Section title={step}><p class="hint">Open frames first, or reopen a run.</p></Section>
         {/if}
         <RunsPanel />
-      {:else}
-        <Panel {...work} />
-        {#each sections as section (section)}<section.component {...work} />{/each}
       {/if}
     </div>
   {/key}
-  {#if work}<PixelPanel />{/if}
+  {#if showsPixel}<PixelPanel />{/if}
 </aside>
 
 <style>
@@ -38,6 +42,5 @@
   div {
     flex: 1;
     overflow-y: auto;
-    scrollbar-width: thin;
   }
 </style>

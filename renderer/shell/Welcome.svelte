@@ -2,14 +2,18 @@
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import icon from '../../resources/icon.svg';
+  import { api } from '../bridge/api.ts';
   import { notices } from '../workspace/notices.svelte.ts';
   import { commands } from './commands.ts';
+  import { openAny } from './open-any.ts';
+
+  const folderOf = (file = ''): string => file.replace(/::.*/s, '').replace(/\/[^/]*$/, '');
 </script>
 
 <div class="welcome">
   <img src={icon} alt="" width="64" height="64" />
   <h2>Open a detector's frames to begin</h2>
-  <p class="muted">TIFF files, an HDF5 or NeXus file, or an EIGER master.</p>
+  <p class="muted">HDF5, TIFF, CBF, EDF and more. You can also drop files or a folder here.</p>
   <div class="row">
     <button class="primary" onclick={commands.open}><FolderOpen /> Open frames…</button>
     <button onclick={commands.openFolder}>Open a folder…</button>
@@ -18,6 +22,19 @@
     </button>
   </div>
   <p class="hint">The demo is simulated: CeO₂ powder rings, with their dark, flat and geometry.</p>
+  {#await api.recentFiles() then recent}
+    {#if recent.length > 0}
+      <ul aria-label="Recent files">
+        {#each recent.slice(0, 5) as { name, files }, index (index)}
+          <li>
+            <button class="quiet" title={files[0]} onclick={() => openAny(files)}>
+              <span class="clip">{name}</span><span class="grow clip hint">{folderOf(files[0])}</span>
+            </button>
+          </li>
+        {/each}
+      </ul>
+    {/if}
+  {/await}
 </div>
 
 <style>
@@ -40,7 +57,23 @@
     margin: 10px 0;
   }
 
-  button {
+  ul {
+    width: 440px;
+    margin-top: 14px;
+    padding-top: 8px;
+    border-top: 1px solid var(--line);
+  }
+
+  li button {
+    gap: 16px;
+    width: 100%;
+  }
+
+  li .hint {
+    text-align: right;
+  }
+
+  .row button {
     height: 34px;
     padding: 0 14px;
   }

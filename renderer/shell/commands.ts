@@ -1,39 +1,57 @@
-import type { MenuCommand } from '../../electron/contract/calls/desktop.ts';
+import { commandList, commandNames, type Command, type CommandName } from '../../electron/contract/commands.ts';
 import { exporting } from '../export/exports.svelte.ts';
 import { runs } from '../runs/runs.svelte.ts';
 import { chooseFolder, chooseFrames, chooseRecipe, openDemo } from '../series/open.ts';
-import { workspace } from '../workspace/workspace.svelte.ts';
+import { display } from '../viewer/display.svelte.ts';
+import { measure } from '../viewer/measure.svelte.ts';
+import { playback } from '../viewer/playback.svelte.ts';
+import { saveView } from '../viewer/save-view.svelte.ts';
+import { workspace, type Step } from '../workspace/workspace.svelte.ts';
+import { help } from './help.svelte.ts';
+
+const goTo = (step: Step) => () => (workspace.step = step);
 
 /** What the menu, the shortcuts and the buttons share. */
-export const commands: Record<MenuCommand, () => unknown> = {
+export const commands: Record<CommandName, () => unknown> = {
   open: chooseFrames,
   openFolder: chooseFolder,
   openRecipe: chooseRecipe,
   openDemo,
+  close: () => workspace.close(),
   saveRun: () => (runs.isNaming = workspace.work !== undefined),
   export: () => (exporting.isChoosing = workspace.work !== undefined),
+  saveView,
   undo: () => workspace.undo(),
   redo: () => workspace.redo(),
+  split: () => display.toggleSplit(),
+  profile: () => measure.toggle('profile'),
+  region: () => measure.toggle('region'),
+  series: goTo('Series'),
+  maps: goTo('Maps'),
+  mask: goTo('Mask'),
+  correct: goTo('Correct'),
+  geometry: goTo('Geometry'),
+  runs: goTo('Runs'),
+  previousFrame: () => workspace.showFrame(workspace.frame - 1),
+  nextFrame: () => workspace.showFrame(workspace.frame + 1),
+  play: () => playback.toggle(),
+  shortcuts: () => (help.showsShortcuts = true),
 };
 
-const shortcuts: Partial<Record<string, () => unknown>> = {
-  'ctrl+o': commands.open,
-  'ctrl+s': commands.saveRun,
-  'ctrl+e': commands.export,
-  'ctrl+z': commands.undo,
-  'ctrl+shift+z': commands.redo,
-  'ctrl+y': commands.redo,
-  pageup: () => workspace.showFrame(workspace.frame - 1),
-  pagedown: () => workspace.showFrame(workspace.frame + 1),
-};
+function commandFor({ ctrlKey, shiftKey, key, code }: KeyboardEvent): CommandName | undefined {
+  // Digits go by their place, as some keyboards need Shift for them.
+  const name = /^(?:Digit)?(\d|Space)$/.exec(code)?.[1] ?? key;
+  const pressed = `${ctrlKey ? 'ctrl+' : ''}${shiftKey ? 'shift+' : ''}${name}`.toLowerCase();
+  if (pressed === 'ctrl+y') return 'redo';
+  return commandNames.find((command) => (commandList[command] as Command).keys?.toLowerCase() === pressed);
+}
 
 export function handleShortcut(event: KeyboardEvent): void {
-  const { ctrlKey, shiftKey, key, target } = event;
-  const action = shortcuts[`${ctrlKey ? 'ctrl+' : ''}${shiftKey ? 'shift+' : ''}${key.toLowerCase()}`];
-  // A text field has an undo of its own.
-  const isTyping = target instanceof HTMLInputElement && target.type === 'text';
-  const isUndo = action === commands.undo || action === commands.redo;
-  if (!action || (isTyping && isUndo) || document.querySelector('dialog[open]')) return;
+  const command = commandFor(event);
+  // A text field has an undo of its own, for what has been typed and not yet entered.
+  const isTyping = event.target instanceof Element && event.target.matches('textarea, [type=text]:not(.settled)');
+  if (!command || (isTyping && (command === 'undo' || command === 'redo'))) return;
+  if (event.altKey || document.querySelector('dialog[open]')) return;
   event.preventDefault();
-  action();
+  commands[command]();
 }

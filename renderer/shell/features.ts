@@ -14,5 +14,5 @@ export function partsIn<Kind extends 'sections' | 'overlays' | 'plots'>(
 ): NonNullable<Feature[Kind]>[number][] {
   return features
     .flatMap((feature): NonNullable<Feature[Kind]>[number][] => feature[kind] ?? [])
-    .filter(({ steps }) => steps.includes(step));
+    .filter(({ steps, when }) => steps.includes(step) && (when?.() ?? true));
 }

@@ -1,72 +1,91 @@
 <script lang="ts">
+  import { colourAt } from '../../electron/contract/colour-maps.ts';
   import { flagStyles } from '../../electron/contract/pixel.ts';
-  import type { Scale } from '../../electron/contract/view.ts';
-  import { formatNumber } from '../common/format.ts';
+  import { colourPlace } from '../../electron/contract/scales.ts';
+  import type { Limits } from '../../electron/contract/view.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
+  import Histogram from '../plot/Histogram.svelte';
   import { display } from './display.svelte.ts';
 
-  /** From a height on the bar to a share of the range: the inverse of rampColour in native/cpu/view.cpp. */
-  const shareAt: Record<Scale, (height: number) => number> = {
-    linear: (height) => height,
-    sqrt: (height) => height ** 2,
-    log: (height) => (100 ** height - 1) / 99,
-  };
-  const tickHeights = [0.2, 0.4, 0.6, 0.8];
-
   const picture = $derived(display.picture.answer?.result);
-  const chosen = $derived(display.limits[display.layer]);
-  const [low, high] = $derived(chosen ?? picture?.limits.map((limit) => Number(limit.toPrecision(4))) ?? []);
+  const [low = 0, high = 1] = $derived(display.chosenLimits ?? picture?.limits ?? []);
+
+  /** Automatic limits are shown with the digits that their distance warrants. */
+  function shown(limit: number): number {
+    if (display.chosenLimits) return limit;
+    const step = 10 ** (Math.floor(Math.log10(high - low)) - 3);
+    return Number((Math.round(limit / step) * step).toPrecision(6));
+  }
+  const setLow = (value: number): void => display.setLimits([value, shown(high)]);
+  const setHigh = (value: number): void => display.setLimits([shown(low), value]);
+
+  /** The colour of each edge of the histogram. */
+  const strip = $derived.by(() => {
+    const limits: Limits = [low, high];
+    const { scale, colourMap } = display.colours;
+    const placeOf = colourPlace(scale, limits);
+    const colours = Array.from(picture?.histogram.edges ?? [], (value) =>
+      colourAt(colourMap, placeOf(Math.max(0, Math.min(1, (value - low) / (high - low) || 0)))),
+    );
+    return `linear-gradient(to top, ${colours.join()})`;
+  });
 </script>
 
 <div class="column" role="group" aria-label="Colour bar">
-  {#if display.layer === 'flags'}
+  {#if display.showsFlags}
     <ul class="hint">
       {#each Object.values(flagStyles) as { label, colour } (label)}<li><Swatch {colour} />{label}</li>{/each}
     </ul>
-  {:else if picture && picture.ramp.length > 0 && low !== undefined && high !== undefined}
-    <NumberField bare label="Upper limit" value={high} set={(value) => display.setLimits([low, value])} />
-    <div class="bar" style:background-image="linear-gradient(to top, {picture.ramp.join()})">
-      {#each tickHeights as height (height)}
-        <span class="hint" style:bottom="{100 * height}%">
-          {formatNumber(low + (high - low) * shareAt[display.scale](height), 3)}
-        </span>
-      {/each}
+  {:else if picture}
+    <NumberField bare label="Upper limit" value={shown(high)} set={setHigh} />
+    <Histogram
+      vertical
+      label="Histogram of the valid pixels"
+      {...picture.histogram}
+      {strip}
+      handles={[
+        { label: 'Darkest value', value: low, set: setLow },
+        { label: 'Brightest value', value: high, set: setHigh },
+      ]}
+    />
+    <NumberField bare label="Lower limit" value={shown(low)} set={setLow} />
+    <div class="row">
+      <button
+        class="off-capture"
+        aria-pressed={!display.chosenLimits}
+        title="Follow the image's valid pixels"
+        onclick={() => display.setLimits(display.chosenLimits ? undefined : [shown(low), shown(high)])}
+      >
+        Auto
+      </button>
+      <span class="hint clip" title={display.unit}>{display.unit}</span>
     </div>
-    <NumberField bare label="Lower limit" value={low} set={(value) => display.setLimits([value, high])} />
-    <button
-      aria-pressed={!chosen}
-      title="Follow the image's valid pixels"
-      onclick={() => display.setLimits(chosen ? undefined : [low, high])}
-    >
-      Auto
-    </button>
   {/if}
 </div>
 
 <style>
   .column {
     display: flex;
+    flex: none;
     flex-direction: column;
-    gap: 8px;
-    width: 92px;
-    padding: 12px 10px;
+    gap: 10px;
+    width: 104px;
+    padding: 12px 8px 10px;
+    font-size: 12px;
   }
 
-  .bar {
-    position: relative;
-    flex: 1;
-    width: 14px;
-    border-radius: 2px;
-    box-shadow: 0 0 0 1px var(--line);
+  .column :global(:is(input, button)) {
+    height: 24px;
   }
 
-  .bar span {
-    position: absolute;
-    left: 19px;
-    font-size: 11px;
-    white-space: nowrap;
-    translate: 0 50%;
+  .column :global(.bare input) {
+    width: 88px;
+    border-color: var(--line);
+  }
+
+  button {
+    padding: 0 7px;
   }
 
   li {

@@ -1,28 +1,69 @@
 <script lang="ts">
-  import type { Picture, Viewport } from '../../electron/contract/view.ts';
+  import { devicePixelRatio } from 'svelte/reactivity/window';
+  import type { Rendering, Viewport } from '../../electron/contract/view.ts';
   import { camera } from './camera.svelte.ts';
+  import { imageDataOf } from './image-data.ts';
 
-  const { picture, viewport }: { picture: Picture; viewport: Viewport } = $props();
+  const { rendering, viewport }: { rendering: Rendering; viewport: Viewport } = $props();
 
   function paint(canvas: HTMLCanvasElement): void {
     const { width, height } = viewport;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const { buffer, byteOffset, length } = picture.pixels;
-    const pixels = new Uint8ClampedArray(buffer, byteOffset, length);
-    canvas.getContext('2d')?.putImageData(new ImageData(pixels, width, height), 0, 0);
+    canvas.getContext('2d')?.putImageData(imageDataOf(rendering, viewport), 0, 0);
   }
 
   // Until the next picture comes, the last one moves with the pointer.
-  const corner = $derived(camera.toScreen({ row: viewport.top, column: viewport.left }));
+  const matrix = $derived.by(() => {
+    const ratio = devicePixelRatio.current ?? 1;
+    const { x, y } = camera.toScreen({ row: viewport.top, column: viewport.left });
+    const corner = [x, y].map((at) => Math.round(at * ratio) / ratio);
+    return [...camera.axes.map((entry) => (entry * camera.zoom) / viewport.zoom), ...corner];
+  });
+
+  /** As many digits as fit into a pixel. */
+  function written(value: number): string {
+    const room = Math.floor(camera.zoom / 6.6);
+    if (Number.isInteger(value) && String(value).length <= room) return String(value);
+    const forms = [7, 6, 5, 4, 3, 2].flatMap((digits) => [
+      String(Number(value.toPrecision(digits))),
+      value.toExponential(digits - 1).replace('+', ''),
+    ]);
+    return forms.find((form) => form.length <= room) ?? value.toExponential(0).replace('+', '');
+  }
 </script>
 
-<canvas style:transform="translate({corner.x}px, {corner.y}px) scale({camera.zoom / viewport.zoom})" {@attach paint}
-></canvas>
+<canvas style:transform="matrix({matrix.join()})" {@attach paint}></canvas>
+{#if rendering.numbers}
+  {const { top, left, columns, values } = $derived(rendering.numbers)}
+  <svg aria-hidden="true">
+    {#each values as value, index (index)}
+      {const centre = $derived({
+        row: top + Math.floor(index / columns) + 0.5,
+        column: left + (index % columns) + 0.5,
+      })}
+      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)}>{written(value)}</text>{/if}
+    {/each}
+  </svg>
+{/if}
 
 <style>
   canvas {
     position: absolute;
     transform-origin: 0 0;
     image-rendering: pixelated;
+  }
+
+  svg {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+    fill: #fff;
+    stroke: rgb(0 0 0 / 0.7);
+    stroke-width: 2.5;
+    stroke-linejoin: round;
+    font-size: 10px;
+    paint-order: stroke;
+    text-anchor: middle;
+    dominant-baseline: central;
   }
 </style>

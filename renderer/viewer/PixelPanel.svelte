@@ -1,60 +1,43 @@
 <script lang="ts">
-  import PinOff from '@lucide/svelte/icons/pin-off';
-  import { Flag, flagStyles, MaskLayer, maskLayerStyles, namesOfBits } from '../../electron/contract/pixel.ts';
-  import type { PixelReport } from '../../electron/contract/view.ts';
+  import X from '@lucide/svelte/icons/x';
   import { formatNumber } from '../common/format.ts';
+  import IconButton from '../common/IconButton.svelte';
   import { display } from './display.svelte.ts';
+  import { reasonsOf } from './reasons.ts';
 
-  const pixel = $derived((display.pinned ? display.pinnedPixel : display.hoveredPixel).answer?.result);
-
-  const chain = [
-    ['raw', 'Raw', 'ADU'],
-    ['dark', '− dark', 'ADU'],
-    ['flat', '÷ flat', ''],
-    ['solidAngle', '÷ solid angle', ''],
-    ['polarization', '÷ polarization', ''],
-  ] as const;
-
-  function reasons({ flags, maskLayers }: PixelReport): string {
-    const layers = namesOfBits(MaskLayer, maskLayers).map((name) => maskLayerStyles[name].label.toLowerCase());
-    return namesOfBits(Flag, flags)
-      .map((name) => flagStyles[name].label + (name === 'masked' ? ` (${layers.join(', ')})` : ''))
-      .join('; ');
-  }
+  const pixel = $derived(display.pinnedPixel.answer?.result);
 </script>
 
-<section aria-label="This pixel">
-  <div class="row">
-    <h3 class="grow">{pixel ? `Row ${pixel.row}, column ${pixel.column}` : 'This pixel'}</h3>
-    {#if display.pinned}
-      <button
-        class="icon quiet"
-        aria-label="Unpin the pixel"
-        title="Follow the pointer again"
-        onclick={() => (display.pinned = undefined)}
-      >
-        <PinOff />
-      </button>
-    {/if}
-  </div>
-  {#if pixel}
+{#if pixel}
+  {const { chain } = $derived(pixel)}
+  <section aria-label="This pixel">
+    <div class="row">
+      <h3 class="grow">Row {pixel.row}, column {pixel.column}</h3>
+      <IconButton label="Unpin the pixel" keys="Escape" icon={X} onclick={() => (display.pinned = undefined)} />
+    </div>
     <dl>
-      {#each chain as [key, name, unit] (key)}
-        {const value = $derived(pixel[key])}
-        {#if value !== undefined}<dt>{name}</dt>
-          <dd>{formatNumber(value, 6)} {unit}</dd>{/if}
-      {/each}
-      <dt>{pixel.flags ? 'No result' : 'Result'}</dt>
-      <dd class="result">
-        {pixel.flags
-          ? reasons(pixel)
-          : `${formatNumber(pixel.value, 6)} ± ${formatNumber(Math.sqrt(pixel.variance), 3)}`}
-      </dd>
+      {#if display.map}
+        <dt class="clip">{display.map.title}</dt>
+        <dd class="wide">{formatNumber(pixel.shown, 6)} {display.map.unit}</dd>
+      {/if}
+      {#if chain}
+        <dt>Raw</dt>
+        <dd class="wide">{formatNumber(chain.raw, 7)} ADU</dd>
+        {#each chain.steps as { name, by, unit, gives } (name)}
+          <dt>{name}</dt>
+          <dd>{formatNumber(by, 6)} {unit}</dd>
+          <dd class="muted">= {formatNumber(gives, 6)}</dd>
+        {/each}
+        <dt>{chain.flags ? 'No result' : 'Result'}</dt>
+        <dd class="wide result">
+          {chain.flags
+            ? reasonsOf(chain)
+            : `${formatNumber(chain.value, 6)} ± ${formatNumber(Math.sqrt(chain.variance), 3)}`}
+        </dd>
+      {/if}
     </dl>
-  {:else}
-    <p class="hint">Point at the image to follow a pixel through its corrections. Click to keep it here.</p>
-  {/if}
-</section>
+  </section>
+{/if}
 
 <style>
   section {
@@ -66,7 +49,7 @@
   }
 
   .row {
-    height: 30px;
+    margin-right: -6px;
   }
 
   h3,
@@ -76,6 +59,11 @@
   }
 
   dl {
+    grid-template-columns: auto 1fr auto;
     row-gap: 2px;
+  }
+
+  .wide {
+    grid-column: span 2;
   }
 </style>

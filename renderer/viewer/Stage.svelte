@@ -40,7 +40,7 @@
 
   function onpointermove(event: PointerEvent): void {
     gesture?.move?.(pointOf(event), event);
-    tool?.hover(pointOf(event));
+    tool?.hover?.(pointOf(event));
     const pixel = camera.pixelAt(pointOf(event));
     if (pixel?.row !== display.hovered?.row || pixel?.column !== display.hovered?.column) display.hovered = pixel;
   }
@@ -92,7 +92,7 @@
   {onpointerup}
   onpointercancel={cancel}
   onpointerleave={() => (display.hovered = undefined)}
-  ondblclick={() => tool?.doubleClick()}
+  ondblclick={() => tool?.doubleClick?.()}
   onwheel={(event) => camera.zoomBy(Math.exp(-event.deltaY / 400), pointOf(event))}
   {onkeydown}
 >

@@ -1,5 +1,8 @@
 import type { Point } from '../../electron/contract/recipe.ts';
 
+/** CSS pixels within which the pointer takes hold of a handle. */
+export const handleReach = 8;
+
 /** What a press of the pointer began. Points are in image pixels. */
 export interface Gesture {
   move?: (point: Point, event: PointerEvent) => void;
@@ -11,8 +14,8 @@ export interface Gesture {
 export interface Tool {
   readonly cursor: string;
   press(point: Point): Gesture | undefined;
-  hover(point: Point): void;
-  doubleClick(): void;
+  hover?(point: Point): void;
+  doubleClick?(): void;
   /** Whether it used the key. */
   key(key: string): boolean;
 }

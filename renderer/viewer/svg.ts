@@ -8,3 +8,8 @@ export function screenPoints(points: Point[]): string {
     .map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`)
     .join(' ');
 }
+
+/** The corners of the rectangle between two image points, going round. */
+export function cornersBetween(from: Point, to: Point): Point[] {
+  return [from, { row: from.row, column: to.column }, to, { row: to.row, column: from.column }];
+}

@@ -1,4 +1,4 @@
-import type { FilePurpose } from '../../electron/contract/calls/desktop.ts';
+import type { FileQuestion } from '../../electron/contract/calls/desktop.ts';
 import { toFailure } from '../../electron/contract/errors.ts';
 import { api } from '../bridge/api.ts';
 import { notices } from './notices.svelte.ts';
@@ -26,11 +26,11 @@ export function useInputs(inputs: string[], use: (inputs: string[]) => Promise<v
   });
 }
 
-export async function chooseInputs(purpose: FilePurpose, use: (inputs: string[]) => Promise<void>): Promise<void> {
-  const inputs = await api.chooseFiles(purpose);
+export async function chooseInputs(question: FileQuestion, use: (inputs: string[]) => Promise<void>): Promise<void> {
+  const inputs = await api.chooseFiles(question);
   if (inputs.length > 0) await useInputs(inputs, use);
 }
 
-export function chooseInput(purpose: FilePurpose, use: (input: string) => Promise<void>): Promise<void> {
-  return chooseInputs(purpose, ([input = '']) => use(input));
+export function chooseInput(question: FileQuestion, use: (input: string) => Promise<void>): Promise<void> {
+  return chooseInputs(question, ([input = '']) => use(input));
 }

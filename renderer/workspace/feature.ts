@@ -10,12 +10,25 @@ type WorkComponent = Component<any>;
 /** A part that is shown in some of the steps. */
 interface InSteps {
   steps: Step[];
+  /** Leaves the part out while this is false. */
+  when?: () => boolean;
   component: WorkComponent;
 }
 
 /** What a feature's folder adds to the window, as the default export of its feature.ts. */
 export interface Feature {
-  step?: { name: Step; icon: Component; isDone: (recipe: Recipe) => boolean; panel: WorkComponent };
+  step?: {
+    name: Step;
+    icon: Component;
+    isDone: (recipe: Recipe) => boolean;
+    panel: WorkComponent;
+    /** Stands in for the panel while no series is open. */
+    emptyPanel?: Component;
+    /** Takes the place of the viewer, with or without a series, except while a map is on show. */
+    page?: Component;
+  };
+  /** Over the frame slider's track, 28 px tall. The pointer goes to the slider. */
+  strip?: WorkComponent;
   /** Below the step's own panel, by rising `order`. */
   sections?: (InSteps & { order: number })[];
   /** Over the image, inside an SVG in the stage's pixels. */

@@ -15,6 +15,8 @@ class Notices {
   private nextId = 0;
 
   add(kind: Notice['kind'], text: string): void {
+    // The main process puts what the page prints into the log.
+    console.info(`${kind}: ${text}`);
     const id = this.nextId++;
     this.list = [...this.list.filter((other) => other.text !== text), { id, kind, text }].slice(-4);
     if (kind === 'done') setTimeout(() => this.dismiss(id), doneNoticeMs);

@@ -20,7 +20,7 @@ class Workspace {
   step = $state<Step>('Series');
   /** The run that was last saved or opened. */
   run = $state.raw<{ id: number; name: string; recipe: Recipe }>();
-  private history = $state.raw<Work[]>([]);
+  private history = $state.raw<(Work | undefined)[]>([]);
   private position = $state(-1);
   private chosenFrame = $state(0);
   private lastEdit = { control: '', time: 0 };
@@ -49,6 +49,17 @@ class Workspace {
     this.showFrame(first);
   }
 
+  /** For a series that has grown, or has been checked to its end. It is no edit, and so no step of undo. */
+  refresh(series: SeriesSummary): void {
+    const stale = this.series;
+    this.history = this.history.map((work) => (work && work.series === stale ? { ...work, series } : work));
+  }
+
+  /** Undo brings the work back. */
+  close(): void {
+    if (this.work) this.push(undefined);
+  }
+
   /** Edits that one `control` makes in quick succession, such as a slider's, are undone together. */
   edit(change: Partial<Recipe>, control = ''): void {
     if (!this.work) return;
@@ -75,7 +86,7 @@ class Workspace {
     if (this.canRedo) this.moveTo(this.position + 1);
   }
 
-  private push(work: Work): void {
+  private push(work: Work | undefined): void {
     this.history = [...this.history.slice(0, this.position + 1), work].slice(-mostUndoSteps);
     this.moveTo(this.history.length - 1);
   }

@@ -1,11 +1,17 @@
 import { _electron, expect, type Locator } from '@playwright/test';
+import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { root, scratch } from './paths.ts';
 
 const electronPath: string = createRequire(import.meta.url)('electron');
 
-/** The real application in real Electron. Only the system's file dialogs are answered by the test. */
-export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720] } = {}) {
+/**
+ * The real application in real Electron. Only the system's file dialogs are answered by the test.
+ * With `restore`, it takes up the work that was left in `home`.
+ */
+export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720], restore = false } = {}) {
+  if (!restore) rmSync(join(home, 'session.json'), { force: true });
   const app = await _electron.launch({
     executablePath: electronPath,
     args: [root, ...args],
@@ -89,7 +95,10 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     /** The canvas's pixels, for telling whether two pictures are the same. */
     async picture() {
       await settled();
-      return image.locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+      return image
+        .locator('canvas')
+        .first()
+        .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
     },
   };
 }

@@ -1,29 +1,60 @@
 import { z } from 'zod';
+import { commandNames } from '../commands.ts';
+import { recipeSchema } from '../recipe.ts';
+import { seriesSummarySchema } from '../series.ts';
 import { call, nothing, texts, type CallGroup } from './call.ts';
 
-export const filePurposes = ['series', 'folder', 'dark', 'flat', 'variance', 'mask', 'poni', 'recipe'] as const;
-export type FilePurpose = (typeof filePurposes)[number];
+const filePurposes = ['series', 'folder', 'dark', 'flat', 'variance', 'mask', 'poni', 'recipe'] as const;
+
+const fileQuestionSchema = z.union([
+  z.enum(filePurposes),
+  z.object({
+    title: z.string(),
+    /** Without them, every image format. */
+    extensions: texts.optional(),
+    multiple: z.boolean().optional(),
+    folder: z.boolean().optional(),
+  }),
+]);
+export type FileQuestion = z.infer<typeof fileQuestionSchema>;
+
+/** Work in progress, as it is kept for the next start. */
+export const sessionSchema = z.object({
+  recipe: recipeSchema,
+  /** Lets the edits live on when the files have been moved. */
+  series: seriesSummarySchema,
+  step: z.string(),
+  frame: z.int().nonnegative(),
+  /** The run that holds this very recipe. */
+  run: z.object({ id: z.int(), name: z.string() }).optional(),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const recentSchema = z.object({ name: z.string(), files: texts.min(1) });
+export type Recent = z.infer<typeof recentSchema>;
+
+const bytes = z.instanceof(Uint8Array);
+const length = z.number().min(0).max(1e5);
 
 export const desktopCalls = {
   relayed: {},
   engine: {},
   main: {
+    /** What the command line named, and the work that was left. */
+    startUp: call(nothing, z.object({ files: texts, session: sessionSchema.nullable(), warnings: texts })),
     startupFiles: call(nothing, texts),
-    chooseFiles: call(z.enum(filePurposes), texts),
+    keepSession: call(sessionSchema.nullable(), nothing),
+    recentFiles: call(nothing, z.array(recentSchema)),
+    chooseFiles: call(fileQuestionSchema, texts),
+    /** `name` is a suggestion. Gives the file that was written. */
+    saveFile: call(z.object({ name: z.string(), bytes }), z.string().nullable()),
+    /** A part of the page, in CSS pixels, as a PNG. */
+    capturePage: call(z.object({ x: length, y: length, width: length, height: length }), bytes),
   },
 } satisfies CallGroup;
 
-export const menuCommands = [
-  'open',
-  'openFolder',
-  'openRecipe',
-  'openDemo',
-  'saveRun',
-  'export',
-  'undo',
-  'redo',
-] as const;
-export type MenuCommand = (typeof menuCommands)[number];
-
 /** What the desktop tells the window unasked. */
-export const desktopEvents = [z.object({ kind: z.literal('menu'), command: z.enum(menuCommands) })] as const;
+export const desktopEvents = [
+  z.object({ kind: z.literal('menu'), command: z.enum(commandNames) }),
+  z.object({ kind: z.literal('open'), files: texts }),
+] as const;

@@ -1,12 +1,29 @@
 import { z } from 'zod';
-import { frameRequestSchema, pictureSchema, pixelReportSchema, viewRequestSchema } from '../view.ts';
+import { pointSchema } from '../recipe.ts';
+import {
+  pictureSchema,
+  pixelReportSchema,
+  profileSchema,
+  regionSchema,
+  subjectSchema,
+  viewRequestSchema,
+} from '../view.ts';
 import { call, type CallGroup } from './call.ts';
 
-export const viewCalls = {
-  relayed: {
-    renderView: call(viewRequestSchema, pictureSchema),
-    inspectPixel: call(frameRequestSchema.extend({ row: z.int().min(0), column: z.int().min(0) }), pixelReportSchema),
-  },
-  engine: {},
-  main: {},
-} satisfies CallGroup;
+const atPixel = subjectSchema.extend({ row: z.int().min(0), column: z.int().min(0) });
+const between = subjectSchema.extend({ from: pointSchema, to: pointSchema });
+
+/** Questions about what is on show. Null asks for the request again, with its list of files. */
+export const subjectCalls = {
+  renderView: call(viewRequestSchema, pictureSchema.nullable()),
+  inspectPixel: call(atPixel, pixelReportSchema.nullable()),
+  measureProfile: call(between.extend({ width: z.int().min(1).max(999) }), profileSchema.nullable()),
+  measureRegion: call(between, regionSchema.nullable()),
+  /** The outline of the dark region about a pixel. */
+  outlineShadow: call(
+    atPixel.extend({ share: z.number().min(0).max(1), margin: z.int().min(0).max(100) }),
+    z.array(pointSchema).nullable(),
+  ),
+};
+
+export const viewCalls = { relayed: subjectCalls, engine: {}, main: {} } satisfies CallGroup;

@@ -1,6 +1,7 @@
-import { MaskLayer, type MaskLayerName } from '../../contract/pixel.ts';
+import { fixedLayers, MaskLayer, type MaskLayerName } from '../../contract/pixel.ts';
 import type { MaskShape, Shape } from '../../contract/recipe.ts';
 import { native } from '../native/module.ts';
+import type { Selection } from '../native/view.ts';
 import { spansOf } from './spans.ts';
 
 export interface MaskPart {
@@ -15,19 +16,35 @@ export interface MaskPart {
 export function composeMask(shape: Shape, parts: MaskPart[]): Uint8Array {
   const mask = new Uint8Array(shape[0] * shape[1]);
   for (const { layer, bitmap, bits, shapes = [] } of parts) {
-    native.paintMask({ mask, layer: MaskLayer[layer], bitmap, bits, spans: spansOf(shapes, shape) });
+    const where = bitmap && { mask: bitmap, layers: bits };
+    native.paintMask({ mask, set: MaskLayer[layer], where, spans: spansOf(shapes, shape) });
   }
   return mask;
 }
 
+/** A layer that the user adds counts only real pixels: none in the gaps or in the file's own mask. */
+export function countReal(selection: Selection & { layers: number }): number {
+  return native.countMasked({ ...selection, except: selection.layers & fixedLayers ? 0 : fixedLayers });
+}
+
 export function countByLayer(mask: Uint8Array): Record<MaskLayerName, number> {
-  const counts = Object.entries(MaskLayer).map(([name, layers]) => [name, native.countMasked({ mask, layers })]);
+  const counts = Object.entries(MaskLayer).map(([name, layers]) => [name, countReal({ mask, layers })]);
   return Object.fromEntries(counts) as Record<MaskLayerName, number>;
 }
 
+/** 1 in the selection and 0 elsewhere. */
+export function bitmapOf(where: Selection): Uint8Array {
+  const bitmap = new Uint8Array(where.mask.length);
+  native.paintMask({ mask: bitmap, set: 1, where });
+  return bitmap;
+}
+
 /** 1 where any layer masks, as other programs expect it. */
-export function flattenMask(mask: Uint8Array): Uint8Array {
-  const flat = new Uint8Array(mask.length);
-  native.paintMask({ mask: flat, layer: 1, bitmap: mask });
-  return flat;
+export const flattenMask = (mask: Uint8Array): Uint8Array => bitmapOf({ mask });
+
+/** 1 within `radius` pixels of those that are set, or with `ofZeros` of those that are not. */
+export function spread(bitmap: Uint8Array, [rows, columns]: Shape, radius: number, ofZeros = false): Uint8Array {
+  const into = new Uint8Array(bitmap.length);
+  native.spreadMask({ bitmap, rows, columns, radius, ofZeros, into });
+  return into;
 }

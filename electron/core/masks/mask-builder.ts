@@ -1,59 +1,87 @@
 import { Flag } from '../../contract/pixel.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { nameOfRule } from '../../contract/recipe/mask.ts';
 import { splitInput } from '../files/inputs.ts';
-import type { CorrectionMaps, Validity } from '../native/module.ts';
 import { keyOf, Memo } from '../recipe/memo.ts';
-import type { PartInput, PartResult } from '../recipe/part.ts';
+import type { PartResult } from '../recipe/part.ts';
 import { firstFrameStatistics } from '../series/survey.ts';
-import { composeMask } from './compose.ts';
+import { composeMask, type MaskPart } from './compose.ts';
+import { asRead, describeImport } from './imported.ts';
+import { withRules } from './layers.ts';
 import { readMaskFile } from './read-mask.ts';
+import { RuleEvaluator, type RuleInput } from './rules.ts';
+import { StepPainter } from './steps.ts';
 
-export interface MaskInput extends PartInput {
-  validity: Validity;
-  /** The other corrections, for rules that rest on corrected values. */
-  maps: Omit<CorrectionMaps, 'mask'>;
+interface MaskInput extends Omit<RuleInput, 'fixed'> {
   /** Nonzero where the beam path casts a shadow. */
   shadow?: Uint8Array;
 }
 
-function rulesOf(mask: Recipe['mask']): string[] {
+function inWords(mask: Recipe['mask'], hasShadow: boolean): string[] {
   return [
-    mask.file && `nonzero in ${mask.file}`,
+    mask.file && describeImport(mask.file, mask.reading),
+    mask.defects && `the defects in ${mask.defects}`,
+    hasShadow && "the beam path's shadow",
+    ...mask.rules.map((rule) => rule.enabled && `the rule “${nameOfRule(rule)}”`),
     mask.shapes.length > 0 && 'the drawn shapes',
     mask.firstFrameErrors && 'the error pixels of the first frame',
   ].filter((rule) => typeof rule === 'string');
 }
 
+/** Builds a recipe's mask: its layers together, and then its shapes and operations in order. */
 export class MaskBuilder {
-  private readonly importedMask = new Memo<Uint8Array | undefined>();
+  private readonly fixed = new Memo<Uint8Array>();
+  private readonly importedFile = new Memo<Uint8Array | undefined>();
+  private readonly imported = new Memo<Uint8Array | undefined>();
+  private readonly defects = new Memo<Uint8Array | undefined>();
   private readonly firstFrameFlags = new Memo<Uint8Array | undefined>();
+  private readonly rules = new RuleEvaluator();
+  private readonly layers = new Memo<Uint8Array>();
+  private readonly steps = new StepPainter();
   private readonly mask = new Memo<Uint8Array>();
 
-  async build({
-    recipe,
-    opened,
-    shape,
-    validity,
-  }: MaskInput): Promise<PartResult & { mask: Uint8Array; rules: string[] }> {
-    const { file, shapes, firstFrameErrors } = recipe.mask;
-    const { series, maskParts } = opened;
-    const imported = await this.importedMask.get([keyOf(shape, file)], () =>
+  async build(input: MaskInput): Promise<PartResult & { mask: Uint8Array; rules: string[] }> {
+    const { recipe, opened, shape, shadow } = input;
+    const { file, defects, shapes } = recipe.mask;
+    const fixed = await this.fixed.get([opened], () => composeMask(shape, opened.maskParts));
+    const { bitmaps, warnings } = await this.rules.evaluate({ ...input, fixed });
+    const parts: MaskPart[] = [
+      ...(await this.readLayers(input, fixed)),
+      { layer: 'shadow', bitmap: shadow },
+      ...bitmaps.map((bitmap): MaskPart => ({ layer: 'rules', bitmap })),
+    ];
+    const layers = await this.layers.get([fixed, ...parts.map(({ bitmap }) => bitmap)], () =>
+      composeMask(shape, [...opened.maskParts, ...parts]),
+    );
+    const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
+      withRules(await this.steps.paint(layers, shape, shapes), bitmaps),
+    );
+    const files = [file, defects].filter((one) => one !== null).map((one) => splitInput(one).file);
+    return { mask, rules: inWords(recipe.mask, shadow !== undefined), files, warnings };
+  }
+
+  private async readLayers({ recipe, opened, shape, validity }: MaskInput, fixed: Uint8Array): Promise<MaskPart[]> {
+    const { file, reading, defects, firstFrameErrors } = recipe.mask;
+    const nonzero = await this.importedFile.get([keyOf(shape, file)], () =>
       file === null ? undefined : readMaskFile(file, shape),
     );
-    const flags = await this.firstFrameFlags.get([opened, keyOf(firstFrameErrors && validity)], async () => {
+    const imported = await this.imported.get(
+      [nonzero, keyOf(reading)],
+      () => nonzero && asRead(nonzero, shape, reading),
+    );
+    const defective = await this.defects.get([keyOf(shape, defects)], () =>
+      defects === null ? undefined : readMaskFile(defects, shape),
+    );
+    const flags = await this.firstFrameFlags.get([fixed, keyOf(firstFrameErrors && validity)], async () => {
       if (!firstFrameErrors) return undefined;
-      const into = new Uint8Array(series.rows * series.columns);
-      await firstFrameStatistics(series, validity, composeMask(shape, maskParts), into);
+      const into = new Uint8Array(fixed.length);
+      await firstFrameStatistics(opened.series, validity, fixed, into);
       return into;
     });
-    const mask = await this.mask.get([opened, imported, flags, keyOf(shapes)], () =>
-      composeMask(shape, [
-        ...maskParts,
-        { layer: 'imported', bitmap: imported },
-        { layer: 'errors', bitmap: flags, bits: Flag.error },
-        { layer: 'drawn', shapes },
-      ]),
-    );
-    return { mask, rules: rulesOf(recipe.mask), files: file === null ? [] : [splitInput(file).file], warnings: [] };
+    return [
+      { layer: 'imported', bitmap: imported },
+      { layer: 'defects', bitmap: defective },
+      { layer: 'errors', bitmap: flags, bits: Flag.error },
+    ];
   }
 }

@@ -1,36 +1,67 @@
-import type { Limits, Scale, Viewport } from '../../contract/view.ts';
+import type { Limits, Region, Viewport } from '../../contract/view.ts';
 import type { FrameLayout, Pixels } from './file-types.ts';
 
 export interface FlaggedImage extends FrameLayout {
   pixels: Pixels;
   flags: Uint8Array;
-  /** Pixels with any of these flags have no value to show. */
+  /** Pixels with any of these flags have no value. */
   hiddenFlags: number;
 }
 
-export interface RenderRequest {
-  image: FlaggedImage;
-  viewport: Viewport;
-  scale: Scale;
-  low: number;
-  high: number;
-  ramp: Uint32Array;
-  flagColours: Uint32Array;
+/** The pixels of a mask in any of `layers` (all unless given) and none of `except`, and nonzero in `within`. */
+export interface Selection {
   mask: Uint8Array;
-  maskColours: Uint32Array;
-  into: Uint32Array;
+  layers?: number;
+  except?: number;
+  within?: Uint8Array;
 }
 
+export interface Spread {
+  /** For display: they leave out the few extreme values. */
+  limits: Limits;
+  range: Limits;
+  samples: Float64Array;
+}
+
+/** Pairs of flat indices: a span's first pixel, and the one after its last. */
+type Spans = Uint32Array;
+
+/** native/cpu/{mask,mask_rules,view,view_statistics}.hpp say what each does. */
 export interface ViewFunctions {
-  /** `spans` holds pairs: a span's first pixel, and the one after its last. */
-  paintMask(request: {
-    mask: Uint8Array;
-    layer: number;
-    bitmap?: Uint8Array;
-    bits?: number;
-    spans?: Uint32Array;
+  paintMask(request: { mask: Uint8Array; set?: number; clear?: number; where?: Selection; spans?: Spans }): void;
+  countMasked(selection: Selection): number;
+  spreadMask(request: {
+    bitmap: Uint8Array;
+    rows: number;
+    columns: number;
+    radius: number;
+    ofZeros: boolean;
+    into: Uint8Array;
   }): void;
-  countMasked(request: { mask: Uint8Array; layers: number }): number;
-  automaticLimits(image: FlaggedImage): Limits | undefined;
-  renderView(request: RenderRequest): void;
+  markByValue(request: { image: FlaggedImage; low: number; high: number; inside: boolean; into: Uint8Array }): void;
+  markRingOutliers(request: {
+    value: Float32Array;
+    variance: Float32Array;
+    twoTheta: Float32Array;
+    ringWidth: number;
+    sigmas: number;
+    into: Uint8Array;
+  }): void;
+  floodShadow(request: { image: FlaggedImage; row: number; column: number; share: number; into: Uint8Array }): boolean;
+
+  spreadOfValues(image: FlaggedImage): Spread | undefined;
+  measureRegion(request: { image: FlaggedImage; spans: Spans }): Omit<Region, 'pixels' | 'mean'>;
+  renderView(request: {
+    image: FlaggedImage;
+    viewport: Viewport;
+    reduction: 'largest' | 'mean' | 'furthestFromZero';
+    low: number;
+    high: number;
+    ramp: Uint32Array;
+    noValue: number;
+    flagColours: Uint32Array;
+    labels: Uint8Array;
+    labelColours: Uint32Array;
+    into: Uint32Array;
+  }): void;
 }

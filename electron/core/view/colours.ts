@@ -1,36 +1,29 @@
-import { rgb } from 'd3-color';
-import { interpolateInferno, interpolateViridis } from 'd3-scale-chromatic';
-import { Flag, flagStyles, MaskLayer, maskLayerStyles, namesOfBits } from '../../contract/pixel.ts';
-import type { ColourMap, Layer } from '../../contract/view.ts';
+import { packColour, packedRamp, type ColourMap } from '../../contract/colour-maps.ts';
+import { Flag, flagStyles, namesOfBits } from '../../contract/pixel.ts';
+import { colourPlace, type Scale } from '../../contract/scales.ts';
+import type { Limits, Tint } from '../../contract/view.ts';
 
-const interpolators: Record<ColourMap, (level: number) => string> = {
-  inferno: interpolateInferno,
-  viridis: interpolateViridis,
-  grey: (level) => rgb(255 * level, 255 * level, 255 * level).formatHex(),
-};
+const rampEntries = 4096;
 
-/** RGBA with red in the lowest byte. */
-export function packColour(css: string, opacity = 1): number {
-  const { r, g, b } = rgb(css);
-  return (r | (g << 8) | (b << 16) | (Math.round(255 * opacity) << 24)) >>> 0;
+/** The colour for the square root of each share of the way between the limits, as native/cpu/view.hpp takes it. */
+export function scaledRamp(colourMap: ColourMap, scale: Scale, limits: Limits): Uint32Array {
+  const colours = packedRamp(colourMap);
+  const placeOf = colourPlace(scale, limits);
+  const colourAt = (entry: number): number => colours[Math.round(255 * placeOf((entry / (rampEntries - 1)) ** 2))] ?? 0;
+  return new Uint32Array(rampEntries).map((_, entry) => colourAt(entry));
 }
 
-export function rampOf(colourMap: ColourMap): string[] {
-  return Array.from({ length: 256 }, (_, level) => interpolators[colourMap](level / 255));
-}
+export const plainColour = packColour('#1f2632');
 
-/** The colour of each value of a byte: that of the first of its bits, or `none`. */
-function table<Name extends string>(bits: Record<Name, number>, colour: (name: Name) => number, none = 0): Uint32Array {
-  return Uint32Array.from({ length: 256 }, (_, value) => {
-    const [name] = namesOfBits(bits, value);
-    return name ? colour(name) : none;
-  });
-}
+/** For each value of the flags, the colour of its first bit. */
+export const flagColours = Uint32Array.from({ length: 256 }, (_, value) => {
+  const [name] = namesOfBits(Flag, value);
+  return name ? packColour(flagStyles[name].colour) : 0;
+});
 
-const flagColours = table(Flag, (name) => packColour(flagStyles[name].colour), packColour('#1f2632'));
-const maskColours = table(MaskLayer, (name) => packColour(maskLayerStyles[name].colour, maskLayerStyles[name].opacity));
-const plainMaskColours = table(MaskLayer, () => packColour(flagStyles.masked.colour));
-
-export function overlayColours(layer: Layer): { flagColours: Uint32Array; maskColours: Uint32Array } {
-  return { flagColours, maskColours: layer === 'flags' ? plainMaskColours : maskColours };
+/** For each label that `labelPixels` gives for these layers. */
+export function labelColours(tints: Tint[]): Uint32Array {
+  const colours = new Uint32Array(256);
+  tints.forEach(({ colour, opacity }, index) => (colours[tints.length - index] = packColour(colour, opacity)));
+  return colours;
 }

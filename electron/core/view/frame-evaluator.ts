@@ -1,64 +1,104 @@
+import type { FrameStatistics } from '../../contract/series.ts';
 import type { FrameReport, FrameRequest } from '../../contract/view.ts';
 import { correctionOf } from '../correction/request.ts';
-import { countByLayer } from '../masks/compose.ts';
-import { arrayTypes, type Pixels } from '../native/file-types.ts';
+import { countLayers } from '../masks/layers.ts';
+import type { Pixels } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
+import { leavesOf } from '../recipe/leaves.ts';
 import { Memo } from '../recipe/memo.ts';
 import type { Prepared, Preparer } from '../recipe/preparer.ts';
-import { planOfFrame, type Series } from '../series/series.ts';
+import { planOfFrame } from '../series/series.ts';
+import { correctionMapsOf } from './correction-maps.ts';
+import { readFrame } from './read-frame.ts';
 
-/** One frame in memory, before and after its corrections. */
-export interface EvaluatedFrame {
-  prepared: Prepared;
-  raw: Pixels;
+interface Planes {
   value: Float32Array;
   variance: Float32Array;
   flags: Uint8Array;
+}
+
+/** One frame in memory, before and after its corrections. */
+export interface EvaluatedFrame extends Planes {
+  prepared: Prepared;
+  raw: Pixels;
   report: FrameReport;
 }
 
-async function readFrame(series: Series, index: number): Promise<Pixels> {
-  const into = new arrayTypes[series.dtype](series.rows * series.columns);
-  await runJob(native.readFrames, { plan: planOfFrame(series, index), into });
-  return into;
+interface Correction {
+  dependencies: unknown[];
+  planes: Planes;
+  statistics: Promise<FrameStatistics>;
+  /** While anyone holds the planes, they are not written again. */
+  holders: number;
+}
+
+function newPlanes(pixels: number): Planes {
+  return { value: new Float32Array(pixels), variance: new Float32Array(pixels), flags: new Uint8Array(pixels) };
 }
 
 async function correctFrame(
   prepared: Prepared,
   raw: Pixels,
   device: string,
-  maskedBy: FrameReport['maskedBy'],
-): Promise<EvaluatedFrame> {
-  const { series, rules, mapNotes, warnings } = prepared;
-  const { dtype, rows, columns } = series;
-  const run = { file: series.source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
-  const outputs = {
-    value: new Float32Array(raw.length),
-    variance: new Float32Array(raw.length),
-    flags: new Uint8Array(raw.length),
-  };
+  outputs: Planes,
+): Promise<FrameStatistics> {
+  const { dtype, rows, columns, source } = prepared.series;
+  const run = { file: source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
   const request = { ...correctionOf(prepared, [{ id: device }]), plan: { dtype, rows, columns, runs: [run] }, outputs };
   const [statistics] = (await runJob(native.correct, request)).statistics;
   if (!statistics) throw new Error('The correction returned no frame.');
-  const report = { statistics, maskedBy, rules, mapNotes, warnings };
-  return { prepared, raw, ...outputs, report };
+  return statistics;
 }
 
 /** Keeps the frame on show, so that panning recomputes nothing and an edit reads no file. */
 export class FrameEvaluator {
   private readonly raw = new Memo<Pixels>();
-  private readonly maskedBy = new Memo<FrameReport['maskedBy']>();
-  private readonly corrected = new Memo<EvaluatedFrame>();
+  private last?: Correction;
 
   constructor(private readonly preparer: Preparer) {}
 
-  async evaluate({ recipe, frame, device }: FrameRequest): Promise<EvaluatedFrame> {
+  /** The frame is the caller's to keep, and so is a copy: the next edit overwrites the evaluator's own planes. */
+  evaluate(request: FrameRequest): Promise<EvaluatedFrame> {
+    return this.borrow(request, (frame) => {
+      const { value, variance, flags } = frame;
+      const planes = copies.get(frame.report.statistics) ?? structuredClone({ value, variance, flags });
+      copies.set(frame.report.statistics, planes);
+      return { ...frame, ...planes };
+    });
+  }
+
+  /** The frame's planes are valid only until `use` is done. Fresh ones would take longer than the correction itself. */
+  async borrow<T>({ recipe, frame, device }: FrameRequest, use: (frame: EvaluatedFrame) => T | Promise<T>): Promise<T> {
     const prepared = await this.preparer.prepare(recipe);
-    const { series, maps } = prepared;
-    const raw = await this.raw.get([series, frame], () => readFrame(series, frame));
-    const maskedBy = await this.maskedBy.get([maps.mask], () => countByLayer(maps.mask));
-    const dependencies = [raw, device, JSON.stringify(recipe), ...Object.values<unknown>({ ...maps })];
-    return this.corrected.get(dependencies, () => correctFrame(prepared, raw, device, maskedBy));
+    const { series, maps, rules, mapNotes, warnings } = prepared;
+    const raw = await this.raw.get([series, frame], () => readFrame(planOfFrame(series, frame)));
+    const correction = this.correctionOf(prepared, raw, device);
+    correction.holders++;
+    try {
+      const maskedBy = countLayers(maps.mask);
+      const statistics = await correction.statistics;
+      const names = [...correctionMapsOf(maps).keys()];
+      const report = { frame, statistics, maskedBy, rules, maps: names, mapNotes, warnings };
+      return await use({ prepared, raw, ...correction.planes, report });
+    } finally {
+      correction.holders--;
+    }
+  }
+
+  private correctionOf(prepared: Prepared, raw: Pixels, device: string): Correction {
+    const { last } = this;
+    const dependencies = leavesOf([raw, correctionOf(prepared, [{ id: device }])]);
+    const isSame = (other: unknown[]): boolean =>
+      other.length === dependencies.length && other.every((leaf, i) => Object.is(leaf, dependencies[i]));
+    if (last && isSame(last.dependencies)) return last;
+    const planes = last?.holders === 0 && last.planes.flags.length === raw.length ? last.planes : newPlanes(raw.length);
+    const next = { dependencies, planes, statistics: correctFrame(prepared, raw, device, planes), holders: 0 };
+    // A failure is not kept: the device may work next time.
+    next.statistics.catch(() => (next.dependencies = []));
+    return (this.last = next);
   }
 }
+
+/** By the statistics of the correction that they are copies of. */
+const copies = new WeakMap<FrameStatistics, Planes>();

@@ -1,43 +1,75 @@
-import { Flag } from '../../contract/pixel.ts';
-import type { Layer, Limits, Picture, ViewRequest } from '../../contract/view.ts';
-import { native, type FlaggedImage } from '../native/module.ts';
-import { overlayColours, packColour, rampOf } from './colours.ts';
-import type { EvaluatedFrame } from './frame-evaluator.ts';
+import { flagStyles } from '../../contract/pixel.ts';
+import type { Limits, Picture, Rendering, Tint, ViewRequest, Viewport } from '../../contract/view.ts';
+import { labelPixels } from '../masks/layers.ts';
+import { native } from '../native/module.ts';
+import type { FlaggedImage } from '../native/view.ts';
+import { flagColours, labelColours, plainColour, scaledRamp } from './colours.ts';
+import { contrastOf } from './contrast.ts';
+import { sceneOfFrame, valueAt, type Scene } from './scene.ts';
 
-function imageOf(frame: EvaluatedFrame, layer: Layer): FlaggedImage {
-  const { rows, columns, dtype } = frame.prepared.series;
-  const { flags } = frame;
-  // Raw values show through a mask, so that one sees what a shape covers.
-  if (layer === 'raw') return { rows, columns, dtype, pixels: frame.raw, flags, hiddenFlags: Flag.error };
-  const pixels = layer === 'variance' ? frame.variance : frame.value;
-  return { rows, columns, dtype: 'float32', pixels, flags, hiddenFlags: 0xff };
+const mostNumbers = 20_000;
+
+let labelled = { mask: undefined as Uint8Array | undefined, key: '', labels: new Uint8Array() as Uint8Array };
+
+/** Kept from one picture to the next, as panning leaves them the same. */
+function labelsOf({ mask, image }: Scene, tints: Tint[]): Uint8Array {
+  const layers = tints.map(({ layer }) => layer);
+  const key = `${image.flags.length} ${layers.join()}`;
+  if (labelled.mask !== mask || labelled.key !== key) {
+    const into = labelled.labels.length === image.flags.length ? labelled.labels : new Uint8Array(image.flags.length);
+    labelled = { mask, key, labels: mask ? labelPixels(mask, layers, into) : into.fill(0) };
+  }
+  return labelled.labels;
 }
 
-const knownLimits = new WeakMap<Uint8Array, Partial<Record<Layer, Limits>>>();
+function numbersOf(image: FlaggedImage, viewport: Viewport): Rendering['numbers'] {
+  const within = (from: number, screen: number, length: number): [number, number] => {
+    const first = Math.max(0, Math.floor(from));
+    return [first, Math.max(0, Math.min(length, Math.ceil(from + screen / viewport.zoom)) - first)];
+  };
+  const [top, rows] = within(viewport.top, viewport.height, image.rows);
+  const [left, columns] = within(viewport.left, viewport.width, image.columns);
+  if (rows * columns > mostNumbers) return undefined;
+  const values = Float64Array.from({ length: rows * columns }, (_, i) =>
+    valueAt(image, (top + Math.floor(i / columns)) * image.columns + left + (i % columns)),
+  );
+  return { top, left, columns, values };
+}
 
-function automaticLimits(image: FlaggedImage, layer: Layer): Limits {
-  const known = knownLimits.get(image.flags) ?? {};
-  knownLimits.set(image.flags, known);
-  return (known[layer] ??= native.automaticLimits(image) ?? [0, 1]);
+function render(scene: Scene, request: ViewRequest, limits: Limits): Rendering {
+  const { viewport, scale, colourMap, reduction, map } = request;
+  const showsFlags = scene.layer === 'flags';
+  const plain = { colour: flagStyles.masked.colour, opacity: 1 };
+  const tints = showsFlags ? request.tints.map((tint) => ({ ...tint, ...plain })) : request.tints;
+  const into = new Uint32Array(viewport.width * viewport.height);
+  native.renderView({
+    image: scene.image,
+    viewport,
+    reduction: map?.signed && reduction === 'largest' ? 'furthestFromZero' : reduction,
+    low: limits[0],
+    high: limits[1],
+    ramp: showsFlags ? Uint32Array.of(plainColour) : scaledRamp(colourMap, scale, limits),
+    noValue: plainColour,
+    flagColours,
+    labels: labelsOf(scene, tints),
+    labelColours: labelColours(tints),
+    into,
+  });
+  const numbers = request.withNumbers && !showsFlags ? numbersOf(scene.image, viewport) : undefined;
+  return { pixels: new Uint8Array(into.buffer), numbers };
 }
 
 /** Only what is visible, already in colour: whole frames are too slow to send to the window. */
-export function renderPicture(frame: EvaluatedFrame, request: ViewRequest): Picture {
-  const { viewport, layer, scale, colourMap } = request;
-  const image = imageOf(frame, layer);
-  const limits = request.limits ?? automaticLimits(image, layer);
-  const ramp = layer === 'flags' ? [] : rampOf(colourMap);
-  const into = new Uint32Array(viewport.width * viewport.height);
-  native.renderView({
-    image,
-    viewport,
-    scale,
-    low: limits[0],
-    high: limits[1],
-    ramp: Uint32Array.from(ramp, (colour) => packColour(colour)),
-    mask: frame.prepared.maps.mask,
-    ...overlayColours(layer),
-    into,
-  });
-  return { pixels: new Uint8Array(into.buffer), limits, ramp, report: frame.report };
+export function renderPicture(scene: Scene, request: ViewRequest): Picture {
+  const { limits: automatic, histogram } = contrastOf(scene, request.map?.signed ?? false);
+  const limits = request.limits ?? automatic;
+  const raw = request.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), request, limits) : undefined;
+  return {
+    ...render(scene, request, limits),
+    raw,
+    shape: [scene.image.rows, scene.image.columns],
+    limits,
+    histogram,
+    report: scene.frame?.report,
+  };
 }

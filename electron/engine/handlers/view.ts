@@ -1,9 +1,54 @@
 import type { viewCalls } from '../../contract/calls/view.ts';
+import { toFailure } from '../../contract/errors.ts';
+import type { FrameRequest, Subject } from '../../contract/view.ts';
+import { outlineShadow } from '../../core/masks/shadow-outline.ts';
+import type { EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
 import { inspectPixel } from '../../core/view/inspect-pixel.ts';
+import { MapLoader } from '../../core/view/map-sources.ts';
+import { measureProfile, measureRegion } from '../../core/view/measure.ts';
 import { renderPicture } from '../../core/view/picture.ts';
-import { evaluate, type EngineHandlers } from './context.ts';
+import { sceneOfFrame, sceneOfMap, type Scene } from '../../core/view/scene.ts';
+import { frames, preparer, requireDevice, type EngineHandlers } from './context.ts';
+
+const maps = new MapLoader(({ recipe }) => preparer.prepare(recipe));
+
+async function borrow<T>(request: FrameRequest, use: (frame: EvaluatedFrame) => T): Promise<T> {
+  await requireDevice(request.device);
+  return frames.borrow(request, use);
+}
+
+let knownList = { key: '', files: [] as string[] };
+
+/** Null if the subject leaves out a list of files that this engine has not seen. */
+async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise<T | null> {
+  const { frame, device, layer, map, fileList } = subject;
+  let { recipe } = subject;
+  if (recipe && fileList) {
+    if (!fileList.isLeftOut) knownList = { key: fileList.key, files: recipe.series.files };
+    if (knownList.key !== fileList.key) return null;
+    recipe = { ...recipe, series: { ...recipe.series, files: knownList.files } };
+  }
+  const request = recipe && { recipe, frame, device };
+  if (!map) {
+    if (!request) throw new Error('There is neither a series nor a map to show.');
+    return borrow(request, (evaluated) => use(sceneOfFrame(evaluated, layer)));
+  }
+  const image = await maps.load(map.source, request);
+  try {
+    if (request) return await borrow(request, (evaluated) => use(sceneOfMap(image, map.masked, evaluated)));
+  } catch (error) {
+    // A map that shows no mask needs no frame, which may have no data or be gone.
+    if (map.masked || toFailure(error).code === 'fault') throw error;
+  }
+  return use(sceneOfMap(image, false, undefined));
+}
 
 export const viewHandlers: EngineHandlers<typeof viewCalls> = {
-  renderView: async (request) => renderPicture(await evaluate(request), request),
-  inspectPixel: async (request) => inspectPixel(await evaluate(request), request.row, request.column),
+  renderView: (request) => withScene(request, (scene) => renderPicture(scene, request)),
+  inspectPixel: ({ row, column, ...subject }) => withScene(subject, (scene) => inspectPixel(scene, row, column)),
+  measureProfile: ({ from, to, width, ...subject }) =>
+    withScene(subject, ({ image }) => measureProfile(image, from, to, width)),
+  measureRegion: ({ from, to, ...subject }) => withScene(subject, ({ image }) => measureRegion(image, from, to)),
+  outlineShadow: ({ row, column, share, margin, ...subject }) =>
+    withScene(subject, ({ image }) => outlineShadow({ ...image, hiddenFlags: 0xff }, { row, column }, share, margin)),
 };

@@ -1,0 +1,61 @@
+// A built mask, seen as the layers that the user knows.
+import { MaskLayer, namedLayers, type LayerId } from '../../contract/pixel.ts';
+import { native } from '../native/module.ts';
+import type { Selection } from '../native/view.ts';
+import { countReal } from './compose.ts';
+
+/** What each of the recipe's rules found. Undefined for one that is switched off. */
+export type RuleBitmaps = (Uint8Array | undefined)[];
+
+const ruleBitmaps = new WeakMap<Uint8Array, RuleBitmaps>();
+
+/** A mask has one bit for all rules, so telling them apart takes their bitmaps. */
+export function withRules(mask: Uint8Array, bitmaps: RuleBitmaps): Uint8Array {
+  ruleBitmaps.set(mask, bitmaps);
+  return mask;
+}
+
+function selectionsOf(mask: Uint8Array): Map<LayerId, Selection & { layers: number }> {
+  const selections = new Map<LayerId, Selection & { layers: number }>();
+  for (const name of namedLayers) {
+    selections.set(name, { mask, layers: MaskLayer[name] });
+  }
+  ruleBitmaps.get(mask)?.forEach((within, index) => {
+    if (within) selections.set(index, { mask, layers: MaskLayer.rules, within });
+  });
+  return selections;
+}
+
+const counts = new WeakMap<Uint8Array, { layer: LayerId; pixels: number }[]>();
+
+export function countLayers(mask: Uint8Array): { layer: LayerId; pixels: number }[] {
+  const known =
+    counts.get(mask) ??
+    [...selectionsOf(mask)].map(([layer, selection]) => ({
+      layer,
+      pixels: countReal(selection),
+    }));
+  counts.set(mask, known);
+  return known;
+}
+
+export function layersAt(mask: Uint8Array, at: number): LayerId[] {
+  return [...selectionsOf(mask)]
+    .filter(([, { layers, within }]) => (mask[at] ?? 0) & layers && within?.[at] !== 0)
+    .map(([layer]) => layer);
+}
+
+/** Gives each pixel the label of the first of `layers` that masks it, counted from the last one as 1; else 0. */
+export function labelPixels(mask: Uint8Array, layers: LayerId[], into: Uint8Array): Uint8Array {
+  const selections = selectionsOf(mask);
+  const empty = countLayers(mask).filter(({ pixels }) => pixels === 0);
+  // What a layer covers of the gaps is not counted, and shows only while they are hidden.
+  const mayShowUncounted = !layers.includes('gaps') || !layers.includes('file');
+  into.fill(0);
+  layers.toReversed().forEach((layer, index) => {
+    const where = selections.get(layer);
+    const isIdle = !mayShowUncounted && empty.some((count) => count.layer === layer);
+    if (where && !isIdle) native.paintMask({ mask: into, set: index + 1, clear: 0xff, where });
+  });
+  return into;
+}

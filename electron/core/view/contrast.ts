@@ -1,0 +1,57 @@
+import type { Limits, Picture } from '../../contract/view.ts';
+import { native } from '../native/module.ts';
+import type { Spread } from '../native/view.ts';
+import type { Scene } from './scene.ts';
+
+const bins = 96;
+
+export interface Contrast {
+  limits: Limits;
+  histogram: Picture['histogram'];
+}
+
+/**
+ * Bins are narrow about `origin` and widen logarithmically from `knee` on, so that one axis holds both the background
+ * and a hot pixel. Values beyond its ends are counted in the bins there.
+ */
+function histogramOf(samples: Float64Array, [from, to]: Limits, origin: number, knee: number): Picture['histogram'] {
+  const warp = (value: number): number => Math.asinh((value - origin) / knee);
+  const [start, step] = [warp(from), (warp(to) - warp(from)) / bins];
+  const edges = Float64Array.from({ length: bins + 1 }, (_, bin) => origin + knee * Math.sinh(start + bin * step));
+  [edges[0], edges[bins]] = [from, to];
+  const counts = new Uint32Array(bins);
+  for (const value of samples) {
+    let bin = 0;
+    for (let stride = 64; stride > 0; stride >>= 1) {
+      if (bin + stride < bins && value >= (edges[bin + stride] ?? Infinity)) bin += stride;
+    }
+    counts[bin] = (counts[bin] ?? 0) + 1;
+  }
+  return { edges, counts };
+}
+
+function contrastFrom({ limits: [low, high], range: [least, greatest], samples }: Spread, isSigned: boolean): Contrast {
+  if (isSigned) {
+    const reach = least === greatest ? Math.abs(least) || 1 : Math.max(Math.abs(low), Math.abs(high));
+    const end = Math.max(1.5 * reach, Math.min(100 * reach, Math.max(-least, greatest)));
+    return { limits: [-reach, reach], histogram: histogramOf(samples, [-end, end], 0, reach / 2) };
+  }
+  const span = high - low;
+  const ends: Limits = [
+    Math.min(low, Math.max(least, low - span / 20)),
+    Math.max(high + span / 2, Math.min(greatest, high + 100 * span)),
+  ];
+  return { limits: [low, high], histogram: histogramOf(samples, ends, low, span / 20) };
+}
+
+const known = new WeakMap<object, Map<string, Contrast>>();
+
+/** Automatic limits and the histogram, both of valid pixels only. Signed data get limits about zero. */
+export function contrastOf({ image, version, layer }: Scene, isSigned: boolean): Contrast {
+  const byKey = known.get(version) ?? new Map<string, Contrast>();
+  const key = `${layer} ${isSigned}`;
+  const nothing: Spread = { limits: [0, 1], range: [0, 1], samples: new Float64Array() };
+  const contrast = byKey.get(key) ?? contrastFrom(native.spreadOfValues(image) ?? nothing, isSigned);
+  known.set(version, byKey.set(key, contrast));
+  return contrast;
+}

@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { z } from 'zod';
+import { fiducialHome } from '../core/runs/home.ts';
+
+/** A value that outlives the application, as JSON in its home folder. */
+export class KeptFile<Value> {
+  private readonly path: string;
+
+  constructor(
+    name: string,
+    private readonly schema: z.ZodType<Value>,
+  ) {
+    this.path = join(fiducialHome(), name);
+  }
+
+  /** A file that cannot be understood is set aside, never overwritten, and `onUnreadable` is told where. */
+  read(onUnreadable?: (keptAs: string) => void): Value | undefined {
+    if (!existsSync(this.path)) return undefined;
+    try {
+      return this.schema.parse(JSON.parse(readFileSync(this.path, 'utf8')));
+    } catch (error) {
+      console.error(`${this.path} cannot be read.`, error);
+      const keptAs = `${this.path}.unreadable`;
+      try {
+        renameSync(this.path, keptAs);
+        onUnreadable?.(keptAs);
+      } catch {
+        onUnreadable?.(this.path);
+      }
+      return undefined;
+    }
+  }
+
+  /** A crash leaves the old content or the new. */
+  write(value: Value): void {
+    const partial = `${this.path}.${process.pid}.partial`;
+    mkdirSync(dirname(this.path), { recursive: true });
+    writeFileSync(partial, JSON.stringify(value));
+    renameSync(partial, this.path);
+  }
+}

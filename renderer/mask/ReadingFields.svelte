@@ -1,0 +1,28 @@
+<script lang="ts">
+  import type { MaskReading } from '../../electron/contract/recipe/mask.ts';
+
+  const { reading, set }: { reading: MaskReading; set: (reading: MaskReading) => void } = $props();
+
+  const group = $props.id();
+  const polarities = [
+    ['nonzero', 'Nonzero is bad', 'pyFAI, Dioptas, FIT2D'],
+    ['zero', 'Zero is bad', 'DIALS'],
+  ] as const;
+  const flips = [
+    ['flipRows', 'Flip the rows'],
+    ['flipColumns', 'Flip the columns'],
+  ] as const;
+</script>
+
+{#each polarities as [bad, label, asIn] (bad)}
+  <label class="row">
+    <input type="radio" name={group} checked={reading.bad === bad} onchange={() => set({ ...reading, bad })} />
+    {label} <span class="hint">as in {asIn}</span>
+  </label>
+{/each}
+{#each flips as [flip, label] (flip)}
+  <label class="row">
+    <input type="checkbox" bind:checked={() => reading[flip], (on) => set({ ...reading, [flip]: on })} />
+    {label}
+  </label>
+{/each}

@@ -1,0 +1,58 @@
+import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
+import { api } from '../bridge/api.ts';
+import { display } from '../viewer/display.svelte.ts';
+import { aboutSubject } from '../viewer/subject-calls.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+import { editMask } from './edit-mask.ts';
+
+/** Fills a shadow from a click. Changing a setting fills the last one again, unless it has been edited since. */
+class Beamstop {
+  /** How far up from the shadow's level to its surroundings' the fill rises. */
+  percent = $state(50);
+  margin = $state(2);
+  private last?: { seed: Point; polygon: MaskShape };
+  private newest = 0;
+
+  /** Gives the new polygon's place among the shapes. */
+  fill(seed: Point): Promise<number | undefined> {
+    this.last = undefined;
+    return this.outline(seed);
+  }
+
+  async tune(change: Partial<Pick<Beamstop, 'percent' | 'margin'>>): Promise<void> {
+    Object.assign(this, change);
+    const { last } = this;
+    if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon)) await this.outline(last.seed);
+  }
+
+  private async outline(seed: Point): Promise<number | undefined> {
+    const { subject } = display;
+    const { series } = workspace;
+    if (!subject?.recipe) return undefined;
+    // What is drawn already must not wall the fill in.
+    const recipe = { ...subject.recipe, mask: { ...subject.recipe.mask, shapes: [] } };
+    const settings = { share: this.percent / 100, margin: this.margin };
+    const turn = ++this.newest;
+    let place: number | undefined;
+    await notices.attempt('Filling the shadow', async () => {
+      const points = await aboutSubject(api.outlineShadow)({
+        ...subject,
+        recipe,
+        layer: 'corrected',
+        ...seed,
+        ...settings,
+      });
+      if (turn !== this.newest || workspace.series !== series) return;
+      const shapes = workspace.work?.recipe.mask.shapes ?? [];
+      const earlier = this.last ? shapes.indexOf(this.last.polygon) : -1;
+      const polygon: MaskShape = { kind: 'polygon', points };
+      place = earlier < 0 ? shapes.length : earlier;
+      editMask({ shapes: shapes.toSpliced(place, 1, polygon) }, earlier < 0 ? undefined : 'beamstop');
+      this.last = { seed, polygon };
+    });
+    return place;
+  }
+}
+
+export const beamstop = new Beamstop();

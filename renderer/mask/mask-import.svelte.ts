@@ -1,0 +1,32 @@
+import { plainReading, type MaskReading } from '../../electron/contract/recipe/mask.ts';
+import { api } from '../bridge/api.ts';
+import { chooseInput } from '../workspace/choose-input.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+import { editMask } from './edit-mask.ts';
+
+export const isDioptasMask = (file: string): boolean => /\.mask$/i.test(file);
+
+/** A mask file that is on show, but not in the recipe until the user has said how it is meant. */
+class MaskImport {
+  pending = $state.raw<{ file: string; reading: MaskReading }>();
+
+  choose(): Promise<void> {
+    return chooseInput('mask', (file) => this.begin(file));
+  }
+
+  async begin(file: string): Promise<void> {
+    const { recipe, series } = workspace.work ?? {};
+    if (!recipe) return;
+    await api.checkRecipe({ ...recipe, mask: { ...recipe.mask, file } });
+    if (workspace.series !== series) return;
+    this.pending = { file, reading: { ...plainReading, flipRows: isDioptasMask(file) } };
+    workspace.step = 'Mask';
+  }
+
+  accept(): void {
+    editMask({ ...this.pending });
+    this.pending = undefined;
+  }
+}
+
+export const maskImport = new MaskImport();

@@ -1,0 +1,1 @@
+export const help = $state({ showsShortcuts: false });

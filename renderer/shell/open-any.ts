@@ -1,0 +1,28 @@
+import { api } from '../bridge/api.ts';
+import { maskImport } from '../mask/mask-import.svelte.ts';
+import { newRecipe } from '../../electron/contract/recipe.ts';
+import { openRecipe } from '../series/open.ts';
+import { useInputs } from '../workspace/choose-input.svelte.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+
+const isPoni = (file: string): boolean => /\.poni$/i.test(file);
+const isMask = (file: string): boolean => /\.(mask|msk)$/i.test(file);
+/** slsDetector's masters are JSON too. */
+const isRecipe = (file: string): boolean => /\.json$/i.test(file) && !/_master_\d+\.json$/i.test(file);
+
+/** Opens what was dropped or named on the command line: frames or a recipe, and a PONI or a mask to go with them. */
+export async function openAny(files: string[]): Promise<void> {
+  const [recipe, poni, mask] = [files.find(isRecipe), files.find(isPoni), files.find(isMask)];
+  const frames = files.filter((file) => !isRecipe(file) && !isPoni(file) && !isMask(file));
+  const before = workspace.work;
+  if (recipe) await notices.attempt('Reading', async () => openRecipe(await api.readRecipe(recipe)));
+  const failed = (): boolean => notices.list.some(({ kind }) => kind === 'error');
+  if (frames.length > 0 && !(recipe && failed())) await useInputs(frames, (inputs) => openRecipe(newRecipe(inputs)));
+  if ((!poni && !mask) || ((recipe || frames.length > 0) && workspace.work === before)) return;
+  if (!workspace.work) {
+    notices.add('warning', `Open frames first: a ${poni ? 'PONI file' : 'mask'} needs an image to go with.`);
+    return;
+  }
+  if (mask) await notices.attempt('Reading', () => maskImport.begin(mask));
+}
