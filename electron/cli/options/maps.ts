@@ -1,9 +1,14 @@
 import { Option } from 'commander';
+import { existsSync } from 'node:fs';
+import { FiducialError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { readReport } from '../../core/maps/product.ts';
 import { numberFrom } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
+import { jungfrauFlags, type JungfrauOptions } from './jungfrau.ts';
 
-export interface MapsOptions {
+export interface MapsOptions extends JungfrauOptions {
+  linearity?: string;
   dark?: string;
   darkVariance?: string;
   flat?: string;
@@ -20,6 +25,17 @@ function mapFrom(role: 'dark' | 'flat', base: Recipe, file?: string, variance?: 
   return { ...map, variance: variance ?? map.variance };
 }
 
+function linearityFrom(text: string): Recipe['linearity'] {
+  const numbers = text.split(',').map((item) => (item.trim() ? Number(item) : NaN));
+  if (numbers.every(Number.isFinite) && numbers.length <= 3) return { enabled: true, coefficients: numbers };
+  const transfer = existsSync(text) ? readReport(text).transfer : undefined;
+  if (transfer) return { enabled: true, coefficients: transfer.coefficients };
+  throw new FiducialError(
+    'bad-option',
+    `--linearity ${text}: give one to three numbers, or a file that transfer wrote.`,
+  );
+}
+
 export const mapsFlags: RecipeFlags<MapsOptions> = {
   add(command) {
     command
@@ -27,14 +43,18 @@ export const mapsFlags: RecipeFlags<MapsOptions> = {
       .option('--dark-variance <file>', "the dark's own variance")
       .option('--flat <file>', 'a divisor, used as given; several frames are averaged')
       .option('--flat-variance <file>', "the flat's own variance")
+      .option('--linearity <c0,c1,c2|file>', 'after the dark, s becomes s·(1 + c0·s + c1·s² + c2·s³)')
       .option('--gain <adu>', 'ADU a photon (default 1); 0 leaves only read noise', numberFrom(0))
       .option('--read-noise <adu>', '(default 0)', numberFrom(0))
       .addOption(
         new Option('--error-model <model>', 'pyfai takes max(raw, 1) as variance').choices(['poisson', 'pyfai']),
       );
+    jungfrauFlags.add(command);
   },
 
-  apply: (base, options) => ({
+  apply: (base, options, warnings) => ({
+    ...jungfrauFlags.apply(base, options, warnings),
+    linearity: options.linearity === undefined ? base.linearity : linearityFrom(options.linearity),
     dark: mapFrom('dark', base, options.dark, options.darkVariance),
     flat: mapFrom('flat', base, options.flat, options.flatVariance),
     noise: {

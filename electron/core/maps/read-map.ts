@@ -1,6 +1,8 @@
 import { FiducialError } from '../../contract/errors.ts';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
 import type { Header } from '../../contract/series.ts';
+import { withHdf5 } from '../formats/hdf5/access.ts';
+import type { FramePlan } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
 import { openSeries, requireShape, selectFrames } from '../series/series.ts';
@@ -20,17 +22,24 @@ export interface CorrectionMap {
 
 type MapRole = 'dark' | 'flat' | 'variance';
 
+/** A file of maps keeps `dark_variance` beside `dark`, and likewise for the flat. */
+function varianceBeside({ runs: [run] }: FramePlan): string | null {
+  if (run?.source.kind !== 'hdf5') return null;
+  const path = `${run.source.dataset}_variance`;
+  return withHdf5(run.file, (opened) => opened.node(path)?.dtype) ? `${run.file}::${path}` : null;
+}
+
 async function readMean(
   input: string,
   role: MapRole,
   shape: Shape,
   markers: Recipe['markers'],
-): Promise<CorrectionMap> {
+): Promise<CorrectionMap & { plan: FramePlan }> {
   const series = openSeries([input], role);
   requireShape(series, role === 'variance' ? 'variance map' : role, shape);
   const { plan, indices } = selectFrames(series, null);
   const smallNegativesAreMarkers = await usesSmallNegativesAsMarkers(series);
-  const { validity } = validityOf({ dtype: series.dtype, markers, smallNegativesAreMarkers });
+  const { validity } = validityOf({ dtype: series.dtype, levels: series.levels, markers, smallNegativesAreMarkers });
   // A variance is never negative, so such a value counts as none.
   if (role === 'variance') validity.validLow = 0;
   const values = new Float32Array(shape[0] * shape[1]);
@@ -40,24 +49,25 @@ async function readMean(
     throw new FiducialError('unsupported-file', `${input}: no pixel of this ${role} has a usable value.`);
   }
   const note = variance ? `mean of ${indices.length} frames` : 'one image';
-  return { values, variance, header: series.header, files: series.files, note, warnings: series.warnings };
+  return { plan, values, variance, header: series.header, files: series.files, note, warnings: series.warnings };
 }
 
 /** A dark or a flat. Several frames are averaged, which also gives their variance unless a file states it. */
 export async function readMap(
   role: 'dark' | 'flat',
-  { file, variance }: { file: string; variance: string | null },
+  { file, variance: named }: { file: string; variance: string | null },
   shape: Shape,
   markers: Recipe['markers'],
 ): Promise<CorrectionMap> {
-  const map = await readMean(file, role, shape, markers);
+  const { plan, ...map } = await readMean(file, role, shape, markers);
+  const variance = named ?? (map.variance ? null : varianceBeside(plan));
   if (variance === null) return { ...map, note: map.variance ? `${map.note}, with its variance` : map.note };
   const stated = await readMean(variance, 'variance', shape, markers);
   return {
     ...map,
     variance: stated.values,
     files: [...map.files, ...stated.files],
-    note: `${map.note}, with the variance from a file`,
+    note: `${map.note}, with the variance from ${named === null ? 'its' : 'a'} file`,
     warnings: [...map.warnings, ...stated.warnings],
   };
 }

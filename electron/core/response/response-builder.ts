@@ -1,25 +1,12 @@
-import type { Recipe, Shape } from '../../contract/recipe.ts';
-import type { Header } from '../../contract/series.ts';
-import { differ } from '../geometry/warnings.ts';
 import { readMap, type CorrectionMap } from '../maps/read-map.ts';
 import type { CorrectionMaps } from '../native/module.ts';
 import { keyOf, Memo } from '../recipe/memo.ts';
-import type { PartInput, PartResult } from '../recipe/part.ts';
+import type { PartInput } from '../recipe/part.ts';
+import { readLike } from '../series/series.ts';
+import { JungfrauBuilder, type JungfrauPart } from './jungfrau.ts';
+import { exposureWarnings, flatAppliedWarnings } from './warnings.ts';
 
-/** What is allowed, yet probably not meant. */
-function mismatchWarnings({ flat, dark }: Recipe, header: Header, darkHeader?: Header): string[] {
-  const warnings = [];
-  const [exposure, darkExposure] = [header.exposure?.value, darkHeader?.exposure?.value];
-  if (exposure && darkExposure && differ(exposure, darkExposure, 0.001)) {
-    warnings.push(`${dark.file ?? ''}: this dark's exposure is ${darkExposure} s, but the frames' is ${exposure} s.`);
-  }
-  if (flat.enabled && header.flatApplied?.value) {
-    warnings.push(`The frames' header says that a flat field was already applied (${header.flatApplied.source}).`);
-  }
-  return warnings;
-}
-
-export interface Response extends PartResult {
+export interface Response extends Omit<JungfrauPart, 'conversion'> {
   maps: CorrectionMaps;
   /** How each map was obtained. */
   notes: { dark?: string; flat?: string };
@@ -28,27 +15,40 @@ export interface Response extends PartResult {
 /** The maps that describe the detector's response. */
 export class ResponseBuilder {
   private readonly maps = { dark: new Memo<CorrectionMap>(), flat: new Memo<CorrectionMap>() };
+  private readonly jungfrau = new JungfrauBuilder();
 
-  async build({ recipe, opened, shape }: PartInput): Promise<Response> {
-    const dark = await this.readMap('dark', recipe, shape);
-    const flat = await this.readMap('flat', recipe, shape);
+  async build(input: PartInput): Promise<Response> {
+    const { recipe, opened } = input;
+    const dark = await this.readMap('dark', input);
+    const flat = await this.readMap('flat', input);
+    const { conversion, ...jungfrau } = await this.jungfrau.build(input);
+    const { enabled, coefficients } = recipe.linearity;
     return {
-      maps: { dark: dark?.values, darkVariance: dark?.variance, flat: flat?.values, flatVariance: flat?.variance },
+      ...jungfrau,
+      maps: {
+        ...{ dark: dark?.values, darkVariance: dark?.variance, flat: flat?.values, flatVariance: flat?.variance },
+        jungfrau: conversion,
+        linearity: enabled && coefficients.some(Boolean) ? coefficients : undefined,
+      },
       notes: { dark: dark?.note, flat: flat?.note },
-      files: [dark?.files ?? [], flat?.files ?? []].flat(),
+      files: [dark, flat, jungfrau].flatMap((part) => part?.files ?? []),
       warnings: [
-        dark?.warnings ?? [],
-        flat?.warnings ?? [],
-        mismatchWarnings(recipe, opened.series.header, dark?.header),
-      ].flat(),
+        ...[dark, flat, jungfrau].flatMap((part) => part?.warnings ?? []),
+        ...(dark ? exposureWarnings(recipe.dark.file ?? '', dark.header, opened.series.header, "the frames'") : []),
+        ...(flat ? flatAppliedWarnings(opened.series) : []),
+      ],
     };
   }
 
-  private async readMap(role: 'dark' | 'flat', recipe: Recipe, shape: Shape): Promise<CorrectionMap | undefined> {
+  private async readMap(
+    role: 'dark' | 'flat',
+    { recipe, opened, shape }: PartInput,
+  ): Promise<CorrectionMap | undefined> {
     const { enabled, file, variance } = recipe[role];
     if (!enabled || file === null) return undefined;
-    return this.maps[role].get([keyOf([shape, recipe.markers], file, variance)], () =>
-      readMap(role, { file, variance }, shape, recipe.markers),
+    const inputs = { file: readLike(opened.series, file, role), variance };
+    return this.maps[role].get([keyOf([shape, recipe.markers], inputs.file, variance)], () =>
+      readMap(role, inputs, shape, recipe.markers),
     );
   }
 }

@@ -1,0 +1,107 @@
+import { framesIn, rangesOf } from '../../contract/frame-ranges.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import type { FrameRange } from '../../contract/recipe/maps.ts';
+import { vector, type Product } from '../maps/product.ts';
+import type { Summary } from '../native/statistics.ts';
+import type { Prepared } from '../recipe/preparer.ts';
+import { assemblePlane, assemblyOf } from '../response/assembly.ts';
+import { gather, type DeviceJob, type Gathered } from './gather.ts';
+import { measureIntensities } from './intensities.ts';
+import { keptFrames, requireFrames } from './kept-frames.ts';
+import { inSteps } from './progress.ts';
+import { summarise, type Totals } from './totals.ts';
+import { at, countPixels } from './typical.ts';
+
+/** What the statistics of a series rest on, whether they come from frames or from partials. */
+export interface Reduced extends Pick<Gathered, 'totals' | 'median' | 'clipped' | 'warnings'> {
+  recipe: Recipe;
+  /** The frames that were added. */
+  used: FrameRange[];
+  exposure?: number;
+  simulated: boolean;
+  files: string[];
+}
+
+function unitOf({ jungfrau }: Recipe): string {
+  return !jungfrau.enabled ? 'ADU' : jungfrau.photonEnergy === null ? 'keV' : 'photons';
+}
+
+function summaryWarnings({ saturated, count }: Summary, frames: number): string[] {
+  const overloaded = countPixels(count.length, (pixel) => at(saturated, pixel) > 0);
+  return [
+    overloaded > 0 &&
+      `${overloaded} ${overloaded === 1 ? 'pixel is' : 'pixels are'} saturated in some frames. Those samples are left ` +
+        'out, so saturation biases the mean low there (see saturated_count).',
+    frames < 2 && 'One frame is too few for a variance, which is NaN.',
+    !count.some((samples) => samples > 0) && 'No pixel has a valid sample.',
+  ].filter((warning) => typeof warning === 'string');
+}
+
+async function clippedPlanes(clipped: Totals | undefined, unit: string): Promise<Product['planes']> {
+  if (!clipped) return {};
+  const { mean, variance, count } = await summarise(clipped);
+  return {
+    clipped_mean: { values: mean, unit },
+    clipped_variance: { values: variance, unit: `${unit}^2` },
+    clipped_count: { values: count, unit: '' },
+  };
+}
+
+export async function statisticsProduct(reduced: Reduced): Promise<Product> {
+  const { totals, recipe, median, exposure, simulated, files } = reduced;
+  const summary = await summarise(totals);
+  const unit = unitOf(recipe);
+  const planes: Product['planes'] = {
+    mean: { values: summary.mean, unit },
+    variance: { values: summary.variance, unit: `${unit}^2` },
+    min: { values: summary.min, unit },
+    max: { values: summary.max, unit },
+    median: median && { values: median, unit },
+    ...(await clippedPlanes(reduced.clipped, unit)),
+    count: { values: summary.count, unit: '' },
+    saturated_count: { values: summary.saturated, unit: '' },
+    error_count: { values: summary.error, unit: '' },
+  };
+  const assembly = assemblyOf(recipe.jungfrau, [totals.rows, totals.columns]);
+  for (const plane of assembly ? Object.values(planes) : []) {
+    const power = plane?.unit === unit ? 1 : plane?.unit ? 2 : 0;
+    if (plane && assembly) plane.values = assemblePlane(plane.values, assembly, power);
+  }
+  const [rows, columns] = assembly?.shape ?? [totals.rows, totals.columns];
+  const frames = framesIn(reduced.used);
+  const warnings = [...reduced.warnings, ...summaryWarnings(summary, frames)];
+  return {
+    report: { kind: 'statistics', rows, columns, framesUsed: { series: frames }, warnings },
+    ...{ planes, recipe, exposure, simulated, files },
+  };
+}
+
+export async function reduceSeries(prepared: Prepared, job: DeviceJob): Promise<Reduced & Gathered> {
+  const { series, recipe, files } = prepared;
+  const { leftOut, median, clip } = recipe.maps.statistics;
+  const selection = keptFrames(series, recipe.series.frames, leftOut);
+  if (clip !== null) requireFrames(series, selection, 3, 'a clipped mean');
+  const wanted = { median, clip: clip === null ? undefined : { sigmas: clip, poolsNoise: false } };
+  const gathered = await gather(prepared, selection.plan, wanted, job);
+  const used = rangesOf(selection.indices);
+  return { ...gathered, recipe, used, exposure: series.header.exposure?.value, simulated: series.simulated, files };
+}
+
+/** The statistics that the recipe asks for. `withIntensities` costs one more pass. */
+export async function deriveStatistics(
+  prepared: Prepared,
+  job: DeviceJob,
+  withIntensities = false,
+): Promise<Product & Pick<Gathered, 'shares'>> {
+  const { series, recipe } = prepared;
+  const selection = keptFrames(series, recipe.series.frames, recipe.maps.statistics.leftOut);
+  const frames = selection.indices.length;
+  const step = inSteps(job, withIntensities ? 2 * frames : frames);
+  const reduced = await reduceSeries(prepared, step(frames));
+  const product = { ...(await statisticsProduct(reduced)), shares: reduced.shares };
+  if (!withIntensities) return product;
+  const { means } = await measureIntensities(prepared, selection, step(frames));
+  const perFrame = means.map((mean) => mean ?? NaN);
+  const others = [vector('/entry/frames/index', selection.indices), vector('/entry/frames/mean', perFrame, 'ADU')];
+  return { ...product, others };
+}

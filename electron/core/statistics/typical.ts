@@ -1,0 +1,27 @@
+/** Of the values that are not NaN; NaN if there are none. */
+export function medianOf(values: Iterable<number>): number {
+  const sorted = Float64Array.from(values)
+    .filter((value) => !Number.isNaN(value))
+    .sort();
+  return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2;
+}
+
+/** The median over some ten thousand pixels, spread over the image. */
+export function typicalOf(pixels: number, valueAt: (pixel: number) => number): number {
+  const step = Math.floor(pixels / 20_000) | 1;
+  return medianOf(Array.from({ length: Math.ceil(pixels / step) }, (_, i) => valueAt(i * step)));
+}
+
+export function countPixels(pixels: number, test: (pixel: number) => boolean): number {
+  let count = 0;
+  for (let pixel = 0; pixel < pixels; pixel++) if (test(pixel)) count++;
+  return count;
+}
+
+export function imageOf(pixels: number, valueAt: (pixel: number) => number): Float32Array {
+  const image = new Float32Array(pixels);
+  for (let pixel = 0; pixel < pixels; pixel++) image[pixel] = valueAt(pixel);
+  return image;
+}
+
+export const at = (values: ArrayLike<number>, pixel: number): number => values[pixel] ?? NaN;
