@@ -31,17 +31,26 @@ void FrameReader::seek(size_t frame) {
   }
 }
 
+const FrameRun& FrameReader::openRun() {
+  while (next_ >= runStart_ + plan_.runs.at(run_).count) {
+    runStart_ += plan_.runs[run_++].count;
+    source_.reset();
+  }
+  if (!source_) source_ = openSource(plan_.runs[run_], plan_.layout);
+  return plan_.runs[run_];
+}
+
+FrameReader FrameReader::split(size_t frames) {
+  openRun();
+  FrameReader part = *this;
+  next_ += frames;
+  return part;
+}
+
 std::vector<OpenFrame> FrameReader::openNext(size_t frames) {
   std::vector<OpenFrame> opened;
   while (opened.size() < frames) {
-    const FrameRun& run = plan_.runs.at(run_);
-    if (next_ >= runStart_ + run.count) {
-      runStart_ += run.count;
-      ++run_;
-      source_.reset();
-      continue;
-    }
-    if (!source_) source_ = openSource(run, plan_.layout);
+    const FrameRun& run = openRun();
     opened.push_back({source_, &run, run.first + next_++ - runStart_});
   }
   return opened;

@@ -31,12 +31,16 @@ class FrameReader {
 
   // Counted from the start of the plan.
   void seek(size_t frame);
+  // A reader of the next `frames` frames for another thread, which shares the open source. This one skips them.
+  FrameReader split(size_t frames);
   std::vector<OpenFrame> openNext(size_t frames);
   void readNext(size_t frames, std::byte* destination, size_t stride) {
     decodeFrames(openNext(frames), plan_.layout, destination, stride);
   }
 
  private:
+  const FrameRun& openRun();
+
   const FramePlan& plan_;
   size_t next_ = 0;
   size_t run_ = 0;

@@ -8,13 +8,15 @@
 namespace fiducial {
 namespace {
 
-// One batch being read, one on the device and one being delivered.
+// One batch being read, one on the device and one being delivered. Whichever is free is read at once, so that the
+// cores that finish their share of one batch early go on with the next.
 constexpr size_t kBatchesPerBackEnd = 3;
 
 struct Work {
   Batch* batch = nullptr;
   size_t firstFrame = 0;
   size_t frames = 0;
+  std::shared_future<void> read = {};
 };
 
 class CloseOnExit {
@@ -49,8 +51,10 @@ void streamBatches(const FramePlan& plan, const Stream& stream, const JobControl
       const auto slot = idle.take();
       if (!slot) return;
       control.throwIfCancelled();
-      const Work work{slot->batch, next, std::min(batchFrames, total - next)};
-      work.batch->read(reader, work.frames);
+      Work work{slot->batch, next, std::min(batchFrames, total - next)};
+      work.read = std::async(std::launch::async, [work, part = reader.split(work.frames)]() mutable {
+        work.batch->read(part, work.frames);
+      });
       filled.put(work);
     }
   });
@@ -60,6 +64,7 @@ void streamBatches(const FramePlan& plan, const Stream& stream, const JobControl
     starting = std::async(std::launch::async, [&] {
       const CloseOnExit startedCloser(started);
       while (const auto work = filled.take()) {
+        work->read.get();
         work->batch->start(work->frames);
         started.put(*work);
       }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { table } from '../../../electron/cli/output.ts';
 import { newRecipe } from '../../../electron/contract/recipe.ts';
 import { correctionOf } from '../../../electron/core/correction/request.ts';
@@ -9,6 +10,19 @@ import { eiger16m, eiger4m, jungfrau4m, uncompressed4m } from '../series.ts';
 import { digits, timeSeries } from '../timing.ts';
 
 const rounds = 3;
+
+/** The limit: plain reads from the page cache into memory that is already in use, on all cores. */
+async function hostReadGBs(file) {
+  const frameBytes = 32 << 20;
+  const count = Math.min(32, Math.floor(statSync(file).size / frameBytes));
+  const run = { file, source: { kind: 'raw', offset: 0, stride: frameBytes, bigEndian: false }, first: 0, count };
+  const request = {
+    plan: { dtype: 'uint8', rows: 1, columns: frameBytes, runs: [run] },
+    into: new Uint8Array(count * frameBytes),
+  };
+  const { totalMs } = await timeSeries(count, 5, () => runJob(native.readFrames, request));
+  return request.into.length / totalMs / 1e6;
+}
 
 /** From the file to each frame's statistics: reading, upload, decoding and classification, which every job needs. */
 export async function measure({ devices }) {
@@ -30,10 +44,10 @@ export async function measure({ devices }) {
       });
     }
   }
-  return { results };
+  return { results, hostReadGBs: await hostReadGBs(uncompressed4m({ device: devices[0] }).file) };
 }
 
-export const describe = ({ results }) =>
+export const describe = ({ results, hostReadGBs: limit }) =>
   table([
     ['device', 'simulated series', 'packed', 'ms a frame', 'GB/s from the file', 'set-up, ms'],
     ...results.map(({ device, series, ...row }) => [
@@ -41,4 +55,5 @@ export const describe = ({ results }) =>
       series,
       ...[row.compression, row.msPerFrame, row.storedGBs, row.setUpMs].map(digits),
     ]),
+    ['limit', 'plain reads', '', '', digits(limit)],
   ]).join('\n');
