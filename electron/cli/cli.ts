@@ -1,10 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { FiducialError, toFailure } from '../contract/errors.ts';
 import { appVersion } from '../core/version.ts';
+import { addBeamPath } from './commands/beam-path.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCorrect } from './commands/correct.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDevices } from './commands/devices.ts';
+import { addDistortion } from './commands/distortion.ts';
 import { addExport } from './commands/export.ts';
 import { addInfo } from './commands/info.ts';
 import { addIntegrate } from './commands/integrate.ts';
@@ -41,7 +43,17 @@ const program = new Command('fiducial')
     const at = process.argv.indexOf('');
     if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
   });
-const jobs = [addCorrect, addReduce, addMerge, addMaps, addCalibrate, addIntegrate, addWarp];
+const jobs = [
+  addCorrect,
+  addReduce,
+  addMerge,
+  addMaps,
+  addCalibrate,
+  addIntegrate,
+  addWarp,
+  addDistortion,
+  addBeamPath,
+];
 for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
 
 // A reader such as `head` may close the pipe early.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "binding/correction_input.hpp"
 #include "binding/geometry.hpp"
 #include "binding/job.hpp"
 #include "support/parallel.hpp"
@@ -51,11 +52,7 @@ Napi::Value castBeamPath(const Napi::CallbackInfo& info) {
   const size_t pixels = placement.rows * placement.columns;
   std::vector<BeamObject> objects;
   for (const Napi::Value& object : fields.list("objects")) objects.push_back(objectFrom(Fields(object)));
-  std::vector<std::optional<size_t>> devices;
-  for (const Napi::Value& item : fields.list("devices")) {
-    const Fields device(item);
-    devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
-  }
+  const auto devices = devicesFrom(fields);
   const double detectedAtNormal = fields.number("detectedAtNormal");
   const Fields into = fields.object("into");
   const auto transmission = into.array<float>("transmission", pixels);

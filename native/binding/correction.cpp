@@ -1,6 +1,7 @@
 #include "binding/correction_input.hpp"
 #include "binding/hdf5_contents.hpp"
 #include "binding/job.hpp"
+#include "binding/warp.hpp"
 #include "cpu/correct_span.hpp"
 #include "cpu/cpu_corrector.hpp"
 #include "opencl/kernel_timing.hpp"
@@ -16,6 +17,7 @@ struct Request : CorrectionInput {
   explicit Request(const Fields& fields) : CorrectionInput(fields) {
     const size_t pixels = plan.layout.pixels();
     if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
+    if (fields.has("warp")) warpTable = warpTableFrom(fields.object("warp"), plan.layout);
 
     const Fields outputs = fields.object("outputs");
     for (size_t plane = 0; plane < kPlaneCount; ++plane) {
@@ -31,6 +33,7 @@ struct Request : CorrectionInput {
   }
 
   std::optional<Hdf5Contents> file;
+  std::optional<warp::Table> warpTable;
   std::array<bool, kPlaneCount> wanted{};
   std::array<Destination, kPlaneCount> destinations;
 };
@@ -38,7 +41,8 @@ struct Request : CorrectionInput {
 // The viewer's frame is in memory, and so are its results: the CPU then needs no ring, and copies nothing.
 std::optional<std::vector<FrameStatistics>> correctInMemory(const Request& request, const Correction& correction) {
   const FramePlan& plan = request.plan;
-  if (request.file || request.devices.size() > 1 || request.devices[0] || plan.runs.size() != 1) return std::nullopt;
+  if (request.file || request.warpTable || request.devices.size() > 1 || request.devices[0] || plan.runs.size() != 1)
+    return std::nullopt;
   const auto* source = std::get_if<MemorySource>(&plan.runs[0].source);
   if (!source || plan.runs[0].first > 0 || source->frames.size() != plan.frames() * plan.layout.bytes())
     return std::nullopt;
@@ -51,17 +55,19 @@ std::optional<std::vector<FrameStatistics>> correctInMemory(const Request& reque
 }
 
 std::vector<FrameStatistics> correct(const Request& request, const JobControl& control) {
-  const Correction correction = request.correction(request.wanted);
+  const Correction correction = request.correction(request.warpTable ? warp::kPlanesRead : request.wanted);
   if (auto statistics = correctInMemory(request, correction)) return *statistics;
   std::vector<std::unique_ptr<Corrector>> correctors;
   for (const auto& index : request.devices) {
-    correctors.push_back(index ? opencl::makeCorrector(opencl::Device::at(*index), correction)
-                               : cpu::makeCorrector(correction));
+    correctors.push_back(request.warpTable ? warp::makeWarper(index, *request.warpTable, correction)
+                         : index           ? opencl::makeCorrector(opencl::Device::at(*index), correction)
+                                           : cpu::makeCorrector(correction));
   }
   std::optional<hdf5::Writer> writer;
   if (request.file) writer = request.file->create();
 
   const FrameSink sink = [&](Plane plane, size_t frame, std::span<const std::byte> pixels) {
+    if (!request.wanted[plane]) return;
     const Destination& destination = request.destinations[plane];
     if (const auto* dataset = std::get_if<std::string>(&destination)) {
       return writer.value().write(*dataset, frame, 1, pixels);

@@ -31,11 +31,17 @@ CorrectionInput::CorrectionInput(const Fields& fields)
       maps(mapsFrom(fields.object("maps"), plan.layout.pixels())) {
   const Fields model = fields.object("noise");
   noise = {model.number("gain"), model.number("readNoise"), model.text("model") == "pyfai"};
+  devices = devicesFrom(fields);
+}
+
+std::vector<std::optional<size_t>> devicesFrom(const Fields& fields) {
+  std::vector<std::optional<size_t>> devices;
   for (const Napi::Value& item : fields.list("devices")) {
     const Fields device(item);
     devices.push_back(device.has("openclIndex") ? std::optional(device.index("openclIndex")) : std::nullopt);
   }
   if (devices.empty()) throw std::invalid_argument("a job needs a device");
+  return devices;
 }
 
 }  // namespace fiducial::binding

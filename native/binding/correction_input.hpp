@@ -5,6 +5,9 @@
 
 namespace fiducial::binding {
 
+// OpenCL indices; an empty one is the CPU.
+std::vector<std::optional<size_t>> devicesFrom(const Fields& fields);
+
 // What every job on corrected frames is given: CorrectionInput in electron/core/native/correction.ts.
 struct CorrectionInput {
   explicit CorrectionInput(const Fields& fields);
@@ -17,7 +20,7 @@ struct CorrectionInput {
   Validity validity;
   CorrectionMaps maps;
   NoiseModel noise;
-  std::vector<std::optional<size_t>> devices;  // OpenCL indices; an empty one is the CPU.
+  std::vector<std::optional<size_t>> devices;
 };
 
 }  // namespace fiducial::binding

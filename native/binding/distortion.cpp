@@ -32,11 +32,7 @@ Napi::Value findFold(const Napi::CallbackInfo& info) {
   const Fields fields(info[0]);
   const warp::Box frame = frameFrom(fields);
   const auto fold = warp::findFold(displacementFrom(fields, frame), boxFrom(fields.object("box"), frame));
-  if (!fold) return info.Env().Undefined();
-  Napi::Object point = Napi::Object::New(info.Env());
-  point["row"] = fold->row;
-  point["column"] = fold->column;
-  return point;
+  return fold ? pointOf(info.Env(), *fold) : info.Env().Undefined();
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {
@@ -46,6 +42,13 @@ const Part part([](Napi::Env env, Napi::Object exports) {
 });
 
 }  // namespace
+
+Napi::Object pointOf(Napi::Env env, warp::Point point) {
+  Napi::Object result = Napi::Object::New(env);
+  result["row"] = point.row;
+  result["column"] = point.column;
+  return result;
+}
 
 warp::Box frameFrom(const Fields& fields) {
   return {0, 0, static_cast<int>(fields.index("rows")), static_cast<int>(fields.index("columns"))};

@@ -5,6 +5,7 @@
 
 namespace fiducial::binding {
 
+Napi::Object pointOf(Napi::Env env, warp::Point point);
 // From `rows` and `columns`.
 warp::Box frameFrom(const Fields& fields);
 // Throws unless the box has pixels and lies in the frame.

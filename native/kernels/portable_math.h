@@ -7,6 +7,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 #define DEVICE_MEMORY global
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define SIDE_BY_SIDE UNROLLED
 #define bitsOfFloat as_int
 #define floatOfBits as_float
@@ -14,6 +15,7 @@
 #include <bit>
 #define DEVICE_MEMORY
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED
 #define SIDE_BY_SIDE _Pragma("omp simd")
 #define bitsOfFloat std::bit_cast<int>
 #define floatOfBits std::bit_cast<float>

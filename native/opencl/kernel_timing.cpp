@@ -13,8 +13,8 @@ constexpr size_t kRounds = 15;
 constexpr size_t kLongSeries = 100'000;
 constexpr size_t kCopyBytes = size_t{1} << 30;
 
-// Each job's median time. A round queues one job back to back, so that the wait at its end counts for little,
-// and the jobs take turns, so that a change in the device's state touches them alike.
+}  // namespace
+
 std::vector<double> medianSeconds(cl_command_queue queue, size_t repetitions,
                                   const std::vector<std::function<void()>>& jobs) {
   std::vector<std::vector<double>> rounds(jobs.size());
@@ -34,8 +34,6 @@ std::vector<double> medianSeconds(cl_command_queue queue, size_t repetitions,
   }
   return medians;
 }
-
-}  // namespace
 
 KernelTiming timeKernel(Device& device, const Correction& correction, const FramePlan& plan) {
   const DeviceInfo& info = device.info();

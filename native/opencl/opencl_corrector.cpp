@@ -48,14 +48,7 @@ class DeviceCorrector final : public Corrector {
  public:
   DeviceCorrector(Device& device, const Correction& correction) : maps_(device, correction) {}
 
-  size_t batchBytes(size_t jobBytes) const override {
-    const DeviceInfo& info = maps_.device.info();
-    // Pinning a byte costs some twenty times what moving it does, so only a long job gets large batches.
-    const size_t earned = std::clamp(jobBytes / 60, kSmallBatchBytes, kLargeBatchBytes);
-    const size_t wanted = info.sharesHostMemory ? kSmallBatchBytes : earned;
-    // The ring leaves most of the device to the desktop and to other programs.
-    return std::min({wanted, info.memoryBytes / 12, info.largestBufferBytes});
-  }
+  size_t batchBytes(size_t jobBytes) const override { return batchBytesOn(maps_.device.info(), jobBytes); }
 
   std::unique_ptr<CorrectedBatch> makeBatch(size_t frames) override {
     return std::make_unique<DeviceBatch>(maps_, frames);
@@ -66,6 +59,14 @@ class DeviceCorrector final : public Corrector {
 };
 
 }  // namespace
+
+size_t batchBytesOn(const DeviceInfo& info, size_t jobBytes) {
+  // Pinning a byte costs some twenty times what moving it does, so only a long job gets large batches.
+  const size_t earned = std::clamp(jobBytes / 60, kSmallBatchBytes, kLargeBatchBytes);
+  const size_t wanted = info.sharesHostMemory ? kSmallBatchBytes : earned;
+  // The ring leaves most of the device to the desktop and to other programs.
+  return std::min({wanted, info.memoryBytes / 12, info.largestBufferBytes});
+}
 
 std::unique_ptr<Corrector> makeCorrector(Device& device, const Correction& correction) {
   return std::make_unique<DeviceCorrector>(device, correction);

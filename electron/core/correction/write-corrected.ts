@@ -9,6 +9,7 @@ import type { Prepared } from '../recipe/preparer.ts';
 import { formatRecipe } from '../recipe/recipe-file.ts';
 import { selectFrames } from '../series/series.ts';
 import { appVersion } from '../version.ts';
+import type { PlannedWarp } from '../warp/plan-warp.ts';
 import { correctionOf } from './request.ts';
 
 const planes = {
@@ -24,6 +25,7 @@ interface CorrectedOutput extends JobOptions {
   /** `counts` or `value`, with any of the others. */
   planes: Plane[];
   devices: Device[];
+  warp?: PlannedWarp;
 }
 
 export interface CorrectedSeries {
@@ -43,6 +45,7 @@ export async function writeCorrected(prepared: Prepared, output: CorrectedOutput
     { path: '/entry/process/program', text: 'Fiducial' },
     { path: '/entry/process/version', text: appVersion },
     { path: '/entry/process/recipe', text: formatRecipe(recipe) },
+    ...(output.warp?.datasets ?? []),
   ];
   const outputs: CorrectionRequest['outputs'] = {};
   for (const plane of output.planes) outputs[plane] = planes[plane].path;
@@ -51,7 +54,11 @@ export async function writeCorrected(prepared: Prepared, output: CorrectedOutput
   const write = async (file: string): Promise<void> => {
     const hdf5 = nexusContents({ file, datasets, signal: 'data', simulated: series.simulated });
     const options = { ...output, frames: indices.length };
-    ({ statistics } = await runJob(native.correct, { ...correction, plan, outputs, hdf5 }, options));
+    ({ statistics } = await runJob(
+      native.correct,
+      { ...correction, plan, outputs, hdf5, warp: output.warp?.table },
+      options,
+    ));
   };
   await publish([{ path: output.file, write }], { overwrite: true, inputs: prepared.files });
   return { frames: statistics.map((frame, i) => ({ index: indices[i] ?? i, ...frame })), missingFrames: missing };

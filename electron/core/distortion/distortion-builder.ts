@@ -29,7 +29,12 @@ export function smoothParts(recipe: DistortionSettings, [height, width]: Shape, 
   return boxes.length > 0 ? boxes : [{ top: 0, left: 0, height, width }];
 }
 
-function requireUnfolded(distortion: Distortion, source: string, [rows, columns]: Shape, boxes: PixelBox[]): void {
+export function requireUnfolded(
+  distortion: Distortion,
+  source: string,
+  [rows, columns]: Shape,
+  boxes: PixelBox[],
+): void {
   for (const box of boxes) {
     const fold = distortionKernels.findFold({ rows, columns, box, distortion });
     if (!fold) continue;

@@ -2,6 +2,7 @@ import type { Recipe } from '../../contract/recipe.ts';
 import type { FrameStatistics } from '../../contract/series.ts';
 import type { Job } from './addon.ts';
 import type { FramePlan, Hdf5Contents } from './file-types.ts';
+import type { WarpTable } from './warp.ts';
 
 /** Inclusive bounds on raw values, which must lie within the frames' type. */
 export interface Validity {
@@ -44,6 +45,8 @@ export interface CorrectionRequest extends CorrectionInput {
     flags?: Uint8Array | string;
   };
   hdf5?: Hdf5Contents;
+  /** Resamples the value, the variance and the flags. Not for `counts`. */
+  warp?: WarpTable;
 }
 
 export interface CorrectionResult {

@@ -1,5 +1,5 @@
 import type { Point } from '../../contract/recipe.ts';
-import { addon } from './addon.ts';
+import { addon, type Job } from './addon.ts';
 import type { Distortion } from './geometry.ts';
 
 /** Whole pixels. */
@@ -21,6 +21,13 @@ interface Frame {
   columns: number;
 }
 
+/** NaN where invalid. */
+export interface GridImage extends Frame {
+  values: Float32Array;
+  /** Whether its holes are dark dots on a bright ground. */
+  isDark: boolean;
+}
+
 interface DistortionFunctions {
   /** The coefficients come column by column, `height` in each. */
   evaluateSurface(request: {
@@ -34,6 +41,13 @@ interface DistortionFunctions {
   centresToCorners(request: Frame & { box: PixelBox; centres: Float32Array; into: Float32Array }): void;
   /** The first pixel of the box that is turned over, crushed or not finite. */
   findFold(request: Frame & { box: PixelBox; distortion: Distortion }): Point | undefined;
+  /** Rough places of the spots that stand out in the best-lit part of the image. */
+  findSpots: Job<GridImage, (Point & { radius: number })[]>;
+  /** The hole near each guess, unless it is cut or lost in the noise. Only pixels within `window` of it count. */
+  centreHoles: Job<
+    GridImage & { guesses: Point[]; radius: number; window: number },
+    ((Point & { contrast: number }) | undefined)[]
+  >;
 }
 
 export const distortionKernels = addon as DistortionFunctions;

@@ -1,3 +1,5 @@
+import type { BeamPathSummary } from '../../contract/beam-path.ts';
+import type { Device } from '../../contract/devices.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { Rules } from '../../contract/series.ts';
 import { BeamPathBuilder } from '../beam-path/beam-path-builder.ts';
@@ -17,10 +19,17 @@ export interface Prepared extends OpenedSeries {
   maps: CorrectionMaps & { mask: Uint8Array };
   mapNotes: Response['notes'];
   distortion?: Distortion;
+  beamPath?: BeamPathSummary;
   /** Every file that was read. */
   files: string[];
   /** About the recipe; the series has its own. */
   warnings: string[];
+}
+
+interface PrepareOptions {
+  asInt32?: boolean;
+  /** For the beam path. The default is the CPU. */
+  devices?: Pick<Device, 'id'>[];
 }
 
 /** Turns recipes into kernel inputs. Each part remembers its results, so that an edit redoes only what it touches. */
@@ -34,14 +43,15 @@ export class Preparer {
 
   readonly open = this.opener.open.bind(this.opener);
 
-  async prepare(recipe: Recipe, { asInt32 = false } = {}): Promise<Prepared> {
-    const opened = await this.open(recipe.series);
+  async prepare(given: Recipe, { asInt32 = false, devices }: PrepareOptions = {}): Promise<Prepared> {
+    const opened = await this.open(given.series);
     const shape = shapeOf(opened.series);
-    const distorted = await this.distortion.build({ recipe, opened, shape });
+    const distorted = await this.distortion.build({ recipe: given, opened, shape });
+    const { recipe } = distorted;
     const input = { recipe, opened, shape, distortion: distorted.distortion };
     const geometry = await this.geometry.build(input);
     const response = await this.response.build(input);
-    const beamPath = await this.beamPath.build(input);
+    const beamPath = await this.beamPath.build({ ...input, devices });
     const maps = { ...response.maps, ...geometry.maps, transmission: beamPath.transmission };
     const { validity, rules } = rulesOf(recipe, opened, asInt32);
     const masked = await this.mask.build({ ...input, validity, maps, shadow: beamPath.shadow });
@@ -54,6 +64,7 @@ export class Preparer {
       maps: { ...maps, mask: masked.mask },
       mapNotes: response.notes,
       distortion: distorted.distortion,
+      beamPath: beamPath.summary,
       files: [...new Set([opened.series, ...parts].flatMap(({ files }) => files))],
       warnings: parts.flatMap(({ warnings }) => warnings),
     };
