@@ -4,6 +4,7 @@
 #include "binding/warp.hpp"
 #include "cpu/correct_span.hpp"
 #include "cpu/cpu_corrector.hpp"
+#include "maps/assembly.hpp"
 #include "opencl/kernel_timing.hpp"
 #include "support/parallel.hpp"
 
@@ -18,6 +19,10 @@ struct Request : CorrectionInput {
     const size_t pixels = plan.layout.pixels();
     if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
     if (fields.has("warp")) warpTable = warpTableFrom(fields.object("warp"), plan.layout);
+    if (fields.has("assembly")) {
+      assembly.source = fields.object("assembly").array<const int32_t>("source");
+      assembly.share = fields.object("assembly").array<const float>("share", assembly.source.size());
+    }
 
     const Fields outputs = fields.object("outputs");
     for (size_t plane = 0; plane < kPlaneCount; ++plane) {
@@ -34,6 +39,7 @@ struct Request : CorrectionInput {
 
   std::optional<Hdf5Contents> file;
   std::optional<warp::Table> warpTable;
+  maps::Assembly assembly;
   std::array<bool, kPlaneCount> wanted{};
   std::array<Destination, kPlaneCount> destinations;
 };
@@ -66,11 +72,16 @@ std::vector<FrameStatistics> correct(const Request& request, const JobControl& c
   std::optional<hdf5::Writer> writer;
   if (request.file) writer = request.file->create();
 
+  const size_t assembledPixels = request.assembly.source.size();
+  const Buffer<std::byte> assembled(assembledPixels * sizeof(float));
   const FrameSink sink = [&](Plane plane, size_t frame, std::span<const std::byte> pixels) {
     if (!request.wanted[plane]) return;
     const Destination& destination = request.destinations[plane];
     if (const auto* dataset = std::get_if<std::string>(&destination)) {
-      return writer.value().write(*dataset, frame, 1, pixels);
+      if (assembledPixels == 0) return writer.value().write(*dataset, frame, 1, pixels);
+      const auto room = assembled.span().first(assembledPixels * kPlanePixelBytes[plane]);
+      maps::assemble(request.assembly, plane, pixels, room);
+      return writer.value().write(*dataset, frame, 1, room);
     }
     parallelCopy(&std::get<std::span<std::byte>>(destination)[frame * pixels.size()], pixels.data(), pixels.size());
   };

@@ -146,12 +146,25 @@ std::vector<BitshuffleBlock> findBitshuffleBlocks(std::span<const std::byte> chu
     if (length > chunk.size() - offset || length > LZ4_MAX_INPUT_SIZE) {
       throw CorruptData("a compressed block runs past the end of its chunk");
     }
-    blocks.push_back({offset, length, target, std::min(blockBytes, shuffledBytes - target)});
+    blocks.push_back({offset, length, target, std::min(blockBytes, shuffledBytes - target), blocks.size()});
     offset += length;
   }
   if (chunk.size() - offset < tailBytes) throw CorruptData("the bitshuffle chunk is cut short");
-  if (tailBytes > 0) blocks.push_back({offset, tailBytes, shuffledBytes, tailBytes});
+  if (tailBytes > 0) blocks.push_back({offset, tailBytes, shuffledBytes, tailBytes, blocks.size()});
   return blocks;
+}
+
+void decodeBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
+                            std::span<const BitshuffleBlock> blocks, std::byte* output) {
+  if (blocks.empty()) return;
+  const BlockDecoder decoder(elementSize, codec, blocks[0].bytes);
+  for (const BitshuffleBlock& block : blocks) {
+    if (!decoder.decode(chunk.subspan(block.offset, block.length),
+                        {output + (block.target - blocks[0].target), block.bytes})) {
+      throw CorruptData(std::string(codec == BlockCodec::Lz4 ? "LZ4" : "Zstandard") + " block " +
+                        std::to_string(block.index) + " does not decode");
+    }
+  }
 }
 
 void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
@@ -159,14 +172,8 @@ void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, Bloc
   const std::vector<BitshuffleBlock> blocks = findBitshuffleBlocks(chunk, elementSize, output.size());
   if (blocks.empty()) return;
   parallelRanges(blocks.size(), divideUp(kBytesPerTask, blocks[0].bytes), [&](size_t begin, size_t end) {
-    const BlockDecoder decoder(elementSize, codec, blocks[0].bytes);
-    for (size_t i = begin; i < end; ++i) {
-      const BitshuffleBlock& block = blocks[i];
-      if (!decoder.decode(chunk.subspan(block.offset, block.length), output.subspan(block.target, block.bytes))) {
-        throw CorruptData(std::string(codec == BlockCodec::Lz4 ? "LZ4" : "Zstandard") + " block " + std::to_string(i) +
-                          " does not decode");
-      }
-    }
+    decodeBitshuffleBlocks(chunk, elementSize, codec, std::span(blocks).subspan(begin, end - begin),
+                           &output[blocks[begin].target]);
   });
 }
 

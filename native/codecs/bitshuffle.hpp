@@ -16,6 +16,7 @@ struct BitshuffleBlock {
   size_t length = 0;
   size_t target = 0;
   size_t bytes = 0;
+  size_t index = 0;
 };
 
 // The decoded size that a chunk claims.
@@ -25,6 +26,11 @@ size_t bitshuffleDecodedSize(std::span<const std::byte> chunk);
 std::vector<BitshuffleBlock> findBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize,
                                                   size_t outputBytes);
 
+// Decodes consecutive blocks on the calling thread. `output` receives the first one's bytes at its start.
+void decodeBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
+                            std::span<const BitshuffleBlock> blocks, std::byte* output);
+
+// Decodes a whole chunk on all cores.
 void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
                       std::span<std::byte> output);
 

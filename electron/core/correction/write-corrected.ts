@@ -1,4 +1,5 @@
 import type { Device } from '../../contract/devices.ts';
+import { FiducialError } from '../../contract/errors.ts';
 import type { FrameStatistics } from '../../contract/series.ts';
 import { publish } from '../files/publish.ts';
 import { nexusContents } from '../formats/hdf5/nexus-output.ts';
@@ -7,7 +8,7 @@ import { native, type CorrectionRequest } from '../native/module.ts';
 import { runJob, type JobOptions } from '../native/run-job.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { formatRecipe } from '../recipe/recipe-file.ts';
-import { selectFrames } from '../series/series.ts';
+import { selectFrames, shapeOf } from '../series/series.ts';
 import { appVersion } from '../version.ts';
 import type { PlannedWarp } from '../warp/plan-warp.ts';
 import { correctionOf } from './request.ts';
@@ -35,10 +36,16 @@ export interface CorrectedSeries {
 
 /** Streams the recipe's frames into an HDF5 file. Frames without data are left out, never filled in. */
 export async function writeCorrected(prepared: Prepared, output: CorrectedOutput): Promise<CorrectedSeries> {
-  const { series, recipe } = prepared;
+  const { series, recipe, assembly } = prepared;
+  if (assembly && output.warp) {
+    throw new FiducialError(
+      'bad-option',
+      'JUNGFRAU modules cannot be both assembled and warped. Assemble them first, and warp the result.',
+    );
+  }
   const correction = correctionOf(prepared, output.devices);
   const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
-  const shape = [indices.length, series.rows, series.columns];
+  const shape = [indices.length, ...(assembly?.shape ?? shapeOf(series))];
   const datasets: Hdf5Dataset[] = [
     ...output.planes.map((plane) => ({ ...planes[plane], shape })),
     { path: '/entry/data/frame_index', dtype: 'int32', shape: [indices.length], data: Int32Array.from(indices) },
@@ -56,7 +63,7 @@ export async function writeCorrected(prepared: Prepared, output: CorrectedOutput
     const options = { ...output, frames: indices.length };
     ({ statistics } = await runJob(
       native.correct,
-      { ...correction, plan, outputs, hdf5, warp: output.warp?.table },
+      { ...correction, plan, outputs, hdf5, assembly, warp: output.warp?.table },
       options,
     ));
   };

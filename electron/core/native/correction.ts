@@ -45,6 +45,8 @@ export interface CorrectionRequest extends CorrectionInput {
     flags?: Uint8Array | string;
   };
   hdf5?: Hdf5Contents;
+  /** Rearranges each frame on its way into `hdf5`: see response/assembly.ts. */
+  assembly?: { source: Int32Array; share: Float32Array };
   /** Resamples the value, the variance and the flags. Not for `counts`. */
   warp?: WarpTable;
 }

@@ -18,6 +18,8 @@ export interface Prepared extends OpenedSeries {
   rules: Rules;
   maps: CorrectionMaps & { mask: Uint8Array };
   mapNotes: Response['notes'];
+  /** How JUNGFRAU modules are put together in a corrected series. */
+  assembly?: Response['assembly'];
   distortion?: Distortion;
   beamPath?: BeamPathSummary;
   /** Every file that was read. */
@@ -63,6 +65,7 @@ export class Preparer {
       rules: { ...rules, masked: [...rules.masked, ...masked.rules] },
       maps: { ...maps, mask: masked.mask },
       mapNotes: response.notes,
+      assembly: response.assembly,
       distortion: distorted.distortion,
       beamPath: beamPath.summary,
       files: [...new Set([opened.series, ...parts].flatMap(({ files }) => files))],
