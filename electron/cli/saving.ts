@@ -80,26 +80,17 @@ export async function startSaving(
   const earlier = options.rerunOf === undefined ? undefined : await store.summary(options.rerunOf);
   const { job = command.name(), parent = earlier && { uuid: earlier.uuid, relation: 'rerun' as const } } = inherited;
 
+  const startedAt = Date.now();
+
   return async ({ prepared, devices, results = {}, ...findings }) => {
     // The results are stored as they are printed, which may be with sums that JSON.stringify refuses.
     const snapshot = await takeSnapshot(prepared, {
       ...findings,
       results: JSON.parse(toJson(results)) as typeof results,
     });
+    const grown = snapshot.inputs.find(({ roles, modifiedMs }) => roles.includes('frames') && modifiedMs > startedAt);
+    if (grown) warn([`${grown.path}: was modified during the job. The run records it as it is now.`]);
     const run = await store.save(label, snapshot, { device: deviceNames(devices), job, parent });
     return { run, lines: [`Saved run ${run.id}.`, ...(await hashInBackground(store, run))] };
   };
-}
-
-export async function checkSaving({ save }: SaveOptions): Promise<void> {
-  if (save !== undefined) await new RunStore().check();
-}
-
-export async function saveIfAsked(
-  options: SaveOptions,
-  prepared: Prepared,
-  devices: Device[],
-): Promise<RunSummary | undefined> {
-  const label = labelFrom(options);
-  return label && new RunStore().save(label, await takeSnapshot(prepared), { device: deviceNames(devices) });
 }

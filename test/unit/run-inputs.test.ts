@@ -137,6 +137,7 @@ describe('relinking', () => {
       dark: `${inputs.dark}::/entry/data/data`,
     });
 
+    await saveAs(store, 'sibling', snapshot);
     const archive = scratch();
     const moved = join(archive, 'deep');
     renameSync(inputs.folder, moved);
@@ -156,6 +157,7 @@ describe('relinking', () => {
     ]);
     expect(outcome(await snapshotOf(recipe))).toEqual(outcome(snapshot));
     expect((await store.find(1)).snapshot.recipe).toEqual(snapshot.recipe);
+    expect((await reopen(store, await store.find('sibling'))).recipe).toEqual(recipe);
   });
 });
 
@@ -191,6 +193,18 @@ describe('a comparison', () => {
     expect([0, 9, 13].map((i) => differences.mask[i])).toEqual([0, -1, 1]);
     expect([0, 2].map((i) => differences.dark[i])).toEqual([NaN, 0]);
     expect(comparison.settings.map(({ key }) => key).sort()).toEqual(['mask.file', 'mask.shapes']);
+  });
+
+  it('finds a pixel that the detector itself has newly marked, even under a drawn shape', async () => {
+    const store = newStore();
+    const shapes = [{ kind: 'rectangle', top: 0, left: 0, height: 1, width: 6 }];
+    for (const [marked, mask] of [[[1], {}], [[1, 2, 8], { shapes }]]) {
+      const frames = imageFile('int32', smallShape, (i) => (marked.includes(i) ? -2 : 10));
+      await saveAs(store, 'run', await snapshotOf(recipeFor({ frames }, { mask })));
+    }
+    const { pixels, figures } = (await compareRuns(store, 1, 2)).comparison;
+    expect(pixels).toMatchObject({ newlyBad: { first: [[0, 2], [1, 2]] }, recovered: { count: 0 } });
+    expect(figures.find(({ name }) => name === 'badPixels')).toMatchObject({ a: 1, b: 3 });
   });
 
   it('of two shapes compares no pixels, and says so', async () => {

@@ -1,14 +1,12 @@
-import { MaskLayer } from '../../contract/pixel.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { figureNames, type Figures } from '../../contract/run-figures.ts';
 import { detectorLabel, type Comparison } from '../../contract/runs.ts';
+import { badPixels } from './bad-pixels.ts';
 import { maskOf, type Run, type Snapshot } from './contents.ts';
 import type { RunStore } from './store.ts';
 
 const mostPixelsListed = 1000;
 const longestSetting = 120;
-/** Gaps belong to the model, and drawn shapes to the experiment. Every other layer says that a pixel is bad. */
-export const defectLayers = 0xff & ~(MaskLayer.gaps | MaskLayer.drawn);
 
 /** b minus a. `mask` is +1 where a pixel is newly bad and -1 where it has recovered; others are NaN where either masks. */
 export type DifferenceMaps = Record<string, Float32Array>;
@@ -26,19 +24,17 @@ function compareFigures(first: Figures, second: Figures): Comparison['figures'] 
   });
 }
 
-function compareMasks(a: Uint8Array, b: Uint8Array, columns: number, into: Float32Array): Comparison['pixels'] {
+type Pair = [Uint8Array, Uint8Array];
+
+function compareMasks([maskA, maskB]: Pair, [badA, badB]: Pair, columns: number, into: Float32Array): Comparison['pixels'] {
   const none = (): { count: number; first: [number, number][] } => ({ count: 0, first: [] });
   const pixels = { newlyBad: none(), recovered: none(), newlyMasked: 0, unmasked: 0 };
-  for (let i = 0; i < a.length; i++) {
-    const before = a[i] ?? 0;
-    const after = b[i] ?? 0;
-    if (before === after) continue;
-    if (!before) pixels.newlyMasked++;
-    if (!after) pixels.unmasked++;
-    const change = Math.sign(after & defectLayers) - Math.sign(before & defectLayers);
-    if (change === 0 || (before | after) & MaskLayer.gaps) continue;
-    into[i] = change;
-    const list = change > 0 ? pixels.newlyBad : pixels.recovered;
+  for (let i = 0; i < into.length; i++) {
+    if (!maskA[i] && maskB[i]) pixels.newlyMasked++;
+    if (maskA[i] && !maskB[i]) pixels.unmasked++;
+    if (badA[i] === badB[i]) continue;
+    into[i] = badB[i] ? 1 : -1;
+    const list = badB[i] ? pixels.newlyBad : pixels.recovered;
     if (list.count++ < mostPixelsListed) list.first.push([Math.floor(i / columns), i % columns]);
   }
   return pixels;
@@ -47,7 +43,7 @@ function compareMasks(a: Uint8Array, b: Uint8Array, columns: number, into: Float
 function subtract(
   a: Float32Array,
   b: Float32Array,
-  masks: [Uint8Array, Uint8Array],
+  masks: Pair,
   into: Float32Array,
 ): Omit<Comparison['maps'][number], 'name'> {
   const [maskA, maskB] = masks;
@@ -100,10 +96,10 @@ function compareMaps(
   b: Run,
   maps: [Snapshot['maps'], Snapshot['maps']],
 ): Pick<Comparison, 'pixels' | 'maps'> & { differences: DifferenceMaps } {
-  const masks: [Uint8Array, Uint8Array] = [maskOf(a.snapshot), maskOf(b.snapshot)];
+  const masks: Pair = [maskOf(a.snapshot), maskOf(b.snapshot)];
   const mask = new Float32Array(masks[0].length);
   const differences: DifferenceMaps = { mask };
-  const pixels = compareMasks(...masks, a.snapshot.shape[1], mask);
+  const pixels = compareMasks(masks, [badPixels(masks[0], maps[0].errors), badPixels(masks[1], maps[1].errors)], a.snapshot.shape[1], mask);
   const statistics = Object.entries(maps[0]).flatMap(([name, first]) => {
     const second = maps[1][name];
     if (!(first instanceof Float32Array && second instanceof Float32Array) || name === 'mask') return [];
@@ -120,11 +116,12 @@ export async function compareRuns(
   const [a, b] = [await store.find(first), await store.find(second)];
   const isSameShape = a.run.shape.join() === b.run.shape.join();
   const namesOf = ({ objects }: Run): string[] =>
-    objects.filter(({ kind, name }) => kind === 'float32' && !name.endsWith('Variance')).map(({ name }) => name);
+    objects.filter(({ kind, name }) => kind === 'float32' && !/variance$/i.test(name)).map(({ name }) => name);
   const hashOf = ({ objects }: Run, map: string): unknown => objects.find(({ name }) => name === map)?.sha256;
   const shared = namesOf(a).filter((name) => namesOf(b).includes(name));
+  const compared = [...shared, 'errors'];
   const { differences, ...perPixel } = isSameShape
-    ? compareMaps(a, b, [await store.mapsOf(a, shared), await store.mapsOf(b, shared)])
+    ? compareMaps(a, b, [await store.mapsOf(a, compared), await store.mapsOf(b, compared)])
     : { pixels: null, maps: [], differences: {} };
   const figures = compareFigures(a.run.figures, b.run.figures);
   const alone = [a, b].flatMap((each) =>
@@ -139,7 +136,7 @@ export async function compareRuns(
       alone.length === 0 &&
       figures.every(({ difference }) => difference === 0) &&
       Buffer.compare(maskOf(a.snapshot), maskOf(b.snapshot)) === 0 &&
-      shared.every((name) => hashOf(a, name) === hashOf(b, name)),
+      compared.every((name) => hashOf(a, name) === hashOf(b, name)),
     figures,
     ...perPixel,
     settings: changedSettings(a.snapshot.recipe, b.snapshot.recipe).filter(

@@ -4,7 +4,7 @@ import { placementOf, pointOfRay } from '../geometry/placement.ts';
 import { native } from '../native/module.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { shapeOf } from '../series/series.ts';
-import { defectLayers } from './compare.ts';
+import { badPixels } from './bad-pixels.ts';
 
 const parameters = ['distance', 'poni1', 'poni2', 'rot1', 'rot2', 'rot3', 'wavelength'] as const;
 
@@ -38,12 +38,12 @@ function geometryFigures(geometry: Geometry, shape: Shape): Figures {
   };
 }
 
-export function figuresOf({ recipe, series, maps }: Prepared, firstFrame: Float32Array): Figures {
+export function figuresOf({ recipe, series, maps }: Prepared, firstFrame: Float32Array, errors?: Uint8Array): Figures {
   const { mask } = maps;
   const figures: Figures = {
     ...(recipe.geometry && geometryFigures(recipe.geometry, shapeOf(series))),
     maskedPixels: { value: native.countMasked({ mask, layers: 0xff }) },
-    badPixels: { value: native.countMasked({ mask, layers: defectLayers }) },
+    badPixels: { value: native.countMasked({ mask: badPixels(mask, errors), layers: 1 }) },
     darkMean: { value: moments(maps.dark, mask).mean },
     flatSpread: { value: moments(maps.flat, mask).spread },
     frameMean: { value: moments(firstFrame, mask).mean },

@@ -5,6 +5,7 @@ import type { RunStore } from './store.ts';
 
 const mostListed = 10;
 const hashesBetweenWritesMs = 5000;
+const glance = { each: 50, bytes: 32 << 20 };
 
 export const placeOf = ({ path, movedTo }: StoredInput): string => movedTo ?? path;
 
@@ -36,6 +37,19 @@ export async function checkInputs(
 export function worstState(inputs: CheckedInput[]): InputState {
   const worstFirst = ['changed', 'missing', 'touched'] as const;
   return worstFirst.find((worst) => inputs.some(({ state }) => state === worst)) ?? 'unchanged';
+}
+
+/** Quick enough for every run of a list: it looks at some of the inputs, and reads only those touched since the save. */
+export async function glanceAt(inputs: StoredInput[], savedAt: string): Promise<InputState> {
+  const { each, bytes } = glance;
+  const suspects: StoredInput[] = [];
+  // The frames come first, and the maps last.
+  for (const input of new Set([...inputs.slice(0, each), ...inputs.slice(-each)])) {
+    const stats = await statFile(placeOf(input));
+    const isUntouched = stats?.size === input.size && stats.mtimeMs === input.modifiedMs && stats.ctimeMs < Date.parse(savedAt);
+    if (!isUntouched) suspects.push(input);
+  }
+  return worstState(await checkInputs(suspects, bytes));
 }
 
 const problems: Record<Exclude<InputState, 'unchanged'>, string> = {

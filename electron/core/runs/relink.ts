@@ -66,8 +66,12 @@ export async function relink(
 
   if (found.size > 0) {
     await store.database.write((database) => {
-      const update = database.prepare('UPDATE run_inputs SET moved_to = nullif(?, path) WHERE run_id = ? AND path = ?');
-      for (const [input, path] of found) update.run(path, run.id, input.path);
+      // Other runs that lost the very same file get it back too.
+      const update = database.prepare(
+        `UPDATE run_inputs SET moved_to = nullif(@to, path)
+         WHERE path = @path AND (run_id = @id OR (sha256 = @sha256 AND moved_to IS @movedTo))`,
+      );
+      for (const [input, to] of found) update.run({ ...input, to, id: run.id });
     });
   }
   return {

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
+import { Flag } from '../../contract/pixel.ts';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { correctionOf } from '../correction/request.ts';
 import { native } from '../native/module.ts';
@@ -30,10 +31,20 @@ async function correctFirstFrame(prepared: Prepared): Promise<Float32Array> {
   return value;
 }
 
+/** 1 where the first frame holds an error value, masked or not. That is how a PILATUS marks its bad pixels. */
+async function errorPixels({ series, validity }: Prepared): Promise<Uint8Array | undefined> {
+  const flags = new Uint8Array(series.rows * series.columns);
+  if (!(await firstFrameStatistics(series, validity, undefined, flags))?.error) return undefined;
+  const errors = new Uint8Array(flags.length);
+  native.paintMask({ mask: errors, layer: 1, bitmap: flags, bits: Flag.error });
+  return errors;
+}
+
 export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {
   const { recipe, series, survey, validity } = prepared;
   const { mask, dark, darkVariance, flat, flatVariance } = prepared.maps;
   const firstFrame = await correctFirstFrame(prepared);
+  const errors = await errorPixels(prepared);
   return {
     recipe,
     series: series.name,
@@ -47,10 +58,10 @@ export async function takeSnapshot(prepared: Prepared, findings: Findings = {}):
     packedMask: await promisify(deflate)(mask),
     unmaskedErrors: (await firstFrameStatistics(series, validity, mask))?.error ?? 0,
     inputs: inputsOf(prepared, findings.inputs),
-    figures: figuresOf(prepared, firstFrame),
+    figures: figuresOf(prepared, firstFrame, errors),
     results: { ...findings.results },
     flags: findings.flags ?? [],
-    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance },
+    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance, errors },
     preview: makePreview(firstFrame, shapeOf(series)),
   };
 }

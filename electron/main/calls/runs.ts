@@ -1,14 +1,12 @@
 import type { RunDetails, runsCalls } from '../../contract/calls/runs.ts';
 import type { InputState } from '../../contract/runs.ts';
 import { emptyBin, setDeleted } from '../../core/runs/bin.ts';
-import { checkInputs, finishHashes, worstState } from '../../core/runs/input-states.ts';
+import { checkInputs, finishHashes, glanceAt } from '../../core/runs/input-states.ts';
 import { relink } from '../../core/runs/relink.ts';
 import { defaultOperator, RunStore } from '../../core/runs/store.ts';
 import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
 
 const mostInputsShown = 30;
-/** For the mark beside each run of a list. */
-const quickLook = { inputs: 200, bytes: 32 << 20 };
 
 /** A run's name is any text, and a file's is not. */
 const asFileName = (name: string): string =>
@@ -33,14 +31,8 @@ async function describe(store: RunStore, id: number): Promise<RunDetails> {
 }
 
 async function mark(store: RunStore, id: number): Promise<InputState | 'damaged'> {
-  const inputs = (await store.find(id).catch(() => undefined))?.snapshot.inputs;
-  if (!inputs) return 'damaged';
-  // The frames come first, and the maps last.
-  const some =
-    inputs.length > quickLook.inputs
-      ? [...inputs.slice(0, quickLook.inputs / 2), ...inputs.slice(-quickLook.inputs / 2)]
-      : inputs;
-  return worstState(await checkInputs(some, quickLook.bytes));
+  const found = await store.find(id).catch(() => undefined);
+  return found ? glanceAt(found.snapshot.inputs, found.run.createdAt) : 'damaged';
 }
 
 export function runsHandlers(context: MainContext): MainHandlers<typeof runsCalls> {

@@ -36,6 +36,7 @@ export const addHistory = `
   ALTER TABLE run_inputs ADD COLUMN roles TEXT NOT NULL DEFAULT '';
   ALTER TABLE run_inputs ADD COLUMN sha256 TEXT;
   ALTER TABLE run_inputs ADD COLUMN moved_to TEXT;
+  CREATE INDEX inputs_by_path ON run_inputs (path);
 
   CREATE TABLE run_objects (
     run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
