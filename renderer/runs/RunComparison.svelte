@@ -4,6 +4,7 @@
   import { api } from '../bridge/api.ts';
   import { formatNumber } from '../common/format.ts';
   import Warnings from '../common/Warnings.svelte';
+  import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import { mapTitle, when } from './format.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
@@ -11,23 +12,17 @@
   const notableSigmas = 3;
   const mostPixelsListed = 12;
 
-  const compared = watch(api.compareRuns, () =>
-    history.selected.length === 2 ? (history.selected as [number, number]) : undefined,
-  );
-  const shown = (name: string, value: number | null, sigma?: number | null): string =>
-    value === null ? '–' : formatFigure(name, value, sigma);
+  const compared = watch(api.compareRuns, () => (history.selected.length === 2 ? (history.selected as [number, number]) : undefined));
+  const shown = (name: string, value: number | null, sigma?: number | null): string => (value === null ? '–' : formatFigure(name, value, sigma));
   const listed = ({ count, first }: { count: number; first: [number, number][] }): string =>
-    first
-      .slice(0, mostPixelsListed)
-      .map(([row, column]) => `[${row},\u00a0${column}]`)
-      .join(' ') + (count > mostPixelsListed ? ' …' : '');
+    first.slice(0, mostPixelsListed).map(([row, column]) => `[${row},\u00a0${column}]`).join(' ') + (count > mostPixelsListed ? ' …' : '');
 </script>
 
 <div class="scroll">
   {#if compared.result}
     {const { a, b, same, figures, pixels, maps, settings, warnings } = $derived(compared.result)}
     {#snippet viewDifference(name: string, title: string)}
-
+      <ViewMapButton {title} signed source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }} />
     {/snippet}
     <Warnings {warnings} />
     <div class="row heading">
@@ -62,6 +57,7 @@
     {#if pixels}
       <div class="row heading">
         <h3>Bad pixels</h3>
+        {@render viewDifference('mask', 'Pixels newly bad (+1) and recovered (−1)')}
       </div>
       <table aria-label="Bad pixels">
         <tbody>
@@ -81,19 +77,14 @@
       <table aria-label="Difference maps">
         <thead>
           <tr>
-            {#each ['Map', 'Pixels that differ', 'Mean', 'RMS', 'Largest'] as title (title)}<th scope="col">
-                {title}
-              </th>{/each}
+            {#each ['Map', 'Pixels that differ', 'Mean', 'RMS', 'Largest'] as title (title)}<th scope="col">{title}</th>{/each}
           </tr>
         </thead>
         <tbody>
           {#each maps as { name, differing, mean, rms, largest } (name)}
             <tr>
               <th scope="row">
-                <div class="row">
-                  {mapTitle(name)}
-                  {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}
-                </div>
+                <div class="row">{mapTitle(name)} {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}</div>
               </th>
               {#each [differing, mean, rms, largest] as value, index (index)}<td>{formatNumber(value, 4)}</td>{/each}
             </tr>
@@ -117,10 +108,7 @@
       </table>
     {/if}
   {:else}
-    <p class="hint">
-      {compared.problem ??
-        (history.selected.length === 2 ? 'Comparing…' : 'Tick two runs in the history to compare them.')}
-    </p>
+    <p class="hint">{compared.problem ?? (history.selected.length === 2 ? 'Comparing…' : 'Tick two runs in the history to compare them.')}</p>
   {/if}
 </div>
 

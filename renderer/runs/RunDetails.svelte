@@ -4,6 +4,7 @@
   import { api } from '../bridge/api.ts';
   import Section from '../common/Section.svelte';
   import Warnings from '../common/Warnings.svelte';
+  import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import { mapTitle, when } from './format.ts';
   import { history } from './history.svelte.ts';
   import RunActions from './RunActions.svelte';
@@ -41,6 +42,7 @@
     {#each ['mask', ...maps] as name (name)}
       <div class="row">
         <span class="grow muted">{mapTitle(name)}</span>
+        <ViewMapButton title="{mapTitle(name)} of run {run.id}" source={{ kind: 'computed', name: 'run', settings: { id, name } }} />
       </div>
     {/each}
   </Section>

@@ -198,12 +198,23 @@ describe('a comparison', () => {
   it('finds a pixel that the detector itself has newly marked, even under a drawn shape', async () => {
     const store = newStore();
     const shapes = [{ kind: 'rectangle', top: 0, left: 0, height: 1, width: 6 }];
-    for (const [marked, mask] of [[[1], {}], [[1, 2, 8], { shapes }]]) {
+    for (const [marked, mask] of [
+      [[1], {}],
+      [[1, 2, 8], { shapes }],
+    ]) {
       const frames = imageFile('int32', smallShape, (i) => (marked.includes(i) ? -2 : 10));
       await saveAs(store, 'run', await snapshotOf(recipeFor({ frames }, { mask })));
     }
     const { pixels, figures } = (await compareRuns(store, 1, 2)).comparison;
-    expect(pixels).toMatchObject({ newlyBad: { first: [[0, 2], [1, 2]] }, recovered: { count: 0 } });
+    expect(pixels).toMatchObject({
+      newlyBad: {
+        first: [
+          [0, 2],
+          [1, 2],
+        ],
+      },
+      recovered: { count: 0 },
+    });
     expect(figures.find(({ name }) => name === 'badPixels')).toMatchObject({ a: 1, b: 3 });
   });
 

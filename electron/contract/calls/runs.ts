@@ -34,6 +34,7 @@ export type RunDetails = z.infer<typeof runDetailsSchema>;
 
 /** A run's own map or, with `minus`, its difference from that run's. */
 export const runMapSchema = z.object({ id, name: z.string(), minus: id.optional() });
+export type RunMap = z.infer<typeof runMapSchema>;
 
 export const runsCalls = {
   relayed: {

@@ -1,7 +1,7 @@
 import { MaskLayer } from '../../contract/pixel.ts';
 
 /** The other layers belong to the detector's model or to the experiment, and do not say that a pixel is bad. */
-const defectLayers = MaskLayer.file | MaskLayer.imported | MaskLayer.errors;
+const defectLayers = MaskLayer.file | MaskLayer.imported | MaskLayer.errors | MaskLayer.defects;
 
 /** 1 where a pixel outside the gaps is masked as a defect, or has a nonzero value in `errors`. */
 export function badPixels(mask: Uint8Array, errors?: ArrayLike<number>): Uint8Array {

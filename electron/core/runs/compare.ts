@@ -26,7 +26,12 @@ function compareFigures(first: Figures, second: Figures): Comparison['figures'] 
 
 type Pair = [Uint8Array, Uint8Array];
 
-function compareMasks([maskA, maskB]: Pair, [badA, badB]: Pair, columns: number, into: Float32Array): Comparison['pixels'] {
+function compareMasks(
+  [maskA, maskB]: Pair,
+  [badA, badB]: Pair,
+  columns: number,
+  into: Float32Array,
+): Comparison['pixels'] {
   const none = (): { count: number; first: [number, number][] } => ({ count: 0, first: [] });
   const pixels = { newlyBad: none(), recovered: none(), newlyMasked: 0, unmasked: 0 };
   for (let i = 0; i < into.length; i++) {
@@ -99,7 +104,12 @@ function compareMaps(
   const masks: Pair = [maskOf(a.snapshot), maskOf(b.snapshot)];
   const mask = new Float32Array(masks[0].length);
   const differences: DifferenceMaps = { mask };
-  const pixels = compareMasks(masks, [badPixels(masks[0], maps[0].errors), badPixels(masks[1], maps[1].errors)], a.snapshot.shape[1], mask);
+  const pixels = compareMasks(
+    masks,
+    [badPixels(masks[0], maps[0].errors), badPixels(masks[1], maps[1].errors)],
+    a.snapshot.shape[1],
+    mask,
+  );
   const statistics = Object.entries(maps[0]).flatMap(([name, first]) => {
     const second = maps[1][name];
     if (!(first instanceof Float32Array && second instanceof Float32Array) || name === 'mask') return [];

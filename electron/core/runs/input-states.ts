@@ -46,7 +46,8 @@ export async function glanceAt(inputs: StoredInput[], savedAt: string): Promise<
   // The frames come first, and the maps last.
   for (const input of new Set([...inputs.slice(0, each), ...inputs.slice(-each)])) {
     const stats = await statFile(placeOf(input));
-    const isUntouched = stats?.size === input.size && stats.mtimeMs === input.modifiedMs && stats.ctimeMs < Date.parse(savedAt);
+    const isUntouched =
+      stats?.size === input.size && stats.mtimeMs === input.modifiedMs && stats.ctimeMs < Date.parse(savedAt);
     if (!isUntouched) suspects.push(input);
   }
   return worstState(await checkInputs(suspects, bytes));

@@ -1,17 +1,21 @@
-import type { runsCalls } from '../../contract/calls/runs.ts';
+import { runMapSchema, type runsCalls } from '../../contract/calls/runs.ts';
 import { importBundle, writeBundle } from '../../core/runs/bundle.ts';
 import { compareRuns } from '../../core/runs/compare.ts';
 import { lockingWarnings } from '../../core/runs/disk.ts';
 import { reopen } from '../../core/runs/reopen.ts';
 import { writeReport } from '../../core/runs/report/report.ts';
 import { deviceNames, rerun } from '../../core/runs/rerun.ts';
+import { shownMap } from '../../core/runs/shown-map.ts';
 import { takeSnapshot } from '../../core/runs/snapshot.ts';
 import { RunStore } from '../../core/runs/store.ts';
 import { verifyStore } from '../../core/runs/verify.ts';
+import { registerMap } from '../../core/view/map-sources.ts';
 import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
 // Whatever touches a run's maps is done here, so that they never cross between processes.
 const store = new RunStore();
+
+registerMap('run', { settings: runMapSchema, followsFrame: false, compute: (map) => shownMap(store, map) });
 
 export const runsHandlers: EngineHandlers<typeof runsCalls> = {
   takeSnapshot: async (recipe) => takeSnapshot(await preparer.prepare(recipe)),

@@ -84,7 +84,7 @@ export function runsHandlers(context: MainContext): MainHandlers<typeof runsCall
     },
 
     async relinkRun(id, { signal }) {
-      const [folder] = await dialogs.chooseFiles('folder');
+      const [folder] = await dialogs.chooseFiles({ title: 'Look for the inputs in a folder', folder: true });
       if (folder === undefined) return null;
       const { relinked, notFound } = await relink(store, id, folder, signal);
       return { relinked: relinked.length, notFound: notFound.length };
@@ -101,7 +101,7 @@ export function runsHandlers(context: MainContext): MainHandlers<typeof runsCall
     },
 
     async importBundle() {
-      const [file] = await dialogs.chooseFiles('recipe');
+      const [file] = await dialogs.chooseFiles({ title: 'Import a bundle of runs', extensions: ['fiducial'] });
       return file === undefined ? null : engine.call('readBundle', file);
     },
   };
