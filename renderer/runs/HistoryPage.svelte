@@ -21,10 +21,11 @@
 
 <section aria-label="Run history">
   <div class="row bar">
+    <h2>Runs</h2>
     <div class="row tabs grow" role="group" aria-label="View of the history">
       {#each tabs as tab (tab)}
         <button class="quiet" aria-pressed={history.tab === tab} onclick={() => history.show(tab)}>
-          {tab === 'Runs' ? 'History' : tab}{#if tab === 'Bin' && inBin > 0}<span class="hint">{inBin}</span>{/if}
+          {tab}{#if tab === 'Bin' && inBin > 0}<span class="hint">{inBin}</span>{/if}
         </button>
       {/each}
     </div>
@@ -59,6 +60,12 @@
   .bar {
     padding: 8px 14px;
     border-bottom: 1px solid var(--line);
+  }
+
+  h2 {
+    margin-right: 8px;
+    font-size: 14px;
+    font-weight: 600;
   }
 
   .tabs {

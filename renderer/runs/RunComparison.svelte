@@ -12,17 +12,27 @@
   const notableSigmas = 3;
   const mostPixelsListed = 12;
 
-  const compared = watch(api.compareRuns, () => (history.selected.length === 2 ? (history.selected as [number, number]) : undefined));
-  const shown = (name: string, value: number | null, sigma?: number | null): string => (value === null ? '–' : formatFigure(name, value, sigma));
+  const compared = watch(api.compareRuns, () =>
+    history.selected.length === 2 ? (history.selected as [number, number]) : undefined,
+  );
+  const shown = (name: string, value: number | null, sigma?: number | null): string =>
+    value === null ? '–' : formatFigure(name, value, sigma);
   const listed = ({ count, first }: { count: number; first: [number, number][] }): string =>
-    first.slice(0, mostPixelsListed).map(([row, column]) => `[${row},\u00a0${column}]`).join(' ') + (count > mostPixelsListed ? ' …' : '');
+    first
+      .slice(0, mostPixelsListed)
+      .map(([row, column]) => `[${row},\u00a0${column}]`)
+      .join(' ') + (count > mostPixelsListed ? ' …' : '');
 </script>
 
 <div class="scroll">
   {#if compared.result}
     {const { a, b, same, figures, pixels, maps, settings, warnings } = $derived(compared.result)}
     {#snippet viewDifference(name: string, title: string)}
-      <ViewMapButton {title} signed source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }} />
+      <ViewMapButton
+        {title}
+        signed
+        source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }}
+      />
     {/snippet}
     <Warnings {warnings} />
     <div class="row heading">
@@ -77,14 +87,19 @@
       <table aria-label="Difference maps">
         <thead>
           <tr>
-            {#each ['Map', 'Pixels that differ', 'Mean', 'RMS', 'Largest'] as title (title)}<th scope="col">{title}</th>{/each}
+            {#each ['Map', 'Pixels that differ', 'Mean', 'RMS', 'Largest'] as title (title)}<th scope="col">
+                {title}
+              </th>{/each}
           </tr>
         </thead>
         <tbody>
           {#each maps as { name, differing, mean, rms, largest } (name)}
             <tr>
               <th scope="row">
-                <div class="row">{mapTitle(name)} {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}</div>
+                <div class="row">
+                  {mapTitle(name)}
+                  {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}
+                </div>
               </th>
               {#each [differing, mean, rms, largest] as value, index (index)}<td>{formatNumber(value, 4)}</td>{/each}
             </tr>
@@ -108,7 +123,10 @@
       </table>
     {/if}
   {:else}
-    <p class="hint">{compared.problem ?? (history.selected.length === 2 ? 'Comparing…' : 'Tick two runs in the history to compare them.')}</p>
+    <p class="hint">
+      {compared.problem ??
+        (history.selected.length === 2 ? 'Comparing…' : 'Tick two runs in the history to compare them.')}
+    </p>
   {/if}
 </div>
 

@@ -42,7 +42,10 @@
     {#each ['mask', ...maps] as name (name)}
       <div class="row">
         <span class="grow muted">{mapTitle(name)}</span>
-        <ViewMapButton title="{mapTitle(name)} of run {run.id}" source={{ kind: 'computed', name: 'run', settings: { id, name } }} />
+        <ViewMapButton
+          title="{mapTitle(name)} of run {run.id}"
+          source={{ kind: 'computed', name: 'run', settings: { id, name } }}
+        />
       </div>
     {/each}
   </Section>

@@ -29,7 +29,7 @@
     <table aria-label="Saved runs">
       <thead>
         <tr>
-          <th class="tick" scope="col"><span hidden>Selected</span></th>
+          <td class="tick"></td>
           <th scope="col">Name</th>
           <th class="time" scope="col">Saved</th>
           <th class="detector" scope="col">Detector</th>
@@ -100,7 +100,7 @@
     table-layout: fixed;
   }
 
-  th {
+  thead :is(th, td) {
     position: sticky;
     z-index: 2;
     top: 0;

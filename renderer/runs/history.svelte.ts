@@ -1,6 +1,6 @@
 import type { RunFilter } from '../../electron/contract/runs.ts';
 
-export const tabs = ['Runs', 'Compare', 'Drift', 'Bin'] as const;
+export const tabs = ['History', 'Compare', 'Drift', 'Bin'] as const;
 export const pageSize = 100;
 
 const noFilter = { text: '', detector: '', operator: '', tag: '', since: '', until: '' };
@@ -12,7 +12,7 @@ export function timeOf(local: string): string | undefined {
 
 /** What the history shows. It outlasts a visit to another step. */
 class History {
-  tab = $state<(typeof tabs)[number]>('Runs');
+  tab = $state<(typeof tabs)[number]>('History');
   fields = $state({ ...noFilter });
   /** Ids, in the order in which they were chosen. */
   selected = $state.raw<number[]>([]);

@@ -30,7 +30,7 @@ class Runs {
       workspace.run = { ...run, recipe };
       this.origin = { run, files: recipe.series.files, isBranch: false };
       this.draft = undefined;
-      history.show('Runs');
+      history.show('History');
       history.selected = [run.id];
       warnOf(warnings);
       notices.add('done', `Saved the run “${run.name}”.`);
@@ -96,9 +96,9 @@ class Runs {
     return this.write('Writing the report', () => api.printReport(id));
   }
 
-  importBundle(): Promise<void> {
+  importBundle(file: string | null = null): Promise<void> {
     return this.change('Importing', async () => {
-      const result = await api.importBundle();
+      const result = await api.importBundle(file);
       if (!result) return;
       const { added, present } = result;
       const inBin = present.some(({ deletedAt }) => deletedAt !== null) ? ', or in the bin' : '';
@@ -106,7 +106,7 @@ class Runs {
       notices.add('done', `Imported ${counted(added.length, 'run')}.${others}`);
       workspace.step = 'Runs';
       history.clearFilter();
-      history.show('Runs');
+      history.show('History');
       history.selected = added.map(({ id }) => id);
     });
   }

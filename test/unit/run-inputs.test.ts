@@ -85,7 +85,10 @@ describe('reopening', () => {
     const inputs = smallInputs();
     imageFile('float32', smallShape, (i) => (i === 3 ? NaN : -i), inputs.dark);
     const frames = imageFile('uint16', smallShape, (i) => (i === 5 ? 9 : 0));
-    const { snapshot, open } = await saved({ ...inputs, frames, mask: frames }, { markers: 'none' });
+    const { snapshot, open } = await saved(
+      { ...inputs, frames, mask: frames },
+      { markers: 'none', mask: { file: frames, reading: { flipRows: true } } },
+    );
     const copy = join(scratch(), 'copy.h5');
     renameSync(frames, copy);
     rmSync(inputs.dark);

@@ -14,11 +14,27 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   const columns = shapeG[1];
   const frames = imageFile('uint16', shapeG, (i) => 500 + (i % 97), join(folder, 'frames.h5'));
   const mask = imageFile('uint8', shapeG, (i) => Number(i === 2 * columns + 5), join(folder, 'mask.h5'));
-  const darks = [0, 1].map((warmth) => imageFile('float32', shapeG, (i) => 100 + (warmth * (i % columns)) / 100, join(folder, `dark-${warmth}.h5`)));
+  const darks = [0, 1].map((warmth) =>
+    imageFile('float32', shapeG, (i) => 100 + (warmth * (i % columns)) / 100, join(folder, `dark-${warmth}.h5`)),
+  );
   const poni = (Distance) => ['--poni', textFile('g.poni', poniG({ Distance }))];
-  const first = ['correct', frames, '--device', 'cpu', '--out', join(scratch(), 'out.h5'), '--dark', darks[0], ...poni(0.1)];
-  fiducialJson([...first, '--save', 'Monday', '--tag', 'approved', '--notes', '<img src=x> after the shutdown'], { env });
-  fiducialJson(['runs', 'branch', '1', '--dark', darks[1], '--mask', mask, ...poni(0.1002), '--save', 'Tuesday'], { env });
+  const first = [
+    'correct',
+    frames,
+    '--device',
+    'cpu',
+    '--out',
+    join(scratch(), 'out.h5'),
+    '--dark',
+    darks[0],
+    ...poni(0.1),
+  ];
+  fiducialJson([...first, '--save', 'Monday', '--tag', 'approved', '--notes', '<img src=x> after the shutdown'], {
+    env,
+  });
+  fiducialJson(['runs', 'branch', '1', '--dark', darks[1], '--mask', mask, ...poni(0.1002), '--save', 'Tuesday'], {
+    env,
+  });
 
   const window = await launch({ home });
   const { page, button, field, step, value } = window;
@@ -27,7 +43,9 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   const row = (table, name) => history.getByRole('table', { name: table }).getByRole('row', { name }).getByRole('cell');
   const choose = (name) => history.getByRole('button', { name, exact: true }).click();
   const look = async (name) => {
-    expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    expect(
+      (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html]),
+    ).toEqual([]);
     if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
   };
   await step('Runs');
@@ -93,14 +111,25 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await button('Branch').click();
     await expect(page.getByRole('banner')).toContainText('Not saved');
     await button('Save run').click();
-    for (const [name, text] of Object.entries({ Name: 'Wednesday', Operator: 'night shift', Tags: 'a, b', Notes: 'one\ntwo' })) {
+    for (const [name, text] of Object.entries({
+      Name: 'Wednesday',
+      Operator: 'night shift',
+      Tags: 'a, b',
+      Notes: 'one\ntwo',
+    })) {
       await field(name).fill(text);
     }
     await look('save');
     await button('Save').click();
     await expect(page.getByRole('banner')).toContainText('Saved as “Wednesday”');
     const [third, , monday] = fiducialJson(['runs', 'list'], { env }).runs;
-    expect(third).toMatchObject({ operator: 'night shift', tags: ['a', 'b'], notes: 'one\ntwo', parent: monday.uuid, figures: monday.figures });
+    expect(third).toMatchObject({
+      operator: 'night shift',
+      tags: ['a', 'b'],
+      notes: 'one\ntwo',
+      parent: monday.uuid,
+      figures: monday.figures,
+    });
   });
 
   await test.step('report, bundle, bin and import', async () => {
@@ -108,7 +137,9 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await step('Runs');
     await window.choose('Report…', report);
     await expect(page.getByText(`Wrote ${report}`)).toBeVisible();
-    expect(python('oracle/read_report.py', report)).toMatchObject([{ text: expect.stringMatching(/Branch of\s+Monday/) }]);
+    expect(python('oracle/read_report.py', report)).toMatchObject([
+      { text: expect.stringMatching(/Branch of\s+Monday/) },
+    ]);
     await window.choose('Bundle…', bundle);
     await expect(page.getByText(`Wrote ${bundle}`)).toBeVisible();
 

@@ -67,6 +67,7 @@ export const runsCalls = {
     /** These two give the file that was written. */
     exportBundle: call(ids.min(1), z.string().nullable()),
     printReport: call(id, z.string().nullable()),
-    importBundle: call(nothing, imported.nullable()),
+    /** Asks for the file unless it is given. */
+    importBundle: call(z.string().nullable(), imported.nullable()),
   },
 } satisfies CallGroup;

@@ -2,9 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { MaskLayer } from '../../contract/pixel.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { emptyMask, isShape, plainReading } from '../../contract/recipe/mask.ts';
 import type { CheckedInput } from '../../contract/runs.ts';
 import { splitInput } from '../files/inputs.ts';
 import { makeDirectory, publish, type Output } from '../files/publish.ts';
+import { bitmapOf } from '../masks/compose.ts';
 import { native } from '../native/module.ts';
 import { mapInputs } from '../recipe/map-inputs.ts';
 import { listFiles } from '../series/list-files.ts';
@@ -48,9 +50,13 @@ class Restorer {
     return plane && object && this.writePlane(object.sha256, name, plane);
   }
 
-  importedMask(): Promise<string> {
-    const plane = maskOf(this.found.snapshot).map((layers) => Math.sign(layers & MaskLayer.imported));
-    return this.writePlane(hashBytes(plane), 'mask', plane);
+  /** The settings with the stored layer in place of the mask's file. */
+  async importedMask(settings: Recipe['mask']): Promise<Recipe['mask']> {
+    // What has been grown or inverted once must not be so again, and then only the whole mask will do.
+    const isPlain = settings.shapes.every(isShape);
+    const plane = bitmapOf({ mask: maskOf(this.found.snapshot), layers: isPlain ? MaskLayer.imported : undefined });
+    const file = await this.writePlane(hashBytes(plane), 'mask', plane);
+    return isPlain ? { ...settings, file, reading: plainReading } : { ...emptyMask, file };
   }
 
   private writePlane(sha256: string, name: string, pixels: Plane): Promise<string> {
@@ -143,7 +149,7 @@ export async function reopen(
         maskFile !== undefined && (input.path === maskFile || (hasRole(input, 'mask') && !named.has(input.path))),
     )
   ) {
-    recipe = { ...recipe, mask: { ...recipe.mask, file: await restorer.importedMask() } };
+    recipe = { ...recipe, mask: await restorer.importedMask(recipe.mask) };
     standIns.push('the mask');
   }
 

@@ -3,6 +3,7 @@ import { deflate } from 'node:zlib';
 import { Flag } from '../../contract/pixel.ts';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { correctionOf } from '../correction/request.ts';
+import { bitmapOf } from '../masks/compose.ts';
 import { native } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
 import type { Prepared } from '../recipe/preparer.ts';
@@ -35,9 +36,7 @@ async function correctFirstFrame(prepared: Prepared): Promise<Float32Array> {
 async function errorPixels({ series, validity }: Prepared): Promise<Uint8Array | undefined> {
   const flags = new Uint8Array(series.rows * series.columns);
   if (!(await firstFrameStatistics(series, validity, undefined, flags))?.error) return undefined;
-  const errors = new Uint8Array(flags.length);
-  native.paintMask({ mask: errors, layer: 1, bitmap: flags, bits: Flag.error });
-  return errors;
+  return bitmapOf({ mask: flags, layers: Flag.error });
 }
 
 export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {

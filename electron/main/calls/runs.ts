@@ -100,8 +100,10 @@ export function runsHandlers(context: MainContext): MainHandlers<typeof runsCall
       return writeChosen('Save the report', name, (file) => engine.call('writeReport', { id, file }));
     },
 
-    async importBundle() {
-      const [file] = await dialogs.chooseFiles({ title: 'Import a bundle of runs', extensions: ['fiducial'] });
+    async importBundle(given) {
+      const [file] = given
+        ? [given]
+        : await dialogs.chooseFiles({ title: 'Import a bundle of runs', extensions: ['fiducial'] });
       return file === undefined ? null : engine.call('readBundle', file);
     },
   };
