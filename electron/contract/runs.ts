@@ -49,7 +49,7 @@ export type RunSummary = z.infer<typeof runSummarySchema>;
 
 /** The serial number where there is one, since a beamline may own two detectors of one model. */
 export function detectorLabel(run: Pick<RunSummary, 'detector' | 'serialNumber' | 'shape'>): string {
-  const model = run.detector ?? `${run.shape[0]} × ${run.shape[1]} pixels`;
+  const model = run.detector ?? `Unnamed ${run.shape[0]} × ${run.shape[1]} detector`;
   return run.serialNumber === null || model.includes(run.serialNumber) ? model : `${model}, S/N ${run.serialNumber}`;
 }
 

@@ -122,7 +122,7 @@
   }
 
   .time {
-    width: 130px;
+    width: 144px;
   }
 
   .detector {

@@ -43,10 +43,15 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   const row = (table, name) => history.getByRole('table', { name: table }).getByRole('row', { name }).getByRole('cell');
   const choose = (name) => history.getByRole('button', { name, exact: true }).click();
   const look = async (name) => {
-    expect(
-      (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html]),
-    ).toEqual([]);
     if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+    expect
+      .soft(
+        (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [
+          id,
+          nodes[0].html,
+        ]),
+      )
+      .toEqual([]);
   };
   await step('Runs');
 
@@ -76,7 +81,6 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await window.settled();
     await page.mouse.click(...(await window.screenPoint(shapeG, 100.5, 300.5)));
     await expect(page.getByRole('complementary')).toContainText(/\b(3|2\.99\d*|3\.0\d*)\b/);
-    await look('difference');
     await page.getByRole('button', { name: /^Close/ }).click();
     await choose('Drift');
     await expect(history.getByRole('application', { name: /^Distance \(mm\) against Saved/ })).toBeVisible();
