@@ -114,8 +114,43 @@ class Tiles {
     for (size_t i = 0; i < pixels; ++i) signal[i] = F::linearised(signal[i], linearity);
   }
 
+  // In most tiles, every pixel that the maps do not flag is valid and exact as a float, and one loop does it all.
+  // False if this is no such tile.
+  [[gnu::always_inline]] inline bool correctPlain(const Raw* __restrict raw, size_t start, size_t pixels,
+                                                  float* __restrict value, float* __restrict variance) const {
+    const Correction& c = correction_;
+    const uint8_t* fixed = &c.fixedFlags[start];
+    const float* dark = tileOf<0>(c.dark.data(), start);
+    const float* scale = tileOf<1>(c.scale.data(), start);
+    const float* darkVariance = tileOf<0>(c.darkVariance.data(), start);
+    const float* flatVariance = tileOf<0>(c.flatVariance.data(), start);
+    const auto noise = noise_;
+    const Sample low = rules_.plainLow;
+    const Sample high = rules_.plainHigh;
+    uint flags[kTilePixels];
+#pragma omp simd
+    for (size_t i = 0; i < pixels; ++i) flags[i] = fixed[i];
+    int isPlain = 1;
+#pragma omp simd reduction(& : isPlain)
+    for (size_t i = 0; i < pixels; ++i) {
+      const Sample sample = raw[i];
+      isPlain &= ((sample >= low) & (sample <= high)) | (flags[i] != 0);
+      // Only signed integers become floats in one instruction.
+      const auto counts = F::IS_FLOAT ? static_cast<float>(sample) : static_cast<float>(static_cast<int>(sample));
+      const float signal = F::IS_FLOAT ? F::smallSignalOf(sample, dark[i]) : counts - dark[i];
+      value[i] = F::valueOf(signal, scale[i], flags[i]);
+      variance[i] = F::varianceOf(counts, signal, scale[i], darkVariance[i], flatVariance[i], noise, flags[i]);
+    }
+    return isPlain;
+  }
+
   FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t start, size_t pixels, const SpanOutputs out,
                                        Tally* tally) const {
+    const bool wantsOnlySums = out.value && out.variance && !out.counts && !out.flags && !tally;
+    if (wantsOnlySums && !correction_.convertsJungfrau() && !correction_.linearises() &&
+        correctPlain(raw, start, pixels, out.value, out.variance)) {
+      return;
+    }
     uint flags[kTilePixels];
     float counts[kTilePixels];
     float signal[kTilePixels];

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { newRecipe } from '../../electron/contract/recipe.ts';
+import { emptyMask } from '../../electron/contract/recipe/mask.ts';
 import { readPoni } from '../../electron/core/formats/poni-reader.ts';
 import { native } from '../../electron/core/native/module.ts';
 import { runJob } from '../../electron/core/native/run-job.ts';
@@ -16,7 +17,7 @@ export async function makeWorkload(distinctFrames: number, frames: number) {
   const prepared = await new Preparer().prepare({
     ...newRecipe([dataset('frames')]),
     geometry: readPoni(join(folder, 'geometry.poni')).geometry,
-    mask: { file: dataset('mask'), shapes: [] },
+    mask: { ...emptyMask, file: dataset('mask') },
     dark: { enabled: true, file: dataset('dark'), variance: null },
     flat: { enabled: true, file: dataset('flat'), variance: null },
     solidAngle: { enabled: true, absolute: false },
