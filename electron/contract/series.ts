@@ -59,11 +59,16 @@ export const seriesSummarySchema = z.object({
   /** False while some files of a long series have not been looked at. */
   isChecked: z.boolean(),
   isBeingWritten: z.boolean(),
+  /** Whether its last file was changed a moment ago, so that more may come. */
+  isFresh: z.boolean(),
   simulated: z.boolean(),
   header: headerSchema,
   warnings: z.array(z.string()),
 });
 export type SeriesSummary = z.infer<typeof seriesSummarySchema>;
+
+export const layoutGuessSchema = z.object({ name: z.string(), rows: z.int(), columns: z.int(), dtype: dtypeSchema });
+export type LayoutGuess = z.infer<typeof layoutGuessSchema>;
 
 /** The rules in force, in words, for each class of invalid pixel. */
 export const rulesSchema = z.object({

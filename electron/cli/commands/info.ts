@@ -1,10 +1,16 @@
 import type { Command } from 'commander';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { toFailure } from '../../contract/errors.ts';
 import type { Header } from '../../contract/series.ts';
 import { Preparer } from '../../core/recipe/preparer.ts';
-import { selectFrames } from '../../core/series/series.ts';
+import { catchUp } from '../../core/series/follow.ts';
 import { summarise } from '../../core/series/opener.ts';
+import { selectFrames, type Series } from '../../core/series/series.ts';
+import { numberFrom } from '../option-values.ts';
 import { printResult, table, warn } from '../output.ts';
 import { addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
+
+const followEveryMs = 250;
 
 function headerRows(header: Header): string[][] {
   return Object.entries<Header[keyof Header]>(header).flatMap(([name, entry]) => {
@@ -14,11 +20,36 @@ function headerRows(header: Header): string[][] {
   });
 }
 
+/** Reports each new count of frames, until there has been none for a while. */
+async function follow(series: Series, inputs: string[], quietSeconds: number): Promise<void> {
+  let [reported, lastChange] = [0, Date.now()];
+  let failure: unknown;
+  while (Date.now() - lastChange < quietSeconds * 1000) {
+    if (series.frames !== reported) {
+      console.error(`frames: ${series.frames}`);
+      [reported, lastChange] = [series.frames, Date.now()];
+    }
+    await sleep(followEveryMs);
+    try {
+      failure = undefined;
+      catchUp(series, inputs);
+    } catch (error) {
+      // The writer may be in the middle of a frame.
+      if (toFailure(error).code === 'fault') throw error;
+      failure = error;
+    }
+  }
+  if (failure instanceof Error) throw failure;
+}
+
 export function addInfo(program: Command): void {
-  const command = addSeriesOptions(program.command('info')).description('describe a series and its invalid pixels');
-  command.action(async (files: string[], options: RecipeOptions) => {
+  const command = addSeriesOptions(program.command('info'))
+    .description('describe a series and its invalid pixels')
+    .option('--follow <seconds>', 'count frames as they are written, until none has come for this long', numberFrom(0));
+  command.action(async (files: string[], options: RecipeOptions & { follow?: number }) => {
     const { recipe } = recipeFrom(files, options);
     const { series, survey, rules, warnings: recipeWarnings } = await new Preparer().prepare(recipe);
+    if (options.follow) await follow(series, recipe.series.files, options.follow);
     const { indices, missing } = selectFrames(series, recipe.series.frames);
     const summary = summarise({ series, survey });
     const frames = indices.length + missing.length;
@@ -32,6 +63,7 @@ export function addInfo(program: Command): void {
         ['format', summary.format],
         ['frames', missing.length > 0 ? `${frames}, of which ${missing.length} missing` : frames],
         ['shape', `${summary.rows} rows × ${summary.columns} columns, ${summary.dtype}`],
+        ...(summary.channels ? [['channels', summary.channels.join(', ')]] : []),
         ...(summary.model ? [['catalogue', summary.model]] : []),
         ...headerRows(summary.header),
         ...Object.entries(rules).map(([name, list]) => [name, list.join('; ') || 'no rule']),

@@ -1,5 +1,7 @@
 import { FiducialError } from '../../contract/errors.ts';
-import type { FileBytes } from './file-bytes.ts';
+import type { LayoutGuess } from '../../contract/series.ts';
+import { catalogue } from '../detectors/catalogue.ts';
+import { withBytes, type FileBytes } from './file-bytes.ts';
 import { checkLimits, damaged, describeLayout, frameBytes, rawRun, type Found, type OpenOptions } from './format.ts';
 
 /** Frames whose shape and type the user gives. They must fill the file exactly, which catches most slips. */
@@ -19,4 +21,19 @@ export function openHeaderless(bytes: FileBytes, { shape, dtype, order, offset =
   }
   const run = rawRun(bytes, layout, { offset: offset + skip, count, stride, bigEndian: order === 'big' });
   return { ...layout, format: 'headerless raw', runs: [run] };
+}
+
+const mostGuesses = 12;
+
+/** The layouts of the catalogue's detectors that would fill a file with whole frames, largest first. */
+export function guessLayouts(file: string): { bytes: number; guesses: LayoutGuess[] } {
+  const bytes = withBytes(file, ({ size }) => size);
+  const models = catalogue.filter(({ name }) => !name.includes('binned'));
+  const guesses = models
+    .flatMap(({ name, shape: [rows, columns] }) =>
+      (['uint16', 'int32', 'float32', 'float64'] as const).map((dtype) => ({ name, rows, columns, dtype })),
+    )
+    .filter((guess) => bytes % frameBytes(guess) === 0)
+    .sort((a, b) => frameBytes(b) - frameBytes(a));
+  return { bytes, guesses: guesses.slice(0, mostGuesses) };
 }

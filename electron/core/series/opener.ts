@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { FiducialError } from '../../contract/errors.ts';
 import type { MaskShape, Recipe } from '../../contract/recipe.ts';
 import type { Rules, SeriesSummary } from '../../contract/series.ts';
@@ -44,8 +45,11 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
   return { validity, rules: { masked, ...rules } };
 }
 
+const freshMs = 30_000;
+
 export function summarise({ series, survey }: Pick<OpenedSeries, 'series' | 'survey'>): SeriesSummary {
   const { name, format, frames, rows, columns, dtype, channels, simulated, header, warnings } = series;
+  const lastChange = statSync(series.files.at(-1) ?? '', { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return {
     ...{ name, format, frames, rows, columns, dtype, channels, simulated, header, warnings },
     missingFrames: missingFramesOf(series),
@@ -55,6 +59,7 @@ export function summarise({ series, survey }: Pick<OpenedSeries, 'series' | 'sur
     samples: series.samples ?? (series.levels || dtype === 'uint8' ? 1 : undefined),
     isChecked: isChecked(series),
     isBeingWritten: series.isBeingWritten ?? false,
+    isFresh: !simulated && Date.now() - lastChange < freshMs,
   };
 }
 
