@@ -108,7 +108,7 @@ Bytes bitPlanesOf(std::span<const std::byte> block, size_t elementBytes) {
 }
 
 void bitshuffle(Input& input, BlockCodec codec) {
-  const size_t element = upTo(input, 9);
+  const size_t element = sampleBytes(input);
   const size_t blockBytes = 8 * element * upTo(input, 80);
   const Damage damage(input);
   Bytes plain = rest(input);

@@ -1,4 +1,4 @@
-"""Writes one stack in many file layouts with h5py and tifffile: layouts.py FOLDER."""
+"""Writes one stack in many file layouts with h5py and tifffile: layouts.py FOLDER [DTYPE...]."""
 
 import json
 import sys
@@ -25,6 +25,12 @@ HDF5_LAYOUTS = {
     "gzip-tiles": {"chunks": (2, 16, 50), "compression": "gzip"},
     "bitshuffle": {"chunks": FRAME, **BITSHUFFLE},
     "bitshuffle-small-blocks": {"chunks": FRAME, **hdf5plugin.Bitshuffle(nelems=64, cname="lz4")},
+    "bitshuffle-zstd": {"chunks": FRAME, **hdf5plugin.Bitshuffle(cname="zstd")},
+    "lz4": {"chunks": FRAME, **hdf5plugin.LZ4(nbytes=4096)},
+    "lz4-tiles": {"chunks": (2, 15, 51), "shuffle": True, **hdf5plugin.LZ4()},
+    "lzf": {"chunks": FRAME, "compression": "lzf", "shuffle": True},
+    "lzf-tiles": {"chunks": (2, 15, 51), "compression": "lzf"},
+    "zstd": {"chunks": FRAME, **hdf5plugin.Zstd()},
     "bitshuffle-tiles": {"chunks": (2, 15, 51), **BITSHUFFLE},
 }
 TIFF_LAYOUTS = {
@@ -50,7 +56,7 @@ def make_stack(dtype, shape=SHAPE):
     )
 
 
-def main(folder):
+def main(folder, dtypes):
     written = []
 
     def add(name, stack):
@@ -62,7 +68,7 @@ def main(folder):
         with h5py.File(add(f"{name}.h5", stack), "w", **(file_options or {})) as file:
             file.create_dataset("/entry/data/data", data=stack if stored is None else stored, **options)
 
-    for dtype in DTYPES:
+    for dtype in dtypes:
         stack = make_stack(dtype)
         for name, options in HDF5_LAYOUTS.items():
             hdf5(f"{dtype}-{name}", stack, **options)
@@ -72,6 +78,7 @@ def main(folder):
     stack = make_stack("uint32")
     hdf5("big-endian", stack, stack.astype(">u4"), chunks=FRAME, **BITSHUFFLE)
     hdf5("user-block", stack, file_options={"userblock_size": 1024}, chunks=FRAME, **BITSHUFFLE)
+    hdf5("user-block-contiguous", stack, file_options={"userblock_size": 1024})
     hdf5("one-channel", stack, stack[:, None], chunks=(1, *FRAME), **BITSHUFFLE)
     hdf5("two-axes", stack[:1], stack[0], chunks=SHAPE[1:], **BITSHUFFLE)
     hdf5("a name with spaces, é and 名", stack)
@@ -84,4 +91,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:] or DTYPES)

@@ -2,10 +2,19 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { catalogue } from '../../electron/core/detectors/catalogue.ts';
+import { gapRectangles } from '../../electron/core/detectors/gaps.ts';
+import { cornersOutsideDisc } from '../../electron/core/formats/mar345.ts';
+import { composeMask, flattenMask } from '../../electron/core/masks/compose.ts';
+import singleSensors from '../../resources/single-sensor-detectors.json' with { type: 'json' };
 import { openSeries } from '../../electron/core/series/series.ts';
 import { readAll } from '../support/frames.ts';
 import { real, realData, scratch } from '../support/paths.ts';
-import { ask, python } from '../support/python.ts';
+import { python } from '../support/python.ts';
+import { classify } from '../support/series.ts';
+
+const sha256Of = (pixels) => createHash('sha256').update(pixels).digest('hex');
+const valuesOf = (header) => Object.fromEntries(Object.entries(header).map(([name, entry]) => [name, entry?.value]));
 
 describe('files written by h5py and tifffile', () => {
   const folder = scratch();
@@ -18,41 +27,78 @@ describe('files written by h5py and tifffile', () => {
   });
 });
 
+describe("files in the detectors' formats, against fabio", () => {
+  const folder = scratch();
+  it.for(python('oracle/detector_files.py', folder))('$name', async ({ name, expected, dtype, shape }) => {
+    const series = openSeries([join(folder, name)]);
+    expect([series.dtype, series.frames, series.rows, series.columns, series.warnings]).toEqual([dtype, ...shape, []]);
+    expect(Buffer.from((await readAll(series)).buffer).equals(readFileSync(join(folder, expected)))).toBe(true);
+  });
+
+  it("reads EDF's geometry and dummy, and a CIF loop's wavelength", async () => {
+    const { series, statistics } = await classify(join(folder, 'saxs.edf'));
+    expect(valuesOf(series.header)).toMatchObject({
+      pixelWidth: 1e-4,
+      pixelHeight: 2e-4,
+      wavelength: 1e-10,
+      distance: 1.5,
+      beamColumn: 20.5,
+    });
+    expect(statistics).toMatchObject({ valid: 2, error: 2 });
+    expect(openSeries([join(folder, 'plain.cbf')]).header.wavelength.value).toBe(0.98e-10);
+  });
+
+  it('gives one type to Bruker frames that were stored in different widths', () => {
+    expect(openSeries(['86-200.0001', '86-60000.0001'].map((name) => join(folder, name))).dtype).toBe('uint32');
+  });
+});
+
+describe('the catalogue, against pyFAI', () => {
+  it("has its single sensors' sizes, its Lambda and JUNGFRAU gaps, and its mar345 disc", async () => {
+    const sensors = singleSensors.flatMap(({ models }) => models).filter(({ pyfaiName }) => pyfaiName);
+    const modular = catalogue.filter(
+      ({ family, pyfaiNames }) => !/EIGER|PILATUS/.test(family) && pyfaiNames.length > 0,
+    );
+    const theirs = python(
+      'oracle/pyfai_detectors.py',
+      ...sensors.map(({ pyfaiName }) => pyfaiName),
+      ...modular.map(({ pyfaiNames }) => pyfaiNames[0]),
+    );
+    for (const { pyfaiName, shape, pixelSize } of sensors)
+      expect(theirs[pyfaiName]).toMatchObject({ shape, pixelSize });
+    for (const model of modular) {
+      const mask = composeMask(model.shape, [{ layer: 'gaps', shapes: gapRectangles(model) }]);
+      expect(theirs[model.pyfaiNames[0]]).toEqual({
+        shape: model.shape,
+        pixelSize: model.pixelSize,
+        mask: sha256Of(flattenMask(mask)),
+      });
+    }
+    expect(sha256Of(cornersOutsideDisc(3450).runs[0].source.frames)).toBe(theirs.Mar345.mask);
+  });
+});
+
 describe.skipIf(!realData)('real files, against fabio and h5py', () => {
-  it.for([
-    ['pilatus1m-ceo2/CeO2_Pilatus1M.tif'],
-    ['masks/test.mask'],
-    ['masks/face.msk'],
-    ['masks/face.edf.bz2'],
-    ['masks/fit2d_click.msk'],
-    ['masks/fit2d_click.edf.bz2'],
-    ['bruker-ceo2/powCeO2_00.sfrm'],
-    ['bruker-ceo2/powCeO2_01.sfrm'],
-    ['adsc-agbh/AgBe_Quantum.img'],
-    ['mar345-agbh/agbe_60sec_006.mar1200'],
-    ['pilatus1m-agbh-edf/AgB_10s_lo_1m.edf'],
-    ['dark-flat-edf/dark.edf'],
-    ['dark-flat-edf/data.edf'],
-    ['dark-flat-edf/flat.edf'],
-    ['cbf/in16c_010001.cbf'],
-    ['cbf/phi_scan_001.cbf'],
-    ['formats/Cr8F8140k103.0026'],
-    ['formats/F2K_Seb_Lyso0675.edf.bz2'],
-    ['formats/GE_aSI_detector_image_1529.bz2'],
-    ['formats/corkcont2_H_0089.mccd.bz2'],
-    ['formats/example.mar2300'],
-    ['formats/run2_1_00148.cbf.bz2'],
-    ['pilatus2m-ceo2/ceria_50x30_740mm_000005_Pilatus2M.hdf5', '/imageseries/images'],
-    ['eiger-lab6-tilt/LaB6_Normal_0042.hdf', '/entry/data/data'],
-    ['eiger-lab6-tilt/LaB6_tilt5comb_0047.hdf', '/entry/data/data'],
-    ['eiger-bslz4/ANSTOtest_303_data_000001.h5', '/entry/data/data'],
-    ['eiger-assembled/example_1_master.h5', '/entry/data/data_000001'],
-    ['lambda-nxs/testasapo1_1009_00002_m1_part00000.nxs', '/entry/instrument/detector/data'],
-  ])('%s', async ([file, ...dataset]) => {
-    const series = openSeries([real(file)]);
+  it.for(realData ? python('oracle/real_digests.py', realData) : [])('$input', async ({ input, ...expected }) => {
+    const series = openSeries([input]);
     const pixels = await readAll(series);
-    const sha256 = createHash('sha256').update(pixels).digest('hex');
-    expect({ dtype: series.dtype, size: pixels.length, sha256 }).toEqual(ask('digest', real(file), ...dataset));
+    expect({ dtype: series.dtype, size: pixels.length, sha256: sha256Of(pixels) }).toEqual(expected);
+  });
+
+  it.for([
+    [
+      'bruker-ceo2/powCeO2_00.sfrm',
+      { wavelength: 0.71073e-10, distance: 0.09910014, beamRow: 516.3337, pixelWidth: 135.3e-6 },
+    ],
+    ['adsc-agbh/AgBe_Quantum.img', { wavelength: 1.6083e-10, distance: 0.8, pixelWidth: 70.7e-6, exposure: 5 }],
+    ['formats/example.mar2300', { wavelength: 1.08e-10, distance: 0.24, pixelWidth: 150e-6, beamRow: 1150 }],
+    ['formats/corkcont2_H_0089.mccd.bz2', { wavelength: 1.03318e-10, pixelWidth: 79.092e-6, beamColumn: 1043.089 }],
+    ['cbf/in16c_010001.cbf', { wavelength: 1.542e-10, distance: 0.04, beamRow: 308, sensorThickness: 320e-6 }],
+    ['eiger-lab6-tilt/LaB6_Normal_0042.hdf', { wavelength: 0.590401e-10, pixelWidth: 75e-6, distance: 0.4142864 }],
+    ['pilatus1m-agbh-edf/AgB_10s_lo_1m.edf', { pixelWidth: 172e-6, exposure: 10 }],
+  ])('reads the header of %s', ([file, expected]) => {
+    const { header } = openSeries([real(file)]);
+    for (const [name, value] of Object.entries(expected)) expect(header[name]?.value / value, name).toBeCloseTo(1, 5);
   });
 
   it('reads the PILATUS header', () => {

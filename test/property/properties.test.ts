@@ -1,6 +1,4 @@
 import fc from 'fast-check';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseDecimal } from '../../electron/contract/decimal.ts';
 import { toFailure } from '../../electron/contract/errors.ts';
@@ -9,12 +7,8 @@ import { formatPoni } from '../../electron/core/formats/poni-writer.ts';
 import { placementOf, pointOfRay, twoThetaAt } from '../../electron/core/geometry/placement.ts';
 import { composeMask } from '../../electron/core/masks/compose.ts';
 import { native } from '../../electron/core/native/module.ts';
-import { openSeries } from '../../electron/core/series/series.ts';
 import { holds } from '../../renderer/mask/shape-editing.ts';
 import { poniG, shapeG } from '../support/fixtures.ts';
-import { readAll } from '../support/frames.ts';
-import { scratch } from '../support/paths.ts';
-import { python } from '../support/python.ts';
 
 fc.configureGlobal({ seed: 20261225, numRuns: 300 });
 
@@ -113,30 +107,4 @@ it('shapes that share an edge through pixel centres neither overlap nor leave a 
     });
   };
   expect(count([0, 0], [8, 8], [8, 0]) + count([0, 0], [0, 8], [8, 8])).toBe(64);
-});
-
-it('a bitshuffle chunk with garbled bytes is read or refused, and is never a fault', async () => {
-  const folder = scratch();
-  python('oracle/layouts.py', folder);
-  const original = readFileSync(join(folder, 'uint32-bitshuffle.h5'));
-  // The chunk's header: 35108 bytes in blocks of 8192.
-  const start = original.indexOf(Buffer.from('000000000000892400002000', 'hex'));
-  expect(start).toBeGreaterThan(0);
-  const offsets = fc.oneof(fc.nat(20), fc.nat(10_000));
-  let refused = 0;
-  await fc.assert(
-    fc.asyncProperty(fc.array(fc.tuple(offsets, fc.nat(255)), { minLength: 1, maxLength: 4 }), async (changes) => {
-      const garbled = Buffer.from(original);
-      for (const [offset, byte] of changes) garbled[start + offset] = byte;
-      writeFileSync(join(folder, 'garbled.h5'), garbled);
-      await readAll(openSeries([join(folder, 'garbled.h5')])).catch((error) => {
-        expect(toFailure(error)).toMatchObject({
-          code: 'unreadable-file',
-          message: expect.stringContaining('frame 0'),
-        });
-        refused++;
-      });
-    }),
-  );
-  expect(refused).toBeGreaterThan(100);
 });

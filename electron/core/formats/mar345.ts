@@ -8,7 +8,7 @@ const headerBytes = 4096;
 const mark = 1234;
 
 /** The scanner reads a disc, and writes zeros around it. */
-function corners(size: number): OwnMask {
+export function cornersOutsideDisc(size: number): OwnMask {
   const pixels = new Uint8Array(size * size).fill(1);
   const radius = size / 2;
   for (let row = 0; row < size; row++) {
@@ -67,7 +67,7 @@ export const mar345: Format = {
       ...layout,
       runs,
       header: headerOf(word, bytes.text(64, headerBytes - 64)),
-      ownMasks: layout.rows === layout.columns && role === 'series' ? [corners(layout.rows)] : [],
+      ownMasks: layout.rows === layout.columns && role === 'series' ? [cornersOutsideDisc(layout.rows)] : [],
     };
   },
 };

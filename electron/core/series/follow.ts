@@ -51,7 +51,7 @@ export function catchUp(series: Series, inputs: string[]): void {
 /** Checks every file of a series, in slices short enough for other calls to be answered between them. */
 export async function checkGradually(series: Series, { signal, onProgress }: JobOptions): Promise<void> {
   const sliceMs = 40;
-  for (let runsAtOnce = 16; ; ) {
+  for (let runsAtOnce = 16; ;) {
     signal?.throwIfAborted();
     const at = series.runs.findIndex(isUnchecked);
     if (at < 0) return;

@@ -1,0 +1,44 @@
+"""What fabio, h5py or NumPy read from each real file: real_digests.py FOLDER."""
+
+import contextlib
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import fabio
+import h5py
+import hdf5plugin  # noqa: F401 (registers the filters)
+import numpy as np
+
+DATASETS = {".hdf5": "imageseries/images", ".nxs": "entry/instrument/detector/data"}
+
+
+def read(path):
+    """The input that names a file's frames, and those frames. Nothing for a file that holds none."""
+    if path.suffix in (".md", ".poni", ".spline") or str(path).endswith("eiger-bslz4/example_1_master.h5"):
+        return None
+    if path.suffix == ".bin":
+        dtype = "uint16" if "raw" in path.name else "float32"
+        return f"{path}::shape=512x1024,dtype={dtype}", np.fromfile(path, dtype)
+    if path.suffix in (".raw", ".json"):
+        record = np.dtype([("header", "V112"), ("pixels", "<u2", 512 * 1024)])
+        files = [path] if path.suffix == ".raw" else sorted(path.parent.glob("*.raw"))
+        return path, np.concatenate([np.fromfile(file, record)["pixels"] for file in files])
+    if h5py.is_hdf5(path):
+        usual = "entry/data/data_000001" if "master" in path.name else "entry/data/data"
+        with h5py.File(path) as file:
+            return path, file[DATASETS.get(path.suffix, usual)][()]
+    return path, fabio.open(str(path)).data
+
+
+def digest(name, array):
+    sha256 = hashlib.sha256(np.ascontiguousarray(array)).hexdigest()
+    return {"input": str(name), "dtype": array.dtype.name, "size": array.size, "sha256": sha256}
+
+
+if __name__ == "__main__":
+    with contextlib.redirect_stdout(sys.stderr):
+        found = (read(path) for path in sorted(Path(sys.argv[1]).glob("*/*")) if path.is_file())
+        digests = [digest(*each) for each in found if each]
+    json.dump(digests, sys.stdout)

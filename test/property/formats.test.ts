@@ -1,0 +1,134 @@
+import fc from 'fast-check';
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { toFailure } from '../../electron/contract/errors.ts';
+import { withReadOptions } from '../../electron/contract/read-options.ts';
+import { splitInput } from '../../electron/core/files/inputs.ts';
+import { openSeries } from '../../electron/core/series/series.ts';
+import { readAll } from '../support/frames.ts';
+import { scratch } from '../support/paths.ts';
+import { python } from '../support/python.ts';
+
+fc.configureGlobal({ seed: 20261225, numRuns: 100 });
+
+const folder = scratch();
+python('oracle/detector_files.py', folder);
+python('oracle/layouts.py', folder, 'uint16');
+
+/** The pixels of a file with these bytes, or the refusal. Anything else fails the test. */
+async function outcome(bytes: Uint8Array, options = '') {
+  const file = join(folder, 'changed');
+  writeFileSync(file, bytes);
+  try {
+    return await readAll(openSeries([file + options]));
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    expect(code, message).toMatch(/^(unreadable-file|unsupported-file|shape-mismatch|ambiguous-dataset)$/);
+    expect(message).toContain('changed');
+    return 'refused';
+  }
+}
+
+const samples = [
+  ...['int32.edf', 'big-GzipCompression.edf', 'wide.cbf', 'plain.cbf', '86-10000000.0001', '100-10000000.sfrm'],
+  ...['10000000.mar2300', 'big.img', '33.msk', 'two.ge', 'big.npy', 'fortran.npy', 'deep.png', 'deep.tif'],
+  ...['wide.cbf.gz', 'big.npy.bz2'],
+];
+
+describe.for(samples)('%s', (name) => {
+  const original = readFileSync(join(folder, name));
+
+  it('when cut short is refused, unless only padding was lost', async () => {
+    const whole = await outcome(original);
+    expect(whole).not.toBe('refused');
+    const ends = fc.oneof(
+      fc.nat(original.length - 1),
+      fc.nat(99).map((lost) => original.length - 1 - lost),
+    );
+    await fc.assert(
+      fc.asyncProperty(ends, async (end) => {
+        const read = await outcome(original.subarray(0, end));
+        expect(read === 'refused' || Buffer.from(read.buffer).equals(Buffer.from(whole.buffer))).toBe(true);
+      }),
+      { numRuns: 40 },
+    );
+  });
+
+  it('when garbled is read or refused, and is never a fault', async () => {
+    const offsets = fc.oneof(fc.nat(40), fc.nat(700), fc.nat(4200), fc.nat(original.length));
+    const bytes = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('-9. \xff\0', 'latin1')));
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(offsets, bytes), { minLength: 1, maxLength: 6 }), async (changes) => {
+        const garbled = Buffer.from(original);
+        for (const [offset, byte] of changes) garbled[offset % garbled.length] = byte;
+        await outcome(garbled);
+      }),
+    );
+  });
+});
+
+it.for(['gzip', 'lz4', 'lzf', 'zstd', 'bitshuffle', 'bitshuffle-zstd', 'lz4-tiles', 'lzf-tiles'])(
+  'HDF5 chunks in %s with garbled bytes are read or refused, and are never a fault',
+  async (codec) => {
+    const original = readFileSync(join(folder, `uint16-${codec}.h5`));
+    let refused = 0;
+    // The chunks come last in the file.
+    const changes = fc.array(fc.tuple(fc.nat(8000), fc.nat(255)), { minLength: 4, maxLength: 12 });
+    await fc.assert(
+      fc.asyncProperty(changes, async (some) => {
+        const garbled = Buffer.from(original);
+        for (const [fromEnd, byte] of some) garbled[garbled.length - 1 - fromEnd] = byte;
+        if ((await outcome(garbled)) === 'refused') refused++;
+      }),
+      { numRuns: 50 },
+    );
+    expect(refused).toBeGreaterThan(0);
+  },
+);
+
+it('CBF keeps any 64-bit values at any pixel count, and one changed byte is noticed', async () => {
+  const values = fc.array(
+    fc.oneof(...[8, 16, 32, 62].map((bits) => fc.bigInt(-(2n ** BigInt(bits - 1)), 2n ** BigInt(bits - 1)))),
+    { minLength: 1, maxLength: 70 },
+  );
+  await fc.assert(
+    fc.asyncProperty(values, fc.nat(), async (pixels, place) => {
+      const data = Buffer.concat(
+        pixels.flatMap((value, i) => {
+          const step = value - (pixels[i - 1] ?? 0n);
+          const widths = [1, 2, 4, 8].map((bytes) => ({ bytes, escape: -(2n ** BigInt(8 * bytes - 1)) }));
+          const last = widths.findIndex(({ escape }) => step > escape && step < -escape);
+          return widths
+            .slice(0, last + 1)
+            .map(({ bytes, escape }, n) => Buffer.from(BigInt64Array.of(n < last ? escape : step).buffer, 0, bytes));
+        }),
+      );
+      const header = Buffer.from(
+        '###CBF\n--CIF-BINARY-FORMAT-SECTION--\nconversions="x-CBF_BYTE_OFFSET"\n' +
+          `X-Binary-Size: ${data.length}\nX-Binary-Element-Type: "signed 64-bit integer"\n` +
+          `Content-MD5: ${createHash('md5').update(data).digest('base64')}\n` +
+          `X-Binary-Size-Fastest-Dimension: ${pixels.length}\nX-Binary-Size-Second-Dimension: 1\n\n\x0c\x1a\x04\xd5`,
+        'latin1',
+      );
+      expect([...(await outcome(Buffer.concat([header, data])))]).toEqual(pixels);
+      data[place % data.length] ^= 1;
+      expect(await outcome(Buffer.concat([header, data]))).toBe('refused');
+    }),
+  );
+});
+
+it('an input gives back the file, dataset and options that it was made of', () => {
+  const name = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !/[:/]/.test(text));
+  const options = fc.record(
+    { offset: fc.nat(), channel: fc.nat(), component: fc.constant('red') },
+    { requiredKeys: ['offset'], noNullPrototype: true },
+  );
+  fc.assert(
+    fc.property(name, name, options, (file, dataset, given) => {
+      const input = withReadOptions(`/absent/${file}::/${dataset}`, given);
+      expect(splitInput(input)).toEqual({ file: `/absent/${file}`, dataset: `/${dataset}`, options: given });
+    }),
+  );
+});

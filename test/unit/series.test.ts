@@ -1,0 +1,180 @@
+import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { arrayTypes } from '../../electron/core/native/file-types.ts';
+import { readJson, readText } from '../../electron/core/files/text.ts';
+import { native } from '../../electron/core/native/module.ts';
+import { runJob } from '../../electron/core/native/run-job.ts';
+import { catchUp } from '../../electron/core/series/follow.ts';
+import { isChecked, missingFramesOf, openSeries, readLike, selectFrames } from '../../electron/core/series/series.ts';
+import { fiducial, fiducialJson } from '../support/cli.ts';
+import { textFile } from '../support/fixtures.ts';
+import { readAll } from '../support/frames.ts';
+import { scratch } from '../support/paths.ts';
+import { classify, edfOf, firstPixels, rawInput } from '../support/series.ts';
+
+describe('markers are classified before any conversion', () => {
+  it.for([
+    ['uint32', [4294967295, 4294967294], { error: 2 }],
+    ['int32', [-1, -2], { error: 2 }],
+    ['int64', [-(2n ** 63n), 2n ** 63n - 1n], { error: 1, saturated: 1 }],
+    ['float64', [NaN, Infinity], { error: 1, saturated: 1 }],
+  ])('%s', async ([dtype, markers, classes]) => {
+    const pixels = new arrayTypes[dtype](16).fill(dtype === 'int64' ? 10n : 10);
+    pixels.set(markers, 5);
+    const { statistics } = await classify(rawInput(pixels, dtype, [4, 4]));
+    expect({ ...statistics, sum: Number(statistics.sum) }).toMatchObject({ valid: 14, sum: 140, max: 10, ...classes });
+  });
+
+  it.for([
+    ['shifted', -128, 126],
+    ['centred', -0.5, Math.fround(254 / 255 - 0.5)],
+  ])('also in a component that is %s', async ([levels, min, max]) => {
+    const input = `${rawInput(Uint8Array.of(0, 7, 8, 254, 255), 'uint8', [1, 5])},levels=${levels}`;
+    const { statistics } = await classify(input, { dummy: { enabled: true, value: 7, delta: 0 } });
+    expect(statistics).toMatchObject({ valid: 3, error: 1, saturated: 1, min, max });
+  });
+});
+
+describe('the choice of detector', () => {
+  const eiger2 = rawInput(new Uint8Array(2162 * 2068).fill(1), 'uint8', [2162, 2068]);
+
+  it('is refused where the generation is wrong, and the right one is offered', async () => {
+    const { status, stderr } = fiducial(['info', eiger2, '--detector', 'Eiger 4M']);
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/2162 × 2068.*EIGER 4M has 2167 × 2070.*EIGER2 4M/);
+    const { statistics, series } = await classify(eiger2, {}, 'eiger2_4m');
+    expect([statistics.valid, series.header.pixelWidth.value]).toEqual([8 * 512 * 1028, 75e-6]);
+  });
+
+  it('may be a custom one, whose modules have to add up', () => {
+    const [file] = rawInput(new Uint8Array(7 * 10).fill(1), 'uint8', [7, 10]).split('::');
+    const args = [file, '--raw-shape', '7,10', '--raw-dtype', 'uint8', '--modules', '3,4', '--module-gaps'];
+    const out = join(scratch(), 'out.h5');
+    expect(fiducialJson(['correct', ...args, '1,2', '--device', 'cpu', '--out', out]).frames[0].valid).toBe(48);
+    expect(fiducial(['info', ...args, '1,1']).stderr).toMatch(/do not add up to its 7 × 10/);
+  });
+});
+
+describe('a folder of many files', () => {
+  function folderOf(count: number) {
+    const folder = join(scratch());
+    const path = (number: number) => join(folder, `кадр ${number}.edf`);
+    for (let number = 0; number < count; number++) writeFileSync(path(number), edfOf([number % 251, 0]));
+    return { folder, path, open: () => openSeries([folder], 'series', { lazily: true }) };
+  }
+
+  it('is read in numeric order with few files open', async () => {
+    const series = folderOf(1500).open();
+    const before = readdirSync('/proc/self/fd').length;
+    let most = 0;
+    const watch = setInterval(() => (most = Math.max(most, readdirSync('/proc/self/fd').length)), 1);
+    const into = new Uint8Array(3000);
+    await runJob(native.readFrames, { plan: selectFrames(series, null).plan, into });
+    clearInterval(watch);
+    expect([...into.filter((_, i) => i % 2 === 0)]).toEqual(Array.from({ length: 1500 }, (_, i) => i % 251));
+    expect(most).toBeLessThan(before + 2 * native.threadCount + 8);
+  });
+
+  it('opens at once, and refuses a file of another shape before any job', () => {
+    const { path, open } = folderOf(100);
+    writeFileSync(path(70), edfOf([1, 2, 3]));
+    const series = open();
+    expect([series.frames, isChecked(series)]).toEqual([100, false]);
+    expect(() => selectFrames(series, { start: 80, end: 81 })).toThrow(/кадр 70\.edf: is 1 × 3 uint8/);
+  });
+
+  it('counts the frames of a file that holds more than the others', async () => {
+    const { path, open } = folderOf(100);
+    writeFileSync(path(1), Buffer.concat([edfOf([200, 0]), edfOf([201, 0])]));
+    const series = open();
+    expect((await firstPixels(series)).slice(0, 4)).toEqual([0, 200, 201, 2]);
+    expect(series.frames).toBe(101);
+  });
+
+  it('names a number that is absent, and grows by whole files only', () => {
+    const { folder, path, open } = folderOf(9);
+    rmSync(path(4));
+    const series = open();
+    expect(series.warnings).toEqual([expect.stringMatching(/кадр 4\.edf: is absent/)]);
+    writeFileSync(path(9), edfOf([9, 0]));
+    writeFileSync(path(10), edfOf([10, 0]).subarray(0, 513));
+    catchUp(series, [folder]);
+    expect(series.frames).toBe(9);
+  });
+});
+
+describe('slsDetector files', () => {
+  /** Two ports side by side, whose pixels hold 100 times the frame, 10 times the column, and the row. */
+  function acquisition(detector: string, packetsOf = (_frame: number, _port: number) => 4) {
+    const folder = scratch();
+    const data = (port: number, file: number) => join(folder, `run_d${port}_f${file}_3.raw`);
+    const frameOf = (frame: number, port: number) => {
+      const header = Buffer.alloc(112);
+      header.writeUInt32LE(frame + 1, 0);
+      header.writeUInt32LE(packetsOf(frame, port), 12);
+      header.writeUInt16LE(1 - port, 36);
+      const pixels = Uint16Array.from([0, 0, 1, 1], (row) => 100 * frame + 10 * (1 - port) + row);
+      return Buffer.concat([header, Buffer.from(pixels.buffer)]);
+    };
+    for (const port of [0, 1]) {
+      [[0, 1], [2, 3], [4]].forEach((frames, file) => {
+        writeFileSync(data(port, file), Buffer.concat(frames.map((frame) => frameOf(frame, port))));
+      });
+    }
+    const keys = { 'Detector Type': detector, Geometry: { x: 2, y: 1 }, Pixels: { x: 2, y: 2 }, 'Image Size': 8 };
+    const text = JSON.stringify({ ...keys, 'Max Frames Per File': 2, 'Frames in File': 5, 'Exposure Time': '2,5ms' });
+    return { folder, data, master: textFile('run_master_3.json', `\ufeff${text}`, folder) };
+  }
+
+  it('are assembled by the places in their headers, from a master, a folder or the data files', async () => {
+    const { master, folder, data } = acquisition('Moench');
+    for (const inputs of [[master], [folder], [0, 1].flatMap((port) => [0, 1, 2].map((file) => data(port, file)))]) {
+      const series = openSeries(inputs);
+      expect([...(await readAll(series))].slice(32)).toEqual([400, 400, 410, 410, 401, 401, 411, 411]);
+      expect([series.frames, series.header.exposure.value]).toEqual([5, 0.0025]);
+    }
+    expect((await readAll(openSeries([acquisition('Eiger').master])))[0]).toBe(1);
+  });
+
+  it('lose the frames of an absent file and those with lost packets, and are refused when cut short', () => {
+    const { master, data } = acquisition('Moench', (frame, port) => (frame === 1 && port === 1 ? 3 : 4));
+    rmSync(data(1, 1));
+    const series = openSeries([master]);
+    expect(missingFramesOf(series)).toEqual([1, 2, 3]);
+    expect(series.warnings.join()).toMatch(/run_d1_f0_3\.raw: packets were lost.*run_d1_f1_3\.raw.*missing/);
+    truncateSync(data(0, 2), 115);
+    expect(() => openSeries([master])).toThrow(/run_d0_f2_3\.raw: is cut short/);
+  });
+});
+
+describe('inputs', () => {
+  it('that are headerless must fill their file, and name what they lack', () => {
+    const [file] = rawInput(new Uint8Array(12), 'uint8', [3, 4]).split('::');
+    expect(() => openSeries([`${file}::shape=5x1,dtype=uint16`])).toThrow(/12 bytes are no whole number of 5 × 1/);
+    expect(() => openSeries([`${file}::shape=3x4`])).toThrow(/both a shape and a type/);
+    expect(() => openSeries([`${file}::shape=3x4,dtype=int7`])).toThrow(/dtype: Invalid option/);
+    expect(() => openSeries([`${file}::shape=99999x99999,dtype=int8`])).toThrow(/limit/);
+  });
+
+  it("of a dark take the series' component and levels, and those of a flat keep their zero", () => {
+    const series = { source: '/a.png::component=red,levels=shifted' };
+    expect(readLike(series, '/d.h5::/x', 'dark')).toBe('/d.h5::/x::component=red,levels=shifted');
+    expect(readLike(series, '/f.png::component=blue', 'flat')).toBe('/f.png::component=blue');
+  });
+
+  it('of text are read as Windows and old Macs save them', () => {
+    const utf16 = Buffer.from('\ufeffÅ\r\nb\rc', 'utf16le');
+    for (const bytes of [utf16, Buffer.from(utf16).swap16(), Buffer.from('\ufeffÅ\r\nb\rc')]) {
+      expect(readText(textFile('a.txt', bytes), 'text')).toBe('Å\nb\nc');
+    }
+  });
+
+  it.for([
+    ['{\n"a": 1,\n"b": 0,5\n}', /line 3.*decimal point/],
+    ['{\r\n"a": True,\r\n"b": 2}', /line 2.*True/],
+    ['{\n"a": [1,\n2', /line 3/],
+  ])('of malformed JSON have their line named', ([text, message]) => {
+    expect(() => readJson(textFile('a.json', text), 'a recipe')).toThrow(message);
+  });
+});
