@@ -56,6 +56,8 @@ export const seriesSummarySchema = z.object({
   /** The interleaved samples of a pixel, in frames of bytes. */
   samples: z.int().optional(),
   channels: z.array(z.string()).optional(),
+  /** Absent where all channels are read in turn. */
+  channel: z.int().optional(),
   /** False while some files of a long series have not been looked at. */
   isChecked: z.boolean(),
   isBeingWritten: z.boolean(),

@@ -37,8 +37,17 @@
 {#if rows.length > 0}
   <dl>
     {#each rows as { name, source, text } (name)}<dt>{name}</dt>
-      <dd title="From {source}">{text}</dd>{/each}
+      <dd>{text}</dd>
+      <dd class="source hint clip" title={source}>{source}</dd>{/each}
   </dl>
 {:else}
   <p class="hint">The file says nothing about its detector.</p>
 {/if}
+
+<style>
+  .source {
+    grid-column: 1 / -1;
+    margin-top: -4px;
+    font-size: 11px;
+  }
+</style>

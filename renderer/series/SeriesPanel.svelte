@@ -8,14 +8,17 @@
   import Warnings from '../common/Warnings.svelte';
   import { display } from '../viewer/display.svelte.ts';
   import { workspace, type Work } from '../workspace/workspace.svelte.ts';
+  import DetectorSection from './DetectorSection.svelte';
   import HeaderValues from './HeaderValues.svelte';
   import { chooseFolder, chooseFrames, hasEdits } from './open.ts';
+  import RangeSection from './RangeSection.svelte';
+  import ReadingSection from './ReadingSection.svelte';
+  import { following } from './upkeep.svelte.ts';
 
   const { series, recipe }: Work = $props();
 
   const classes = ['masked', 'error', 'saturated'] as const;
-  const shown = $derived(display.picture.answer);
-  const range = $derived(recipe.series.frames);
+  const shown = $derived(display.report);
 </script>
 
 <Section title="Frames">
@@ -30,22 +33,30 @@
         ? `, ${series.missingFrames.length} without data`
         : ''}
     </dd>
-    {#if range}<dt>Exported</dt>
-      <dd>frames {range.start} to {(range.end ?? series.frames) - 1}</dd>{/if}
     <dt>Shape</dt>
     <dd>{counted(series.rows, 'row')} × {counted(series.columns, 'column')}</dd>
     <dt>Type</dt>
-    <dd>{series.dtype}</dd>
+    <dd>{series.dtype}, {series.format}</dd>
   </dl>
+  <label class="row">
+    <span class="grow muted">Follow new frames</span>
+    <input type="checkbox" role="switch" bind:checked={following.isOn} />
+  </label>
+  {#if following.isOn && following.problem}<p class="hint wrap">Waiting. {following.problem}</p>{/if}
   {#if hasEdits(recipe)}
-    <button onclick={() => workspace.edit(newRecipe(recipe.series.files))}>Clear mask, geometry and corrections</button>
+    <button onclick={() => workspace.edit({ ...newRecipe(recipe.series.files), series: recipe.series })}>
+      Clear mask, geometry and corrections
+    </button>
   {/if}
 </Section>
 <Warnings warnings={series.warnings} />
+<ReadingSection {series} {recipe} />
+<DetectorSection {series} {recipe} />
+{#if series.frames > 1}<RangeSection {series} {recipe} />{/if}
 
 {#if shown}
-  {const { statistics, rules } = $derived(shown.result.report)}
-  <Section title="Raw counts of frame {shown.request.frame}">
+  {const { statistics, rules } = $derived(shown)}
+  <Section title="Raw counts of frame {shown.frame}">
     <dl>
       <dt>Valid pixels</dt>
       <dd>{formatNumber(statistics.valid)}</dd>
@@ -76,6 +87,7 @@
     cursor: pointer;
   }
 
+  .wrap,
   details p {
     margin-top: 4px;
     overflow-wrap: anywhere;

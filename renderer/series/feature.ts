@@ -1,9 +1,9 @@
 import Images from '@lucide/svelte/icons/images';
 import type { Feature } from '../workspace/feature.ts';
-import DatasetChooser from './DatasetChooser.svelte';
+import SeriesDialogs from './SeriesDialogs.svelte';
 import SeriesPanel from './SeriesPanel.svelte';
 
 export default {
   step: { name: 'Series', icon: Images, isDone: () => true, panel: SeriesPanel },
-  dialogs: DatasetChooser,
+  dialogs: SeriesDialogs,
 } satisfies Feature;

@@ -5,19 +5,21 @@ import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 export function hasEdits(recipe: Recipe): boolean {
-  return JSON.stringify(recipe) !== JSON.stringify(newRecipe(recipe.series.files));
+  return JSON.stringify(recipe) !== JSON.stringify({ ...newRecipe(recipe.series.files), series: recipe.series });
 }
 
 /** Frames of the same shape are taken to come from the same detector, and keep its mask and corrections. */
 async function openFiles(files: string[]): Promise<void> {
   const fresh = newRecipe(files);
-  const series = await api.openSeries(fresh.series);
   const before = workspace.work;
+  let series = await api.openSeries(fresh.series);
   const keeps =
     before?.series.rows === series.rows &&
     before.series.columns === series.columns &&
     before.series.simulated === series.simulated;
-  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: fresh.series } : fresh });
+  const settings = { ...fresh.series, detector: keeps ? before.recipe.series.detector : undefined };
+  if (settings.detector) series = await api.openSeries(settings);
+  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: settings } : fresh });
   if (!before || !hasEdits(before.recipe)) return;
   notices.add(
     'done',
@@ -25,6 +27,19 @@ async function openFiles(files: string[]): Promise<void> {
       ? 'The frames have the same shape, so the mask, geometry and corrections were kept.'
       : 'This series starts with no mask or corrections. Undo returns to the last one.',
   );
+}
+
+/** Reads the same files in another way. False if that cannot be done, which the user is told. */
+export async function changeSeries(change: Partial<Recipe['series']>): Promise<boolean> {
+  const { work, frame } = workspace;
+  if (!work) return false;
+  const settings = { ...work.recipe.series, ...change };
+  await notices.attempt('Reading', async () => {
+    const series = await api.openSeries(settings);
+    workspace.begin({ series, recipe: { ...(workspace.work ?? work).recipe, series: settings } });
+    workspace.showFrame(frame);
+  });
+  return workspace.work?.recipe.series === settings;
 }
 
 export async function openRecipe(recipe: Recipe): Promise<void> {
@@ -38,7 +53,4 @@ export const chooseRecipe = (): Promise<void> =>
 export const openDemo = (): Promise<void> =>
   notices.attempt('Simulating the demo', async () => openRecipe(await api.openDemo()));
 
-export async function openStartupFiles(): Promise<void> {
-  const files = await api.startupFiles();
-  if (files.length > 0) await useInputs(files, openFiles);
-}
+export const openInputs = (files: string[]): Promise<void> => useInputs(files, openFiles);

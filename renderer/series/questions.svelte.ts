@@ -1,7 +1,7 @@
 import { toFailure } from '../../electron/contract/errors.ts';
 import { writtenOptions } from '../../electron/contract/read-options.ts';
 
-interface Question {
+export interface Question {
   input: string;
   /** The inputs that would each settle it. With none, the file's layout is unknown. */
   choices: string[];

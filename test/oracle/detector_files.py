@@ -45,7 +45,10 @@ def counts(highest, shape=SHAPE, dtype="int32"):
 
 
 def by_fabio(kind, path, data, **header):
-    fabio.fabioformats.factory(kind + "image").__class__(data=data, header=header).write(str(path))
+    image = type(fabio.fabioformats.factory(kind + "image"))(data=data, header=header)
+    if kind == "mar345":
+        image.byteorder = "<"
+    image.write(str(path))
     return add(path)
 
 

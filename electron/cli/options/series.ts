@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
+import { plainReading } from '../../contract/recipe/mask.ts';
 import { frameRange, frameShape, numberFrom } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 import { addReadFlags, withReadFlags, type ReadFlags } from './reading.ts';
@@ -59,6 +60,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
       mask: {
         ...base.mask,
         file: options.mask ?? base.mask.file,
+        reading: options.mask === undefined ? base.mask.reading : plainReading,
         firstFrameErrors: options.maskErrors ?? base.mask.firstFrameErrors,
       },
       markers: options.markers ?? base.markers,

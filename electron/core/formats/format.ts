@@ -40,6 +40,8 @@ export interface Images extends FrameLayout {
   levels?: Levels;
   /** The names of a detector's threshold channels, where it has several. */
   channels?: string[];
+  /** The one that is read, unless all are. */
+  channel?: number;
   /** A program has the file open for writing. */
   isBeingWritten?: boolean;
 }

@@ -16,11 +16,11 @@ export async function readBitmap(plan: FramePlan, bits: number): Promise<Uint8Ar
 }
 
 /** A mask file in which nonzero is bad, with its rows in the order of the frames'. */
-export async function readMaskFile(input: string, shape: Shape): Promise<Uint8Array> {
+export async function readMaskFile(input: string, shape: Shape, bits = 0): Promise<Uint8Array> {
   const series = openSeries([input], 'mask');
   requireShape(series, 'mask', shape);
   if (series.frames !== 1) {
     throw new FiducialError('unsupported-file', `${input}: holds ${series.frames} images, and a mask is one image.`);
   }
-  return readBitmap(selectFrames(series, null).plan, 0);
+  return readBitmap(selectFrames(series, null).plan, bits);
 }

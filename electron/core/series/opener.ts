@@ -48,10 +48,10 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
 const freshMs = 30_000;
 
 export function summarise({ series, survey }: Pick<OpenedSeries, 'series' | 'survey'>): SeriesSummary {
-  const { name, format, frames, rows, columns, dtype, channels, simulated, header, warnings } = series;
+  const { name, format, frames, rows, columns, dtype, channels, channel, simulated, header, warnings } = series;
   const lastChange = statSync(series.files.at(-1) ?? '', { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return {
-    ...{ name, format, frames, rows, columns, dtype, channels, simulated, header, warnings },
+    ...{ name, format, frames, rows, columns, dtype, channels, channel, simulated, header, warnings },
     missingFrames: missingFramesOf(series),
     detector: detectorName(series, survey) ?? null,
     model: survey.model?.name ?? null,

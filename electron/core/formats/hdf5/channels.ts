@@ -12,6 +12,7 @@ const mostUnnamed = 5;
 export class Channels {
   /** Empty unless a dataset with several channels has been seen. */
   names: string[] = [];
+  picked?: number;
   readonly warnings: string[] = [];
   private readonly stated: string[];
 
@@ -52,6 +53,7 @@ export class Channels {
           : `${file}: has ${count} channels (${this.names.join(', ')}), of which the first is read. --channel picks another, or all.`,
       );
     }
-    return channel === 'all' ? undefined : channel;
+    this.picked = channel === 'all' ? undefined : channel;
+    return this.picked;
   };
 }

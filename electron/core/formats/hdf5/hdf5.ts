@@ -57,6 +57,7 @@ function findIn(opened: Hdf5File, file: string, { role, dataset: wanted, channel
     samples,
     runs,
     channels: channels.names.length > 0 ? channels.names : undefined,
+    channel: channels.picked,
     header: readNexusHeader(opened, groups, channels.chosenName),
     ownMasks: own.masks,
     simulated: textAttribute(opened, groups.entry, 'simulated') === 'true',

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import type { CustomDetector } from '../../electron/contract/recipe/series.ts';
+  import { api } from '../bridge/api.ts';
+  import NumberField from '../common/NumberField.svelte';
+  import Section from '../common/Section.svelte';
+  import type { Work } from '../workspace/workspace.svelte.ts';
+  import { changeSeries } from './open.ts';
+
+  const { series, recipe }: Work = $props();
+
+  const { detector } = $derived(recipe.series);
+  let others = $state.raw<{ name: string; family: string }[]>([]);
+  /** A custom detector that is being described. It takes effect when it is applied. */
+  let draft = $state<CustomDetector & { pixelSize: number }>();
+  /** Shown while the choice is tried, so that one which is refused springs back. */
+  let tried = $state<string>();
+
+  const inForce = $derived(typeof detector === 'object' ? 'custom' : detector && (series.model ?? 'none'));
+  const families = $derived([...new Set(others.map(({ family }) => family))]);
+
+  $effect(() => {
+    api.listDetectors().then(
+      (all) => (others = all),
+      () => undefined,
+    );
+  });
+
+  function describe(): void {
+    const start: CustomDetector =
+      typeof detector === 'object' ? structuredClone(detector) : { module: [series.rows, series.columns], gap: [0, 0] };
+    draft = { ...start, pixelSize: start.pixelSize ?? series.header.pixelWidth?.value ?? 1e-4 };
+  }
+
+  async function choose(name: string): Promise<void> {
+    draft = undefined;
+    if (name === 'custom') return describe();
+    tried = name;
+    await changeSeries({ detector: name || undefined });
+    tried = undefined;
+  }
+
+  async function apply(): Promise<void> {
+    if (await changeSeries({ detector: $state.snapshot(draft) })) draft = undefined;
+  }
+</script>
+
+<Section title="Detector">
+  <select aria-label="Detector model" bind:value={() => (draft ? 'custom' : (tried ?? inForce ?? '')), choose}>
+    <option value="">{detector ? 'Match by shape' : `Matched by shape: ${series.model ?? 'none'}`}</option>
+    <option value="none">No modules or gaps</option>
+    <option value="custom">Custom…</option>
+    {#if series.fittingModels.length > 0}
+      <optgroup label="Of this shape">
+        {#each series.fittingModels as name (name)}<option>{name}</option>{/each}
+      </optgroup>
+    {/if}
+    {#each families as family (family)}
+      <optgroup label={family}>
+        {#each others.filter((other) => other.family === family && !series.fittingModels.includes(other.name)) as { name } (name)}
+          <option>{name}</option>
+        {/each}
+      </optgroup>
+    {/each}
+  </select>
+  {#if draft}
+    {const custom = $derived(draft)}
+    {#each [[0, 'height'], [1, 'width']] as const as [axis, side] (axis)}
+      <NumberField
+        label="Module {side}"
+        unit="px"
+        whole
+        least={1}
+        value={custom.module[axis]}
+        set={(n) => (custom.module[axis] = n)}
+      />
+      <NumberField
+        label="Gap {side}"
+        unit="px"
+        whole
+        least={0}
+        value={custom.gap[axis]}
+        set={(n) => (custom.gap[axis] = n)}
+      />
+    {/each}
+    <NumberField
+      label="Pixel size"
+      unit="µm"
+      least={0.01}
+      value={custom.pixelSize * 1e6}
+      set={(n) => (custom.pixelSize = n / 1e6)}
+    />
+    <button onclick={apply}>Use this detector</button>
+  {:else if typeof detector === 'object'}
+    <div class="row">
+      <span class="grow hint">Modules of {detector.module.join(' × ')}, gaps of {detector.gap.join(' × ')}</span>
+      <button onclick={describe}>Edit</button>
+    </div>
+  {/if}
+</Section>
