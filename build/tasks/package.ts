@@ -1,24 +1,20 @@
-import { build, Platform } from 'electron-builder';
-import { dirname } from 'node:path';
-import { electron } from '../setup/electron-runtime.ts';
-import { root } from '../setup/shell.ts';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { makeArchive } from '../package/archive.ts';
+import { makeDeb } from '../package/deb.ts';
+import { makeFolder } from '../package/folder.ts';
+import { findProgram, root, say } from '../setup/shell.ts';
 import { run as setUp } from './setup.ts';
 
-/** The application as one folder that runs outside the checkout, made with no download. */
-export async function run([output = 'out/package']: string[]): Promise<void> {
+/** The application as a folder, a .tar.gz and a .deb, made with no download. Prints their paths. */
+export async function run(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { fast: { type: 'boolean' } } });
+  const compression = values.fast ? 1 : 6;
   setUp();
-  await build({
-    projectDir: root,
-    targets: Platform.LINUX.createTarget('dir'),
-    publish: 'never',
-    config: {
-      appId: 'fiducial',
-      directories: { output },
-      electronDist: dirname(electron),
-      npmRebuild: false,
-      // The native module finds its libraries beside it, which it cannot do inside an archive.
-      asar: false,
-      files: ['out/{main,preload,renderer,native}/**'],
-    },
-  });
+  const application = await makeFolder(resolve(root, positionals[0] ?? 'out/package'));
+  console.log(application.folder);
+  console.log(makeArchive(application, compression));
+  if (findProgram('dpkg-deb')) console.log(makeDeb(application, compression));
+  else say('there is no dpkg-deb on this machine, so no .deb was made');
+  say(`the packages need glibc ${application.requirements.glibc} or later`);
 }

@@ -5,5 +5,9 @@
   import { exporting } from './exports.svelte.ts';
 </script>
 
-{#if workspace.work && exporting.isChoosing}<ExportDialog {...workspace.work} />{/if}
+{#if exporting.isChoosing && exporting.run}
+  <ExportDialog source={{ run: exporting.run.id }} title="Export {exporting.run.name ?? `run ${exporting.run.id}`}" />
+{:else if exporting.isChoosing && workspace.work}
+  <ExportDialog source={{ recipe: workspace.work.recipe }} title="Export" work={workspace.work} />
+{/if}
 {#if exporting.result}<ExportReport {...exporting.result} />{/if}

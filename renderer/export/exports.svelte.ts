@@ -1,24 +1,36 @@
-import type { ExportResult } from '../../electron/contract/calls/exports.ts';
+import type { ExportRequest } from '../../electron/contract/calls/exports.ts';
+import type { ExportResult, ExportSettings } from '../../electron/contract/exports.ts';
 import type { Recipe } from '../../electron/contract/recipe.ts';
-import { api } from '../bridge/api.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 
 class Exports {
   isChoosing = $state(false);
+  /** The saved run that is being exported in place of the work in the window. */
+  run = $state.raw<{ id: number; name?: string }>();
+  /** The dialog opens as it was left. */
+  settings = $state.raw<ExportSettings>({ format: 'pyfai' });
   /** What the last export for another program wrote, until the user has read it. */
   result = $state.raw<ExportResult>();
 
-  forPyfai(recipe: Recipe): Promise<void> {
+  open({ run, name }: { run: number; name?: string }): void {
+    this.run = { id: run, name };
+    this.isChoosing = true;
+  }
+
+  close(): void {
     this.isChoosing = false;
-    return notices.attempt('Exporting', async () => {
-      this.result = (await api.exportForPyfai(recipe)) ?? undefined;
-    });
+    this.run = undefined;
+  }
+
+  async calibration(request: ExportRequest): Promise<void> {
+    this.close();
+    this.result = (await jobs.run('Exporting', 'exportCalibration', request)) ?? undefined;
   }
 
   async correctedSeries(recipe: Recipe): Promise<void> {
-    this.isChoosing = false;
+    this.close();
     const result = await jobs.run('Correcting the series', 'exportCorrected', { recipe, device: compute.device });
     if (!result) return;
     notices.add('done', `Wrote ${Object.values(result.files).join(', ')}.`);

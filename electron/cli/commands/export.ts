@@ -1,62 +1,95 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { FiducialError } from '../../contract/errors.ts';
-import type { Shape } from '../../contract/recipe.ts';
-import { exportForPyfai, type Calibration } from '../../core/exports/pyfai.ts';
+import {
+  describeError,
+  exportFormats,
+  formatsWith,
+  imageFormats,
+  panelChoices,
+  type ExportOption,
+  type ExportSettings,
+} from '../../contract/exports.ts';
+import { recipeSchema, type Shape } from '../../contract/recipe.ts';
+import type { Calibration } from '../../core/exports/calibration.ts';
+import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
+import { fromFiles, fromPrepared, fromRun } from '../../core/exports/sources.ts';
 import { absoluteInput } from '../../core/files/inputs.ts';
-import { readMaskFile } from '../../core/masks/read-mask.ts';
 import { Preparer } from '../../core/recipe/preparer.ts';
-import { calibrationOf, takeSnapshot } from '../../core/runs/snapshot.ts';
-import { RunStore } from '../../core/runs/store.ts';
 import { frameShape } from '../option-values.ts';
 import { addGeometryOptions, geometryFrom, type GeometryOptions } from '../options/geometry.ts';
+import { addDistortionOptions, distortionFrom, type DistortionOptions } from '../options/warp.ts';
 import { printResult, table, warn } from '../output.ts';
 import { recipeFrom } from '../recipe-options.ts';
 
-interface Options extends GeometryOptions {
+interface Options extends GeometryOptions, DistortionOptions, ExportSettings {
   shape?: Shape;
   mask?: string;
+  dark?: string;
+  flat?: string;
   recipe?: string;
   out: string;
   overwrite?: boolean;
+  dryRun?: boolean;
 }
 
-async function gather(run: string | undefined, options: Options): Promise<Calibration & { warnings: string[] }> {
-  const { poni, poniFlipRows, shape, mask, recipe } = options;
+/** The options that say how to write. Every other says what. */
+const outputOptions = ['format', 'out', 'overwrite', 'dryRun', ...Object.keys(formatsWith)];
+
+function requireApplicable(options: Options): void {
+  for (const [name, formats] of Object.entries(formatsWith)) {
+    if (options[name as ExportOption] === undefined || formats.includes(options.format)) continue;
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    throw new FiducialError('bad-option', `${flag} is only for --format ${formats.join(', ')}.`);
+  }
+}
+
+async function gather(run: string | undefined, options: Options): Promise<Calibration> {
+  const { poni, shape, recipe } = options;
   if (run !== undefined) {
-    if ([poni, poniFlipRows, shape, mask, recipe].some((option) => option !== undefined)) {
-      throw new FiducialError('bad-option', 'A run is exported as it was saved: give a run or files, not both.');
-    }
-    return { ...calibrationOf((await new RunStore().find(run)).snapshot), warnings: [] };
+    if (Object.keys(options).every((name) => outputOptions.includes(name))) return fromRun(run);
+    throw new FiducialError('bad-option', 'A run is exported as it was saved: give a run or files, not both.');
   }
   if (recipe !== undefined) {
     const given = recipeFrom([], options);
-    const prepared = await new Preparer().prepare(given.recipe);
-    return { ...calibrationOf(await takeSnapshot(prepared)), warnings: given.warnings };
+    return { ...(await fromPrepared(await new Preparer().prepare(given.recipe))), warnings: given.warnings };
   }
   if (poni === undefined || shape === undefined) {
     throw new FiducialError('bad-option', 'Give a run, or --recipe, or --poni with --shape.');
   }
-  const geometry = geometryFrom(options, null);
-  return { ...geometry, shape, mask: mask === undefined ? undefined : await readMaskFile(absoluteInput(mask), shape) };
+  const [mask, dark, flat] = [options.mask, options.dark, options.flat].map((input) => input && absoluteInput(input));
+  const { geometry, warnings } = geometryFrom(options, null);
+  const distortion = distortionFrom(options, recipeSchema.shape.distortion.parse(undefined));
+  const calibration = await fromFiles({ shape, geometry, distortion, mask, dark, flat });
+  return { ...calibration, warnings: [...warnings, ...(calibration.warnings ?? [])] };
 }
 
 export function addExport(program: Command): void {
-  addGeometryOptions(program.command('export'))
+  addDistortionOptions(addGeometryOptions(program.command('export')))
     .description('write a geometry and a mask for another program')
     .argument('[run]', 'the id or name of a saved run')
     .addOption(new Option('--shape <ROWS,COLS>', "the frames' shape").argParser(frameShape).conflicts('recipe'))
     .option('--mask <file>', 'nonzero is bad')
+    .option('--dark <file>', 'for pyfai')
+    .option('--flat <file>', 'a divisor, for pyfai and nxmx')
     .option('--recipe <file>', 'export what this recipe comes to')
-    .addOption(new Option('--format <format>', 'the receiving program').choices(['pyfai']).makeOptionMandatory())
+    .addOption(new Option('--format <format>', 'the receiving program').choices(exportFormats).makeOptionMandatory())
     .requiredOption('--out <folder>', 'created if need be')
+    .addOption(
+      new Option('--image-format <format>', 'pyfai: of the mask and maps (default tiff)').choices(imageFormats),
+    )
+    .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
+    .addOption(new Option('--panels <which>', 'nxmx, dials, xds, crystfel: one, or each module').choices(panelChoices))
+    .option('--flip-rows', 'fit2d: for frames that FIT2D reads upside down, such as TIFF')
+    .option('--dry-run', 'say what would be written and lost, and write nothing')
     .option('--overwrite', 'replace files that are there')
     .action(async (run: string | undefined, options: Options, command: Command) => {
-      const calibration = await gather(run, options);
-      const destination = { directory: resolve(options.out), overwrite: options.overwrite ?? false };
-      const result = await exportForPyfai(calibration, destination);
-      const warnings = [...calibration.warnings, ...result.warnings];
-      warn([...warnings, ...result.lost.map(({ what }) => `Not exported: ${what}.`)]);
-      printResult(command, { ...result, warnings }, table(Object.entries(result.files)));
+      requireApplicable(options);
+      const draft = draftExport(await gather(run, options), options, resolve(options.out));
+      const result = resultOf(draft);
+      const losses = result.lost.map((loss) => [loss.what, describeError(loss)].filter(Boolean).join(', '));
+      warn([...result.warnings, ...losses.map((loss) => `Not exported: ${loss}.`)]);
+      if (!options.dryRun) await writeExport(draft, options.overwrite ?? false);
+      printResult(command, result, table(Object.entries(result.files)));
     });
 }

@@ -1,26 +1,25 @@
 import { z } from 'zod';
+import { exportResultSchema, exportSettingsSchema } from '../exports.ts';
 import { inputSchema, recipeSchema } from '../recipe.ts';
-import { snapshotSchema } from '../runs.ts';
-import { call, onDevice, texts, type CallGroup } from './call.ts';
+import { call, onDevice, type CallGroup } from './call.ts';
 
-export const exportResultSchema = z.object({
-  files: z.record(z.string(), z.string()),
-  lost: z.array(z.object({ what: z.string(), maxErrorPixels: z.number() })),
-  warnings: texts,
-});
-export type ExportResult = z.infer<typeof exportResultSchema>;
+const sourceSchema = z.union([z.object({ recipe: recipeSchema }), z.object({ run: z.int() })]);
+export type ExportSource = z.infer<typeof sourceSchema>;
+
+const requestSchema = z.object({ source: sourceSchema, settings: exportSettingsSchema });
+export type ExportRequest = z.infer<typeof requestSchema>;
 
 export const exportsCalls = {
-  relayed: {},
+  relayed: {
+    /** What an export would write and lose. */
+    previewExport: call(requestSchema, exportResultSchema),
+  },
   engine: {
-    writeExport: call(
-      z.object({ snapshot: snapshotSchema, directory: inputSchema, overwrite: z.boolean() }),
-      exportResultSchema,
-    ),
+    writeExport: call(requestSchema.extend({ directory: inputSchema, overwrite: z.boolean() }), exportResultSchema),
     writeCorrected: call(onDevice.extend({ file: inputSchema }), exportResultSchema),
   },
   main: {
-    exportForPyfai: call(recipeSchema, exportResultSchema.nullable()),
+    exportCalibration: call(requestSchema, exportResultSchema.nullable()),
     exportCorrected: call(onDevice, exportResultSchema.nullable()),
   },
 } satisfies CallGroup;

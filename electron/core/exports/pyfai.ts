@@ -1,75 +1,43 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { ExportResult } from '../../contract/calls/exports.ts';
-import type { Geometry, Recipe, Shape } from '../../contract/recipe.ts';
-import { makeDirectory, publish, type Output } from '../files/publish.ts';
-import { formatPoni, pyfaiDetectorName } from '../formats/poni-writer.ts';
-import { requireFittingShape } from '../geometry/placement.ts';
+import type { Geometry } from '../../contract/recipe.ts';
+import { pyfaiDetectorName } from '../formats/poni-writer.ts';
 import { flattenMask } from '../masks/compose.ts';
-import { native } from '../native/module.ts';
 import { formatRecipe } from '../recipe/recipe-file.ts';
-import { assumedOrientationWarning } from '../geometry/warnings.ts';
+import type { Draft } from './draft.ts';
+import { imageFiles } from './image-files.ts';
+import { plainGeometry } from './plain-geometry.ts';
+import { poniOutputs } from './poni-files.ts';
 
-export interface Calibration {
-  shape: Shape;
-  geometry: Geometry | null;
-  /** Nonzero is bad. */
-  mask?: Uint8Array;
-  recipe?: Recipe;
-  unmaskedErrors?: number;
-  simulated?: boolean;
-}
+function addPoni(draft: Draft, source: Geometry): void {
+  const { shape, distortion, spline } = draft.calibration;
+  const isRestated = draft.settings.anyPyfai === true && source.orientation !== 3;
+  // Half a turn undoes orientation 1. A mirrored image needs each pixel's corners.
+  const isTurned = isRestated && source.orientation === 1 && !source.modules?.length;
+  const geometry = isTurned ? plainGeometry(source, shape).geometry : source;
+  const extras = { comment: draft.credit, distortion, spline, needsCorners: isRestated && !isTurned };
+  const outputs = poniOutputs(geometry, shape, draft.pathOf('geometry.poni'), extras);
+  Object.assign(draft.outputs, outputs);
 
-export interface ExportOptions {
-  directory: string;
-  overwrite: boolean;
-}
-
-function warningsFor({ geometry, unmaskedErrors }: Calibration): string[] {
-  const warnings = geometry ? assumedOrientationWarning(geometry) : ['There is no geometry, so no PONI was written.'];
-  if (geometry && geometry.orientation !== 3) {
-    warnings.push(
+  const namesFile = 'detector' in outputs || 'spline' in outputs;
+  if (geometry.detector && (namesFile || !pyfaiDetectorName(geometry, shape))) {
+    draft.omit(`the detector's name (${geometry.detector}), and any mask that pyFAI has built in for it`);
+  }
+  if (namesFile)
+    draft.warnings.push('The PONI names a file beside it by its full path. Edit that if the folder moves.');
+  if (geometry.orientation !== 3 && !('detector' in outputs)) {
+    draft.warnings.push(
       `The PONI has orientation ${geometry.orientation}. pyFAI before 2026.9 gives the same 2θ for it, ` +
-        'but counts the azimuth differently.',
+        'but counts the azimuth differently, unless you export for any release (--any-pyfai).',
     );
   }
-  if (unmaskedErrors) {
-    warnings.push(
-      `${unmaskedErrors} pixels of the first frame hold error values and are not in the mask. ` +
-        "pyFAI may take them for counts: mask the first frame's errors, or set its dummy.",
-    );
-  }
-  return warnings;
 }
 
-/** A PONI and a mask as pyFAI takes them: rows in file order, 1 for a bad pixel. */
-export async function exportForPyfai(calibration: Calibration, options: ExportOptions): Promise<ExportResult> {
-  const { shape, geometry, mask, recipe, simulated } = calibration;
-  const [rows, columns] = shape;
-  const outputs: Record<string, Output> = {};
-  const add = (role: string, name: string, write: Output['write']): void => {
-    outputs[role] = { path: join(options.directory, name), write };
-  };
-  const lost: ExportResult['lost'] = [];
-
-  if (geometry) {
-    requireFittingShape(geometry, shape);
-    const poni = formatPoni(geometry, shape, simulated ? 'Written by Fiducial for simulated data' : undefined);
-    add('geometry', 'geometry.poni', (file) => writeFile(file, poni));
-    if (geometry.detector && !pyfaiDetectorName(geometry, shape)) {
-      const what = `the detector's name (${geometry.detector}), and any mask that pyFAI has built in for it`;
-      lost.push({ what, maxErrorPixels: 0 });
-    }
-  }
-  if (mask) {
-    add('mask', 'mask.tif', (file) => {
-      native.writeTiff({ file, dtype: 'uint8', rows, columns, pixels: flattenMask(mask) });
-    });
-  }
-  if (recipe) add('recipe', 'recipe.json', (file) => writeFile(file, formatRecipe(recipe)));
-
-  await makeDirectory(options.directory);
-  await publish(Object.values(outputs), options);
-  const files = Object.fromEntries(Object.entries(outputs).map(([role, { path }]) => [role, path]));
-  return { files, lost, warnings: warningsFor(calibration) };
+/** A PONI, a mask and the maps as pyFAI takes them: rows in file order, 1 for a bad pixel. */
+export function draftPyfai(draft: Draft): void {
+  const { shape, geometry, mask, dark, flat, recipe } = draft.calibration;
+  const { extension, write } = imageFiles[draft.settings.imageFormat ?? 'tiff'];
+  if (geometry) addPoni(draft, geometry);
+  if (mask) draft.add('mask', `mask.${extension}`, (file) => write(file, shape, flattenMask(mask)));
+  if (dark) draft.add('dark', `dark.${extension}`, (file) => write(file, shape, dark));
+  if (flat) draft.add('flat', `flat.${extension}`, (file) => write(file, shape, flat));
+  if (recipe) draft.addText('recipe', 'recipe.json', () => [formatRecipe(recipe).trimEnd()]);
 }

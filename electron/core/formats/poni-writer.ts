@@ -1,6 +1,13 @@
 import type { Geometry, Shape } from '../../contract/recipe.ts';
 import { modelNamedByPyfai } from '../detectors/catalogue.ts';
 
+/** pyFAI's file of pixel corners, which have the orientation, the modules and any distortion in them. */
+export interface DetectorFile {
+  path: string;
+  /** Whether the geometry says all that the file does, so that a comment can stand in for it in our own reader. */
+  isRestated: boolean;
+}
+
 /** pyFAI's own class for the detector, where it certainly describes these pixels. It brings the gaps with it. */
 export function pyfaiDetectorName({ detector, pixel1, pixel2 }: Geometry, [rows, columns]: Shape): string | undefined {
   const model = detector ? modelNamedByPyfai(detector) : undefined;
@@ -10,22 +17,39 @@ export function pyfaiDetectorName({ detector, pixel1, pixel2 }: Geometry, [rows,
     : undefined;
 }
 
+/** pyFAI reads a PONI in the locale's encoding. */
+function asciiJson(value: object): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function detectorLines(geometry: Geometry, shape: Shape, file?: DetectorFile): string[] {
+  const { pixel1, pixel2, orientation, spline, modules } = geometry;
+  const name = spline || file ? undefined : pyfaiDetectorName(geometry, shape);
+  const sensor = geometry.sensor
+    ? { ...geometry.sensor, thickness: geometry.sensor.thickness ?? undefined }
+    : undefined;
+  const grid = { pixel1, pixel2, orientation, max_shape: name ? undefined : shape, splineFile: spline ?? undefined };
+  if (!file) return [`Detector: ${name ?? 'Detector'}`, `Detector_config: ${asciiJson({ ...grid, sensor })}`];
+  const restated = { ...grid, splineFile: undefined, splinefile: grid.splineFile, modules };
+  return [
+    ...(file.isRestated ? [`# Fiducial modules: ${asciiJson(restated)}`] : []),
+    'Detector: NexusDetector',
+    `Detector_config: ${asciiJson({ filename: file.path, orientation: 3, sensor })}`,
+  ];
+}
+
 /** Version 2.1, which more releases of pyFAI read, unless parallax needs version 3. Numbers keep every digit. */
-export function formatPoni(geometry: Geometry, shape: Shape, comment = 'Written by Fiducial'): string {
-  const { pixel1, pixel2, orientation, sensor, parallax, wavelength } = geometry;
-  const name = pyfaiDetectorName(geometry, shape);
-  const config = {
-    pixel1,
-    pixel2,
-    orientation,
-    ...(name ? {} : { max_shape: shape }),
-    ...(sensor ? { sensor: { material: sensor.material, thickness: sensor.thickness ?? undefined } } : {}),
-  };
+export function formatPoni(
+  geometry: Geometry,
+  shape: Shape,
+  comment = 'Written by Fiducial',
+  detectorFile?: DetectorFile,
+): string {
+  const { parallax, wavelength } = geometry;
   return [
     `# ${comment}. Axis 1 is rows and axis 2 is columns; units are metres and radians.`,
     `poni_version: ${parallax ? 3 : 2.1}`,
-    `Detector: ${name ?? 'Detector'}`,
-    `Detector_config: ${JSON.stringify(config)}`,
+    ...detectorLines(geometry, shape, detectorFile),
     `Distance: ${geometry.distance}`,
     `Poni1: ${geometry.poni1}`,
     `Poni2: ${geometry.poni2}`,

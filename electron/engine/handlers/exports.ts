@@ -1,11 +1,20 @@
-import type { exportsCalls } from '../../contract/calls/exports.ts';
+import type { exportsCalls, ExportSource } from '../../contract/calls/exports.ts';
 import { writeCorrected } from '../../core/correction/write-corrected.ts';
-import { exportForPyfai } from '../../core/exports/pyfai.ts';
-import { calibrationOf } from '../../core/runs/snapshot.ts';
+import type { Calibration } from '../../core/exports/calibration.ts';
+import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
+import { fromPrepared, fromRun } from '../../core/exports/sources.ts';
 import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
+async function calibrationOf(source: ExportSource): Promise<Calibration> {
+  return 'run' in source ? fromRun(source.run) : fromPrepared(await preparer.prepare(source.recipe));
+}
+
 export const exportsHandlers: EngineHandlers<typeof exportsCalls> = {
-  writeExport: ({ snapshot, ...options }) => exportForPyfai(calibrationOf(snapshot), options),
+  previewExport: async ({ source, settings }) => resultOf(draftExport(await calibrationOf(source), settings, '')),
+
+  async writeExport({ source, settings, directory, overwrite }) {
+    return writeExport(draftExport(await calibrationOf(source), settings, directory), overwrite);
+  },
 
   async writeCorrected({ recipe, device, file }, job) {
     const prepared = await preparer.prepare(recipe);

@@ -7,17 +7,16 @@ import { whileEngineWrites, type MainContext, type MainHandlers } from './contex
 export function exportsHandlers(context: MainContext): MainHandlers<typeof exportsCalls> {
   const { engine, dialogs } = context;
   return {
-    async exportForPyfai(recipe) {
-      const snapshot = await engine.call('takeSnapshot', recipe);
+    async exportCalibration(request) {
       const directory = await dialogs.chooseExportFolder();
       if (directory === undefined) return null;
       try {
-        return await engine.call('writeExport', { snapshot, directory, overwrite: false });
+        return await engine.call('writeExport', { ...request, directory, overwrite: false });
       } catch (error) {
         const { code, message } = toFailure(error);
         if (code !== 'file-exists') throw error;
         if (!(await dialogs.confirmReplacing(message))) return null;
-        return engine.call('writeExport', { snapshot, directory, overwrite: true });
+        return engine.call('writeExport', { ...request, directory, overwrite: true });
       }
     },
 

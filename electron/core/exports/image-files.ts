@@ -1,0 +1,71 @@
+import { writeFile } from 'node:fs/promises';
+import type { ImageFormat } from '../../contract/exports.ts';
+import type { Shape } from '../../contract/recipe.ts';
+import { native } from '../native/module.ts';
+
+type Image = Uint8Array | Float32Array;
+type Writer = (file: string, shape: Shape, pixels: Image) => Promise<void> | void;
+
+const isFloat = (pixels: Image): boolean => pixels instanceof Float32Array;
+const bytesOf = ({ buffer, byteOffset, byteLength }: Image): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** `text` and `end` with spaces between them, so that `before` bytes and the result fill whole blocks. */
+function padded(text: string, end: string, block: number, before = 0): string {
+  return text.padEnd(Math.ceil((before + text.length + end.length) / block) * block - before - end.length) + end;
+}
+
+export const writeTiff: Writer = (file, [rows, columns], pixels) => {
+  native.writeTiff({ file, dtype: isFloat(pixels) ? 'float32' : 'uint8', rows, columns, pixels });
+};
+
+const writeEdf: Writer = (file, [rows, columns], pixels) => {
+  const keys = {
+    HeaderID: 'EH:000001:000000:000000',
+    Image: 1,
+    ByteOrder: 'LowByteFirst',
+    DataType: isFloat(pixels) ? 'FloatValue' : 'UnsignedByte',
+    Dim_1: columns,
+    Dim_2: rows,
+    Size: pixels.byteLength,
+  };
+  const lines = Object.entries(keys).map(([key, value]) => `${key} = ${value} ;\n`);
+  return writeFile(file, [padded(`{\n${lines.join('')}`, '}\n', 512), bytesOf(pixels)]);
+};
+
+const writeNpy: Writer = (file, [rows, columns], pixels) => {
+  const start = Buffer.from('\x93NUMPY\x01\x00\x00\x00', 'latin1');
+  const layout = `{'descr': '${isFloat(pixels) ? '<f4' : '|u1'}', 'fortran_order': False, 'shape': (${rows}, ${columns}), }`;
+  const header = padded(layout, '\n', 64, start.length);
+  start.writeUInt16LE(header.length, 8);
+  return writeFile(file, [start, header, bytesOf(pixels)]);
+};
+
+export const imageFiles: Record<ImageFormat, { extension: string; write: Writer }> = {
+  tiff: { extension: 'tif', write: writeTiff },
+  edf: { extension: 'edf', write: writeEdf },
+  npy: { extension: 'npy', write: writeNpy },
+};
+
+/** FIT2D's mask: one bit for each pixel, the lowest first, in rows of whole 32-bit words. */
+export function writeMsk(file: string, [rows, columns]: Shape, mask: Uint8Array): Promise<void> {
+  const [headerBytes, rowBytes] = [1024, Math.ceil(columns / 32) * 4];
+  const bytes = Buffer.alloc(headerBytes + rows * rowBytes);
+  [...Buffer.from('MASK'), columns, rows, 1].forEach((value, index) => bytes.writeInt32LE(value, 4 * index));
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      if (!mask[row * columns + column]) continue;
+      const at = headerBytes + row * rowBytes + (column >> 3);
+      bytes[at] = (bytes[at] ?? 0) | (1 << (column & 7));
+    }
+  }
+  return writeFile(file, bytes);
+}
+
+export function flipRows(mask: Uint8Array, [rows, columns]: Shape): Uint8Array {
+  const flipped = new Uint8Array(mask.length);
+  for (let row = 0; row < rows; row++) {
+    flipped.set(mask.subarray(row * columns, (row + 1) * columns), (rows - 1 - row) * columns);
+  }
+  return flipped;
+}

@@ -1,0 +1,135 @@
+import { beamCentreOf } from '../../contract/fit2d.ts';
+import type { Geometry } from '../../contract/recipe.ts';
+import { placementOf } from '../geometry/placement.ts';
+import { dot, lengthOf, scaled, stepped } from '../geometry/vector.ts';
+import type { Panel, Vector } from '../native/geometry.ts';
+import { native } from '../native/module.ts';
+import { formatRecipe } from '../recipe/recipe-file.ts';
+import { appVersion } from '../version.ts';
+import type { Calibration } from './calibration.ts';
+import { largestValid, sensorOf, type Sensor } from './detector-facts.ts';
+import { loseToDialsParallax } from './dials.ts';
+import type { Draft } from './draft.ts';
+import { Hdf5Tree } from './hdf5-tree.ts';
+import { loseMaps } from './losses.ts';
+import { nxmxMask } from './nxmx-mask.ts';
+import { mcStas, panelsFor } from './panels.ts';
+
+/** NXmx demands a sensor, and dxtbx one that it knows. It refuses a thickness of 0, and this moves no pixel. */
+const unknownSensor: Sensor = { material: 'Si', thickness: 1e-9 };
+
+function addTranslation(group: Hdf5Tree, name: string, by: Vector, dependsOn: string): string {
+  const length = lengthOf(by);
+  const vector = length > 0 ? mcStas(scaled(by, 1 / length)) : [0, 0, 1];
+  const attributes = { transformation_type: 'translation', vector, offset: [0, 0, 0], depends_on: dependsOn };
+  group.numbers(name, length, { ...attributes, units: 'm', offset_units: 'm' });
+  return `${group.path}/${name}`;
+}
+
+/** The tilts lie in each module's own directions, which every reader follows, and not in a chain of rotations. */
+function addModules(detector: Hdf5Tree, panels: Panel[], plane: Panel): void {
+  const foot = scaled(plane.normal, plane.distance);
+  const position = addTranslation(detector.group('transformations', 'NXtransformations'), 'distance', foot, '.');
+  detector.texts({ depends_on: position });
+  panels.forEach((panel, index) => {
+    // Readers take the modules in the order of their names.
+    const name = `module${panels.length > 1 ? String(index).padStart(String(panels.length - 1).length, '0') : ''}`;
+    const module = detector.group(name, 'NXdetector_module');
+    module.integers('data_origin', [panel.top, panel.left]);
+    module.integers('data_size', [panel.height, panel.width]);
+    const offset = addTranslation(module, 'module_offset', stepped(panel.corner, foot, -1, foot, 0), position);
+    addTranslation(module, 'fast_pixel_direction', panel.columnStep, offset);
+    addTranslation(module, 'slow_pixel_direction', panel.rowStep, offset);
+  });
+}
+
+async function addDetector(detector: Hdf5Tree, draft: Draft, geometry: Geometry, panels: Panel[]): Promise<void> {
+  const { calibration } = draft;
+  const { shape, mask, flat, header } = calibration;
+  const { plane } = placementOf(geometry, shape);
+  const sensor = sensorOf(calibration, geometry) ?? unknownSensor;
+  detector.texts({
+    description: calibration.detector ?? geometry.detector,
+    serial_number: header?.serialNumber?.value,
+    sensor_material: sensor.material,
+  });
+  detector.numbers('sensor_thickness', sensor.thickness, { units: 'm' });
+  detector.numbers('x_pixel_size', geometry.pixel2, { units: 'm' });
+  detector.numbers('y_pixel_size', geometry.pixel1, { units: 'm' });
+  detector.numbers('count_time', header?.exposure?.value, { units: 's' });
+  detector.integers('saturation_value', largestValid(calibration));
+  const facing = dot(plane.normal, [0, 0, 1]);
+  const { row, column } = beamCentreOf(geometry, shape);
+  if (facing > 1e-6) {
+    detector.numbers('distance', plane.distance / facing, { units: 'm' });
+    detector.numbers('beam_center_x', column, { units: 'pixel' });
+    detector.numbers('beam_center_y', row, { units: 'pixel' });
+  }
+  detector.array('pixel_mask', shape, mask && (await nxmxMask(mask, calibration.reasons)));
+  detector.integers('pixel_mask_applied', mask && 0);
+  detector.array('flatfield', shape, flat, { description: 'A divisor: corrected = raw / flatfield' });
+  detector.integers('flatfield_applied', flat && 0);
+  addModules(detector, panels, plane);
+}
+
+function addBeam(beam: Hdf5Tree, { recipe }: Calibration, { wavelength }: Geometry): void {
+  beam.numbers('incident_wavelength', wavelength === null ? undefined : wavelength * 1e10, { units: 'angstrom' });
+  if (!recipe?.polarization.enabled) return;
+  const { factor, axisOffset } = recipe.polarization;
+  beam.numbers('incident_polarization_stokes', [
+    1,
+    factor * Math.cos(2 * axisOffset),
+    factor * Math.sin(2 * axisOffset),
+    0,
+  ]);
+}
+
+function addProvenance(process: Hdf5Tree, { recipe, provenance, inputs }: Calibration, geometry: Geometry): void {
+  process.texts({ program: 'Fiducial', version: appVersion, date: provenance?.savedAt });
+  const notes = {
+    geometry: JSON.stringify(geometry),
+    recipe: recipe && formatRecipe(recipe),
+    run: provenance && JSON.stringify({ ...provenance, inputs: undefined }),
+    inputs: JSON.stringify(provenance?.inputs ?? inputs?.map((file) => ({ file })) ?? []),
+  };
+  for (const [name, data] of Object.entries(notes)) {
+    if (data) process.group(name, 'NXnote').texts({ type: 'application/json', data });
+  }
+}
+
+async function writeNxmx(file: string, draft: Draft, geometry: Geometry, panels: Panel[]): Promise<void> {
+  const { calibration } = draft;
+  const { shape, provenance, simulated } = calibration;
+  const tree = new Hdf5Tree(file);
+  const entry = tree.group('entry', 'NXentry', simulated ? { simulated: 'true' } : {});
+  const time = provenance?.savedAt ?? new Date().toISOString();
+  entry.texts({
+    definition: 'NXmx',
+    title: provenance?.name ?? draft.credit,
+    start_time: time,
+    end_time_estimated: time,
+  });
+  // NXmx demands these names, and a calibration does not know them.
+  entry.group('sample', 'NXsample').texts({ name: geometry.fit?.calibrant ?? 'unknown', depends_on: '.' });
+  entry.group('source', 'NXsource').texts({ name: 'unknown' });
+  const instrument = entry.group('instrument', 'NXinstrument');
+  instrument.texts({ name: 'unknown' });
+  addBeam(instrument.group('beam', 'NXbeam'), calibration, geometry);
+  await addDetector(instrument.group('detector', 'NXdetector'), draft, geometry, panels);
+  addProvenance(entry.group('process', 'NXprocess'), calibration, geometry);
+  // DIALS opens no file that has no frame. This one is never written, and takes no room.
+  const data = entry.group('data', 'NXdata', { signal: 'data' });
+  const path = data.annotate('data', { long_name: 'A placeholder: this file holds a calibration and no frames' });
+  tree.contents.datasets.push({ path, dtype: 'int32', shape: [1, ...shape] });
+  native.writeHdf5(tree.contents);
+}
+
+export function draftNxmx(draft: Draft): void {
+  const geometry = draft.requireGeometry();
+  const panels = panelsFor(draft, geometry, 'modules');
+  const sensor = sensorOf(draft.calibration, geometry);
+  loseToDialsParallax(draft, geometry, sensor);
+  loseMaps(draft, 'dark');
+  if (!sensor) draft.warnings.push('The sensor is not known. NXmx needs one, so the file says silicon 1 nm thick.');
+  draft.add('geometry', 'calibration.nxs', (file) => writeNxmx(file, draft, geometry, panels));
+}

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import { counted, formatNumber } from '../common/format.ts';
+  import { jobs } from '../workspace/jobs.svelte.ts';
+  import type { Work } from '../workspace/workspace.svelte.ts';
+  import { exporting } from './exports.svelte.ts';
+
+  const { recipe, series }: Work = $props();
+
+  const frames = $derived.by(() => {
+    const [start, end] = [recipe.series.frames?.start ?? 0, recipe.series.frames?.end ?? series.frames];
+    return end - start - series.missingFrames.filter((frame) => frame >= start && frame < end).length;
+  });
+  /** Two float32 images and a byte of flags. */
+  const megabytes = $derived((frames * series.rows * series.columns * 9) / 1e6);
+  const size = $derived(
+    megabytes < 1000 ? `${formatNumber(megabytes, 2)} MB` : `${formatNumber(megabytes / 1000, 2)} GB`,
+  );
+</script>
+
+<div class="row">
+  <p class="hint grow">
+    The corrected series: {counted(frames, 'frame')} with variance and flags, as one HDF5 file of about {size}.
+  </p>
+  <button disabled={jobs.isRunning('exportCorrected')} onclick={() => exporting.correctedSeries(recipe)}>
+    Export the series…
+  </button>
+</div>
+
+<style>
+  div.row {
+    gap: 16px;
+    padding-top: 12px;
+    border-top: 1px solid var(--line);
+  }
+</style>
