@@ -1,3 +1,4 @@
+import { asNode, electron } from '../setup/electron-runtime.ts';
 import { benchmark, bundlePortableTests } from '../setup/portable-tests.ts';
 import { ensurePython } from '../setup/python.ts';
 import { execute } from '../setup/shell.ts';
@@ -7,5 +8,6 @@ export async function run(args: string[]): Promise<void> {
   setUp();
   ensurePython();
   await bundlePortableTests();
-  execute(process.execPath, [benchmark, ...args], { stdio: 'inherit' });
+  // On Electron's Node.js, as the command line runs.
+  execute(electron, [benchmark, ...args], { env: asNode, stdio: 'inherit' });
 }
