@@ -31,12 +31,16 @@ Napi::Value findRingFeatures(const Napi::CallbackInfo& info) {
   });
 }
 
-Napi::Value clearHotPixels(const Napi::CallbackInfo& info) {
+Napi::Value cleanImage(const Napi::CallbackInfo& info) {
   const Fields request(info[0]);
   const size_t rows = request.index("rows");
   const size_t columns = request.index("columns");
   const auto image = request.array<float>("image", rows * columns);
+  const auto flags = request.optionalArray<const uint8_t>("flags", image.size());
+  const auto bits = static_cast<uint8_t>(request.index("saturatedBits"));
   return startJob(info, [=](const JobControl&) {
+    rings::fillSaturated(image, flags, bits);
+    rings::clearBlankLines(image, rows, columns);
     rings::clearHotPixels(image, rows, columns);
     return Completion();
   });
@@ -55,7 +59,7 @@ Napi::Value readProbes(const Napi::CallbackInfo& info) {
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {
-  exports["clearHotPixels"] = expose(env, clearHotPixels);
+  exports["cleanImage"] = expose(env, cleanImage);
   exports["findRingFeatures"] = expose(env, findRingFeatures);
   exports["readProbes"] = expose(env, readProbes);
 });

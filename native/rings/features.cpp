@@ -18,7 +18,7 @@ constexpr size_t kMostLevels = 6;
 constexpr size_t kSmallestSide = 32;
 constexpr size_t kMostLinePoints = 12000;
 constexpr size_t kMostSpots = 2500;
-constexpr float kLeastSignificance = 3.6f;
+constexpr float kLeastSignificance = 4.2f;
 // For white noise, the median of the lesser principal curvature over the deviation of a second derivative.
 constexpr float kMedianOfNoise = 0.42f;
 constexpr float kRoundness = 0.35f;
@@ -114,20 +114,20 @@ struct Box {
 float noiseIn(const Plane& smooth, const Box& box) {
   std::array<float, kBlock * kBlock / 4> samples{};
   size_t count = 0;
-  float sum = 0;
   float level = 0;
   for (size_t row = box.top; row < box.bottom; row += 2) {
     for (size_t column = box.left; column < box.right; column += 2) {
       const float gentlest = Curvature(smooth.at(row, column), smooth.columns).gentlest();
-      if (!(gentlest >= 0)) continue;
-      sum += samples[count++] = gentlest;
+      // Blanked areas, and those that counted nothing, say nothing of the noise elsewhere.
+      if (!(gentlest > 0)) continue;
+      samples[count++] = gentlest;
       level = std::max(level, std::abs(*smooth.at(row, column)));
     }
   }
   if (count < 8) return NAN;
   std::nth_element(samples.begin(), samples.begin() + count / 2, samples.begin() + count);
-  // The mean stands in where most pixels count nothing, and rounding where there is no noise at all.
-  return std::max({samples[count / 2], 0.5f * sum / static_cast<float>(count), 1e-5f * level}) / kMedianOfNoise;
+  // Rounding stands in where there is no noise at all.
+  return std::max(samples[count / 2], 1e-5f * level) / kMedianOfNoise;
 }
 
 float vertexOf(const float* at, size_t stride) {
@@ -138,19 +138,19 @@ float vertexOf(const float* at, size_t stride) {
 
 bool peaksAlong(const float* at, size_t stride) { return *at > *(at - stride) && *at >= at[stride]; }
 
-// A line curves upwards on both flanks; the edge of a shadow does so on one only.
-bool hasTwoFlanks(const Plane& smooth, const Feature& feature, float crest) {
-  for (const float side : {-1.0f, 1.0f}) {
-    std::array<float, 5> profile{};
-    for (size_t step = 0; step < profile.size(); ++step) {
-      const float reach = side * static_cast<float>(step + 1);
-      profile[step] =
-          smooth.between(feature.row + reach * feature.normalRow, feature.column + reach * feature.normalColumn);
-    }
-    const auto rises = [&](size_t i) { return profile[i - 1] - 2 * profile[i] + profile[i + 1] > 0.1f * crest; };
-    if (!rises(1) && !rises(2) && !rises(3)) return false;
-  }
-  return true;
+// A line curves upwards on both flanks, and slopes at its crest as its background does. A shadow's edge does neither.
+bool isCrest(const Plane& smooth, const Feature& feature, float crest) {
+  const auto at = [&](float reach) {
+    return smooth.between(feature.row + reach * feature.normalRow, feature.column + reach * feature.normalColumn);
+  };
+  const std::array<float, 5> before{at(-1), at(-2), at(-3), at(-4), at(-5)};
+  const std::array<float, 5> after{at(1), at(2), at(3), at(4), at(5)};
+  const auto hasFlank = [&](const std::array<float, 5>& side) {
+    const auto rises = [&](size_t i) { return side[i - 1] - 2 * side[i] + side[i + 1] > 0.1f * crest; };
+    return rises(1) || rises(2) || rises(3);
+  };
+  const float lopsidedness = (after[0] - before[0]) / 2 - (after[3] - before[3]) / 8;
+  return hasFlank(before) && hasFlank(after) && std::abs(lopsidedness) < 0.35f * crest;
 }
 
 // In this level's indices.
@@ -180,7 +180,7 @@ std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const
   if (isRound && !(peaksAlong(peak, stride) && peaksAlong(peak, 1))) return std::nullopt;
   if (isRound || isSteep) feature.row += vertexOf(peak, stride);
   if (isRound || !isSteep) feature.column += vertexOf(peak, 1);
-  if (!hasTwoFlanks(smooth, feature, crest)) return std::nullopt;
+  if (!isCrest(smooth, feature, crest)) return std::nullopt;
   if (isRound) return Feature{feature.row, feature.column, 0, 0, feature.significance};
   // The side of a spot looks like a line too, but one that falls steeply.
   const float slope =
@@ -261,6 +261,30 @@ bool isHot(const float* at, size_t stride) {
 }
 
 }  // namespace
+
+void fillSaturated(std::span<float> image, std::span<const uint8_t> flags, uint8_t bits) {
+  float highest = -INFINITY;
+  for (const float value : image) highest = value > highest ? value : highest;
+  for (size_t pixel = 0; pixel < flags.size(); ++pixel) {
+    if ((flags[pixel] & bits) != 0 && std::isnan(image[pixel])) image[pixel] = highest;
+  }
+}
+
+void clearBlankLines(std::span<float> image, size_t rows, size_t columns) {
+  std::vector<size_t> blank;
+  const auto collect = [&](size_t first, size_t stride, size_t count) {
+    float level = NAN;
+    for (size_t i = 0; i < count; ++i) {
+      const float value = image[first + i * stride];
+      if (std::isnan(level)) level = value;
+      if (value > level || value < level) return;
+    }
+    for (size_t i = 0; i < count && !std::isnan(level); ++i) blank.push_back(first + i * stride);
+  };
+  for (size_t row = 0; row < rows; ++row) collect(row * columns, 1, columns);
+  for (size_t column = 0; column < columns; ++column) collect(column, columns, rows);
+  for (const size_t pixel : blank) image[pixel] = NAN;
+}
 
 void clearHotPixels(std::span<float> image, size_t rows, size_t columns) {
   if (rows < 3 || columns < 3) return;

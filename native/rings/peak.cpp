@@ -163,7 +163,7 @@ std::optional<Peak> fitPeak(std::span<const Bin> bins, double expectedWidth) {
   const double deviation = std::sqrt(equations.squares / static_cast<double>(bins.size() - kTerms));
   const double error = deviation / factorOf(equations.matrix, 1e-9)[kPosition][kPosition];
   if (!(error < terms[kWidth])) return std::nullopt;
-  return Peak{terms[kPosition], error, terms[kWidth], significance};
+  return Peak{terms[kPosition], error, terms[kWidth], terms[kHeight], significance};
 }
 
 }  // namespace fiducial::rings

@@ -17,6 +17,7 @@ struct Peak {
   double position;
   double error;  // Of the position.
   double width;  // The Gaussian's σ.
+  double height;
   double significance;
 };
 

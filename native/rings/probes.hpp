@@ -28,6 +28,7 @@ struct Reading {
   double offset;  // Of the ring from its prediction, outwards.
   double error;
   double width;
+  double height;
   double significance;
 };
 

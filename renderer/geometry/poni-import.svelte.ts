@@ -18,20 +18,22 @@ class PoniImport {
   );
 
   choose(): Promise<void> {
-    return chooseInput('poni', async (file) => {
-      const { geometry, warnings } = await api.readPoni(file);
-      if (geometry.orientationSource === 'stated') {
-        await workspace.editIfUsable(() => ({ geometry }));
-        this.dismiss();
-      } else if (workspace.work) {
-        await api.checkRecipe({ ...workspace.work.recipe, geometry });
-        const candidates = [{ ...geometry, orientationSource: 'chosen' } as const, withRowsFlipped(geometry)];
-        this.question = { series: workspace.series, candidates };
-        this.previewed = 0;
-        workspace.step = 'Geometry';
-      }
-      for (const warning of warnings) notices.add('warning', warning);
-    });
+    return chooseInput('poni', (file) => this.load(file));
+  }
+
+  async load(file: string): Promise<void> {
+    const { geometry, warnings } = await api.readPoni(file);
+    if (geometry.orientationSource === 'stated') {
+      await workspace.editIfUsable(() => ({ geometry }));
+      this.dismiss();
+    } else if (workspace.work) {
+      await api.checkRecipe({ ...workspace.work.recipe, geometry });
+      const candidates = [{ ...geometry, orientationSource: 'chosen' } as const, withRowsFlipped(geometry)];
+      this.question = { series: workspace.series, candidates };
+      this.previewed = 0;
+      workspace.step = 'Geometry';
+    }
+    for (const warning of warnings) notices.add('warning', warning);
   }
 
   accept(): void {

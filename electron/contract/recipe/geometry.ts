@@ -103,8 +103,8 @@ export const calibrationSchema = z.strictObject({
   roughCentre: pointSchema.nullable().default(null),
   /** An earlier geometry. It gives the locked values, rot3, the spline and the modules. */
   start: geometrySchema.omit({ fit: true }).nullable().default(null),
-  /** Whether to take the rings where `start` puts them, and not to search. */
-  refineOnly: z.boolean().default(false),
+  /** Gives the best geometry even if it is not trustworthy, with the reasons as warnings. */
+  acceptDoubts: z.boolean().default(false),
   locks: z.array(parameterSchema).default(['wavelength']),
   /** Points on rings, each with the index of its line. */
   picks: z.array(pointSchema.extend({ line: index })).default([]),

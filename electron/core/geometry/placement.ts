@@ -2,6 +2,7 @@ import { FiducialError } from '../../contract/errors.ts';
 import type { Geometry, Shape } from '../../contract/recipe.ts';
 import { reversedAxes, type Module } from '../../contract/recipe/geometry.ts';
 import { attenuationCoefficient, photonEnergy } from '../beam-path/attenuation.ts';
+import { offerModels } from '../detectors/choose-model.ts';
 import type { Distortion, Panel, Parallax, Placement, Vector } from '../native/geometry.ts';
 import { lengthOf, scaled, stepped } from './vector.ts';
 
@@ -19,14 +20,14 @@ function detectorAxes({ rot1, rot2, rot3 }: Geometry): [Vector, Vector, Vector] 
 }
 
 export function requireFittingShape({ shape, source, detector, modules }: Geometry, [rows, columns]: Shape): void {
-  const frames = `the frames are ${rows} × ${columns} (rows × columns).`;
+  const frames = (): string => `the frames are ${rows} × ${columns} (rows × columns).${offerModels([rows, columns])}`;
   if (shape && (shape[0] !== rows || shape[1] !== columns)) {
     const described = `a detector${detector ? ` (${detector})` : ''} of ${shape[0]} × ${shape[1]} pixels`;
-    throw new FiducialError('shape-mismatch', `${source}: describes ${described}, but ${frames}`);
+    throw new FiducialError('shape-mismatch', `${source}: describes ${described}, but ${frames()}`);
   }
   const outside = modules?.findIndex(({ top, left, height, width }) => top + height > rows || left + width > columns);
   if (outside !== undefined && outside >= 0) {
-    throw new FiducialError('shape-mismatch', `${source}: module ${outside + 1} lies outside the frames: ${frames}`);
+    throw new FiducialError('shape-mismatch', `${source}: module ${outside + 1} lies outside the frames: ${frames()}`);
   }
 }
 

@@ -1,0 +1,189 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { knownCalibrantNamed } from '../../contract/calibrants.ts';
+import { parseDecimal } from '../../contract/decimal.ts';
+import { FiducialError } from '../../contract/errors.ts';
+import type { Geometry } from '../../contract/recipe.ts';
+import {
+  cellSchema,
+  knownCalibrants,
+  symmetries,
+  type Calibrant,
+  type Symmetry,
+} from '../../contract/recipe/calibrant.ts';
+import { parameters, withoutFit, type Calibration, type Parameter } from '../../contract/recipe/geometry.ts';
+import { photonEnergy } from '../../core/beam-path/attenuation.ts';
+import { readLineList } from '../../core/calibrants/line-list.ts';
+import { numberFrom } from '../option-values.ts';
+import { needs } from './flags.ts';
+
+export interface CalibrationOptions extends Partial<Pick<Calibration, 'sensor' | 'parallax' | 'acceptDoubts'>> {
+  calibrant?: string;
+  cell?: number[];
+  symmetry?: Symmetry;
+  wavelength?: number;
+  energy?: number;
+  pixelSize?: number[];
+  distance?: number;
+  center?: number[];
+  orientation?: string;
+  lock?: Parameter[];
+  refineWavelength?: boolean;
+  pick?: number[][];
+  remove?: number[][];
+  excludeRings?: number[];
+  also?: Calibration['others'];
+  refineModules?: true | 'shifts' | 'rotations';
+  fixedModule?: number;
+}
+
+const isCount = (value = 0): boolean => Number.isInteger(value) && value >= 1;
+const names = Object.keys(knownCalibrants).join(', ');
+
+/** A parser of numbers with commas between them. */
+function numbers(form: string, isValid: (values: number[]) => boolean): (text: string) => number[] {
+  return (text) => {
+    const values = text.split(',').map((part) => parseDecimal(part) ?? NaN);
+    if (values.every((value) => Math.abs(value) < 1e7) && isValid(values)) return values;
+    throw new InvalidArgumentError(`Write ${form}.`);
+  };
+}
+
+function repeated<T>(parse: (text: string) => T): (text: string, before?: T[]) => T[] {
+  return (text, before = []) => [...before, parse(text)];
+}
+
+/** "172,5" could be one size or two, so two are joined by an x. */
+const pixelSizes = (text: string): number[] => text.split(/[x×]/i, 2).map(numberFrom(0.01, 1e5));
+
+function parameterList(text: string): Parameter[] {
+  return text.split(',').flatMap((word): Parameter[] => {
+    const name = word.trim().toLowerCase();
+    const parameter = parameters.find((each) => each === name);
+    if (parameter) return [parameter];
+    if (name === 'tilts') return ['rot1', 'rot2'];
+    throw new InvalidArgumentError(`Name some of ${parameters.join(', ')} and tilts.`);
+  });
+}
+
+function sensorFrom(text: string): Calibration['sensor'] {
+  const [, material, thickness] = /^([^,]+),(.+)$/.exec(text) ?? [];
+  if (!material || !thickness) throw new InvalidArgumentError('Write MATERIAL,µm, as in Si,450.');
+  return { material: material.trim(), thickness: numberFrom(1, 1e5)(thickness) / 1e6 };
+}
+
+function furtherImage(text: string): Calibration['others'][number] {
+  const [, file = text, offset = ''] = /^(.+)@([^@/]+)$/.exec(text) ?? [];
+  const millimetres = parseDecimal(offset);
+  return millimetres === undefined ? { files: [text], offset: null } : { files: [file], offset: millimetres / 1000 };
+}
+
+export function addCalibrationOptions(command: Command): Command {
+  const cell = numbers('A, or A,B,C, or A,B,C,α,β,γ', ({ length }) => [1, 3, 6].includes(length));
+  const centre = numbers('ROW,COL', ({ length }) => length === 2);
+  const pick = numbers(
+    'ROW,COL,RING, with rings counted from 1',
+    (values) => values.length === 3 && isCount(values[2]),
+  );
+  const disc = numbers('ROW,COL,RADIUS', (values) => values.length === 3 && (values[2] ?? 0) > 0);
+  const ringNumbers = numbers('ring numbers, counted from 1', (values) => values.every(isCount));
+  return command
+    .option('--calibrant <name>', `${names}, or a .D file of spacings`)
+    .addOption(
+      new Option('--cell <a,b,c,α,β,γ>', 'a calibrant by its cell, in Å and degrees')
+        .argParser(cell)
+        .conflicts('calibrant'),
+    )
+    .addOption(new Option('--symmetry <name>', "the cell's centring or space group (default: P)").choices(symmetries))
+    .option('--wavelength <Å>', "in place of the header's", numberFrom(0.01, 100))
+    .addOption(
+      new Option('--energy <keV>', 'in place of the wavelength')
+        .argParser(numberFrom(0.1, 1000))
+        .conflicts('wavelength'),
+    )
+    .option('--pixel-size <µm>', "in place of the header's; HEIGHTxWIDTH if they differ", pixelSizes)
+    .option('--distance <mm>', 'a rough distance', numberFrom(0.1, 1e6))
+    .option('--center <row,col>', 'a rough beam centre, in pixels', centre)
+    .addOption(new Option('--orientation <n>', "pyFAI's, for the result (default: 3)").choices(['1', '2', '3', '4']))
+    .option(
+      '--lock <names>',
+      'parameters to hold at the values of --poni, or else at --distance and no tilt',
+      parameterList,
+    )
+    .option('--refine-wavelength', 'fit the wavelength too; best with --also')
+    .option('--pick <row,col,ring>', 'a point on a ring; may be repeated', repeated(pick))
+    .option('--remove <row,col,radius>', 'leave out the ring points in a disc; may be repeated', repeated(disc))
+    .option('--exclude-rings <n,...>', 'leave out these rings', ringNumbers)
+    .option(
+      '--also <file[@mm]>',
+      'a further image, taken that much further away; may be repeated',
+      repeated(furtherImage),
+    )
+    .addOption(
+      new Option('--refine-modules [what]', "the modules' shifts, or their rotations too").choices([
+        'shifts',
+        'rotations',
+      ]),
+    )
+    .option('--fixed-module <n>', 'the module that stays, counted from 1 row by row', (text) => ringNumbers(text)[0])
+    .option('--parallax', 'correct for the depth of the sensor, and write a PONI of version 3')
+    .option('--sensor <material,µm>', "in place of the header's, as in Si,450", sensorFrom)
+    .option('--accept-doubts', 'give the best geometry even if it is not trustworthy');
+}
+
+function calibrantFrom({ calibrant, cell, symmetry }: CalibrationOptions): Calibrant | undefined {
+  if (cell) {
+    const [a, b = a, c = a, ...given] = cell;
+    const hexagonal = ['R', 'R-3c', 'P63/mmc'].includes(symmetry ?? 'P');
+    const angles = given.length > 0 ? given : [90, 90, hexagonal ? 120 : 90];
+    const parsed = cellSchema.safeParse({ edges: [a, b, c], angles, symmetry: symmetry ?? 'P' }).data;
+    if (parsed) return { kind: 'cell', name: `the cell ${cell.join(' ')}`, cell: parsed };
+    throw new FiducialError(
+      'bad-option',
+      '--cell: the edges must be from 1 to 1000 Å, and the angles between 0 and 180°.',
+    );
+  }
+  if (symmetry) throw needs('--symmetry', '--cell');
+  if (calibrant === undefined) return undefined;
+  const known = knownCalibrantNamed(calibrant);
+  if (known) return known;
+  if (existsSync(calibrant) || /\.d$/i.test(calibrant)) return readLineList(resolve(calibrant));
+  throw new FiducialError(
+    'bad-option',
+    `There is no calibrant "${calibrant}". There are ${names}; or give a .D file or --cell.`,
+  );
+}
+
+/** The flags, laid over a recipe's settings. `poni` is the geometry of --poni. */
+export function calibrationFrom(options: CalibrationOptions, base: Calibration, poni: Geometry | null): Calibration {
+  const { energy, wavelength, pixelSize, distance, center, refineModules, fixedModule } = options;
+  if (fixedModule !== undefined && !refineModules && base.modules === 'none')
+    throw needs('--fixed-module', '--refine-modules');
+  if (options.refineWavelength && options.lock?.includes('wavelength')) {
+    throw new FiducialError('bad-option', 'The wavelength cannot be both locked and refined.');
+  }
+  const point = ([row = 0, column = 0]: number[]): { row: number; column: number } => ({ row, column });
+  const locks = options.lock ? [...new Set([...options.lock, 'wavelength' as const])] : base.locks;
+  const [height, width = height] = pixelSize ?? [];
+  return {
+    calibrant: calibrantFrom(options) ?? base.calibrant,
+    // A wavelength times its energy is a constant, so one function gives either from the other.
+    wavelength: wavelength ? Number(`${wavelength}e-10`) : energy ? photonEnergy(energy) : base.wavelength,
+    pixelSize: height && width ? [height / 1e6, width / 1e6] : base.pixelSize,
+    orientation: ([1, 2, 3, 4] as const).find((each) => String(each) === options.orientation) ?? base.orientation,
+    sensor: options.sensor ?? base.sensor,
+    parallax: options.parallax ?? base.parallax,
+    roughDistance: distance ? distance / 1000 : base.roughDistance,
+    roughCentre: center ? point(center) : base.roughCentre,
+    start: poni ? withoutFit(poni) : base.start,
+    acceptDoubts: options.acceptDoubts ?? base.acceptDoubts,
+    locks: locks.filter((name) => !(name === 'wavelength' && options.refineWavelength)),
+    picks: options.pick?.map((values) => ({ ...point(values), line: (values[2] ?? 1) - 1 })) ?? base.picks,
+    removed: options.remove?.map((values) => ({ ...point(values), radius: values[2] ?? 1 })) ?? base.removed,
+    excludedLines: options.excludeRings?.map((ring) => ring - 1) ?? base.excludedLines,
+    others: options.also ?? base.others,
+    modules: refineModules === true ? 'shifts' : (refineModules ?? base.modules),
+    fixedModule: fixedModule ? fixedModule - 1 : base.fixedModule,
+  };
+}

@@ -1,0 +1,121 @@
+import type { Point, Shape } from '../../contract/recipe.ts';
+import { pointOfRay } from '../geometry/positions.ts';
+import type { Distortion, Placement } from '../native/geometry.ts';
+import { ringKernels } from '../native/rings.ts';
+import { runJob } from '../native/run-job.ts';
+import { clamp, norm } from './numbers.ts';
+
+/** An image to calibrate on. NaN marks invalid pixels. */
+export interface Scene {
+  image: Float32Array;
+  shape: Shape;
+  distortion?: Distortion;
+  signal?: AbortSignal;
+}
+
+/** A place on a predicted ring. */
+export interface Station extends Point {
+  line: number;
+  azimuth: number;
+  /** Towards greater 2θ. */
+  normalRow: number;
+  normalColumn: number;
+  /** Of 2θ, for each pixel along the normal. */
+  gradient: number;
+  /** Of the stretch of ring that it stands for, in pixels. */
+  length: number;
+  /** Pixels along the ring for each radian of azimuth. */
+  radius: number;
+}
+
+/** A station with how far to look inwards and outwards, and the σ to expect of the ring, all in pixels. */
+export interface Probe {
+  station: Station;
+  inner: number;
+  outer: number;
+  width: number;
+}
+
+/** `offset`, and all after it, is NaN where no ring shows. */
+export interface Reading {
+  station: Station;
+  background: number;
+  offset: number;
+  error: number;
+  width: number;
+  height: number;
+  significance: number;
+}
+
+const widestStretch = Math.PI / 12;
+const nudge = 1e-5;
+
+/** Stations all along the part of a ring that is on the detector, about `length` pixels apart. */
+export function stationsOn(placement: Placement, twoTheta: number, line: number, length: number): Station[] {
+  // A step from one module to the next is no slope.
+  const smooth = { ...placement, modules: [], parallax: undefined };
+  const stations: Station[] = [];
+  for (let azimuth = -Math.PI, step = 0; azimuth < Math.PI - step / 2; azimuth += step) {
+    const here = pointOfRay(smooth, twoTheta, azimuth);
+    const ahead = pointOfRay(smooth, twoTheta, azimuth + nudge);
+    step = 0.02;
+    if (!here || !ahead) continue;
+    const [down, along] = [(ahead.row - here.row) / nudge, (ahead.column - here.column) / nudge];
+    const radius = norm(down, along);
+    const outside = Math.max(-here.row, here.row - placement.rows, -here.column, here.column - placement.columns);
+    step = clamp(Math.max(length, outside / 2) / radius, 1e-5, widestStretch);
+    const beyond = outside > 0 ? undefined : pointOfRay(smooth, twoTheta * (1 + nudge), azimuth);
+    if (!beyond) continue;
+    const spread = ((beyond.row - here.row) * along - (beyond.column - here.column) * down) / radius;
+    const { row, column } =
+      (placement.modules.length > 0 || placement.parallax ? pointOfRay(placement, twoTheta, azimuth) : here) ?? here;
+    const [normalRow, normalColumn] = [(Math.sign(spread) * along) / radius, (-Math.sign(spread) * down) / radius];
+    const gradient = (twoTheta * nudge) / Math.abs(spread);
+    stations.push({ row, column, line, azimuth, normalRow, normalColumn, gradient, length: step * radius, radius });
+  }
+  return stations;
+}
+
+/** Looks well beyond the ring's flanks, and `slack` more, but only half way to the next line. */
+export function probeAt(station: Station, angles: readonly number[], width: number, slack = 0): Probe {
+  const { line, gradient } = station;
+  const [before = 0, here = 0, after = Math.PI] = [angles[line - 1], angles[line], angles[line + 1]];
+  const reach = (gap: number): number => Math.min(4.5 * width + 1.5 + slack, gap / gradient / 2);
+  return { station, inner: reach(here - before), outer: reach(after - here), width };
+}
+
+/** Leaves out the probes that lie mostly on invalid pixels. */
+export async function readProbes(
+  scene: Scene,
+  placement: Placement,
+  angles: readonly number[],
+  list: readonly Probe[],
+): Promise<Reading[]> {
+  const probes = new Float64Array(11 * list.length);
+  list.forEach(({ station, inner, outer, width }, index) => {
+    const { row, column, normalRow, normalColumn, line, gradient, length, radius } = station;
+    const [halfLength, bend] = [length / 2, length ** 2 / 4 / radius];
+    probes.set(
+      [row, column, normalRow, normalColumn, angles[line] ?? 0, gradient, halfLength, bend, inner, outer, width],
+      11 * index,
+    );
+  });
+  const readings = new Float64Array(6 * list.length);
+  await runJob(ringKernels.readProbes, { placement, image: scene.image, count: list.length, probes, readings }, scene);
+  return list
+    .map(({ station }, index) => {
+      const field = (offset: number): number => readings[6 * index + offset] ?? NaN;
+      return {
+        station,
+        background: field(0),
+        offset: field(1),
+        error: field(2),
+        width: field(3),
+        height: field(4),
+        significance: field(5),
+      };
+    })
+    .filter(({ background }) => !Number.isNaN(background));
+}
+
+export const showsRing = ({ offset }: Reading): boolean => !Number.isNaN(offset);

@@ -1,0 +1,77 @@
+// The reasons not to trust the best indexing.
+import { anglesOf, linesOf, showsEveryLine } from '../../../contract/calibrants.ts';
+import { knownCalibrants, type Calibrant, type KnownCalibrant } from '../../../contract/recipe/calibrant.ts';
+import { leastBy, medianOf, sumOf } from '../numbers.ts';
+import type { SeenRing } from './families.ts';
+import type { SearchGrid } from './grid.ts';
+import { indexFamily, type Indexing } from './indexing.ts';
+import { clearMargin, type Candidate } from './rivals.ts';
+
+const leastEvidence = 3;
+const leastShare = 0.6;
+const ringsJudged = 12;
+
+export const ringCountOf = ({ lines }: Indexing): number => new Set(lines.values()).size;
+
+/** The inner rings that look like the matched ones. Halos of windows and tape are much broader. */
+function comparableRings({ family, lines, cone }: Indexing, lastAngle: number): SeenRing[] {
+  const finest = (ring: SeenRing): number => Math.min(...ring.map(({ scale }) => scale));
+  const scale = medianOf([...lines.keys()], finest);
+  const isInReach = ([arc]: SeenRing): boolean => 2 * Math.atan(cone.levelOf(arc).level) < lastAngle;
+  return family.rings
+    .filter((ring) => lines.has(ring) || (finest(ring) <= 2 * scale && isInReach(ring)))
+    .slice(0, ringsJudged);
+}
+
+function betterCalibrant(best: Candidate, calibrant: Calibrant, wavelength: number): string | undefined {
+  const others = (Object.keys(knownCalibrants) as KnownCalibrant[]).filter((name) => name !== calibrant.name);
+  const fits = others.flatMap((name) => {
+    const [indexing] = indexFamily(best.family, anglesOf({ kind: 'known', name }, wavelength));
+    // In a mixture, each calibrant has rings that the other lacks.
+    const keepsOurs =
+      indexing && [...best.lines.keys()].filter((ring) => indexing.lines.has(ring)).length >= 0.8 * best.lines.size;
+    return indexing && (keepsOurs || best.evidence < leastEvidence) ? { name, evidence: indexing.evidence } : [];
+  });
+  const rival = leastBy(fits, ({ evidence }) => -evidence);
+  return rival && rival.evidence > Math.max(best.evidence, leastEvidence) + 1.5 * clearMargin ? rival.name : undefined;
+}
+
+/** `isPicked` says that the user has vouched for the lines of some rings. */
+export function doubtsAbout(
+  grid: SearchGrid,
+  calibrant: Calibrant,
+  best: Candidate,
+  rival: Candidate | undefined,
+  isPicked: boolean,
+): string[] {
+  const { pixel1, wavelength } = grid.template;
+  const { name } = calibrant;
+  const labelOf = (line: number): string => linesOf(calibrant)[line]?.label ?? '';
+  const described = ({ cone, lines }: Candidate): string =>
+    `${(cone.distance * pixel1 * 1000).toFixed(1)} mm with ${labelOf(Math.min(...lines.values()))} innermost`;
+  const doubts: string[] = [];
+
+  const rings = comparableRings(best, anglesOf(calibrant, wavelength ?? NaN).at(-1) ?? 0);
+  const matched = rings.filter((ring) => best.lines.has(ring));
+  const share = sumOf(matched, ([arc]) => arc.weight ** 2) / sumOf(rings, ([arc]) => arc.weight ** 2);
+  if (!(share >= leastShare)) doubts.push(`Only ${matched.length} of ${rings.length} rings lie on lines of ${name}.`);
+  else if (ringCountOf(best) === 1) {
+    // Each order of a layered calibrant is far weaker than the one before.
+    const mayStandAlone = isPicked || (best.lines.values().next().value === 0 && (name === 'AgBh' || !best.endsEarly));
+    if (!mayStandAlone) doubts.push('There is only one ring, and nothing shows which line it is.');
+  } else if (best.evidence < leastEvidence && !isPicked)
+    doubts.push(`The rings fit ${name} no better than chance would.`);
+
+  if (showsEveryLine(calibrant) && best.missing.length >= 2 && best.missing.length > 0.27 * best.expected) {
+    doubts.push(
+      `The lines ${best.missing.slice(0, 4).map(labelOf).join(', ')} of ${name} should show between the others, and do not.`,
+    );
+  }
+  if (doubts.length === 0 && rival && best.score - rival.score < clearMargin) {
+    doubts.push(`Two indexings fit about equally well: ${described(best)}, and ${described(rival)}.`);
+  }
+  const isOdd =
+    doubts.length > 0 || rings.length - matched.length > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
+  const better = isOdd && betterCalibrant(best, calibrant, wavelength ?? NaN);
+  return better ? [`The rings fit ${better} better than ${name}.`, ...doubts] : doubts;
+}

@@ -1,0 +1,79 @@
+import { setImmediate } from 'node:timers/promises';
+import { anglesOf } from '../../../contract/calibrants.ts';
+import type { Geometry, Point } from '../../../contract/recipe.ts';
+import type { Calibrant } from '../../../contract/recipe/calibrant.ts';
+import type { Calibration } from '../../../contract/recipe/geometry.ts';
+import { ringKernels } from '../../native/rings.ts';
+import { runJob } from '../../native/run-job.ts';
+import type { Scene } from '../probes.ts';
+import { traceArcs } from './arcs.ts';
+import { doubtsAbout, ringCountOf } from './doubts.ts';
+import { findFamilies } from './families.ts';
+import { featuresFrom } from './features.ts';
+import { SearchGrid } from './grid.ts';
+import { indexFamily, type Indexing } from './indexing.ts';
+import { agreesWithPicks, coneThrough } from './picks.ts';
+import { rankIndexings, type Candidate } from './rivals.ts';
+
+/** What is known beforehand. None of it is needed, and only the picks are binding. */
+export interface Clues {
+  /** In metres. */
+  distance?: { value: number; from: 'user' | 'header' };
+  centres: Point[];
+  picks: Calibration['picks'];
+}
+
+export interface Finding {
+  /** Good to a pixel or so. */
+  geometry: Geometry;
+  /** The 2θ up to which it is. */
+  reach: number;
+  /** Reasons not to trust it. */
+  doubts: string[];
+}
+
+/** A header is precise when it is right, but it is often wrong. */
+const beliefs = { user: { spread: 0.12, weight: 5 }, header: { spread: 0.05, weight: 2 } };
+
+/** Finds the rings and their lines. Undefined if nothing looks like rings of the calibrant. */
+export async function searchGeometry(
+  scene: Scene,
+  template: Geometry,
+  calibrant: Calibrant,
+  clues: Clues,
+): Promise<Finding | undefined> {
+  const grid = new SearchGrid(scene, template);
+  const [rows, columns] = scene.shape;
+  const angles = anglesOf(calibrant, template.wavelength ?? NaN);
+  const belief = clues.distance && {
+    ...beliefs[clues.distance.from],
+    distance: clues.distance.value / template.pixel1,
+  };
+  const hints = { distance: belief?.distance ?? Math.max(rows, columns), centres: clues.centres.map(grid.spotOf) };
+  const picks = clues.picks.map((pick) => ({ ...grid.spotOf(pick), line: pick.line }));
+  const found = await runJob(ringKernels.findRingFeatures, { image: scene.image, rows, columns }, scene);
+  const levels = found.map((numbers, level) => featuresFrom(numbers, 2 ** level, grid.spotOf));
+
+  let verdict: { best: Candidate; doubts: string[] } | undefined;
+  for (const joinsSpots of [false, true]) {
+    const indexings: Indexing[] = [];
+    for (const family of findFamilies(traceArcs(levels, joinsSpots), hints)) {
+      // Lets the engine serve the viewer, and hear of a cancellation.
+      await setImmediate();
+      indexings.push(...indexFamily(family, angles).filter(({ cone }) => agreesWithPicks(cone, picks, angles)));
+    }
+    const [best, rival] = await rankIndexings(grid, calibrant, indexings, belief);
+    if (best) verdict = { best, doubts: doubtsAbout(grid, calibrant, best, rival, picks.length > 0) };
+    if (best && verdict?.doubts.length === 0 && ringCountOf(best) >= 4) break;
+  }
+
+  const reachOf = (lines: Iterable<number>): number => 1.25 * (angles[Math.max(...lines)] ?? Math.PI);
+  if (verdict)
+    return {
+      geometry: grid.geometryOf(verdict.best.cone),
+      reach: reachOf(verdict.best.lines.values()),
+      doubts: verdict.doubts,
+    };
+  const picked = coneThrough(picks, angles, hints.centres[0]);
+  return picked && { geometry: grid.geometryOf(picked), reach: reachOf(picks.map(({ line }) => line)), doubts: [] };
+}

@@ -1,0 +1,26 @@
+import { addon, type Job } from './addon.ts';
+import type { Placement } from './geometry.ts';
+
+interface Image {
+  /** NaN where invalid. */
+  image: Float32Array;
+  rows: number;
+  columns: number;
+}
+
+/** The records' fields are those of the structs in native/rings, in their order. */
+interface RingFunctions {
+  /** Fills saturated pixels with the highest value, and makes hot ones NaN. */
+  cleanImage: Job<Image & { flags?: Uint8Array | Uint8ClampedArray; saturatedBits: number }>;
+  /** For each halving of the image, five numbers for each Feature, the most significant first. */
+  findRingFeatures: Job<Image, Float32Array[]>;
+  readProbes: Job<{
+    placement: Placement;
+    image: Float32Array;
+    count: number;
+    probes: Float64Array;
+    readings: Float64Array;
+  }>;
+}
+
+export const ringKernels = addon as RingFunctions;
