@@ -13,6 +13,8 @@ namespace {
 constexpr size_t kLanes = 8;
 constexpr size_t kBinsPerTask = 64;
 
+inline float shareOf(uint32_t entry) { return static_cast<float>(static_cast<int>(SHARE_OF(entry))) * (1.0F / WHOLE_SHARE); }
+
 // A segment's sums of divisors and of shares while all its pixels are valid.
 struct Whole {
   float divisor;
@@ -64,15 +66,6 @@ class Summer {
     return reinterpret_cast<float*>(&values)[index];
   }
 
-  [[gnu::always_inline]] static inline Floats shareOf(uint32_t entry) {
-    if constexpr (N == 1) {
-      return static_cast<float>(SHARE_OF(entry)) * (1.0F / WHOLE_SHARE);
-    } else {
-      const auto entries = static_cast<int32_t>(entry) + typename Lanes<N>::Integers{};
-      return __builtin_convertvector(SHARE_OF(entries), Floats) * (1.0F / WHOLE_SHARE);
-    }
-  }
-
   std::span<const uint32_t> entriesOf(size_t segment) const {
     const size_t first = matrix_.segmentStarts[segment];
     return {&matrix_.entries[first * ENTRIES_PER_QUAD],
@@ -84,8 +77,8 @@ class Summer {
     const float* corner;
     size_t columns;
 
-    float at(uint32_t pixel) const {
-      return corner ? corner[pixel / TILE_COLUMNS * columns + pixel % TILE_COLUMNS] : 1.0F;
+    float at(uint32_t place) const {
+      return corner ? corner[ROW_OF(place) * columns + COLUMN_OF(place)] : 1.0F;
     }
   };
 
@@ -100,8 +93,7 @@ class Summer {
     for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
       BinSums sums{};
       for (const uint32_t entry : entriesOf(segment)) {
-        const float share = static_cast<float>(SHARE_OF(entry)) * (1.0F / WHOLE_SHARE);
-        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PIXEL_OF(entry)), share});
+        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PLACE_OF(entry)), shareOf(entry)});
       }
       wholes_[segment] = {sums.divisor, sums.count};
     }
@@ -110,12 +102,16 @@ class Summer {
   // Nearly all segments have only valid pixels, and then half of their sums are known. An invalid one shows as NaN.
   [[gnu::always_inline]] inline bool sumAsValid(size_t segment, const Sample* samples, Sums& result) const {
     const std::span<const uint32_t> entries = entriesOf(segment);
+    // Converted all at once, a share then costs only a load.
+    float shares[LONGEST_SEGMENT];
+#pragma omp simd
+    for (size_t i = 0; i < entries.size(); ++i) shares[i] = shareOf(entries[i]);
     Sums sums{};
     for (size_t quad = 0; quad < entries.size(); quad += ENTRIES_PER_QUAD) {
 #pragma GCC unroll 4
       for (size_t i = 0; i < ENTRIES_PER_QUAD; ++i) {
-        const Sample& sample = samples[PIXEL_OF(entries[quad + i])];
-        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, shareOf(entries[quad + i])});
+        const Sample& sample = samples[PLACE_OF(entries[quad + i])];
+        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, inAllLanes(shares[quad + i])});
       }
     }
     result = {sums.signal, sums.variance, inAllLanes(wholes_[segment].divisor), inAllLanes(wholes_[segment].count)};
@@ -129,9 +125,9 @@ class Summer {
                                                 const typename F::Window& window) const {
     Sums sums{};
     for (const uint32_t entry : entriesOf(segment)) {
-      const Sample& sample = samples[PIXEL_OF(entry)];
-      const Floats divisor = inAllLanes(divisors.at(PIXEL_OF(entry)));
-      sums = F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, shareOf(entry)}, window, cut_);
+      const Sample& sample = samples[PLACE_OF(entry)];
+      const Floats divisor = inAllLanes(divisors.at(PLACE_OF(entry)));
+      sums = F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, inAllLanes(shareOf(entry))}, window, cut_);
     }
     return sums;
   }

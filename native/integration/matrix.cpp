@@ -12,8 +12,7 @@ namespace {
 
 using std::numbers::pi;
 
-// Short enough for a sum in floats to stay accurate, and for a GPU's threads to finish together.
-constexpr uint32_t kLongestSegmentQuads = 32;
+constexpr uint32_t kLongestSegmentQuads = LONGEST_SEGMENT / ENTRIES_PER_QUAD;
 constexpr size_t kMostEntries = size_t{1} << 29;
 constexpr size_t kTilesPerTask = 8;
 
@@ -90,7 +89,7 @@ class TileSorter {
         const Span round =
             hasAzimuth ? azimuth.spanOf(footprints.azimuth.centre[at], footprints.azimuth.reachAt(at)) : Span{0, 0};
         if (out.isEmpty() || round.isEmpty()) continue;
-        pixels_.push_back({out, round, static_cast<uint32_t>((row - top) * TILE_COLUMNS + column - left)});
+        pixels_.push_back({out, round, static_cast<uint32_t>(PLACE_IN_TILE(row - top, column - left))});
         box = {std::min(box.left, out.first), std::max(box.right, out.last), std::min(box.top, round.first),
                std::max(box.bottom, round.last)};
         entries += static_cast<size_t>(out.last - out.first + 1) * static_cast<size_t>(round.last - round.first + 1);
@@ -149,7 +148,7 @@ class TileSorter {
     }
     // The padding names a pixel of its own segment, since any other might be invalid.
     for (const Group& group : groups) {
-      const uint32_t padding = PIXEL_OF(into[0]) << SHARE_BITS;
+      const uint32_t padding = PLACE_OF(into[0]) << SHARE_BITS;
       std::fill(into + group.entries, into + group.quads() * ENTRIES_PER_QUAD, padding);
       into += group.quads() * ENTRIES_PER_QUAD;
     }

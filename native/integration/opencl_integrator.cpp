@@ -13,8 +13,8 @@ using namespace opencl;
 
 constexpr size_t kGroupSize = 256;
 constexpr size_t kMostFramesPerBatch = 32;
-// Signal and variance of two frames, the divisor, and the rows' padding.
-constexpr size_t kLocalBytesForTwoFrames = (TILE_PIXELS + TILE_ROWS) * 5 * sizeof(float);
+// Signal and variance of two frames, and the divisor.
+constexpr size_t kLocalBytesForTwoFrames = TILE_PIXELS * 5 * sizeof(float);
 
 // The matrix and the maps on one device, shared by all its batches.
 struct DeviceMatrix {

@@ -1,11 +1,15 @@
 #pragma once
 
-#include <cstring>
-
 #include "cpu/correct_span.hpp"
 #include "integration/formulas.hpp"
 #include "integration/matrix.hpp"
 #include "support/parallel.hpp"
+
+#if __has_builtin(__builtin_shufflevector)
+#define FIDUCIAL_SHUFFLE __builtin_shufflevector
+#else
+#define FIDUCIAL_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, Lanes<8>::Integers{__VA_ARGS__})
+#endif
 
 namespace fiducial::integration {
 
@@ -48,12 +52,14 @@ class Strip {
         frames.correct(frame, begin, begin + columns, {.value = signal_[lane], .variance = variance_[lane]});
       }
       for (size_t column = 0; column < columns; column += N) {
-        Sample* into = &tiles_[column / TILE_COLUMNS][row * TILE_COLUMNS + column % TILE_COLUMNS];
+        Sample* into = tiles_[column / TILE_COLUMNS];
         Floats turned[N];
         transpose(signal_, column, turned);
-        for (size_t i = 0; i < N; ++i) into[i].signal = turned[i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < N; ++i) into[PLACE_IN_TILE(row, column + i)].signal = turned[i];
         transpose(variance_, column, turned);
-        for (size_t i = 0; i < N; ++i) into[i].variance = turned[i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < N; ++i) into[PLACE_IN_TILE(row, column + i)].variance = turned[i];
       }
     }
   }
@@ -72,26 +78,24 @@ class Strip {
       Floats fours[N];
 #pragma GCC unroll 4
       for (size_t i = 0; i < N; i += 2) {
-        Floats a;
-        Floats b;
-        std::memcpy(&a, &rows[i][column], sizeof a);
-        std::memcpy(&b, &rows[i + 1][column], sizeof b);
-        pairs[i] = Floats{a[0], b[0], a[1], b[1], a[4], b[4], a[5], b[5]};
-        pairs[i + 1] = Floats{a[2], b[2], a[3], b[3], a[6], b[6], a[7], b[7]};
+        const Floats a = *reinterpret_cast<const Floats*>(&rows[i][column]);
+        const Floats b = *reinterpret_cast<const Floats*>(&rows[i + 1][column]);
+        pairs[i] = FIDUCIAL_SHUFFLE(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[i + 1] = FIDUCIAL_SHUFFLE(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
       }
 #pragma GCC unroll 4
       for (size_t i = 0; i < N; i += 2) {
         const Floats a = pairs[i / 4 * 4 + i % 4 / 2];
         const Floats b = pairs[i / 4 * 4 + i % 4 / 2 + 2];
-        fours[i] = Floats{a[0], a[1], b[0], b[1], a[4], a[5], b[4], b[5]};
-        fours[i + 1] = Floats{a[2], a[3], b[2], b[3], a[6], a[7], b[6], b[7]};
+        fours[i] = FIDUCIAL_SHUFFLE(a, b, 0, 1, 8, 9, 4, 5, 12, 13);
+        fours[i + 1] = FIDUCIAL_SHUFFLE(a, b, 2, 3, 10, 11, 6, 7, 14, 15);
       }
 #pragma GCC unroll 4
       for (size_t i = 0; i < N / 2; ++i) {
         const Floats a = fours[i];
         const Floats b = fours[i + 4];
-        turned[i] = Floats{a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]};
-        turned[i + 4] = Floats{a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};
+        turned[i] = FIDUCIAL_SHUFFLE(a, b, 0, 1, 2, 3, 8, 9, 10, 11);
+        turned[i + 4] = FIDUCIAL_SHUFFLE(a, b, 4, 5, 6, 7, 12, 13, 14, 15);
       }
     }
   }

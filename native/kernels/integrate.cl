@@ -7,9 +7,6 @@ typedef float real_t;
 #include "kernels/integration.h"
 
 #define LOADS (TILE_PIXELS / GROUP_SIZE)
-// A row's length is odd, or else the pixels of an upright ring would all lie in one bank of the local memory.
-#define LOCAL_PIXELS (TILE_PIXELS + TILE_ROWS)
-static inline uint localPlace(uint pixel) { return pixel + pixel / TILE_COLUMNS; }
 
 // A work-group takes one tile of GROUP_FRAMES frames, and each of its items one segment of one frame.
 // `windows` is [frame][bin] and `slotSums` [slot][frame].
@@ -19,8 +16,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
     global const uint4* restrict quads, global const uint* restrict slots, global const uint* restrict segmentBins,
     global const Window* restrict windows, global float4* restrict slotSums, const uint rows, const uint columns,
     const uint stride, const uint bins, const uint frames, const float cut) {
-  local float2 samples[LOCAL_PIXELS * GROUP_FRAMES];
-  local float divisors[LOCAL_PIXELS];
+  local float2 samples[TILE_PIXELS * GROUP_FRAMES];
+  local float divisors[TILE_PIXELS];
 
   const uint item = get_local_id(0);
   // Neighbouring work-groups share a tile, so that its entries come from memory once a batch.
@@ -36,16 +33,18 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
   if (firstSegment < endSegment) {
 #pragma unroll
     for (uint load = 0; load < LOADS; ++load) {
-      const uint pixel = load * GROUP_SIZE + item;
+      const uint row = (load * GROUP_SIZE + item) / TILE_COLUMNS;
+      const uint column = (load * GROUP_SIZE + item) % TILE_COLUMNS;
+      const uint place = PLACE_IN_TILE(row, column);
       // No entry names a pixel outside the image, so any value will do there.
       const uint at =
-          min(top + pixel / TILE_COLUMNS, rows - 1) * columns + min(left + pixel % TILE_COLUMNS, columns - 1);
+          min(top + row, rows - 1) * columns + min(left + column, columns - 1);
 #pragma unroll
       for (uint f = 0; f < GROUP_FRAMES; ++f) {
         const size_t inBatch = (size_t)min(firstFrame + f, frames - 1) * stride + at;
-        samples[localPlace(pixel) * GROUP_FRAMES + f] = (float2)(signal[inBatch], variance[inBatch]);
+        samples[place * GROUP_FRAMES + f] = (float2)(signal[inBatch], variance[inBatch]);
       }
-      divisors[localPlace(pixel)] = HAS_DIVISOR ? divisor[at] : 1.0f;
+      divisors[place] = HAS_DIVISOR ? divisor[at] : 1.0f;
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -68,7 +67,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
       afterNext = quads[min(quad + 2, last)];
 #pragma unroll
       for (uint i = 0; i < ENTRIES_PER_QUAD; ++i) {
-        const uint place = localPlace(PIXEL_OF(entries[i]));
+        const uint place = PLACE_OF(entries[i]);
         const float2 sample = samples[place * GROUP_FRAMES + f];
         const Term term = {sample.x, sample.y, HAS_DIVISOR ? divisors[place] : 1.0f,
                            (float)SHARE_OF(entries[i]) * (1.0f / WHOLE_SHARE)};
