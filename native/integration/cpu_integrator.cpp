@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "cpu/host_frames.hpp"
 #include "integration/strip.hpp"
 
 namespace fiducial::integration {
@@ -13,7 +14,9 @@ namespace {
 constexpr size_t kLanes = 8;
 constexpr size_t kBinsPerTask = 64;
 
-inline float shareOf(uint32_t entry) { return static_cast<float>(static_cast<int>(SHARE_OF(entry))) * (1.0F / WHOLE_SHARE); }
+inline float shareOf(uint32_t entry) {
+  return static_cast<float>(static_cast<int>(SHARE_OF(entry))) * (1.0F / WHOLE_SHARE);
+}
 
 // A segment's sums of divisors and of shares while all its pixels are valid.
 struct Whole {
@@ -27,14 +30,15 @@ class Summer {
   using F = LaneFormulas<N>;
   using Floats = typename Lanes<N>::Floats;
   using Sample = typename Strip<N>::Sample;
+  using Band = typename Strip<N>::Band;
   using Sums = typename F::Sums;
 
  public:
-  using Frames = typename Strip<N>::Frames;
-
   explicit Summer(const Task& task)
       : matrix_(task.matrix),
         divisor_(task.correction.divisor.data()),
+        correct_(cpu::spanCorrector(task.correction)),
+        sampleBytes_(sizeOf(task.correction.layout.type)),
         cut_(task.clip.value_or(0)),
         slots_(matrix_.segments()),
         wholes_(task.frames > N ? matrix_.segments() : 0) {
@@ -42,24 +46,34 @@ class Summer {
   }
 
   // `windows` and `sums` are [frame][bin], and start at the first of the frames.
-  void run(int pass, const Frames& frames, const BinWindow* windows, BinSums* sums) {
-    const size_t stripsAcross = divideUp(matrix_.tilesAcross, Strip<N>::kTiles);
-    parallelFor(matrix_.tiles() / matrix_.tilesAcross * stripsAcross, [&](size_t index) {
-      const size_t band = index / stripsAcross;
-      const size_t across = index % stripsAcross * Strip<N>::kTiles;
-      const size_t first = band * matrix_.tilesAcross + across;
-      const size_t end = first + std::min(Strip<N>::kTiles, matrix_.tilesAcross - across);
-      if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) return;
-      static thread_local const auto strip = std::make_unique<Strip<N>>();
-      strip->load(frames, matrix_, band * TILE_ROWS, across * TILE_COLUMNS);
-      for (size_t tile = first; tile < end; ++tile)
-        sumTile(pass, tile, strip->tile(tile - first), windows, frames.count);
+  void run(int pass, const cpu::HostFrames& input, size_t first, size_t frames, const BinWindow* windows,
+           BinSums* sums) {
+    parallelFor(matrix_.tiles() / matrix_.tilesAcross, [&](size_t index) {
+      static thread_local std::array<cpu::HostFrames::Scratch, N> decoded;
+      const size_t top = index * TILE_ROWS;
+      const size_t bottom = std::min<size_t>(top + TILE_ROWS, matrix_.rows);
+      Band band{correct_, top, sampleBytes_, frames, {}};
+      for (size_t i = 0; i < frames; ++i) {
+        band.pixels[i] = input.pixels(first + i, top * matrix_.columns, bottom * matrix_.columns, decoded[i]);
+      }
+      sumBand(pass, band, index * matrix_.tilesAcross, windows);
     });
-    parallelRanges(matrix_.bins(), kBinsPerTask,
-                   [&](size_t begin, size_t end) { sumSlots(begin, end, frames.count, sums); });
+    parallelRanges(matrix_.bins(), kBinsPerTask, [&](size_t begin, size_t end) { sumSlots(begin, end, frames, sums); });
   }
 
  private:
+  void sumBand(int pass, const Band& band, size_t firstTile, const BinWindow* windows) {
+    static thread_local const auto strip = std::make_unique<Strip<N>>();
+    for (size_t across = 0; across < matrix_.tilesAcross; across += Strip<N>::kTiles) {
+      const size_t first = firstTile + across;
+      const size_t end = first + std::min(Strip<N>::kTiles, matrix_.tilesAcross - across);
+      if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) continue;
+      strip->load(band, matrix_, across * TILE_COLUMNS);
+      for (size_t tile = first; tile < end; ++tile)
+        sumTile(pass, tile, strip->tile(tile - first), windows, band.frames);
+    }
+  }
+
   [[gnu::always_inline]] static inline Floats inAllLanes(float value) { return value - Floats{}; }
 
   [[gnu::always_inline]] static inline float& lane(Floats& values, size_t index) {
@@ -77,9 +91,7 @@ class Summer {
     const float* corner;
     size_t columns;
 
-    float at(uint32_t place) const {
-      return corner ? corner[ROW_OF(place) * columns + COLUMN_OF(place)] : 1.0F;
-    }
+    float at(uint32_t place) const { return corner ? corner[ROW_OF(place) * columns + COLUMN_OF(place)] : 1.0F; }
   };
 
   Divisors divisorsOf(size_t tile) const {
@@ -127,7 +139,8 @@ class Summer {
     for (const uint32_t entry : entriesOf(segment)) {
       const Sample& sample = samples[PLACE_OF(entry)];
       const Floats divisor = inAllLanes(divisors.at(PLACE_OF(entry)));
-      sums = F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, inAllLanes(shareOf(entry))}, window, cut_);
+      sums =
+          F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, inAllLanes(shareOf(entry))}, window, cut_);
     }
     return sums;
   }
@@ -177,6 +190,8 @@ class Summer {
 
   const Matrix& matrix_;
   const float* divisor_;
+  const cpu::SpanCorrector correct_;
+  const size_t sampleBytes_;
   const float cut_;
   Buffer<Sums> slots_;
   Buffer<Whole> wholes_;  // Empty for a job too short to earn them.
@@ -185,16 +200,11 @@ class Summer {
 template <size_t N>
 class CpuIntegrator final : public Integrator {
  public:
-  explicit CpuIntegrator(const Task& task)
-      : task_(task),
-        sampleBytes_(sizeOf(task.correction.layout.type)),
-        frameBytes_(task.correction.stride * sampleBytes_),
-        correct_(cpu::spanCorrector(task.correction)),
-        summer_(task) {}
+  explicit CpuIntegrator(const Task& task) : task_(task), summer_(task) {}
 
   // Frames are worth taking by whole sets of lanes, unless those would crowd the memory.
   size_t mostFramesPerBatch() const override {
-    const size_t bytes = frameBytes_ + task_.matrix.bins() * sizeof(BinSums);
+    const size_t bytes = task_.correction.layout.bytes() + task_.matrix.bins() * sizeof(BinSums);
     const size_t sets = std::clamp<size_t>((size_t{32} << 20) / (bytes * N), 1, 4);
     return std::clamp<size_t>((size_t{640} << 20) / bytes, 1, sets * N);
   }
@@ -209,10 +219,10 @@ class CpuIntegrator final : public Integrator {
     CpuBatch(CpuIntegrator& owner, size_t frames)
         : IntegratingBatch(owner.task_),
           owner_(owner),
-          raw_(frames * owner.frameBytes_),
+          input_(task_.correction.layout, frames),
           sums_(frames * task_.matrix.bins()) {}
 
-    void read(FrameReader& reader, size_t frames) override { reader.readNext(frames, raw_.data(), owner_.frameBytes_); }
+    void read(FrameReader& reader, size_t frames) override { input_.read(reader, frames); }
     void wait() override {}
     const BinSums* sums() const override { return sums_.data(); }
 
@@ -223,21 +233,17 @@ class CpuIntegrator final : public Integrator {
     void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {
       for (size_t first = 0; first < frames; first += N) {
         const size_t bin = first * task_.matrix.bins();
-        const typename Summer<N>::Frames set{owner_.correct_, &raw_[first * owner_.frameBytes_], owner_.frameBytes_,
-                                             owner_.sampleBytes_, std::min(N, frames - first)};
-        owner_.summer_.run(pass, set, windows.empty() ? nullptr : &windows[bin], &sums_[bin]);
+        owner_.summer_.run(pass, input_, first, std::min(N, frames - first), windows.empty() ? nullptr : &windows[bin],
+                           &sums_[bin]);
       }
     }
 
     CpuIntegrator& owner_;
-    Buffer<std::byte> raw_;
+    cpu::HostFrames input_;
     Buffer<BinSums> sums_;
   };
 
   const Task& task_;
-  const size_t sampleBytes_;
-  const size_t frameBytes_;
-  const cpu::SpanCorrector correct_;
   Summer<N> summer_;
 };
 

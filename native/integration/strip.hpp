@@ -28,28 +28,28 @@ class Strip {
     Floats variance;
   };
 
-  // The raw frames that go into the lanes.
-  struct Frames {
+  // One band of tiles in each of the frames that go into the lanes.
+  struct Band {
     const cpu::SpanCorrector& correct;
-    const std::byte* first;
-    size_t frameBytes;
+    size_t top;
     size_t sampleBytes;
-    size_t count;
+    size_t frames;
+    std::array<const std::byte*, N> pixels;
   };
 
   const Sample* tile(size_t index) const { return tiles_[index]; }
 
-  FIDUCIAL_VECTORISED void load(const Frames& frames, const Matrix& matrix, size_t top, size_t left) {
+  FIDUCIAL_VECTORISED void load(const Band& band, const Matrix& matrix, size_t left) {
+    const size_t top = band.top;
     const size_t columns = std::min(kColumns, matrix.columns - left);
     const size_t rows = std::min<size_t>(TILE_ROWS, matrix.rows - top);
     for (size_t row = 0; row < rows; ++row) {
       const size_t begin = (top + row) * matrix.columns + left;
-      for (size_t lane = 0; lane < frames.count; ++lane) {
-        const std::byte* frame = frames.first + lane * frames.frameBytes;
+      for (size_t lane = 0; lane < band.frames; ++lane) {
+        const std::byte* frame = band.pixels[lane] - top * matrix.columns * band.sampleBytes;
         // The pieces are too short and too many for the processor to see them coming.
-        if (row + 1 < rows)
-          prefetch(frame + (begin + matrix.columns) * frames.sampleBytes, columns * frames.sampleBytes);
-        frames.correct(frame, begin, begin + columns, {.value = signal_[lane], .variance = variance_[lane]});
+        if (row + 1 < rows) prefetch(frame + (begin + matrix.columns) * band.sampleBytes, columns * band.sampleBytes);
+        band.correct(frame, begin, begin + columns, {.value = signal_[lane], .variance = variance_[lane]});
       }
       for (size_t column = 0; column < columns; column += N) {
         Sample* into = tiles_[column / TILE_COLUMNS];

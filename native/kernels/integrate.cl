@@ -37,8 +37,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
       const uint column = (load * GROUP_SIZE + item) % TILE_COLUMNS;
       const uint place = PLACE_IN_TILE(row, column);
       // No entry names a pixel outside the image, so any value will do there.
-      const uint at =
-          min(top + row, rows - 1) * columns + min(left + column, columns - 1);
+      const uint at = min(top + row, rows - 1) * columns + min(left + column, columns - 1);
 #pragma unroll
       for (uint f = 0; f < GROUP_FRAMES; ++f) {
         const size_t inBatch = (size_t)min(firstFrame + f, frames - 1) * stride + at;

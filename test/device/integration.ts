@@ -13,7 +13,8 @@ import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
 
 const cases = python('oracle/integration_cases.py', scratch());
-const longSeries = cases.find(({ name }) => name === 'more frames than the ring holds');
+const caseNamed = (name) => cases.find((each) => each.name === name);
+const longSeries = caseNamed('more frames than the ring holds');
 const { devices } = await listDevices();
 
 async function jobFor({ folder }, on) {
@@ -64,6 +65,12 @@ for (const device of devices) {
         if (device.id !== 'cpu') assert.deepEqual(result, await integrate(testCase, [{ id: 'cpu' }]));
       });
     }
+
+    it('names a damaged frame', async () => {
+      const job = await jobFor(caseNamed('bitshuffle blocks across the bands'), [device]);
+      const runs = job.plan.runs.map((run) => ({ ...run, source: { ...run.source, dataset: '/damaged' } }));
+      await assert.rejects(integrateFrames(job, { ...job.plan, runs }), /input\.h5: frame 9 .*damaged/);
+    });
 
     it('stops when it is cancelled', async () => {
       const job = await jobFor(longSeries, [device]);
