@@ -47,6 +47,10 @@ const viewportSchema = z.object({
 });
 export type Viewport = z.infer<typeof viewportSchema>;
 
+/** In the screen's pixels, from the viewport's corner. */
+const patchSchema = z.object({ x: z.int().min(0), y: z.int().min(0), width: screenLength, height: screenLength });
+export type Patch = z.infer<typeof patchSchema>;
+
 const limitsSchema = z.tuple([z.number(), z.number()]);
 export type Limits = z.infer<typeof limitsSchema>;
 
@@ -67,6 +71,8 @@ export const viewRequestSchema = subjectSchema.extend({
   /** Asks for the raw frame as well, in the same colours. */
   withRaw: z.boolean(),
   withNumbers: z.boolean(),
+  /** Asks for these parts of the viewport alone, whose pixels then follow one another. */
+  only: z.array(patchSchema).max(4).optional(),
 });
 export type ViewRequest = z.infer<typeof viewRequestSchema>;
 
@@ -94,6 +100,8 @@ export type Rendering = z.infer<typeof renderingSchema>;
 
 export const pictureSchema = renderingSchema.extend({
   raw: renderingSchema.optional(),
+  /** The same for as long as the values, flags and mask behind the picture are. */
+  version: z.string(),
   shape: shapeSchema,
   limits: limitsSchema,
   /** Of a sample of the valid pixels. */

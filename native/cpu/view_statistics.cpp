@@ -9,7 +9,7 @@
 namespace fiducial::cpu {
 namespace {
 
-constexpr size_t kSamples = 100'000;
+constexpr size_t kSamples = 60'000;
 constexpr double kLowQuantile = 0.005;
 constexpr double kHighQuantile = 0.9995;
 constexpr double kSparseHeadroom = 30;

@@ -7,7 +7,7 @@ export class Latest<Request, Result> {
   answer = $state.raw<{ request: Request; result: Result }>();
   failure = $state.raw<Failure>();
   busy = $state(false);
-  private newest?: Request;
+  newest?: Request;
 
   constructor(private readonly call: (request: Request) => Promise<Result>) {}
 

@@ -69,7 +69,8 @@
   }
 
   .unit {
-    width: 72px;
+    min-width: 40px;
+    white-space: nowrap;
   }
 
   p {

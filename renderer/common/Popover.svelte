@@ -44,4 +44,12 @@
     position-area: bottom span-left;
     position-try-fallbacks: flip-block;
   }
+
+  .worded:not(.quiet) + div {
+    position-area: bottom span-right;
+    position-try-fallbacks:
+      flip-block,
+      flip-inline,
+      flip-block flip-inline;
+  }
 </style>

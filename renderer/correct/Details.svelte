@@ -23,7 +23,7 @@
   </select>
   <NumberField
     label="Gain"
-    unit="ADU/photon"
+    unit="ADU/ph"
     least={0}
     value={noise.gain}
     set={(value) => tune('noise', 'gain', value)}

@@ -132,12 +132,12 @@
         {/each}
       {/if}
     </span>
-    {@render children?.()}
     {#if zoomed}
       <button class="icon quiet" aria-label="Show the whole plot" title="Show all (0)" onclick={keys['0']}>
         <Maximize />
       </button>
     {/if}
+    {@render children?.()}
     {#if logSwitch}
       <button class="quiet" aria-pressed={data.y.log ?? false} onclick={() => (chosenLog = !data.y.log)}>Log</button>
     {/if}

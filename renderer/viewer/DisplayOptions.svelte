@@ -1,6 +1,6 @@
 <script lang="ts">
-  import FlipHorizontal from '@lucide/svelte/icons/flip-horizontal-2';
-  import FlipVertical from '@lucide/svelte/icons/flip-vertical-2';
+  import FlipX from '@lucide/svelte/icons/move-horizontal';
+  import FlipY from '@lucide/svelte/icons/move-vertical';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { colourMaps } from '../../electron/contract/colour-maps.ts';
   import { scales, type Scale } from '../../electron/contract/scales.ts';
@@ -44,8 +44,8 @@
     <span class="muted">Turn the view</span>
     <div class="row tight">
       <IconButton label="Rotate the view" icon={RotateCw} onclick={() => camera.turn('clockwise')} />
-      <IconButton label="Flip the view left to right" icon={FlipHorizontal} onclick={() => camera.turn('leftRight')} />
-      <IconButton label="Flip the view upside down" icon={FlipVertical} onclick={() => camera.turn('upDown')} />
+      <IconButton label="Flip the view left to right" icon={FlipX} onclick={() => camera.turn('leftRight')} />
+      <IconButton label="Flip the view upside down" icon={FlipY} onclick={() => camera.turn('upDown')} />
     </div>
     <p class="hint">None of this changes any data or export.</p>
   </div>

@@ -9,6 +9,7 @@
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { display } from './display.svelte.ts';
   import { playback } from './playback.svelte.ts';
+  import Projections from './Projections.svelte';
 
   /** `children` lie over the slider's track. */
   const { children }: { children: Snippet } = $props();
@@ -61,6 +62,7 @@
     <span class="muted">Frame</span>
     <NumberField bare whole label="Frame number" least={0} most={last} value={frame} set={show} />
     <span class="muted">of 0 to {last}</span>
+    <Projections />
   </div>
 {/if}
 
@@ -86,9 +88,13 @@
     inset: 0;
     width: 100%;
     height: 100%;
-    background: linear-gradient(var(--outline) 0 0) bottom / calc(100% - 8px) 2px no-repeat;
+    background: linear-gradient(var(--outline) 0 0) center / calc(100% - 8px) 2px no-repeat;
     appearance: none;
     cursor: pointer;
+  }
+
+  .track:has(.strip :global(*)) input {
+    background: none;
   }
 
   input::-webkit-slider-thumb {

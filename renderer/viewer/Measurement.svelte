@@ -81,9 +81,7 @@
       y={{ label: quantity, unit: display.unit }}
       {series}
       logSwitch
-    >
-      <IconButton label="Close the profile" keys="Escape" icon={X} onclick={close} />
-    </Plot>
+    />
   {:else}
     <div class="grow figures">
       {#if region.answer}
@@ -100,8 +98,8 @@
         </dl>
       {/if}
     </div>
-    <IconButton label="Close the statistics" keys="Escape" icon={X} onclick={close} />
   {/if}
+  <IconButton label="Stop measuring" keys="Escape" icon={X} onclick={close} />
 </section>
 
 <style>
@@ -117,11 +115,10 @@
 
   .region {
     height: 96px;
-    padding-right: 6px;
   }
 
-  .region > :global(button) {
-    margin-top: 4px;
+  section > :global(button) {
+    margin: 1px 6px 0 0;
   }
 
   .ends {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { devicePixelRatio } from 'svelte/reactivity/window';
+  import type { Point } from '../../electron/contract/recipe.ts';
   import type { Rendering, Viewport } from '../../electron/contract/view.ts';
   import { camera } from './camera.svelte.ts';
   import { imageDataOf } from './image-data.ts';
@@ -20,11 +21,19 @@
     return [...camera.axes.map((entry) => (entry * camera.zoom) / viewport.zoom), ...corner];
   });
 
+  function isBright({ row, column }: Point): boolean {
+    const { top, left, zoom, width, height } = viewport;
+    const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at * zoom)));
+    const start = 4 * (within(row - top, height) * width + within(column - left, width));
+    const [red = 0, green = 0, blue = 0] = rendering.pixels.subarray(start, start + 3);
+    return 0.3 * red + 0.59 * green + 0.11 * blue > 130;
+  }
+
   /** As many digits as fit into a pixel. */
   function written(value: number): string {
-    const room = Math.floor(camera.zoom / 6.6);
+    const room = Math.floor(camera.zoom / 7.2);
     if (Number.isInteger(value) && String(value).length <= room) return String(value);
-    const forms = [7, 6, 5, 4, 3, 2].flatMap((digits) => [
+    const forms = [5, 4, 3, 2].flatMap((digits) => [
       String(Number(value.toPrecision(digits))),
       value.toExponential(digits - 1).replace('+', ''),
     ]);
@@ -41,7 +50,7 @@
         row: top + Math.floor(index / columns) + 0.5,
         column: left + (index % columns) + 0.5,
       })}
-      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)}>{written(value)}</text>{/if}
+      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)} class={{ dark: isBright(centre) }}>{written(value)}</text>{/if}
     {/each}
   </svg>
 {/if}
@@ -58,12 +67,12 @@
     width: 100%;
     height: 100%;
     fill: #fff;
-    stroke: rgb(0 0 0 / 0.7);
-    stroke-width: 2.5;
-    stroke-linejoin: round;
-    font-size: 10px;
-    paint-order: stroke;
+    font-size: 11px;
     text-anchor: middle;
     dominant-baseline: central;
+  }
+
+  .dark {
+    fill: #000;
   }
 </style>

@@ -11,6 +11,7 @@
   import { layerStyles } from './layer-styles.svelte.ts';
   import { measure } from './measure.svelte.ts';
   import Measurement from './Measurement.svelte';
+  import { hasSameFields } from './panning.ts';
   import Toolbar from './Toolbar.svelte';
 
   interface Props {
@@ -26,31 +27,29 @@
   const { tool, views, overlays, strip, plots }: Props = $props();
 
   /** From this zoom on, pixels have their numbers written in. */
-  const numbersZoom = 40;
+  const numbersZoom = 44;
   const withNumbers = $derived(camera.zoom >= numbersZoom);
   const hasStage = $derived(camera.width > 0);
 
-  $effect(() => {
-    const { subject } = display;
-    // A stopped engine leaves its last picture in place.
-    if (!subject || !hasStage) return;
-    display.picture.ask({
-      ...subject,
-      viewport: camera.viewport,
+  const look = $derived({
       scale: display.colours.scale,
       colourMap: display.colours.colourMap,
       limits: display.chosenLimits ?? null,
       reduction: display.reduction,
       tints: layerStyles.tints,
       withRaw: display.isSplit,
-      withNumbers,
-    });
+  });
+  $effect(() => {
+    const { subject } = display;
+    // A stopped engine leaves its last picture in place.
+    if (subject && hasStage) display.picture.ask({ ...subject, ...look, withNumbers, viewport: camera.viewport });
   });
 
   // A pixel waits for the picture: asking about another recipe meanwhile would make the engine compute both.
   function inspect(latest: typeof display.hoveredPixel, pixel: Point | undefined): void {
     const request = pixel && display.subject && { ...display.subject, ...pixel };
-    if (!request || !display.picture.busy) latest.ask(request);
+    if (request && (display.picture.busy || hasSameFields(request, latest.newest))) return;
+    latest.ask(request);
   }
   $effect(() => inspect(display.hoveredPixel, display.hovered));
   $effect(() => inspect(display.pinnedPixel, display.pinned));

@@ -6,6 +6,7 @@ import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import { reusingLastPicture } from './panning.ts';
 import { aboutSubject } from './subject-calls.ts';
 
 export interface ShownMap {
@@ -44,7 +45,7 @@ class Display {
   hovered = $state.raw<Point>();
   pinned = $state.raw<Point>();
 
-  readonly picture = new Latest(aboutSubject(api.renderView));
+  readonly picture = new Latest(reusingLastPicture(aboutSubject(api.renderView)));
   readonly hoveredPixel = new Latest(aboutSubject(api.inspectPixel));
   readonly pinnedPixel = new Latest(aboutSubject(api.inspectPixel));
   readonly report = $derived(this.picture.answer?.result.report);

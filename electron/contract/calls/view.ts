@@ -8,13 +8,13 @@ import {
   subjectSchema,
   viewRequestSchema,
 } from '../view.ts';
-import { call, type CallGroup } from './call.ts';
+import { call, onDevice, type CallGroup } from './call.ts';
 
 const atPixel = subjectSchema.extend({ row: z.int().min(0), column: z.int().min(0) });
 const between = subjectSchema.extend({ from: pointSchema, to: pointSchema });
 
 /** Questions about what is on show. Null asks for the request again, with its list of files. */
-export const subjectCalls = {
+const subjectCalls = {
   renderView: call(viewRequestSchema, pictureSchema.nullable()),
   inspectPixel: call(atPixel, pixelReportSchema.nullable()),
   measureProfile: call(between.extend({ width: z.int().min(1).max(999) }), profileSchema.nullable()),
@@ -26,4 +26,15 @@ export const subjectCalls = {
   ),
 };
 
-export const viewCalls = { relayed: subjectCalls, engine: {}, main: {} } satisfies CallGroup;
+export const projectionSchema = onDevice.extend({ kind: z.enum(['sum', 'max']) });
+export type Projection = z.infer<typeof projectionSchema>;
+
+export const viewCalls = {
+  relayed: {
+    ...subjectCalls,
+    /** Makes the computed map `projection` ready, with progress. */
+    projectSeries: call(projectionSchema, z.object({ frames: z.int() })),
+  },
+  engine: {},
+  main: {},
+} satisfies CallGroup;

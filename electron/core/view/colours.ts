@@ -5,12 +5,17 @@ import type { Limits, Tint } from '../../contract/view.ts';
 
 const rampEntries = 4096;
 
+let last = { key: '', ramp: new Uint32Array() };
+
 /** The colour for the square root of each share of the way between the limits, as native/cpu/view.hpp takes it. */
 export function scaledRamp(colourMap: ColourMap, scale: Scale, limits: Limits): Uint32Array {
+  const key = [colourMap, scale, limits].join();
+  if (key === last.key) return last.ramp;
   const colours = packedRamp(colourMap);
   const placeOf = colourPlace(scale, limits);
   const colourAt = (entry: number): number => colours[Math.round(255 * placeOf((entry / (rampEntries - 1)) ** 2))] ?? 0;
-  return new Uint32Array(rampEntries).map((_, entry) => colourAt(entry));
+  last = { key, ramp: new Uint32Array(rampEntries).map((_, entry) => colourAt(entry)) };
+  return last.ramp;
 }
 
 export const plainColour = packColour('#1f2632');

@@ -1,9 +1,12 @@
+import type { Scale } from '../../contract/scales.ts';
 import type { Limits, Picture } from '../../contract/view.ts';
 import { native } from '../native/module.ts';
 import type { Spread } from '../native/view.ts';
 import type { Scene } from './scene.ts';
 
 const bins = 96;
+/** Where the histogram's axis turns logarithmic, as a share of the automatic limits' distance. */
+const knees: Record<Scale, number> = { linear: 1, sqrt: 0.2, log: 0.05 };
 
 export interface Contrast {
   limits: Limits;
@@ -30,7 +33,7 @@ function histogramOf(samples: Float64Array, [from, to]: Limits, origin: number, 
   return { edges, counts };
 }
 
-function contrastFrom({ limits: [low, high], range: [least, greatest], samples }: Spread, isSigned: boolean): Contrast {
+function contrastFrom({ limits: [low, high], range: [least, greatest], samples }: Spread, scale: Scale, isSigned: boolean): Contrast {
   if (isSigned) {
     const reach = least === greatest ? Math.abs(least) || 1 : Math.max(Math.abs(low), Math.abs(high));
     const end = Math.max(1.5 * reach, Math.min(100 * reach, Math.max(-least, greatest)));
@@ -39,19 +42,19 @@ function contrastFrom({ limits: [low, high], range: [least, greatest], samples }
   const span = high - low;
   const ends: Limits = [
     Math.min(low, Math.max(least, low - span / 20)),
-    Math.max(high + span / 2, Math.min(greatest, high + 100 * span)),
+    Math.max(high + span / 4, Math.min(greatest, high + 100 * span)),
   ];
-  return { limits: [low, high], histogram: histogramOf(samples, ends, low, span / 20) };
+  return { limits: [low, high], histogram: histogramOf(samples, ends, low, span * knees[scale]) };
 }
 
 const known = new WeakMap<object, Map<string, Contrast>>();
 
 /** Automatic limits and the histogram, both of valid pixels only. Signed data get limits about zero. */
-export function contrastOf({ image, version, layer }: Scene, isSigned: boolean): Contrast {
+export function contrastOf({ image, version, layer }: Scene, scale: Scale, isSigned: boolean): Contrast {
   const byKey = known.get(version) ?? new Map<string, Contrast>();
-  const key = `${layer} ${isSigned}`;
+  const key = `${layer} ${scale} ${isSigned}`;
   const nothing: Spread = { limits: [0, 1], range: [0, 1], samples: new Float64Array() };
-  const contrast = byKey.get(key) ?? contrastFrom(native.spreadOfValues(image) ?? nothing, isSigned);
+  const contrast = byKey.get(key) ?? contrastFrom(native.spreadOfValues(image) ?? nothing, scale, isSigned);
   known.set(version, byKey.set(key, contrast));
   return contrast;
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { flagStyles } from '../../contract/pixel.ts';
 import type { Limits, Picture, Rendering, Tint, ViewRequest, Viewport } from '../../contract/view.ts';
 import { labelPixels } from '../masks/layers.ts';
@@ -22,6 +23,14 @@ function labelsOf({ mask, image }: Scene, tints: Tint[]): Uint8Array {
   return labelled.labels;
 }
 
+const names = new WeakMap<object, string>();
+
+function nameOf(version: object): string {
+  const name = names.get(version) ?? randomUUID();
+  names.set(version, name);
+  return name;
+}
+
 function numbersOf(image: FlaggedImage, viewport: Viewport): Rendering['numbers'] {
   const within = (from: number, screen: number, length: number): [number, number] => {
     const first = Math.max(0, Math.floor(from));
@@ -41,11 +50,9 @@ function render(scene: Scene, request: ViewRequest, limits: Limits): Rendering {
   const showsFlags = scene.layer === 'flags';
   const plain = { colour: flagStyles.masked.colour, opacity: 1 };
   const tints = showsFlags ? request.tints.map((tint) => ({ ...tint, ...plain })) : request.tints;
-  const into = new Uint32Array(viewport.width * viewport.height);
-  native.renderView({
+  const style = {
     image: scene.image,
-    viewport,
-    reduction: map?.signed && reduction === 'largest' ? 'furthestFromZero' : reduction,
+    reduction: map?.signed && reduction === 'largest' ? ('furthestFromZero' as const) : reduction,
     low: limits[0],
     high: limits[1],
     ramp: showsFlags ? Uint32Array.of(plainColour) : scaledRamp(colourMap, scale, limits),
@@ -53,20 +60,28 @@ function render(scene: Scene, request: ViewRequest, limits: Limits): Rendering {
     flagColours,
     labels: labelsOf(scene, tints),
     labelColours: labelColours(tints),
-    into,
-  });
+  };
+  const { top, left, zoom } = viewport;
+  const patches = request.only ?? [{ ...viewport, x: 0, y: 0 }];
+  const into = new Uint32Array(patches.reduce((pixels, { width, height }) => pixels + width * height, 0));
+  let start = 0;
+  for (const { x, y, width, height } of patches) {
+    const part = { top: top + y / zoom, left: left + x / zoom, zoom, width, height };
+    native.renderView({ ...style, viewport: part, into: into.subarray(start, (start += width * height)) });
+  }
   const numbers = request.withNumbers && !showsFlags ? numbersOf(scene.image, viewport) : undefined;
   return { pixels: new Uint8Array(into.buffer), numbers };
 }
 
 /** Only what is visible, already in colour: whole frames are too slow to send to the window. */
 export function renderPicture(scene: Scene, request: ViewRequest): Picture {
-  const { limits: automatic, histogram } = contrastOf(scene, request.map?.signed ?? false);
+  const { limits: automatic, histogram } = contrastOf(scene, request.scale, request.map?.signed ?? false);
   const limits = request.limits ?? automatic;
   const raw = request.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), request, limits) : undefined;
   return {
     ...render(scene, request, limits),
     raw,
+    version: nameOf(scene.version),
     shape: [scene.image.rows, scene.image.columns],
     limits,
     histogram,

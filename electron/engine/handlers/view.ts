@@ -1,14 +1,15 @@
-import type { viewCalls } from '../../contract/calls/view.ts';
+import { projectionSchema, type viewCalls } from '../../contract/calls/view.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { FrameRequest, Subject } from '../../contract/view.ts';
 import { outlineShadow } from '../../core/masks/shadow-outline.ts';
 import type { EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
 import { inspectPixel } from '../../core/view/inspect-pixel.ts';
-import { MapLoader } from '../../core/view/map-sources.ts';
+import { MapLoader, registerMap } from '../../core/view/map-sources.ts';
 import { measureProfile, measureRegion } from '../../core/view/measure.ts';
 import { renderPicture } from '../../core/view/picture.ts';
+import { Projector } from '../../core/view/projection.ts';
 import { sceneOfFrame, sceneOfMap, type Scene } from '../../core/view/scene.ts';
-import { frames, preparer, requireDevice, type EngineHandlers } from './context.ts';
+import { devicesWithIds, frames, preparer, requireDevice, type EngineHandlers } from './context.ts';
 
 const maps = new MapLoader(({ recipe }) => preparer.prepare(recipe));
 
@@ -16,6 +17,16 @@ async function borrow<T>(request: FrameRequest, use: (frame: EvaluatedFrame) => 
   await requireDevice(request.device);
   return frames.borrow(request, use);
 }
+
+const projector = new Projector(async ({ recipe, device }) => ({
+  prepared: await preparer.prepare(recipe),
+  devices: await devicesWithIds(device),
+}));
+registerMap('projection', {
+  settings: projectionSchema,
+  followsFrame: false,
+  compute: (projection) => projector.project(projection),
+});
 
 let knownList = { key: '', files: [] as string[] };
 
@@ -51,4 +62,8 @@ export const viewHandlers: EngineHandlers<typeof viewCalls> = {
   measureRegion: ({ from, to, ...subject }) => withScene(subject, ({ image }) => measureRegion(image, from, to)),
   outlineShadow: ({ row, column, share, margin, ...subject }) =>
     withScene(subject, ({ image }) => outlineShadow({ ...image, hiddenFlags: 0xff }, { row, column }, share, margin)),
+
+  async projectSeries(projection, job) {
+    return { frames: (await projector.project(projection, job)).frames };
+  },
 };
