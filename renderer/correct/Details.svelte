@@ -21,13 +21,7 @@
     <option value="poisson">Poisson, of raw − dark</option>
     <option value="pyfai">As pyFAI: of max(raw, 1)</option>
   </select>
-  <NumberField
-    label="Gain"
-    unit="ADU/ph"
-    least={0}
-    value={noise.gain}
-    set={(value) => tune('noise', 'gain', value)}
-  />
+  <NumberField label="Gain" unit="ADU/ph" least={0} value={noise.gain} set={(value) => tune('noise', 'gain', value)} />
   <NumberField
     label="Read noise"
     unit="ADU"

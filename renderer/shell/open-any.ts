@@ -1,8 +1,6 @@
 import { api } from '../bridge/api.ts';
 import { maskImport } from '../mask/mask-import.svelte.ts';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { openRecipe } from '../series/open.ts';
-import { useInputs } from '../workspace/choose-input.svelte.ts';
+import { openInputs, openRecipe } from '../series/open.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
@@ -18,7 +16,7 @@ export async function openAny(files: string[]): Promise<void> {
   const before = workspace.work;
   if (recipe) await notices.attempt('Reading', async () => openRecipe(await api.readRecipe(recipe)));
   const failed = (): boolean => notices.list.some(({ kind }) => kind === 'error');
-  if (frames.length > 0 && !(recipe && failed())) await useInputs(frames, (inputs) => openRecipe(newRecipe(inputs)));
+  if (frames.length > 0 && !(recipe && failed())) await openInputs(frames);
   if ((!poni && !mask) || ((recipe || frames.length > 0) && workspace.work === before)) return;
   if (!workspace.work) {
     notices.add('warning', `Open frames first: a ${poni ? 'PONI file' : 'mask'} needs an image to go with.`);

@@ -50,7 +50,9 @@
         row: top + Math.floor(index / columns) + 0.5,
         column: left + (index % columns) + 0.5,
       })}
-      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)} class={{ dark: isBright(centre) }}>{written(value)}</text>{/if}
+      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)} class={{ dark: isBright(centre) }}>
+          {written(value)}
+        </text>{/if}
     {/each}
   </svg>
 {/if}

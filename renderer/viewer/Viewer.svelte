@@ -32,12 +32,12 @@
   const hasStage = $derived(camera.width > 0);
 
   const look = $derived({
-      scale: display.colours.scale,
-      colourMap: display.colours.colourMap,
-      limits: display.chosenLimits ?? null,
-      reduction: display.reduction,
-      tints: layerStyles.tints,
-      withRaw: display.isSplit,
+    scale: display.colours.scale,
+    colourMap: display.colours.colourMap,
+    limits: display.chosenLimits ?? null,
+    reduction: display.reduction,
+    tints: layerStyles.tints,
+    withRaw: display.isSplit,
   });
   $effect(() => {
     const { subject } = display;

@@ -19,7 +19,10 @@ const recipe = {
 writeFileSync(join(folder, 'recipe.json'), JSON.stringify(recipe));
 
 const size = [1440, 900];
-const { app, page, image, button, step, settled, problems } = await launch({ args: [join(folder, 'recipe.json')], size });
+const { app, page, image, button, step, settled, problems } = await launch({
+  args: [join(folder, 'recipe.json')],
+  size,
+});
 const chooser = page.getByRole('combobox', { name: 'Compute device' });
 await chooser.selectOption('cpu');
 await button('Corrected').click();

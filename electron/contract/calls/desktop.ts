@@ -42,7 +42,6 @@ export const desktopCalls = {
   main: {
     /** What the command line named, and the work that was left. */
     startUp: call(nothing, z.object({ files: texts, session: sessionSchema.nullable(), warnings: texts })),
-    startupFiles: call(nothing, texts),
     keepSession: call(sessionSchema.nullable(), nothing),
     recentFiles: call(nothing, z.array(recentSchema)),
     chooseFiles: call(fileQuestionSchema, texts),

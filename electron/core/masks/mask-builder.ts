@@ -8,7 +8,7 @@ import { firstFrameStatistics } from '../series/survey.ts';
 import { composeMask, type MaskPart } from './compose.ts';
 import { asRead, describeImport } from './imported.ts';
 import { withRules } from './layers.ts';
-import { readMaskFile } from './read-mask.ts';
+import { nxmxRejectingBits, readMaskFile } from './read-mask.ts';
 import { RuleEvaluator, type RuleInput } from './rules.ts';
 import { StepPainter } from './steps.ts';
 
@@ -70,7 +70,7 @@ export class MaskBuilder {
       () => nonzero && asRead(nonzero, shape, reading),
     );
     const defective = await this.defects.get([keyOf(shape, defects)], () =>
-      defects === null ? undefined : readMaskFile(defects, shape),
+      defects === null ? undefined : readMaskFile(defects, shape, nxmxRejectingBits),
     );
     const flags = await this.firstFrameFlags.get([fixed, keyOf(firstFrameErrors && validity)], async () => {
       if (!firstFrameErrors) return undefined;

@@ -33,7 +33,11 @@ function histogramOf(samples: Float64Array, [from, to]: Limits, origin: number, 
   return { edges, counts };
 }
 
-function contrastFrom({ limits: [low, high], range: [least, greatest], samples }: Spread, scale: Scale, isSigned: boolean): Contrast {
+function contrastFrom(
+  { limits: [low, high], range: [least, greatest], samples }: Spread,
+  scale: Scale,
+  isSigned: boolean,
+): Contrast {
   if (isSigned) {
     const reach = least === greatest ? Math.abs(least) || 1 : Math.max(Math.abs(low), Math.abs(high));
     const end = Math.max(1.5 * reach, Math.min(100 * reach, Math.max(-least, greatest)));

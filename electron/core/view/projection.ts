@@ -14,7 +14,9 @@ type Projected = Record<Projection['kind'], Float32Array> & { frames: number };
 export class Projector {
   private readonly projected = new Memo<Projected>();
 
-  constructor(private readonly prepare: (projection: Projection) => Promise<{ prepared: Prepared; devices: Device[] }>) {}
+  constructor(
+    private readonly prepare: (projection: Projection) => Promise<{ prepared: Prepared; devices: Device[] }>,
+  ) {}
 
   async project(projection: Projection, job: JobOptions = {}): Promise<MapImage & { frames: number }> {
     const { prepared, devices } = await this.prepare(projection);

@@ -37,7 +37,6 @@ export function desktopHandlers({ dialogs, window }: MainContext): MainHandlers<
       return undefined;
     },
 
-    startupFiles,
     recentFiles: () => preferences.values.recent,
     chooseFiles: (question) => dialogs.chooseFiles(question),
 
