@@ -1,0 +1,92 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { colourAt } from '../../electron/contract/colour-maps.ts';
+  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Interval } from '../../electron/contract/recipe/integration.ts';
+  import { scales } from '../../electron/contract/scales.ts';
+  import { capitalised, formatNumber } from '../common/format.ts';
+  import NumberField from '../common/NumberField.svelte';
+  import Swatch from '../common/Swatch.svelte';
+  import type { Axis } from '../plot/model.ts';
+  import Plot from '../plot/Plot.svelte';
+  import { display } from '../viewer/display.svelte.ts';
+  import { calibrantLines, radialAxis } from './axes.ts';
+  import { automaticLimits, emptyColour, paint, valueAt } from './heat-map.ts';
+  import LinesSwitch, { lines } from './LinesSwitch.svelte';
+
+  interface Props {
+    title: string;
+    /** The one that the patterns were made with. */
+    recipe: Recipe;
+    range: Interval;
+    y: Axis & { range: Interval };
+    /** One pattern after another, from the low end of y. */
+    intensity: Float32Array;
+    onpick?: (y: number) => void;
+    children?: Snippet;
+  }
+  const { title, recipe, range, y, intensity, onpick, children }: Props = $props();
+
+  let chosenLimits = $state.raw<Interval>();
+  let pointed = $state<number>();
+
+  const grid = $derived({ values: intensity, columns: recipe.integration.bins });
+  const limits = $derived(chosenLimits ?? automaticLimits(grid));
+  const source = $derived(paint(grid, limits, display.scale, display.colourMap));
+  const markers = $derived(calibrantLines(recipe));
+  const gradient = $derived(Array.from({ length: 17 }, (_, i) => colourAt(display.colourMap, i / 16)).join());
+
+  const shareOf = ([low, high]: Interval, at = NaN): number => (at - low) / (high - low);
+</script>
+
+<div class="plot">
+  <Plot
+    {title}
+    x={radialAxis(recipe, range)}
+    {y}
+    series={[]}
+    image={{ source }}
+    markers={lines.areShown ? markers : []}
+    onhover={(across, up) => (pointed = valueAt(grid, shareOf(range, across), shareOf(y.range, up)))}
+    onpick={(_, up) => onpick?.(up)}
+  >
+    {#if pointed !== undefined}
+      <span class="hint">{Number.isNaN(pointed) ? 'Empty bin' : `Intensity ${formatNumber(pointed, 4)}`}</span>
+    {/if}
+    {@render children?.()}
+    {#if markers.length > 0}<LinesSwitch />{/if}
+  </Plot>
+</div>
+<div class="colours" role="group" aria-label="Colour bar">
+  <NumberField bare label="Upper limit" value={limits[1]} set={(high) => (chosenLimits = [limits[0], high])} />
+  <div class="bar" style:background-image="linear-gradient(to top, {gradient})"></div>
+  <NumberField bare label="Lower limit" value={limits[0]} set={(low) => (chosenLimits = [low, limits[1]])} />
+  <span class="hint"><Swatch colour={emptyColour} />Empty</span>
+  <select aria-label="Colour scale" bind:value={display.scale}>
+    {#each scales as scale (scale)}<option value={scale}>{capitalised(scale)}</option>{/each}
+  </select>
+  <button aria-pressed={!chosenLimits} onclick={() => (chosenLimits = chosenLimits ? undefined : limits)}>Auto</button>
+</div>
+
+<style>
+  .plot {
+    display: flex;
+    flex: 1;
+    min-width: 0;
+  }
+
+  .colours {
+    display: flex;
+    flex-direction: column;
+    gap: 6px;
+    width: 92px;
+    padding: 10px 10px 8px;
+  }
+
+  .bar {
+    flex: 1;
+    width: 14px;
+    border-radius: 2px;
+    box-shadow: 0 0 0 1px var(--line);
+  }
+</style>

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { binCentres } from '../../electron/contract/radial-units.ts';
+  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { api } from '../bridge/api.ts';
+  import { counted } from '../common/format.ts';
+  import Plot from '../plot/Plot.svelte';
+  import { calibrantLines, radialAxis } from './axes.ts';
+  import LinesSwitch, { lines } from './LinesSwitch.svelte';
+  import { LiveIntegration } from './live.svelte.ts';
+
+  const { recipe }: { recipe: Recipe } = $props();
+
+  const live = new LiveIntegration(api.integrateFrame);
+  const { request, result } = $derived(live.answer ?? { request: undefined, result: undefined });
+  // Until the next pattern comes, the last one keeps its own axis.
+  const shown = $derived(request?.recipe ?? recipe);
+  const series = $derived(
+    result
+      ? [
+          {
+            name: 'Intensity',
+            x: binCentres(result.range, result.count.length),
+            y: result.intensity,
+            sigma: result.sigma,
+          },
+        ]
+      : [],
+  );
+  const markers = $derived(calibrantLines(shown));
+  const emptyBins = $derived(result?.count.filter((count) => count === 0).length ?? 0);
+</script>
+
+<div role="group" aria-label="Pattern" aria-busy={live.isBusy}>
+  <Plot
+    title={request ? `Frame ${request.frame}` : 'Pattern'}
+    x={radialAxis(shown, result?.range)}
+    y={{ label: 'Intensity' }}
+    {series}
+    markers={lines.areShown ? markers : []}
+    empty={live.absence}
+    logSwitch
+  >
+    {#if emptyBins > 0}
+      <span class="hint" title="No valid pixel lies in them. They are gaps in the curve.">
+        {counted(emptyBins, 'empty bin')}
+      </span>
+    {/if}
+    {#if markers.length > 0}<LinesSwitch />{/if}
+  </Plot>
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex: 1;
+    height: 100%;
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import type { Interval } from '../../electron/contract/recipe/integration.ts';
+  import NumberField from '../common/NumberField.svelte';
+
+  interface Props {
+    label: string;
+    unit: string;
+    /** Null is the whole range. */
+    range: Interval | null;
+    /** What the fields start from. */
+    suggestion: Interval;
+    least: number;
+    most?: number;
+    set: (range: Interval | null) => void;
+  }
+  const { label, unit, range, suggestion, set, ...bounds }: Props = $props();
+</script>
+
+<label class="row muted">
+  <input type="checkbox" bind:checked={() => range !== null, (on) => set(on ? suggestion : null)} />
+  Limit the {label}
+</label>
+{#if range}
+  <div class="row muted">
+    <span class="grow"></span>
+    <NumberField bare label="Start of the {label}" value={range[0]} set={(low) => set([low, range[1]])} {...bounds} />
+    to
+    <NumberField bare label="End of the {label}" value={range[1]} set={(high) => set([range[0], high])} {...bounds} />
+    <span class="unit hint">{unit}</span>
+  </div>
+{/if}
+
+<style>
+  .unit {
+    width: 72px;
+  }
+</style>
