@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { parseRecipe } from '../../electron/core/recipe/recipe-file.ts';
 import { emptyBin, setDeleted } from '../../electron/core/runs/bin.ts';
+import { importBundle } from '../../electron/core/runs/bundle.ts';
 import { maskOf } from '../../electron/core/runs/contents.ts';
 import { migrate, migrations } from '../../electron/core/runs/migrations/migrate.ts';
 import { RunStore } from '../../electron/core/runs/store.ts';
@@ -225,6 +226,17 @@ describe('migration', () => {
     expect(backups).toEqual([expect.stringMatching(/^runs-version-1-.*\.sqlite$/)]);
     const backup = new Sqlite(join(store.home, 'backups', backups[0]));
     expect([backup.pragma('user_version', { simple: true }), rowsOf(backup)]).toEqual([1, before]);
+  });
+
+  it('opens version 2 whole, and a bundle of version 1 brings back its map', async () => {
+    const store = storeFrom('store-2.sql');
+    expect((await verifyStore(store)).problems).toEqual([expect.stringMatching(/"flat" of run 1 is missing/)]);
+    const { present } = await importBundle(store, join(root, 'test/fixtures/store-bundle-1.fiducial'));
+    expect(present).toMatchObject([
+      { id: 1, operator: 'night shift', tags: ['a', 'b'], figures: { distance: { value: 0.1, sigma: 3.5e-6 } } },
+    ]);
+    expect(await store.mapsOf(await store.find(1))).toEqual({ flat: snapshot.maps.flat });
+    expect((await verifyStore(store)).problems).toEqual([]);
   });
 
   it('does not start without its backup', async () => {
