@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recipeSchema, shapeSchema } from './recipe.ts';
+import { shapeSchema } from './recipe.ts';
 import { figuresSchema } from './run-figures.ts';
 
 const shortText = z.string().trim().min(1).max(200);
@@ -132,12 +132,3 @@ export const comparisonSchema = z.object({
   warnings: z.array(z.string()),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
-
-/** The part of a snapshot that an export needs. */
-export const snapshotSchema = z.object({
-  recipe: recipeSchema,
-  simulated: z.boolean(),
-  shape: shapeSchema,
-  packedMask: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
-  unmaskedErrors: z.int(),
-});

@@ -4,9 +4,11 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import Package from '@lucide/svelte/icons/package';
   import Repeat from '@lucide/svelte/icons/repeat';
+  import Share from '@lucide/svelte/icons/share';
   import Trash from '@lucide/svelte/icons/trash-2';
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { RunSummary } from '../../electron/contract/runs.ts';
+  import { exporting } from '../export/exports.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { runs } from './runs.svelte.ts';
@@ -35,16 +37,19 @@
     <button title="One file for another workstation" onclick={() => runs.exportBundle([run.id])}>
       <Package /> Bundle…
     </button>
-    <button title="Move it to the bin" onclick={() => runs.setDeleted([run.id], true)}><Trash /> Delete</button>
-  </div>
-  {#if fitsOpenFrames}
+    <button title="For pyFAI, DIALS and other programs" onclick={() => exporting.open({ run: run.id, name: run.name })}>
+      <Share /> Export…
+    </button>
     <button
+      class="wide"
       title="Start a branch with this run's mask, geometry and corrections"
+      disabled={!fitsOpenFrames}
       onclick={() => runs.open(run.id, 'branch with these frames')}
     >
       Apply to the open frames
     </button>
-  {/if}
+    <button title="Move it to the bin" onclick={() => runs.setDeleted([run.id], true)}><Trash /> Delete</button>
+  </div>
 {/if}
 
 <style>
@@ -52,6 +57,10 @@
     display: grid;
     grid-template-columns: repeat(3, minmax(0, 1fr));
     gap: 6px;
+  }
+
+  .wide {
+    grid-column: span 2;
   }
 
   div button {

@@ -9,7 +9,6 @@ import {
   runFilterSchema,
   runLabelSchema,
   runSummarySchema,
-  snapshotSchema,
 } from '../runs.ts';
 import { call, nothing, onDevice, texts, type CallGroup } from './call.ts';
 
@@ -43,7 +42,6 @@ export const runsCalls = {
     verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, warnings: texts })),
   },
   engine: {
-    takeSnapshot: call(recipeSchema, snapshotSchema),
     storeRun: call(saving, saved),
     storeRerun: call(rerunning, saved),
     writeBundle: call(z.object({ ids, file: z.string() }), nothing),

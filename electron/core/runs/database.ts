@@ -136,7 +136,7 @@ export class RunDatabase {
     const reader = new Library(this.file, { readonly: true });
     try {
       mkdirSync(dirname(backup), { recursive: true });
-      rmSync(temporary, { force: true });
+      for (const left of [temporary, `${temporary}-journal`]) rmSync(left, { force: true });
       reader.prepare('VACUUM INTO ?').run(temporary);
       flush(temporary);
       renameSync(temporary, backup);

@@ -1,33 +1,25 @@
-import type { Dtype, Header } from '../../contract/series.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import type { Calibration } from '../exports/calibration.ts';
+import { madeMask } from '../formats/format.ts';
+import { maskOf } from './contents.ts';
 import { reopen } from './reopen.ts';
-import { calibrationOf, type MaskedGeometry } from './snapshot.ts';
 import { RunStore } from './store.ts';
 
-export interface SavedCalibration extends MaskedGeometry {
-  dark?: Float32Array;
-  flat?: Float32Array;
-  header: Header;
-  detector: string | null;
-  dtype?: Dtype;
-  provenance: {
-    id: string;
-    name: string;
-    savedAt: string;
-    operator: string;
-    notes: string;
-    inputs: { file: string; size: number; sha256: string | null }[];
-  };
-}
-
 /** A saved run as an export needs it. None of its inputs has to exist. */
-export async function savedCalibration(wanted: number | string, store = new RunStore()): Promise<SavedCalibration> {
+export async function savedCalibration(
+  wanted: number | string,
+  store = new RunStore(),
+): Promise<Calibration & { recipe: Recipe }> {
   const found = await store.find(wanted);
   const { run, snapshot } = found;
   const { recipe } = await reopen(store, found);
-  const { dark, flat } = await store.mapsOf(found, ['dark', 'flat']);
+  const { dark, flat, reasons } = await store.mapsOf(found, ['dark', 'flat', 'reasons']);
   const isOverridden = run.serialNumber !== null && run.serialNumber !== snapshot.header.serialNumber?.value;
   return {
-    ...calibrationOf({ ...snapshot, recipe }),
+    ...{ shape: run.shape, simulated: run.simulated, recipe, geometry: recipe.geometry },
+    mask: maskOf(snapshot, store.nameOf(run)),
+    unmaskedErrors: snapshot.unmaskedErrors,
+    reasons: reasons instanceof Uint8Array ? [madeMask(...run.shape, reasons, "the file's own mask")] : [],
     dark: dark instanceof Float32Array ? dark : undefined,
     flat: flat instanceof Float32Array ? flat : undefined,
     header: {

@@ -1,7 +1,6 @@
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
 import { Flag } from '../../contract/pixel.ts';
-import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { correctionOf } from '../correction/request.ts';
 import { bitmapOf } from '../masks/compose.ts';
 import { native } from '../native/module.ts';
@@ -9,7 +8,8 @@ import { runJob } from '../native/run-job.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { planOfFrame, selectFrames, shapeOf } from '../series/series.ts';
 import { detectorName, firstFrameStatistics } from '../series/survey.ts';
-import { maskOf, type Snapshot } from './contents.ts';
+import { readFrame } from '../view/read-frame.ts';
+import type { Snapshot } from './contents.ts';
 import { figuresOf } from './figures.ts';
 import { inputsOf } from './inputs.ts';
 import { makePreview } from './preview.ts';
@@ -39,6 +39,17 @@ async function errorPixels({ series, validity }: Prepared): Promise<Uint8Array |
   return bitmapOf({ mask: flags, layers: Flag.error });
 }
 
+/** The low byte of the frames' own NXmx masks, which says why a pixel is in them. */
+async function maskReasons({ series }: Prepared): Promise<Uint8Array | undefined> {
+  let reasons: Uint8Array | undefined;
+  for (const plan of series.ownMasks) {
+    const bits = await readFrame(plan);
+    reasons ??= new Uint8Array(bits.length);
+    for (let i = 0; i < bits.length; i++) if (bits[i]) reasons[i] = (reasons[i] ?? 0) | Number(bits[i]);
+  }
+  return reasons;
+}
+
 export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {
   const { recipe, series, survey, validity } = prepared;
   const { mask, dark, darkVariance, flat, flatVariance } = prepared.maps;
@@ -60,24 +71,7 @@ export async function takeSnapshot(prepared: Prepared, findings: Findings = {}):
     figures: figuresOf(prepared, firstFrame, errors),
     results: { ...findings.results },
     flags: findings.flags ?? [],
-    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance, errors },
+    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance, errors, reasons: await maskReasons(prepared) },
     preview: makePreview(firstFrame, shapeOf(series)),
   };
-}
-
-export interface MaskedGeometry {
-  shape: Shape;
-  geometry: Recipe['geometry'];
-  /** One byte of MaskLayer bits for each pixel. */
-  mask: Uint8Array;
-  recipe: Recipe;
-  unmaskedErrors: number;
-  simulated: boolean;
-}
-
-export function calibrationOf(
-  snapshot: Pick<Snapshot, 'recipe' | 'shape' | 'packedMask' | 'unmaskedErrors' | 'simulated'>,
-): MaskedGeometry {
-  const { recipe, shape, unmaskedErrors, simulated } = snapshot;
-  return { shape, geometry: recipe.geometry, mask: maskOf(snapshot), recipe, unmaskedErrors, simulated };
 }

@@ -18,8 +18,6 @@ const store = new RunStore();
 registerMap('run', { settings: runMapSchema, followsFrame: false, compute: (map) => shownMap(store, map) });
 
 export const runsHandlers: EngineHandlers<typeof runsCalls> = {
-  takeSnapshot: async (recipe) => takeSnapshot(await preparer.prepare(recipe)),
-
   async storeRun({ recipe, device, label, branchOf }) {
     const snapshot = await takeSnapshot(await preparer.prepare(recipe));
     const parent = branchOf === null ? undefined : ({ uuid: branchOf, relation: 'branch' } as const);
