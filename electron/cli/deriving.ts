@@ -2,7 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { defectReasons } from '../contract/defects.ts';
 import { FiducialError } from '../contract/errors.ts';
-import { parseRanges, rangesAdvice } from '../contract/frame-ranges.ts';
+import { formatRanges, parseRanges, rangesAdvice, rangesOf } from '../contract/frame-ranges.ts';
 import type { Estimate, Report } from '../contract/map-results.ts';
 import type { Recipe } from '../contract/recipe.ts';
 import type { Deriving, FrameRange, Levels, Source } from '../contract/recipe/maps.ts';
@@ -104,7 +104,7 @@ const estimate = (name: string, { value, sigma }: Estimate, unit: string, scale 
   `${name}: ${short(scale * value, 5)} ± ${short(scale * sigma, 2)} ${unit}`;
 
 export function reportLines({ maps, defects, transfer, wrongGain }: Report): string[] {
-  const rows = Object.entries(maps).map(([name, map]) => [
+  const rows = Object.entries(maps).filter(([, { pixels }]) => pixels > 0).map(([name, map]) => [
     name,
     ...[map.median, map.spread, map.min, map.max].map((value) => short(value)),
     map.unit,
@@ -113,8 +113,8 @@ export function reportLines({ maps, defects, transfer, wrongGain }: Report): str
   if (defects) {
     const { total, reasons, badRows, badColumns } = defects;
     lines.push(`Defects: ${total} (${defectReasons.map((reason) => `${reason} ${reasons[reason]}`).join(', ')})`);
-    if (badRows.length > 0) lines.push(`Bad rows: ${badRows.join(', ')}`);
-    if (badColumns.length > 0) lines.push(`Bad columns: ${badColumns.join(', ')}`);
+    if (badRows.length > 0) lines.push(`Bad rows: ${formatRanges(rangesOf(badRows))}`);
+    if (badColumns.length > 0) lines.push(`Bad columns: ${formatRanges(rangesOf(badColumns))}`);
   }
   for (const [stage, count] of Object.entries(wrongGain ?? {}))
     lines.push(`${stage}: ${count} wrong-gain samples left out`);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { thresholdsSchema } from './recipe/maps.ts';
 
 /** The bits of an NXmx pixel mask. native/maps/defects.hpp has the same. NXmx leaves bits 5 and 7 free. */
 export const Defect = {
@@ -18,6 +19,7 @@ export const defectReasons = ['dead', 'weak', 'hot', 'noisy', 'stuck', 'cluster'
 
 /** A pixel counts once in `total`, and under each of its reasons. */
 export const defectCountsSchema = z.object({
+  thresholds: thresholdsSchema,
   total: z.int(),
   reasons: z.record(z.enum(defectReasons), z.int()),
   badRows: z.array(z.int()),

@@ -10,7 +10,7 @@ import { dtypeOf, type Dataset } from './product.ts';
 import { readOwn } from './read-planes.ts';
 
 /** The evidence against each pixel. It is kept with the maps, so that a new threshold needs no frames. */
-export type Evidence = Grid & { scores: DefectScores };
+export type Evidence = Grid & Pick<Report, 'doublePixels'> & { scores: DefectScores };
 
 const group = '/entry/defect_scores';
 
@@ -19,7 +19,7 @@ export async function scoreDefects(
   series: { darks: ClippedSeries; flats?: ClippedSeries },
   job: JobOptions,
   chipEdges = sources[0].survey.model ? chipEdgesOf(sources[0].survey.model) : { rows: [], columns: [] },
-): Promise<Evidence & { doublePixels: Report['doublePixels'] }> {
+): Promise<Evidence> {
   const { rows, columns } = sources[0].series;
   const plane = (): Float32Array => new Float32Array(rows * columns);
   const certain = new Uint32Array(rows * columns);
@@ -49,7 +49,7 @@ export async function markDefects(
     defectReasons.map((name) => [name, marked.pixelsWithBit[Math.log2(Defect[name])]]),
   );
   const lines = { badRows: marked.rows, badColumns: marked.columns };
-  return { mask, counts: { total: marked.defective, reasons: reasons as DefectCounts['reasons'], ...lines } };
+  return { mask, counts: { thresholds, total: marked.defective, reasons: reasons as DefectCounts['reasons'], ...lines } };
 }
 
 export function evidenceDatasets({ rows, columns, scores }: Evidence): Dataset[] {

@@ -26,7 +26,7 @@ async function measure(role: 'darks' | 'flats', source: OpenedSource, job: Devic
   const listed = formatRanges(outliers.slice(0, mostRangesListed)) + (outliers.length > mostRangesListed ? ',…' : '');
   const warnings = [
     outliers.length > 0 &&
-      `the frames ${listed} are unlike the others. Consider leaving them out (--leave-out-${role})`,
+      `some frames are unlike the others. Consider leaving them out (--leave-out-${role} ${listed})`,
     source.frames === 1 && 'one frame is too few for a variance, or to tell cosmic rays from defects',
   ].flatMap((warning) => (warning ? `${source.series.source}: ${warning}.` : []));
   return { ...series, intensities, warnings: [...series.warnings, ...warnings] };
@@ -53,8 +53,7 @@ async function flatPlanes(
 ): Promise<Product['planes']> {
   // By the usual thresholds, so that moving one changes the mask and nothing else.
   const { mask: defects } = await markDefects(evidence, thresholdsSchema.parse({}));
-  const settings = {
-    defects,
+  const settings = { defects, doublePixels: evidence.doublePixels,
     flicker: flickerOf(flats.intensities, floods.darks),
     removeShape: recipe.maps.removeShape,
   };
@@ -89,11 +88,11 @@ export async function deriveMaps(recipe: Recipe, job: DeviceJob): Promise<Produc
     warnings.push(...flatAppliedWarnings(flatSource.series));
   }
 
-  const { doublePixels, ...evidence } = await scoreDefects(sources, { darks, flats }, job);
+  const evidence = await scoreDefects(sources, { darks, flats }, job);
   const { mask, counts } = await markDefects(evidence, settings.thresholds);
   return {
     report: {
-      ...{ kind: 'maps', rows, columns, defects: counts, doublePixels, isCounting: darks.quantum > 0, warnings },
+      ...{ kind: 'maps', rows, columns, defects: counts, doublePixels: evidence.doublePixels, isCounting: darks.quantum > 0, warnings },
       framesUsed: { darks: darkSource.frames, ...(flatSource && { flats: flatSource.frames }) },
     },
     planes: {

@@ -1,7 +1,7 @@
 import { Defect } from '../../contract/defects.ts';
 import { FiducialError } from '../../contract/errors.ts';
 import { holdsFrame } from '../../contract/frame-ranges.ts';
-import type { Intensities } from '../../contract/map-results.ts';
+import type { Intensities, Report } from '../../contract/map-results.ts';
 import type { Deriving } from '../../contract/recipe/maps.ts';
 import { runJob } from '../native/run-job.ts';
 import { statisticsKernels, type Grid } from '../native/statistics.ts';
@@ -72,10 +72,15 @@ export function flickerOf({ frames, means, outliers }: Intensities, darks: Robus
   return variance / (level - typicalOf(darks.mean.length, (i) => at(darks.mean, i))) ** 2;
 }
 
+interface FlatSettings extends Pick<Deriving, 'removeShape'>, Pick<Report, 'doublePixels'> {
+  defects: Uint32Array;
+  flicker: number;
+}
+
 /** A divisor whose median over the sound pixels is 1. It is 0, which makes a pixel invalid, where that is dead. */
 export async function flatOf(
   { rows, columns, darks, flats }: Floods,
-  { defects, flicker, removeShape }: { defects: Uint32Array; flicker: number; removeShape: Deriving['removeShape'] },
+  { defects, doublePixels, flicker, removeShape }: FlatSettings,
 ): Promise<{ flat: Float32Array; variance: Float32Array; illumination?: Float32Array }> {
   const pixels = rows * columns;
   const signal = imageOf(pixels, (i) => at(flats.mean, i) - at(darks.mean, i));
@@ -83,7 +88,9 @@ export async function flatOf(
   const illumination = removeShape.enabled ? new Float32Array(pixels) : undefined;
   if (illumination) {
     const width = removeShape.width ?? Math.max(4, rows / 16, columns / 16);
-    await runJob(statisticsKernels.fitIllumination, { rows, columns, image: sound, width, shape: illumination });
+    const [down, across] = [new Set(doublePixels?.rows), new Set(doublePixels?.columns)];
+    const image = sound.map((value, i) => (down.has(Math.floor(i / columns)) || across.has(i % columns) ? NaN : value));
+    await runJob(statisticsKernels.fitIllumination, { rows, columns, image, width, shape: illumination });
   }
   const lightAt = (i: number): number => illumination?.[i] ?? 1;
   const values = imageOf(pixels, (i) => at(sound, i) / lightAt(i));
