@@ -104,11 +104,9 @@ const estimate = (name: string, { value, sigma }: Estimate, unit: string, scale 
   `${name}: ${short(scale * value, 5)} ± ${short(scale * sigma, 2)} ${unit}`;
 
 export function reportLines({ maps, defects, transfer, wrongGain }: Report): string[] {
-  const rows = Object.entries(maps).filter(([, { pixels }]) => pixels > 0).map(([name, map]) => [
-    name,
-    ...[map.median, map.spread, map.min, map.max].map((value) => short(value)),
-    map.unit,
-  ]);
+  const rows = Object.entries(maps)
+    .filter(([, { pixels }]) => pixels > 0)
+    .map(([name, map]) => [name, ...[map.median, map.spread, map.min, map.max].map((value) => short(value)), map.unit]);
   const lines = table([['map', 'median', 'robust σ', 'min', 'max', 'unit'], ...rows]);
   if (defects) {
     const { total, reasons, badRows, badColumns } = defects;

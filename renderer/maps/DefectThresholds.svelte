@@ -35,12 +35,22 @@
   <Warnings warnings={[counting.failure.message]} />
 {:else if counting.answer && file !== null}
   {const { total, reasons, bins, badRows, badColumns } = $derived(counting.answer.result)}
-  {const more = $derived([`${reasons.stuck} stuck`, `${reasons.cluster} in clusters`, ...lines('rows', badRows), ...lines('columns', badColumns)].join(' · '))}
+  {const more = $derived(
+    [
+      `${reasons.stuck} stuck`,
+      `${reasons.cluster} in clusters`,
+      ...lines('rows', badRows),
+      ...lines('columns', badColumns),
+    ].join(' · '),
+  )}
   <div class="defects">
     <div class="row">
       <strong role="status">{counted(total, 'defective pixel')}</strong>
       <span class="grow hint clip" title={more}>{more}</span>
-      <ViewMapButton title="Defects: 1 dead, 2 weak, 3 hot, 4 noisy" source={{ kind: 'computed', name: 'defects', settings: { file, thresholds } }} />
+      <ViewMapButton
+        title="Defects: 1 dead, 2 weak, 3 hot, 4 noisy"
+        source={{ kind: 'computed', name: 'defects', settings: { file, thresholds } }}
+      />
     </div>
     <div class="tests">
       {#each tests as { name, title, unit, says, ...bounds } (name)}
@@ -55,7 +65,14 @@
             label="{title} scores"
             {unit}
             {...bins[name]}
-            handles={[{ label: `${title} limit`, value: thresholds[name], rejects: name === 'dead' ? 'below' : 'above', set: change }]}
+            handles={[
+              {
+                label: `${title} limit`,
+                value: thresholds[name],
+                rejects: name === 'dead' ? 'below' : 'above',
+                set: change,
+              },
+            ]}
           />
         </div>
       {/each}

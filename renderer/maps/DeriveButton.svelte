@@ -19,7 +19,9 @@
 <button
   class={{ primary: kind === 'maps' && file === null }}
   disabled={Boolean(lacks) || jobs.isRunning('deriveMaps')}
-  onclick={() => derive(kind)}>{label}</button
+  onclick={() => derive(kind)}
 >
+  {label}
+</button>
 {#if lacks}<p class="hint">{lacks}</p>{/if}
 {#if file !== null}<ResultView {file} {recipe} />{/if}

@@ -28,7 +28,12 @@
 
 <div class="row tight">
   <span class="muted">{label}</span>
-  <button class="grow" aria-label="Choose the {noun}" title={files.slice(0, 20).join('\n')} onclick={() => choose(false)}>
+  <button
+    class="grow"
+    aria-label="Choose the {noun}"
+    title={files.slice(0, 20).join('\n')}
+    onclick={() => choose(false)}
+  >
     <span class="grow clip">{shown ?? 'Choose files…'}</span>
   </button>
   {#if files.length > 0}

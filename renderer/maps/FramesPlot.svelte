@@ -43,7 +43,9 @@
   x={{ label: 'Frame' }}
   y={{ label: 'Mean', unit: 'ADU' }}
   series={curves}
-  empty={series.frames === 1 && role === 'series' ? 'This series is one frame.' : 'Measure the frames to see their intensities.'}
+  empty={series.frames === 1 && role === 'series'
+    ? 'This series is one frame.'
+    : 'Measure the frames to see their intensities.'}
   onpick={toggle}
 >
   <select aria-label="Frames of" bind:value={() => role, (one) => (chosen = one)}>

@@ -16,18 +16,24 @@
   const isAssembled = $derived(assembly.enabled || jungfrau.doublePixels === 'share');
   const modules = $derived((series.rows / 512) * (series.columns / 1024));
   const grids = $derived(
-    Array.from({ length: modules }, (_, i) => i + 1).flatMap((down) => (modules % down === 0 ? `${down} × ${modules / down}` : [])),
+    Array.from({ length: modules }, (_, i) => i + 1).flatMap((down) =>
+      modules % down === 0 ? `${down} × ${modules / down}` : [],
+    ),
   );
   /** hc is 1.23984e-9 keV·m. */
-  const usualEnergy = $derived(Number((1.23984e-9 / (recipe.geometry?.wavelength ?? series.header.wavelength?.value ?? 1e-10)).toPrecision(5)));
+  const usualEnergy = $derived(
+    Number((1.23984e-9 / (recipe.geometry?.wavelength ?? series.header.wavelength?.value ?? 1e-10)).toPrecision(5)),
+  );
 
   async function edit(change: Partial<JungfrauSettings>): Promise<void> {
     await workspace.editIfUsable((current) => ({ jungfrau: { ...current.jungfrau, ...change } }));
     display.showCorrections();
   }
   const set = (change: Partial<JungfrauSettings>): void => void notices.attempt('JUNGFRAU', () => edit(change));
-  const load = (change: Partial<JungfrauSettings>): Promise<void> => edit({ ...change, enabled: isComplete({ ...jungfrau, ...change }) });
-  const arrange = (change: Partial<JungfrauSettings['assembly']>): void => set({ assembly: { ...assembly, ...change } });
+  const load = (change: Partial<JungfrauSettings>): Promise<void> =>
+    edit({ ...change, enabled: isComplete({ ...jungfrau, ...change }) });
+  const arrange = (change: Partial<JungfrauSettings['assembly']>): void =>
+    set({ assembly: { ...assembly, ...change } });
 </script>
 
 <Section
@@ -35,8 +41,20 @@
   folded={!jungfrau.enabled && !/jungfrau/i.test(series.detector ?? '')}
   toggle={{ on: jungfrau.enabled, disabled: !isComplete(jungfrau), set: (enabled) => set({ enabled }) }}
 >
-  <FilesField label="Pedestals" noun="pedestals" extensions={['h5', 'bin']} files={jungfrau.pedestals} set={(pedestals) => load({ pedestals })} />
-  <FilesField label="Gains" noun="gains" extensions={['bin', 'h5']} files={jungfrau.gains} set={(gains) => load({ gains })} />
+  <FilesField
+    label="Pedestals"
+    noun="pedestals"
+    extensions={['h5', 'bin']}
+    files={jungfrau.pedestals}
+    set={(pedestals) => load({ pedestals })}
+  />
+  <FilesField
+    label="Gains"
+    noun="gains"
+    extensions={['bin', 'h5']}
+    files={jungfrau.gains}
+    set={(gains) => load({ gains })}
+  />
   <label class="row muted">
     <input type="checkbox" bind:checked={() => jungfrau.highGain, (highGain) => set({ highGain })} />
     High-gain mode
@@ -61,10 +79,18 @@
     </label>
     <div class="row">
       <label class="row muted grow">
-        <input type="checkbox" disabled={jungfrau.doublePixels === 'share'} bind:checked={() => isAssembled, (enabled) => arrange({ enabled })} />
+        <input
+          type="checkbox"
+          disabled={jungfrau.doublePixels === 'share'}
+          bind:checked={() => isAssembled, (enabled) => arrange({ enabled })}
+        />
         Assemble written frames
       </label>
-      <ViewMapButton title="Assembled frame" disabled={!isAssembled} source={{ kind: 'computed', name: 'assembled', settings: null }} />
+      <ViewMapButton
+        title="Assembled frame"
+        disabled={!isAssembled}
+        source={{ kind: 'computed', name: 'assembled', settings: null }}
+      />
     </div>
     {#if isAssembled && modules > 1}
       <label class="row">

@@ -18,9 +18,16 @@
 
 <Section title="Linearity" toggle={{ on: linearity.enabled, set: (enabled) => set({ enabled }) }}>
   {#if linearity.enabled}
-    <p class="hint">After the dark, s becomes s·(1 + c0·s + c1·s² + c2·s³). The Maps step measures it by photon transfer.</p>
+    <p class="hint">
+      After the dark, s becomes s·(1 + c0·s + c1·s² + c2·s³). The Maps step measures it by photon transfer.
+    </p>
     {#each coefficients as value, i (i)}
-      <NumberField label="c{i}" unit={units[i]} {value} set={(typed) => set({ coefficients: coefficients.with(i, typed) }, `linearity ${i}`)} />
+      <NumberField
+        label="c{i}"
+        unit={units[i]}
+        {value}
+        set={(typed) => set({ coefficients: coefficients.with(i, typed) }, `linearity ${i}`)}
+      />
     {/each}
   {/if}
 </Section>

@@ -35,13 +35,21 @@
       set={(width) => setDeriving('removeShape', { enabled: width !== null, width }, 'shape width')}
     />
   {/if}
-  <DeriveButton kind="maps" label="Make the maps" {recipe} lacks={darks.files.length === 0 && 'Choose dark frames. Flats add the flat field, and find dead and weak pixels.'} />
+  <DeriveButton
+    kind="maps"
+    label="Make the maps"
+    {recipe}
+    lacks={darks.files.length === 0 && 'Choose dark frames. Flats add the flat field, and find dead and weak pixels.'}
+  />
 </Section>
 
 <Section title="Statistics of this series" folded note={noteOf(results.statistics)}>
   <p class="hint">Each pixel's mean, variance and extremes, with the corrections as they are now.</p>
   <label class="row muted">
-    <input type="checkbox" bind:checked={() => statistics.median, (median) => setDeriving('statistics', { ...statistics, median })} />
+    <input
+      type="checkbox"
+      bind:checked={() => statistics.median, (median) => setDeriving('statistics', { ...statistics, median })}
+    />
     Also the median
   </label>
   <OptionalNumber
@@ -57,7 +65,11 @@
 </Section>
 
 <Section title="Dark current" folded note={noteOf(results.darkCurrent)}>
-  <LevelsField noun="darks of each exposure" levels={darkCurrent} set={(change) => setDeriving('darkCurrent', { ...darkCurrent, ...change })} />
+  <LevelsField
+    noun="darks of each exposure"
+    levels={darkCurrent}
+    set={(change) => setDeriving('darkCurrent', { ...darkCurrent, ...change })}
+  />
   <OptionalNumber
     question="Also the dark for one exposure"
     label="Exposure"
@@ -67,16 +79,26 @@
     value={darkCurrent.at}
     set={(at) => setDeriving('darkCurrent', { ...darkCurrent, at }, 'dark exposure')}
   />
-  <DeriveButton kind="darkCurrent" label="Fit the dark current" {recipe} lacks={darkCurrent.files.length === 0 && 'Choose darks of two or more exposure times.'} />
+  <DeriveButton
+    kind="darkCurrent"
+    label="Fit the dark current"
+    {recipe}
+    lacks={darkCurrent.files.length === 0 && 'Choose darks of two or more exposure times.'}
+  />
 </Section>
 
 <Section title="Photon transfer" folded note={noteOf(results.transfer)}>
-  <LevelsField noun="flats of each level" levels={transfer} set={(change) => setDeriving('transfer', { ...transfer, ...change })} />
+  <LevelsField
+    noun="flats of each level"
+    levels={transfer}
+    set={(change) => setDeriving('transfer', { ...transfer, ...change })}
+  />
   <DeriveButton
     kind="transfer"
     label="Measure the gain"
     {recipe}
-    lacks={(darks.files.length === 0 || transfer.files.length === 0) && 'Choose darks above, and pairs of flats from dim to saturated.'}
+    lacks={(darks.files.length === 0 || transfer.files.length === 0) &&
+      'Choose darks above, and pairs of flats from dim to saturated.'}
   />
 </Section>
 
@@ -86,12 +108,20 @@
       {const set = (files: string[]): void => setDeriving('pedestals', { ...pedestals, [key]: files })}
       <FilesField {label} {noun} files={pedestals[key]} isSeries takeOpen={() => set(recipe.series.files)} {set} />
     {/each}
-    <DeriveButton kind="pedestals" label="Make the pedestals" {recipe} lacks={pedestals.g0.length + pedestals.mixed.length === 0 && 'Choose a dark run for each gain stage.'} />
+    <DeriveButton
+      kind="pedestals"
+      label="Make the pedestals"
+      {recipe}
+      lacks={pedestals.g0.length + pedestals.mixed.length === 0 && 'Choose a dark run for each gain stage.'}
+    />
   </Section>
 {/if}
 
 {#if compute.list?.devices.some(({ kind }) => kind === 'gpu')}
-  <Section title="Share among all GPUs and the CPU" toggle={{ on: sharing.usesEveryDevice, set: (on) => (sharing.usesEveryDevice = on) }}>
+  <Section
+    title="Share among all GPUs and the CPU"
+    toggle={{ on: sharing.usesEveryDevice, set: (on) => (sharing.usesEveryDevice = on) }}
+  >
     <p class="hint">Integer frames give the same bits however they are shared.</p>
   </Section>
 {/if}

@@ -16,14 +16,22 @@
 
   const { file, recipe }: { file: string; recipe: Recipe } = $props();
 
-  const labels: Record<MapUse, string> = { dark: 'Dark', flat: 'Flat', defects: 'Mask', response: 'Gain and linearity', pedestals: 'Pedestals' };
+  const labels: Record<MapUse, string> = {
+    dark: 'Dark',
+    flat: 'Flat',
+    defects: 'Mask',
+    response: 'Gain and linearity',
+    pedestals: 'Pedestals',
+  };
   const reading = new Latest(api.readMapsReport);
   const binning = new Latest(api.binMap);
   $effect(() => reading.ask(file));
   const result = $derived(reading.answer && { file: reading.answer.request, report: reading.answer.result });
 
   let chosen = $state<string>();
-  const names = $derived(Object.entries(result?.report.maps ?? {}).flatMap(([key, { pixels }]) => (pixels > 0 ? key : [])));
+  const names = $derived(
+    Object.entries(result?.report.maps ?? {}).flatMap(([key, { pixels }]) => (pixels > 0 ? key : [])),
+  );
   const name = $derived(chosen !== undefined && names.includes(chosen) ? chosen : names[0]);
   $effect(() => binning.ask(result && name !== undefined ? { file: result.file, name } : undefined));
 
@@ -56,7 +64,12 @@
       <span class="muted">Use as</span>
       {#each uses as use (use)}
         {const isOn = $derived(isInUse(use, recipe, result))}
-        <button class="grow" aria-label="Use as {labels[use].toLowerCase()}" aria-pressed={isOn} onclick={() => useResult([use], result)}>
+        <button
+          class="grow"
+          aria-label="Use as {labels[use].toLowerCase()}"
+          aria-pressed={isOn}
+          onclick={() => useResult([use], result)}
+        >
           {#if isOn}<Check />{/if}{labels[use]}
         </button>
       {/each}

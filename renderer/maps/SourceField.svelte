@@ -15,7 +15,11 @@
   }
 
   function takeOpen(): void {
-    setDeriving(role, { files: recipe.series.files, frames: recipe.series.frames, leftOut: recipe.maps.statistics.leftOut });
+    setDeriving(role, {
+      files: recipe.series.files,
+      frames: recipe.series.frames,
+      leftOut: recipe.maps.statistics.leftOut,
+    });
   }
 </script>
 

@@ -23,7 +23,14 @@
 
 <label class="row">
   <span class="muted">{label}</span>
-  <input class="grow" type="text" title={advice} {placeholder} {value} onchange={({ currentTarget }) => finish(currentTarget)} />
+  <input
+    class="grow"
+    type="text"
+    title={advice}
+    {placeholder}
+    {value}
+    onchange={({ currentTarget }) => finish(currentTarget)}
+  />
 </label>
 
 <style>

@@ -15,11 +15,22 @@ const hasDefects = (): boolean => Boolean(workspace.work && defectsFile(workspac
 const hasTransfer = (): boolean => Boolean(workspace.work?.recipe.maps.results.transfer);
 
 export default {
-  step: { name: 'Maps', icon: Grid, isDone: ({ maps }) => Object.values(maps.results).some(Boolean), panel: MapsPanel, emptyPanel: EmptyPanel },
+  step: {
+    name: 'Maps',
+    icon: Grid,
+    isDone: ({ maps }) => Object.values(maps.results).some(Boolean),
+    panel: MapsPanel,
+    emptyPanel: EmptyPanel,
+  },
   strip: FrameStrip,
   sections: [
     { steps: ['Correct'], order: 10, component: LinearitySection },
-    { steps: ['Correct'], order: 11, component: JungfrauSection, when: () => workspace.series?.dtype === 'uint16' || Boolean(workspace.work?.recipe.jungfrau.enabled) },
+    {
+      steps: ['Correct'],
+      order: 11,
+      component: JungfrauSection,
+      when: () => workspace.series?.dtype === 'uint16' || Boolean(workspace.work?.recipe.jungfrau.enabled),
+    },
   ],
   plots: [
     { steps: ['Maps'], title: 'Defects', component: DefectThresholds, when: hasDefects },

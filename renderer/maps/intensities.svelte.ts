@@ -15,8 +15,10 @@ export type Role = 'series' | 'darks' | 'flats';
 const mostSamplesUnasked = 3e8;
 const mostKept = 8;
 
-export const filesOf = (role: Role, recipe: Recipe): string[] => (role === 'series' ? recipe.series : recipe.maps[role]).files;
-export const leftOutOf = (role: Role, { maps }: Recipe): FrameRange[] => maps[role === 'series' ? 'statistics' : role].leftOut;
+export const filesOf = (role: Role, recipe: Recipe): string[] =>
+  (role === 'series' ? recipe.series : recipe.maps[role]).files;
+export const leftOutOf = (role: Role, { maps }: Recipe): FrameRange[] =>
+  maps[role === 'series' ? 'statistics' : role].leftOut;
 
 export function leaveOut(role: Role, { maps }: Recipe, leftOut: FrameRange[]): void {
   if (role === 'series') setDeriving('statistics', { ...maps.statistics, leftOut });

@@ -38,7 +38,10 @@ export const sharing = $state({ usesEveryDevice: false });
 
 export function chosenDevices(): string[] {
   const others = compute.list?.devices.filter(({ id, kind }) => kind === 'gpu' || id === 'cpu') ?? [];
-  return [compute.device, ...others.map(({ id }) => id).filter((id) => sharing.usesEveryDevice && id !== compute.device)];
+  return [
+    compute.device,
+    ...others.map(({ id }) => id).filter((id) => sharing.usesEveryDevice && id !== compute.device),
+  ];
 }
 
 export const defectsFile = ({ maps: { results } }: Recipe): string | null => results.maps ?? results.pedestals;

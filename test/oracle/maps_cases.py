@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import h5py
+import hdf5plugin
 import numpy as np
 
 DEAD, WEAK, HOT, NOISY, STUCK, CLUSTER, LINE = (1 << bit for bit in range(1, 8))
@@ -126,7 +127,7 @@ def transfer(folder, bend):
     write(folder / "darks.h5", expose(0, 10))
     exposures = np.linspace(0.05, 1.2, 20)
     pairs = [expose(20_000 * exposure, 2) for exposure in exposures]
-    for level, (exposure, pair) in enumerate(zip(exposures, pairs)):
+    for level, (exposure, pair) in enumerate(zip(exposures, pairs, strict=True)):
         write(folder / f"level_{level}.h5", pair, exposure)
     write(folder / "pairs.h5", np.concatenate(pairs))
 
@@ -146,6 +147,52 @@ def judge_dark_current(folder, result):
     errors = {name: maps[name] - truth for name, truth in np.load(folder / "truth.npz").items()}
     scaled = {name: error / np.sqrt(maps[f"{name}_variance"].mean()) for name, error in errors.items()}
     return {name: {"mean": error.mean(), "spread": error.std()} for name, error in scaled.items()}
+
+
+def linked(folder):
+    """Three linked files of five frames, valued 10, 20 and 60, of which the second is gone."""
+    with h5py.File(folder / "run_master.h5", "w") as master:
+        for number, value in enumerate((10, 20, 60), 1):
+            write(folder / f"run_data_{number:06}.h5", np.full((5, 2, 2), value, np.uint16))
+            master[f"/entry/data/data_{number:06}"] = h5py.ExternalLink(f"run_data_{number:06}.h5", "/entry/data/data")
+    (folder / "run_data_000002.h5").unlink()
+
+
+def overloaded(folder):
+    """The first pixel is always 65535 and in the file's mask. The second is 65535 once."""
+    frames = np.full((3, 2, 2), 10, np.uint16)
+    frames[:, 0, 0] = frames[1, 0, 1] = 65535
+    write(folder / "overloaded.h5", frames, pixel_mask=np.array([[8, 0], [0, 0]], np.uint32))
+
+
+def long(folder):
+    """20,000 frames of 256 × 256: the first 120 are 0, and the rest 100."""
+    with h5py.File(folder / "long.h5", "w") as file:
+        data = file.create_dataset("/frames", (20_000, 256, 256), "u2", chunks=(1, 256, 256), **hdf5plugin.Bitshuffle())
+        data[0], data[120] = 0, 100
+        dim, lit = (data.id.read_direct_chunk((index, 0, 0))[1] for index in (0, 120))
+        for index in range(20_000):
+            data.id.write_direct_chunk((index, 0, 0), dim if index < 120 else lit)
+
+
+def distinct(_, result):
+    return {name: np.unique(values).tolist() for name, values in read(result).items()}
+
+
+def faulty(folder):
+    """Small series that maps must refuse or warn of."""
+
+    def noise(level, sigma, shape=(8, 40, 50)):
+        return random.normal(level, sigma, shape).round().astype(np.uint16)
+
+    write(folder / "darks.h5", noise(100, 3), 0.1)
+    write(folder / "one.h5", noise(100, 3)[:1])
+    write(folder / "unlit.h5", noise(100, 3))
+    write(folder / "narrow.h5", noise(3000, 50, (8, 50, 40)))
+    write(folder / "overloaded.h5", np.where(np.arange(50) < 20, 65535, noise(60000, 200)).astype(np.uint16))
+    write(folder / "clipped.h5", np.minimum(noise(4080, 60), 4095))
+    write(folder / "longer.h5", noise(3000, 50), 0.5, flatfield_applied=1)
+    write(folder / "beam_loss.h5", np.where(np.arange(8)[:, None, None] == 5, noise(100, 3), noise(3000, 50)))
 
 
 def same_bits(_, first, second):

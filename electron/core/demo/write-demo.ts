@@ -4,6 +4,7 @@ import { newRecipe, type Recipe } from '../../contract/recipe.ts';
 import { makeDirectory, publish, type Output } from '../files/publish.ts';
 import { nexusContents } from '../formats/hdf5/nexus-output.ts';
 import { formatPoni } from '../formats/poni-writer.ts';
+import { wholeSource } from '../maps/sources.ts';
 import type { Hdf5Dataset } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
 import { formatRecipe } from '../recipe/recipe-file.ts';
@@ -23,8 +24,10 @@ type DemoRole = keyof typeof names;
 
 /** Every correction, set to what was planted. */
 function demoRecipe(): Recipe {
+  const plain = newRecipe([names.powder]);
   return {
-    ...newRecipe([names.powder]),
+    ...plain,
+    maps: { ...plain.maps, darks: wholeSource([names.dark]), flats: wholeSource([names.flat]) },
     geometry: planted.geometry,
     dark: { enabled: true, file: names.dark, variance: null },
     flat: { enabled: true, file: names.maps, variance: null },

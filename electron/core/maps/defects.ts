@@ -49,7 +49,10 @@ export async function markDefects(
     defectReasons.map((name) => [name, marked.pixelsWithBit[Math.log2(Defect[name])]]),
   );
   const lines = { badRows: marked.rows, badColumns: marked.columns };
-  return { mask, counts: { thresholds, total: marked.defective, reasons: reasons as DefectCounts['reasons'], ...lines } };
+  return {
+    mask,
+    counts: { thresholds, total: marked.defective, reasons: reasons as DefectCounts['reasons'], ...lines },
+  };
 }
 
 export function evidenceDatasets({ rows, columns, scores }: Evidence): Dataset[] {

@@ -53,7 +53,9 @@ async function flatPlanes(
 ): Promise<Product['planes']> {
   // By the usual thresholds, so that moving one changes the mask and nothing else.
   const { mask: defects } = await markDefects(evidence, thresholdsSchema.parse({}));
-  const settings = { defects, doublePixels: evidence.doublePixels,
+  const settings = {
+    defects,
+    doublePixels: evidence.doublePixels,
     flicker: flickerOf(flats.intensities, floods.darks),
     removeShape: recipe.maps.removeShape,
   };
@@ -92,7 +94,15 @@ export async function deriveMaps(recipe: Recipe, job: DeviceJob): Promise<Produc
   const { mask, counts } = await markDefects(evidence, settings.thresholds);
   return {
     report: {
-      ...{ kind: 'maps', rows, columns, defects: counts, doublePixels: evidence.doublePixels, isCounting: darks.quantum > 0, warnings },
+      ...{
+        kind: 'maps',
+        rows,
+        columns,
+        defects: counts,
+        doublePixels: evidence.doublePixels,
+        isCounting: darks.quantum > 0,
+        warnings,
+      },
       framesUsed: { darks: darkSource.frames, ...(flatSource && { flats: flatSource.frames }) },
     },
     planes: {

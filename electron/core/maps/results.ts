@@ -59,7 +59,10 @@ function binsOf(values: Float32Array, [low, high]: [number, number], place = (x:
     const bin = Math.max(0, Math.min(binCount - 1, Math.floor((place(value) - from) / width)));
     if (!Number.isNaN(bin)) counts[bin] = at(counts, bin) + 1;
   }
-  return { counts: [...counts], edges: Array.from({ length: binCount + 1 }, (_, edge) => valueAt(from + edge * width)) };
+  return {
+    counts: [...counts],
+    edges: Array.from({ length: binCount + 1 }, (_, edge) => valueAt(from + edge * width)),
+  };
 }
 
 export async function binDerivedMap(file: string, key: string): Promise<Bins> {
@@ -73,7 +76,13 @@ export async function binDerivedMap(file: string, key: string): Promise<Bins> {
 
 /** Scores run to thousands of σ, so their axes are logarithmic beyond a few. */
 export function binEvidence({ scores }: Evidence): Record<keyof Thresholds, Bins> {
-  const inSigmas = (values: Float32Array): Bins => binsOf(values, [0, 200], (x) => Math.asinh(x / 3), (x) => 3 * Math.sinh(x));
+  const inSigmas = (values: Float32Array): Bins =>
+    binsOf(
+      values,
+      [0, 200],
+      (x) => Math.asinh(x / 3),
+      (x) => 3 * Math.sinh(x),
+    );
   const [hot, weak, noisy] = [inSigmas(scores.hot), inSigmas(scores.weak), inSigmas(scores.noisy)];
   return { hot, weak, noisy, dead: binsOf(scores.response, [0, 1]) };
 }

@@ -1,29 +1,18 @@
+import { z } from 'zod';
 import { derivedMapSchema, thresholdedSchema, type mapsCalls } from '../../contract/calls/maps.ts';
+import { FiducialError } from '../../contract/errors.ts';
 import type { Bins } from '../../contract/map-results.ts';
-import type { Recipe } from '../../contract/recipe.ts';
-import type { Derivation, Thresholds } from '../../contract/recipe/maps.ts';
-import { deriveDarkCurrent } from '../../core/maps/dark-current.ts';
+import type { Thresholds } from '../../contract/recipe/maps.ts';
+import { deriveAndKeep } from '../../core/maps/derivations.ts';
 import { markDefects, readEvidence, type Evidence } from '../../core/maps/defects.ts';
-import { deriveMaps } from '../../core/maps/derive-maps.ts';
-import { derivePedestals } from '../../core/maps/pedestals.ts';
-import { readReport, type Product } from '../../core/maps/product.ts';
+import { readReport } from '../../core/maps/product.ts';
 import * as results from '../../core/maps/results.ts';
 import { openSource, wholeSource } from '../../core/maps/sources.ts';
-import { deriveTransfer } from '../../core/maps/transfer.ts';
 import { keyOf, Memo } from '../../core/recipe/memo.ts';
-import type { DeviceJob } from '../../core/statistics/gather.ts';
+import { assemblePlane } from '../../core/response/assembly.ts';
 import { measureIntensities } from '../../core/statistics/intensities.ts';
-import { deriveStatistics } from '../../core/statistics/reduce.ts';
 import { registerMap } from '../../core/view/map-sources.ts';
-import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
-
-const derivers: Record<Derivation, (recipe: Recipe, job: DeviceJob) => Promise<Product>> = {
-  maps: deriveMaps,
-  statistics: async (recipe, job) => deriveStatistics(await preparer.prepare(recipe), job),
-  darkCurrent: deriveDarkCurrent,
-  transfer: deriveTransfer,
-  pedestals: derivePedestals,
-};
+import { devicesWithIds, evaluate, type EngineHandlers } from './context.ts';
 
 type BinnedEvidence = Evidence & { bins: Record<keyof Thresholds, Bins> };
 const lastEvidence = new Memo<BinnedEvidence>();
@@ -46,9 +35,20 @@ registerMap('defects', {
   compute: async ({ file, thresholds }) => results.defectPicture(await evidenceIn(file), thresholds),
 });
 
+registerMap('assembled', {
+  settings: z.null(),
+  followsFrame: true,
+  async compute(_, request) {
+    const frame = request && (await evaluate(request));
+    const assembly = frame?.prepared.assembly;
+    if (!assembly) throw new FiducialError('bad-option', 'These frames are not assembled.');
+    return { rows: assembly.shape[0], columns: assembly.shape[1], values: assemblePlane(frame.value, assembly, 1) };
+  },
+});
+
 export const mapsHandlers: EngineHandlers<typeof mapsCalls> = {
   deriveMaps: async ({ kind, recipe, devices }, job) =>
-    results.keepProduct(await derivers[kind](recipe, { ...job, devices: await devicesWithIds(...devices) })),
+    deriveAndKeep(kind, recipe, { ...job, devices: await devicesWithIds(...devices) }),
   applyThresholds: async ({ file, recipe }) => results.keepProduct(await results.withNewThresholds(file, recipe)),
   readMapsReport: readReport,
   binMap: ({ file, name }) => results.binDerivedMap(file, name),

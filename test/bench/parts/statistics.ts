@@ -63,7 +63,11 @@ async function measureSeries(device, { name, file, statistic, repeats = 1, hasPe
   const result = { device, name, statistic, ...timing };
   if (hasPeer) return { ...result, peer: await measurePeer(file, statistic, prepared, device) };
   const rate = (plan.rows * plan.columns * (plan.dtype === 'uint16' ? 2 : 4)) / timing.msPerFrame / 1e6;
-  return { ...result, rate, uploadRate: device.id === 'cpu' ? undefined : await pinnedUploadGBs(prepared, once, device) };
+  return {
+    ...result,
+    rate,
+    uploadRate: device.id === 'cpu' ? undefined : await pinnedUploadGBs(prepared, once, device),
+  };
 }
 
 /** The whole command, with the median. */
@@ -92,7 +96,8 @@ export async function measure({ devices }) {
       { name: 'simulated JUNGFRAU 4M', ...jungfrau4m({ device }), statistic: 'pedestals', hasPeer: false },
       { name: 'simulated 4M, uncompressed', ...uncompressed4m({ device }), statistic: 'mean', hasPeer: false },
     ];
-    if (device.kind === 'gpu') series.push({ name: 'simulated EIGER2 16M', ...eiger16m({ device }), statistic: 'mean' });
+    if (device.kind === 'gpu')
+      series.push({ name: 'simulated EIGER2 16M', ...eiger16m({ device }), statistic: 'mean' });
     if (realData) {
       const file = real('eiger-bslz4/ANSTOtest_303_data_000001.h5');
       series.push({ name: 'real EIGER2 1M', file, statistic: 'mean', repeats: 20 });
