@@ -19,7 +19,7 @@ struct Lanes<1> {
 template <>
 struct Lanes<8> {
   using Floats = float __attribute__((vector_size(32), aligned(4)));
-  using Integers = int32_t __attribute__((vector_size(32), aligned(4)));
+  using Indices = int32_t __attribute__((vector_size(32)));
 };
 
 // The C++ side of integration.h.

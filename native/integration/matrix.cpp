@@ -4,7 +4,7 @@
 #include <numbers>
 #include <vector>
 
-#include "integration/axis.hpp"
+#include "integration/tile_sorter.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::integration {
@@ -45,140 +45,6 @@ Axis azimuthAxis(const Footprints& footprints, std::span<const uint8_t> mask, co
   const bool isFullTurn = range.high - range.low > 2 * pi - 1e-9;
   return {range, bins, isFullTurn, isFullTurn};
 }
-
-// The entries of one tile that belong to one bin.
-struct Group {
-  uint32_t bin;
-  uint32_t entries;
-
-  uint32_t quads() const { return (entries + ENTRIES_PER_QUAD - 1) / ENTRIES_PER_QUAD; }
-};
-
-struct PixelFootprints {
-  Footprints radial;
-  Footprints azimuth;  // Empty where it makes no difference.
-};
-
-struct Source {
-  const Matrix& matrix;
-  std::span<const uint8_t> mask;
-  const PixelFootprints& footprints;
-  Axis radial;
-  Axis azimuth;
-};
-
-// Sorts one tile's entries by bin, with a counter for each bin in the box that the tile reaches.
-class TileSorter {
- public:
-  explicit TileSorter(const Source& source) : source_(source) { pixels_.reserve(TILE_PIXELS); }
-
-  // Gives the number of entries.
-  size_t load(size_t tile) {
-    const auto& [matrix, mask, footprints, radial, azimuth] = source_;
-    const size_t top = tile / matrix.tilesAcross * TILE_ROWS;
-    const size_t left = tile % matrix.tilesAcross * TILE_COLUMNS;
-    const bool hasAzimuth = footprints.azimuth.centre.data() != nullptr;
-    size_t entries = 0;
-    pixels_.clear();
-    Box box;
-    for (size_t row = top; row < std::min(top + TILE_ROWS, matrix.rows); ++row) {
-      for (size_t column = left; column < std::min(left + TILE_COLUMNS, matrix.columns); ++column) {
-        const size_t at = row * matrix.columns + column;
-        if (mask[at]) continue;
-        const Span out = radial.spanOf(footprints.radial.centre[at], footprints.radial.reachAt(at));
-        const Span round =
-            hasAzimuth ? azimuth.spanOf(footprints.azimuth.centre[at], footprints.azimuth.reachAt(at)) : Span{0, 0};
-        if (out.isEmpty() || round.isEmpty()) continue;
-        pixels_.push_back({out, round, static_cast<uint32_t>(PLACE_IN_TILE(row - top, column - left))});
-        box = {std::min(box.left, out.first), std::max(box.right, out.last), std::min(box.top, round.first),
-               std::max(box.bottom, round.last)};
-        entries += static_cast<size_t>(out.last - out.first + 1) * static_cast<size_t>(round.last - round.first + 1);
-      }
-    }
-    box_ = box;
-    counters_.assign(pixels_.empty() ? 0 : cellOf(box.bottom, box.right) + 1, 0);
-    return entries;
-  }
-
-  std::vector<Group> groups() {
-    // A pixel adds one where its bins begin and takes one after they end, so a running sum gives the counts.
-    counters_.push_back(0);
-    for (const Pixel& pixel : pixels_) {
-      for (int sector = pixel.azimuth.first; sector <= pixel.azimuth.last; ++sector) {
-        ++counters_[cellOf(sector, pixel.radial.first)];
-        --counters_[cellOf(sector, pixel.radial.last) + 1];
-      }
-    }
-    std::vector<Group> found;
-    uint32_t entries = 0;
-    for (int sector = box_.top; sector <= box_.bottom; ++sector) {
-      for (int ring = box_.left; ring <= box_.right; ++ring) {
-        entries += counters_[cellOf(sector, ring)];
-        if (entries > 0) found.push_back({static_cast<uint32_t>(sector * rings() + ring), entries});
-      }
-    }
-    return found;
-  }
-
-  void write(std::span<const Group> groups, uint32_t* into) {
-    uint32_t start = 0;
-    for (const Group& group : groups) {
-      const int bin = static_cast<int>(group.bin);
-      counters_[cellOf(bin / rings(), bin % rings())] = start;
-      start += group.quads() * ENTRIES_PER_QUAD;
-    }
-    const Axis radial = source_.radial;
-    const Axis azimuth = source_.azimuth;
-    for (const Pixel pixel : pixels_) {
-      for (int sector = pixel.azimuth.first; sector <= pixel.azimuth.last; ++sector) {
-        const double ofSector =
-            WHOLE_SHARE * (azimuth.shareBefore(pixel.azimuth, sector + 1) - azimuth.shareBefore(pixel.azimuth, sector));
-        uint32_t* next = &counters_[cellOf(sector, pixel.radial.first)];
-        // Rounding the running share, and not each part, leaves the parts adding up to the whole.
-        const auto before = [&](int ring) {
-          return static_cast<uint32_t>(ofSector * radial.shareBefore(pixel.radial, ring) + 0.5);
-        };
-        uint32_t given = before(pixel.radial.first);
-        for (int ring = pixel.radial.first; ring <= pixel.radial.last; ++ring) {
-          const uint32_t upTo = before(ring + 1);
-          into[(*next++)++] = pixel.place << SHARE_BITS | (upTo - given);
-          given = upTo;
-        }
-      }
-    }
-    // The padding names a pixel of its own segment, since any other might be invalid.
-    for (const Group& group : groups) {
-      const uint32_t padding = PLACE_OF(into[0]) << SHARE_BITS;
-      std::fill(into + group.entries, into + group.quads() * ENTRIES_PER_QUAD, padding);
-      into += group.quads() * ENTRIES_PER_QUAD;
-    }
-  }
-
- private:
-  struct Pixel {
-    Span radial;
-    Span azimuth;
-    uint32_t place;
-  };
-
-  // Inclusive.
-  struct Box {
-    int left = INT32_MAX;
-    int right = -1;
-    int top = INT32_MAX;
-    int bottom = -1;
-  };
-
-  int rings() const { return static_cast<int>(source_.radial.bins()); }
-  size_t cellOf(int sector, int ring) const {
-    return static_cast<size_t>((sector - box_.top) * (box_.right - box_.left + 1) + ring - box_.left);
-  }
-
-  const Source& source_;
-  std::vector<Pixel> pixels_;
-  Box box_;
-  std::vector<uint32_t> counters_;
-};
 
 using TileGroups = std::vector<std::vector<Group>>;
 

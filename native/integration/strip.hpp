@@ -8,7 +8,7 @@
 #if __has_builtin(__builtin_shufflevector)
 #define FIDUCIAL_SHUFFLE __builtin_shufflevector
 #else
-#define FIDUCIAL_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, Lanes<8>::Integers{__VA_ARGS__})
+#define FIDUCIAL_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, Lanes<8>::Indices{__VA_ARGS__})
 #endif
 
 namespace fiducial::integration {

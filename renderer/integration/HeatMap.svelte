@@ -3,8 +3,7 @@
   import { colourAt } from '../../electron/contract/colour-maps.ts';
   import type { Recipe } from '../../electron/contract/recipe.ts';
   import type { Interval } from '../../electron/contract/recipe/integration.ts';
-  import { scales } from '../../electron/contract/scales.ts';
-  import { capitalised, formatNumber } from '../common/format.ts';
+  import { formatNumber } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
   import type { Axis } from '../plot/model.ts';
@@ -62,9 +61,6 @@
   <div class="bar" style:background-image="linear-gradient(to top, {gradient})"></div>
   <NumberField bare label="Lower limit" value={limits[0]} set={(low) => (chosenLimits = [low, limits[1]])} />
   <span class="hint"><Swatch colour={emptyColour} />Empty</span>
-  <select aria-label="Colour scale" bind:value={display.scale}>
-    {#each scales as scale (scale)}<option value={scale}>{capitalised(scale)}</option>{/each}
-  </select>
   <button aria-pressed={!chosenLimits} onclick={() => (chosenLimits = chosenLimits ? undefined : limits)}>Auto</button>
 </div>
 

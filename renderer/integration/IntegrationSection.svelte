@@ -26,8 +26,13 @@
   }
 
   const chooseUnit = (chosen: RadialUnit): void => change(inUnit(integration, chosen, wavelength), 'unit');
-  const rounded = (edge: number): number => Number(edge.toPrecision(3));
-  const wholeRange = ([low, high]: Interval = [0, 10]): Interval => [rounded(low), rounded(high)];
+
+  /** Widened to three digits of its upper end. */
+  function wholeRange([low, high]: Interval = [0, 10]): Interval {
+    const step = 10 ** Math.floor(Math.log10(high) - 2);
+    const tidy = (steps: number): number => Number((steps * step).toPrecision(6));
+    return [tidy(Math.floor(low / step)), tidy(Math.ceil(high / step))];
+  }
 </script>
 
 <Section title="Integration" folded={workspace.step !== 'Correct'}>

@@ -21,10 +21,10 @@
   Limit the {label}
 </label>
 {#if range}
-  <div class="row muted">
+  <div class="row">
     <span class="grow"></span>
     <NumberField bare label="Start of the {label}" value={range[0]} set={(low) => set([low, range[1]])} {...bounds} />
-    to
+    <span class="muted">to</span>
     <NumberField bare label="End of the {label}" value={range[1]} set={(high) => set([range[0], high])} {...bounds} />
     <span class="unit hint">{unit}</span>
   </div>

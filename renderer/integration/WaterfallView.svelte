@@ -25,6 +25,8 @@
       {#if isStale}
         <span class="badge">Settings have changed</span>
         <button disabled={!canRun} onclick={() => integratedSeries.run(recipe)}>Integrate again</button>
+      {:else}
+        <button class="quiet" disabled={!canRun} onclick={() => integratedSeries.save(recipe)}>Save as HDF5…</button>
       {/if}
     </HeatMap>
   {:else if recipe.geometry}

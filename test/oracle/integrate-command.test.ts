@@ -59,7 +59,7 @@ it('writes one pattern as text, where no empty bin passes for a zero', () => {
   const write = (name) =>
     integrate(name, constant, ...inMillimetres, '--mask', annulus, '--split', 'none', '--frames', '1:2');
   const [xy, xye, csv] = ['a.xy', 'a.XYE', 'a.csv'].map(write);
-  expect(xy.warnings).toEqual(['4 of 20 bins are empty and were left out.']);
+  expect(xy.warnings).toEqual(['Empty bins were left out: 4 of 20.']);
   const centres = Array.from({ length: 20 }, (_, bin) => String(bin + 0.5));
   expect(textRows(xy.out)).toEqual(centres.toSpliced(10, 4).map((centre) => [centre, '7']));
   expect(readFileSync(xye.out, 'utf8')).toMatch(/^# Source: .*frame 1$[^]*^# r_mm intensity sigma\n0\.5 7 /m);
@@ -93,6 +93,7 @@ it.for([
   [['--poni', poni, '--bins', '100000', '--azimuth-bins', '360'], /more than the 16777216/],
   [['--poni', poni, '--mask', imageFile('uint8', shapeG, () => 1)], /Every pixel is masked/],
   [['--poni', textFile('x.poni', poniG().replace(/Wavelength.*/, '')), '--unit', 'q_A^-1'], /has no wavelength/],
+  [['--poni', poni, '--out', 'pattern.dat'], /can be written as/],
   [['--poni', poni, '--out', 'two.xy'], /--frames 0:1/],
 ])('refuses %j and writes nothing', ([args, message]) => {
   const cwd = scratch();

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { extname, resolve } from 'node:path';
-import { patternFormats, type PatternFormat } from '../../contract/calls/integration.ts';
+import { resolve } from 'node:path';
+import { textFormatOf, type PatternFormat } from '../../contract/calls/integration.ts';
 import { parseDecimal } from '../../contract/decimal.ts';
 import { FiducialError } from '../../contract/errors.ts';
 import { inUnit } from '../../contract/radial-units.ts';
@@ -15,8 +15,8 @@ import {
 import { integrateFrames, integrateSeries, type IntegrationJob } from '../../core/integration/integrate.ts';
 import { makeMatrix } from '../../core/integration/matrix.ts';
 import { writePattern } from '../../core/integration/pattern-file.ts';
-import { Preparer, type Prepared } from '../../core/recipe/preparer.ts';
-import { selectFrames } from '../../core/series/series.ts';
+import { Preparer } from '../../core/recipe/preparer.ts';
+import { selectFrames, type Selection } from '../../core/series/series.ts';
 import { interruptibly } from '../interruption.ts';
 import { numberFrom } from '../option-values.ts';
 import { printResult, progressReporter, warn } from '../output.ts';
@@ -79,14 +79,17 @@ async function writeSeries(job: IntegrationJob, file: string): Promise<Written> 
   return { ...rest, frames: waterfall.frames, warnings: waterfall.warnings };
 }
 
-function textWriter({ series, recipe }: Prepared, format: PatternFormat): typeof writeSeries {
-  const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
+function textWriter(
+  format: PatternFormat,
+  { plan, indices, missing }: Selection,
+  { azimuthBins }: Integration,
+): typeof writeSeries {
   const [frame = 0] = indices;
   const refuse = (way: string): FiducialError =>
     new FiducialError('bad-option', `A .${format} file holds one 1D pattern. ${way}, or write an HDF5 file.`);
   if (indices.length > 1)
     throw refuse(`Pick one of the ${indices.length} frames, as in --frames ${frame}:${frame + 1}`);
-  if (recipe.integration.azimuthBins !== null) throw refuse('Give --no-azimuth-bins');
+  if (azimuthBins !== null) throw refuse('Give --no-azimuth-bins');
   return async (job, file) => {
     const pattern = await integrateFrames(job, plan);
     const warnings = await writePattern({ file, format }, job.prepared, frame, pattern);
@@ -98,13 +101,18 @@ async function integrate(files: string[], options: Options, command: Command): P
   const given = recipeFrom(files, options);
   const integration = settingsFrom(given.recipe, options, given.warnings);
   const prepared = await new Preparer().prepare({ ...given.recipe, integration });
+  // Selecting checks the files of a long series, which may add to its warnings.
+  const selection = selectFrames(prepared.series, prepared.recipe.series.frames);
   const warnings = [...given.warnings, ...prepared.series.warnings, ...prepared.warnings];
   warn(warnings);
   const save = await startSaving(command);
 
   const file = resolve(options.out);
-  const format = patternFormats.find((name) => extname(file).toLowerCase() === `.${name}`);
-  const write = format ? textWriter(prepared, format) : writeSeries;
+  const format = textFormatOf(file);
+  if (!format && /\.(txt|dat|chi|tiff?|edf)$/i.test(file)) {
+    throw new FiducialError('bad-option', `${file}: the patterns can be written as .h5, .xy, .xye or .csv.`);
+  }
+  const write = format ? textWriter(format, selection, integration) : writeSeries;
   const matrix = await makeMatrix(prepared);
   const { result, devices } = await runOnDevices(command, (chosen) =>
     interruptibly((signal) =>
@@ -126,7 +134,7 @@ async function integrate(files: string[], options: Options, command: Command): P
   printResult(command, { ...result, ...binning, out: file, devices, run, warnings }, [
     `${bins} bins from ${span(range)} in ${unit}` +
       (azimuthBins === null ? '' : `, by ${azimuthBins} from ${span(azimuthRange)} degrees of azimuth`) +
-      `; ${result.emptyBins} are empty in every frame.`,
+      `; empty in every frame: ${result.emptyBins}.`,
     `Wrote ${result.frames} pattern${result.frames === 1 ? '' : 's'} to ${file}, ` +
       `computed on ${devices.map(({ name }) => name).join(', ')}.`,
     ...lines,

@@ -7,6 +7,9 @@ import { call, onDevice, texts, type CallGroup } from './call.ts';
 export const patternFormats = ['xy', 'xye', 'csv'] as const;
 export type PatternFormat = (typeof patternFormats)[number];
 
+export const textFormatOf = (file: string): PatternFormat | undefined =>
+  patternFormats.find((format) => file.toLowerCase().endsWith(`.${format}`));
+
 const floats = z.instanceof(Float32Array);
 
 /** The outer edges of the bins: in the recipe's unit, and in degrees. */

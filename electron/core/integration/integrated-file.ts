@@ -53,5 +53,6 @@ export function integratedContents(file: string, prepared: Prepared, matrix: Mat
     { path: '/entry/data', name: 'axes', text: axes.map(({ name }) => name) },
     { path: '/entry/data/radial', name: 'long_name', text: unit },
   );
-  return contents;
+  // The name under which NeXus viewers look for error bars.
+  return { ...contents, links: [{ path: `${integratedPaths.intensity}_errors`, target: integratedPaths.sigma }] };
 }

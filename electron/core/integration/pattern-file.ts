@@ -76,9 +76,9 @@ export async function writePattern(
 
   const withoutError = filled.filter(({ cells }) => cells[2] === '0').length;
   return [
-    format !== 'csv' && emptyBins > 0 && `${emptyBins} of ${bins.length} bins are empty and were left out.`,
+    format !== 'csv' && emptyBins > 0 && `Empty bins were left out: ${emptyBins} of ${bins.length}.`,
     format === 'xye' &&
       withoutError > 0 &&
-      `${withoutError} bins counted nothing and have a sigma of 0, which a fit cannot take as a weight.`,
+      `Bins that counted nothing have a sigma of 0, which a fit cannot take as a weight: ${withoutError} of ${bins.length}.`,
   ].filter((warning) => typeof warning === 'string');
 }

@@ -6,15 +6,15 @@ import { makeMatrix, MatrixCache } from '../../core/integration/matrix.ts';
 import { writePattern } from '../../core/integration/pattern-file.ts';
 import type { JobOptions } from '../../core/native/run-job.ts';
 import { planOfFrame } from '../../core/series/series.ts';
-import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
+import { devicesWithIds, preparer, requireDevice, type EngineHandlers } from './context.ts';
 
 const matrices = { pattern: new MatrixCache(), unwrapped: new MatrixCache() };
 
 async function integrateFrame({ recipe, frame, device }: FrameRequest, sectors: number | null): Promise<Pattern> {
   const prepared = await preparer.prepare(recipe);
   const matrix = await matrices[sectors === null ? 'pattern' : 'unwrapped'].get(prepared, sectors);
-  const devices = device === 'cpu' ? [{ id: device }] : await devicesWithIds(device);
-  return integrateFrames({ prepared, matrix, devices }, planOfFrame(prepared.series, frame));
+  await requireDevice(device);
+  return integrateFrames({ prepared, matrix, devices: [{ id: device }] }, planOfFrame(prepared.series, frame));
 }
 
 async function waterfallOf(

@@ -1,5 +1,5 @@
-import { extname, parse } from 'node:path';
-import { patternFormats, type integrationCalls } from '../../contract/calls/integration.ts';
+import { parse } from 'node:path';
+import { textFormatOf, type integrationCalls } from '../../contract/calls/integration.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { splitInput } from '../../core/files/inputs.ts';
 import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
@@ -17,7 +17,7 @@ export function integrationHandlers(context: MainContext): MainHandlers<typeof i
       const file = await dialogs.chooseName('Save the pattern', suggestion, filters);
       if (file === undefined) return null;
       // The name that the user typed says more than the button that they pressed.
-      const format = patternFormats.find((name) => extname(file).toLowerCase() === `.${name}`) ?? request.format;
+      const format = textFormatOf(file) ?? request.format;
       const write = (): Promise<string[]> => engine.call('writePattern', { ...request, file, format });
       return { file, warnings: await whileEngineWrites(context, file, write) };
     },

@@ -1,0 +1,196 @@
+#pragma once
+
+#include <cmath>
+
+#include "cpu/host_frames.hpp"
+#include "integration/integrator.hpp"
+#include "integration/strip.hpp"
+
+namespace fiducial::integration {
+
+inline float shareOf(uint32_t entry) {
+  return static_cast<float>(static_cast<int>(SHARE_OF(entry))) * (1.0F / WHOLE_SHARE);
+}
+
+// A segment's sums of divisors and of shares while all its pixels are valid.
+struct Whole {
+  float divisor;
+  float count;
+};
+
+// Passes over N frames at once. Its slots serve all batches, since those are started one after another.
+template <size_t N>
+class Summer {
+  using F = LaneFormulas<N>;
+  using Floats = typename Lanes<N>::Floats;
+  using Sample = typename Strip<N>::Sample;
+  using Band = typename Strip<N>::Band;
+  using Sums = typename F::Sums;
+
+ public:
+  explicit Summer(const Task& task)
+      : matrix_(task.matrix),
+        divisor_(task.correction.divisor.data()),
+        correct_(cpu::spanCorrector(task.correction)),
+        sampleBytes_(sizeOf(task.correction.layout.type)),
+        cut_(task.clip.value_or(0)),
+        slots_(matrix_.segments()),
+        wholes_(task.frames > N ? matrix_.segments() : 0) {
+    if (wholes_.data()) parallelFor(matrix_.tiles(), [&](size_t tile) { findWholes(tile); });
+  }
+
+  // `windows` and `sums` are [frame][bin], and start at the first of the frames.
+  void run(int pass, const cpu::HostFrames& input, size_t first, size_t frames, const BinWindow* windows,
+           BinSums* sums) {
+    parallelFor(matrix_.tiles() / matrix_.tilesAcross, [&](size_t index) {
+      static thread_local std::array<cpu::HostFrames::Scratch, N> decoded;
+      const size_t top = index * TILE_ROWS;
+      const size_t bottom = std::min<size_t>(top + TILE_ROWS, matrix_.rows);
+      Band band{correct_, top, sampleBytes_, frames, {}};
+      for (size_t i = 0; i < frames; ++i) {
+        band.pixels[i] = input.pixels(first + i, top * matrix_.columns, bottom * matrix_.columns, decoded[i]);
+      }
+      sumBand(pass, band, index * matrix_.tilesAcross, windows);
+    });
+    parallelRanges(matrix_.bins(), kBinsPerTask, [&](size_t begin, size_t end) { sumSlots(begin, end, frames, sums); });
+  }
+
+ private:
+  static constexpr size_t kBinsPerTask = 64;
+
+  void sumBand(int pass, const Band& band, size_t firstTile, const BinWindow* windows) {
+    static thread_local const auto strip = std::make_unique<Strip<N>>();
+    for (size_t across = 0; across < matrix_.tilesAcross; across += Strip<N>::kTiles) {
+      const size_t first = firstTile + across;
+      const size_t end = first + std::min(Strip<N>::kTiles, matrix_.tilesAcross - across);
+      if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) continue;
+      strip->load(band, matrix_, across * TILE_COLUMNS);
+      for (size_t tile = first; tile < end; ++tile)
+        sumTile(pass, tile, strip->tile(tile - first), windows, band.frames);
+    }
+  }
+
+  [[gnu::always_inline]] static inline Floats inAllLanes(float value) { return value - Floats{}; }
+
+  [[gnu::always_inline]] static inline float& lane(Floats& values, size_t index) {
+    return reinterpret_cast<float*>(&values)[index];
+  }
+
+  std::span<const uint32_t> entriesOf(size_t segment) const {
+    const size_t first = matrix_.segmentStarts[segment];
+    return {&matrix_.entries[first * ENTRIES_PER_QUAD],
+            (matrix_.segmentStarts[segment + 1] - first) * ENTRIES_PER_QUAD};
+  }
+
+  // The divisors of one tile.
+  struct Divisors {
+    const float* corner;
+    size_t columns;
+
+    float at(uint32_t place) const { return corner ? corner[ROW_OF(place) * columns + COLUMN_OF(place)] : 1.0F; }
+  };
+
+  Divisors divisorsOf(size_t tile) const {
+    const size_t corner =
+        tile / matrix_.tilesAcross * TILE_ROWS * matrix_.columns + tile % matrix_.tilesAcross * TILE_COLUMNS;
+    return {divisor_ ? divisor_ + corner : nullptr, matrix_.columns};
+  }
+
+  void findWholes(size_t tile) {
+    const Divisors divisors = divisorsOf(tile);
+    for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
+      BinSums sums{};
+      for (const uint32_t entry : entriesOf(segment)) {
+        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PLACE_OF(entry)), shareOf(entry)});
+      }
+      wholes_[segment] = {sums.divisor, sums.count};
+    }
+  }
+
+  // Nearly all segments have only valid pixels, and then half of their sums are known. An invalid one shows as NaN.
+  [[gnu::always_inline]] inline bool sumAsValid(size_t segment, const Sample* samples, Sums& result) const {
+    const std::span<const uint32_t> entries = entriesOf(segment);
+    // Converted all at once, a share then costs only a load.
+    float shares[LONGEST_SEGMENT];
+#pragma omp simd
+    for (size_t i = 0; i < entries.size(); ++i) shares[i] = shareOf(entries[i]);
+    Sums sums{};
+    for (size_t quad = 0; quad < entries.size(); quad += ENTRIES_PER_QUAD) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < ENTRIES_PER_QUAD; ++i) {
+        const Sample& sample = samples[PLACE_OF(entries[quad + i])];
+        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, inAllLanes(shares[quad + i])});
+      }
+    }
+    result = {sums.signal, sums.variance, inAllLanes(wholes_[segment].divisor), inAllLanes(wholes_[segment].count)};
+    float all = 0;
+    for (size_t i = 0; i < N; ++i) all += lane(result.signal, i);
+    return std::isfinite(all);
+  }
+
+  template <int Pass>
+  [[gnu::always_inline]] inline Sums sumSegment(size_t segment, const Sample* samples, Divisors divisors,
+                                                const typename F::Window& window) const {
+    Sums sums{};
+    for (const uint32_t entry : entriesOf(segment)) {
+      const Sample& sample = samples[PLACE_OF(entry)];
+      const Floats divisor = inAllLanes(divisors.at(PLACE_OF(entry)));
+      sums =
+          F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, inAllLanes(shareOf(entry))}, window, cut_);
+    }
+    return sums;
+  }
+
+  FIDUCIAL_VECTORISED void sumTile(int pass, size_t tile, const Sample* samples, const BinWindow* windows,
+                                   size_t frames) {
+    const Divisors divisors = divisorsOf(tile);
+    for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
+      Sums& slot = slots_[matrix_.slots[segment]];
+      __builtin_prefetch(&slot.signal, 1);
+      __builtin_prefetch(&slot.count, 1);
+      typename F::Window window{};
+      if (pass == PASS_ALL) {
+        Sums sums;
+        const bool isValid = wholes_.data() && sumAsValid(segment, samples, sums);
+        slot = isValid ? sums : sumSegment<PASS_ALL>(segment, samples, divisors, window);
+        continue;
+      }
+      for (size_t frame = 0; frame < frames; ++frame) {
+        const BinWindow& given = windows[frame * matrix_.bins() + matrix_.segmentBins[segment]];
+        lane(window.centre, frame) = given.centre;
+        lane(window.spread, frame) = given.spread;
+        lane(window.mean, frame) = given.mean;
+      }
+      slot = pass == PASS_KEPT ? sumSegment<PASS_KEPT>(segment, samples, divisors, window)
+                               : sumSegment<PASS_SCATTER>(segment, samples, divisors, window);
+    }
+  }
+
+  FIDUCIAL_VECTORISED void sumSlots(size_t begin, size_t end, size_t frames, BinSums* into) const {
+    for (size_t bin = begin; bin < end; ++bin) {
+      typename F::Total signal{}, variance{}, divisor{}, count{};
+      for (size_t slot = matrix_.binStarts[bin]; slot < matrix_.binStarts[bin + 1]; ++slot) {
+        signal = F::addToTotal(signal, slots_[slot].signal);
+        variance = F::addToTotal(variance, slots_[slot].variance);
+        divisor = F::addToTotal(divisor, slots_[slot].divisor);
+        count = F::addToTotal(count, slots_[slot].count);
+      }
+      Sums sums{signal.sum + signal.error, variance.sum + variance.error, divisor.sum + divisor.error,
+                count.sum + count.error};
+      for (size_t frame = 0; frame < frames; ++frame) {
+        into[frame * matrix_.bins() + bin] = {lane(sums.signal, frame), lane(sums.variance, frame),
+                                              lane(sums.divisor, frame), lane(sums.count, frame)};
+      }
+    }
+  }
+
+  const Matrix& matrix_;
+  const float* divisor_;
+  const cpu::SpanCorrector correct_;
+  const size_t sampleBytes_;
+  const float cut_;
+  Buffer<Sums> slots_;
+  Buffer<Whole> wholes_;  // Empty for a job too short to earn them.
+};
+
+}  // namespace fiducial::integration
