@@ -1,8 +1,7 @@
 import type { BeamPathSummary } from '../../contract/beam-path.ts';
 import type { Device } from '../../contract/devices.ts';
 import { FiducialError } from '../../contract/errors.ts';
-import type { Geometry, Recipe, Shape } from '../../contract/recipe.ts';
-import type { BeamObject } from '../../contract/recipe/warp.ts';
+import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { nativeDevices } from '../devices/devices.ts';
 import { placementOf } from '../geometry/placement.ts';
 import { beamPathKernels, type BeamPathImages } from '../native/beam-path.ts';
@@ -12,6 +11,7 @@ import { keyOf, Memo } from '../recipe/memo.ts';
 import type { PartResult } from '../recipe/part.ts';
 import { photonEnergy } from './attenuation.ts';
 import { coefficientOf, raysThrough } from './ray-objects.ts';
+import { beamPathWarnings } from './warnings.ts';
 
 const leastDetected = 1e-12;
 
@@ -22,25 +22,6 @@ interface BeamPathInput {
   devices?: Pick<Device, 'id'>[];
 }
 
-function warningsOf(objects: BeamObject[], transmissions: (number | null)[], geometry: Geometry): string[] {
-  const gases = objects.filter((object) => object.kind === 'gas').sort((a, b) => a.from - b.from);
-  const overlapping = gases.slice(1).filter(({ from }, i) => from < (gases[i]?.to ?? Infinity));
-  const unseen = objects.filter((_, i) => transmissions[i] === null);
-  const sensor = objects.find((object) => object.kind === 'sensor');
-  const { material, thickness } = geometry.sensor ?? {};
-  const isOther =
-    sensor &&
-    thickness &&
-    (sensor.material.toLowerCase() !== material?.toLowerCase() || Math.abs(sensor.thickness - thickness) > 1e-6);
-  return [
-    ...overlapping.map(
-      ({ material }) => `The ${material} of the beam path overlaps the gas before it. Both absorb there.`,
-    ),
-    ...unseen.map(({ kind }) => `A ${kind} of the beam path lies behind the sensor, so it changes no pixel.`),
-    ...(isOther ? [`${geometry.source}: names another sensor than the beam path has.`] : []),
-  ];
-}
-
 export async function castBeamPath(
   { recipe, shape, distortion, devices = [{ id: 'cpu' }] }: BeamPathInput,
   { withTransmitted = false } = {},
@@ -48,7 +29,8 @@ export async function castBeamPath(
   const { geometry, beamPath } = recipe;
   if (!geometry) throw new FiducialError('bad-option', 'The beam path needs a geometry. Give a PONI file (--poni).');
   const placement = placementOf({ ...geometry, parallax: false }, shape, distortion);
-  const { objects, transmissions, detectedAtNormal } = raysThrough(beamPath.objects, geometry, placement);
+  const rays = raysThrough(beamPath.objects, geometry, placement);
+  const { objects, transmissions, detectedAtNormal } = rays;
   if (detectedAtNormal < leastDetected) {
     throw new FiducialError(
       'bad-option',
@@ -70,7 +52,7 @@ export async function castBeamPath(
     })),
     detectedAtNormal,
     ...(await runJob(beamPathKernels.castBeamPath, request)),
-    warnings: warningsOf(beamPath.objects, transmissions, geometry),
+    warnings: beamPathWarnings(beamPath.objects, rays, geometry),
   };
   return { ...into, summary };
 }

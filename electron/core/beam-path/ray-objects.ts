@@ -2,7 +2,7 @@ import { FiducialError } from '../../contract/errors.ts';
 import type { Geometry } from '../../contract/recipe.ts';
 import type { BeamObject } from '../../contract/recipe/warp.ts';
 import { panelsOf } from '../geometry/placement.ts';
-import { dot, stepped } from '../geometry/vector.ts';
+import { dot, lengthOf, stepped } from '../geometry/vector.ts';
 import type { RayObject } from '../native/beam-path.ts';
 import type { Placement, Vector } from '../native/geometry.ts';
 import { attenuationCoefficient, photonEnergy } from './attenuation.ts';
@@ -67,6 +67,8 @@ export interface Rays {
   /** For each of the recipe's objects, the share that passes it at normal incidence. Null if no pixel lies behind it. */
   transmissions: (number | null)[];
   detectedAtNormal: number;
+  /** 1 / cos of the steepest incidence on the sensor. */
+  largestSecant: number;
 }
 
 /** What a ray meets before the sensor, the sensor, and what it meets after. Without a sensor, all is detected. */
@@ -106,5 +108,6 @@ export function raysThrough(objects: BeamObject[], geometry: Geometry, placement
     ],
     transmissions,
     detectedAtNormal,
+    largestSecant: Math.max(...corners.map(lengthOf)) / placement.distance,
   };
 }

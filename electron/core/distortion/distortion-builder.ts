@@ -1,7 +1,7 @@
 import { FiducialError } from '../../contract/errors.ts';
 import type { Geometry, Recipe, Shape } from '../../contract/recipe.ts';
 import type { DetectorModel } from '../detectors/catalogue.ts';
-import { moduleRectangles } from '../detectors/gaps.ts';
+import { modulesOf } from '../detectors/gaps.ts';
 import { distortionKernels, type PixelBox } from '../native/distortion.ts';
 import type { Distortion } from '../native/geometry.ts';
 import { keyOf, Memo } from '../recipe/memo.ts';
@@ -24,8 +24,7 @@ interface Built {
 /** The parts of the frame within which the distortion is smooth. Only a displacement map can jump between modules. */
 export function smoothParts(recipe: DistortionSettings, [height, width]: Shape, model?: DetectorModel): PixelBox[] {
   const hasMaps = recipe.distortion.enabled && recipe.distortion.spline === null;
-  const modules = hasMaps && model ? moduleRectangles(model) : [];
-  const boxes = modules.filter((module) => module.kind === 'rectangle');
+  const boxes = hasMaps && model ? modulesOf(model) : [];
   return boxes.length > 0 ? boxes : [{ top: 0, left: 0, height, width }];
 }
 

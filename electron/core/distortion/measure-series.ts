@@ -1,15 +1,11 @@
-import type { Device } from '../../contract/devices.ts';
 import { FiducialError } from '../../contract/errors.ts';
 import type { GridMeasurement, GridScale } from '../../contract/hole-grid.ts';
 import type { Recipe } from '../../contract/recipe.ts';
-import { correctionOf } from '../correction/request.ts';
-import { native } from '../native/module.ts';
-import { runJob, type JobOptions } from '../native/run-job.ts';
 import type { Prepared, Preparer } from '../recipe/preparer.ts';
-import { planOfFrame, selectFrames } from '../series/series.ts';
+import { selectFrames } from '../series/series.ts';
+import { gather, type DeviceJob } from '../statistics/gather.ts';
+import { summarise } from '../statistics/totals.ts';
 import { measureGrid, type KnownScale } from './measure-grid.ts';
-
-type DeviceJob = JobOptions & { devices: Device[] };
 
 /** The dark, the flat and the mask count. What presumes the pixels' places does not. */
 function withoutPlaces(recipe: Recipe): Recipe {
@@ -23,19 +19,6 @@ function withoutPlaces(recipe: Recipe): Recipe {
     solidAngle: off(solidAngle),
     polarization: off(polarization),
   };
-}
-
-async function meanImage(prepared: Prepared, job: DeviceJob): Promise<Float32Array> {
-  const { series, recipe } = prepared;
-  const { indices } = selectFrames(series, recipe.series.frames);
-  const mean = new Float32Array(series.rows * series.columns);
-  const value = new Float32Array(mean.length);
-  for (const index of indices) {
-    const request = { ...correctionOf(prepared, job.devices), plan: planOfFrame(series, index), outputs: { value } };
-    await runJob(native.correct, request, { signal: job.signal });
-    mean.forEach((sum, i) => (mean[i] = sum + (value[i] ?? NaN) / indices.length));
-  }
-  return mean;
 }
 
 /** A pitch alone decides the pixel size, since a header's is nominal. */
@@ -60,6 +43,8 @@ export async function measureSeries(
   const prepared = await preparer.prepare(withoutPlaces(recipe));
   const { rows, columns, source } = prepared.series;
   const known = scaleOf(scale, prepared);
-  const values = await meanImage(prepared, job);
+  const { plan } = selectFrames(prepared.series, recipe.series.frames);
+  const { totals } = await gather(prepared, plan, {}, job);
+  const values = Float32Array.from((await summarise(totals)).mean);
   return { prepared, measurement: await measureGrid({ rows, columns, values }, source, known, job) };
 }

@@ -1,4 +1,59 @@
+import { z } from 'zod';
 import type { warpCalls } from '../../contract/calls/warp.ts';
-import { type EngineHandlers } from './context.ts';
+import { FiducialError } from '../../contract/errors.ts';
+import type { FrameRequest } from '../../contract/view.ts';
+import { materialsOf } from '../../core/beam-path/attenuation.ts';
+import { measureSeries } from '../../core/distortion/measure-series.ts';
+import { Preparer } from '../../core/recipe/preparer.ts';
+import { registerMap } from '../../core/view/map-sources.ts';
+import { WarpCache, warpedPlanes } from '../../core/warp/warp-cache.ts';
+import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
-export const warpHandlers: EngineHandlers<typeof warpCalls> = {};
+export const warps = new WarpCache();
+
+function needing(request: FrameRequest | undefined): FrameRequest {
+  if (request) return request;
+  throw new FiducialError('bad-option', 'This map needs open frames.');
+}
+
+registerMap('warp', {
+  settings: z.enum(warpedPlanes),
+  followsFrame: true,
+  async compute(plane, request) {
+    const { recipe, frame, device } = needing(request);
+    const prepared = await preparer.prepare(recipe);
+    const { rows, columns } = prepared.series;
+    return { rows, columns, values: await warps.warpFrame(prepared, frame, plane, await devicesWithIds(device)) };
+  },
+});
+
+registerMap('distortion', {
+  settings: z.enum(['row', 'column']),
+  followsFrame: true,
+  async compute(axis, request) {
+    const { distortion, series } = await preparer.prepare(needing(request).recipe);
+    const { rows, columns } = series;
+    const values = new Float32Array(rows * columns);
+    // Each pixel shows its first corner.
+    for (let row = 0; distortion && row < rows; row++) {
+      values.set(distortion[axis].subarray(row * (columns + 1), row * (columns + 1) + columns), row * columns);
+    }
+    return { rows, columns, values };
+  },
+});
+
+export const warpHandlers: EngineHandlers<typeof warpCalls> = {
+  describeWarp: async ({ recipe }) => (await warps.plan(await preparer.prepare(recipe))).summary,
+
+  async describeBeamPath({ recipe, device }) {
+    return (await preparer.prepare(recipe, { devices: await devicesWithIds(device) })).beamPath ?? null;
+  },
+
+  listMaterials: () => ({ elam: materialsOf('elam'), pyfai: materialsOf('pyfai') }),
+
+  // It has a Preparer of its own, since it switches off what the viewer's has to keep.
+  async measureHoleGrid({ recipe, device, scale }, job) {
+    return (await measureSeries(new Preparer(), recipe, scale, { ...job, devices: await devicesWithIds(device) }))
+      .measurement;
+  },
+};

@@ -1,0 +1,4 @@
+import type { Feature } from '../workspace/feature.ts';
+import BeamPathSection from './BeamPathSection.svelte';
+
+export default { sections: [{ steps: ['Correct'], order: 510, component: BeamPathSection }] } satisfies Feature;

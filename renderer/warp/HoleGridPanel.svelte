@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { SeriesSummary } from '../../electron/contract/series.ts';
+  import { formatNumber } from '../common/format.ts';
+  import NumberField from '../common/NumberField.svelte';
+  import Warnings from '../common/Warnings.svelte';
+  import { jobs } from '../workspace/jobs.svelte.ts';
+  import Disclosure from './Disclosure.svelte';
+  import { holeGrid } from './hole-grid.svelte.ts';
+
+  const { series }: { series: SeriesSummary } = $props();
+  const { measurement } = $derived(holeGrid);
+
+  let known = $state<'pitch' | 'pixel' | 'both'>('pitch');
+  let pitch = $state(2.5);
+  let pixelSize = $derived((series.header.pixelWidth?.value ?? 50e-6) * 1e6);
+
+  const measure = (): Promise<void> =>
+    holeGrid.measure({
+      holePitch: known === 'pixel' ? null : pitch / 1e3,
+      pixelSize: known === 'pitch' ? null : pixelSize / 1e6,
+    });
+</script>
+
+<Disclosure summary="Measure it from a hole grid" open={measurement !== undefined}>
+  {#if measurement}
+    {const { holes, rejected, lattice, holePitch, pixel1, largestShift, rmsPixels, warnings } = $derived(measurement)}
+    <dl>
+      <dt>Holes</dt>
+      <dd>{formatNumber(holes.length)}, {lattice}{rejected.length > 0 ? `; ${rejected.length} left out` : ''}</dd>
+      <dt>Pitch, pixel</dt>
+      <dd>{formatNumber(holePitch * 1e3)} mm, {formatNumber(pixel1 * 1e6)} µm</dd>
+      <dt>Largest shift</dt>
+      <dd>{largestShift.toFixed(2)} px</dd>
+      <dt>Residuals</dt>
+      <dd>{rmsPixels.toFixed(3)} px RMS</dd>
+    </dl>
+    <Warnings {warnings} />
+    <div class="row">
+      <select class="grow" aria-label="Arrows" bind:value={holeGrid.arrows}>
+        <option value="shift">Arrows show the shifts</option>
+        <option value="residual">Arrows show the residuals</option>
+      </select>
+      <span class="hint">× {formatNumber(holeGrid.magnification)}</span>
+    </div>
+    <div class="row">
+      <button class="primary grow" onclick={() => holeGrid.saveAndUse()}>Save the spline and use it…</button>
+      <button onclick={() => holeGrid.dismiss()}>Close</button>
+    </div>
+  {:else}
+    <p class="hint">
+      The open frames have to show a square or hexagonal grid. Their mean is used, after dark, flat and mask.
+    </p>
+    <select aria-label="What is known" bind:value={known}>
+      <option value="pitch">I know the holes' pitch</option>
+      <option value="pixel">I know the pixel size</option>
+      <option value="both">I know both: hold the scale</option>
+    </select>
+    {#if known !== 'pixel'}
+      <NumberField label="Hole pitch" unit="mm" least={0.001} value={pitch} set={(value) => (pitch = value)} />
+    {/if}
+    {#if known !== 'pitch'}
+      <NumberField label="Pixel size" unit="µm" least={0.001} value={pixelSize} set={(value) => (pixelSize = value)} />
+    {/if}
+    <button disabled={jobs.isRunning('measureHoleGrid')} onclick={measure}>Find the holes and fit</button>
+  {/if}
+</Disclosure>

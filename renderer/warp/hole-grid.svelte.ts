@@ -1,0 +1,53 @@
+import type { GridMeasurement, GridScale } from '../../electron/contract/hole-grid.ts';
+import { api } from '../bridge/api.ts';
+import { jobs } from '../workspace/jobs.svelte.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+
+/** The distortion that was measured on the open series. It joins the recipe once it is saved as a spline. */
+class HoleGrid {
+  arrows = $state<'shift' | 'residual'>('shift');
+  private last = $state.raw<{ series: unknown; measurement: GridMeasurement }>();
+
+  readonly measurement = $derived(this.last?.series === workspace.series ? this.last?.measurement : undefined);
+
+  /** A round factor that makes the longest arrow nearly as long as the holes are apart. */
+  readonly magnification = $derived.by(() => {
+    if (!this.measurement) return 1;
+    const { holePitch, pixel1, largestShift, largestResidual } = this.measurement;
+    const room = holePitch / pixel1 / Math.max(this.arrows === 'shift' ? largestShift : largestResidual, 1e-3);
+    const decade = 10 ** Math.floor(Math.log10(room));
+    return Math.max(1, decade * ([5, 2].find((step) => step * decade <= room) ?? 1));
+  });
+
+  async measure(scale: GridScale): Promise<void> {
+    const { frameRequest, series } = workspace;
+    if (!frameRequest) return;
+    const { recipe, device } = frameRequest;
+    this.last = undefined;
+    const measurement = await jobs.run('Measuring the hole grid', 'measureHoleGrid', { recipe, device, scale });
+    this.last = measurement && { series, measurement };
+  }
+
+  saveAndUse(): Promise<void> {
+    return notices.attempt('Saving the spline', async () => {
+      const bytes = new TextEncoder().encode(this.measurement?.spline);
+      const spline = await api.saveFile({ name: 'distortion.spline', bytes });
+      if (spline === null) return;
+      notices.add('done', `Wrote ${spline}`);
+      await useSpline(spline);
+    });
+  }
+
+  dismiss(): void {
+    this.last = undefined;
+  }
+}
+
+export function useSpline(spline: string): Promise<void> {
+  return workspace.editIfUsable(({ distortion }) => ({
+    distortion: { ...distortion, enabled: true, spline, rowDisplacement: null, columnDisplacement: null },
+  }));
+}
+
+export const holeGrid = new HoleGrid();
