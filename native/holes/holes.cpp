@@ -59,30 +59,61 @@ void forPixelsWithin(const Image& image, Point centre, double reach, const Visit
   }
 }
 
+// A plane, since a slope would pull the centroid.
 struct Background {
-  double level;
-  double noise;
+  Point origin;
+  double level = 0;
+  Point slope;
+  double noise = 0;
+
+  double at(Point p) const {
+    return level + slope.row * (p.row - origin.row) + slope.column * (p.column - origin.column);
+  }
 };
 
+// By least squares on the window's rim, without its hot pixels.
 Background backgroundAt(const Image& image, Point centre, double window) {
-  std::vector<float> rim;
-  forPixelsWithin(image, centre, window + 1, [&](Point, double squared, float value) {
-    if (squared > (window - 1) * (window - 1) && !std::isnan(value)) rim.push_back(value);
+  std::vector<std::pair<Point, float>> rim;
+  forPixelsWithin(image, centre, window + 1, [&](Point offset, double squared, float value) {
+    if (squared > (window - 1) * (window - 1) && !std::isnan(value)) rim.emplace_back(centre + offset, value);
   });
-  const float level = quantile(rim, 0.5);
-  for (float& value : rim) value = std::abs(value - level);
-  return {level, kSigmaPerDeviation * quantile(rim, 0.5)};
+  Background plane;
+  const auto medianOf = [&](const auto& measure) {
+    std::vector<float> values;
+    for (const auto& [place, value] : rim) values.push_back(static_cast<float>(measure(value - plane.at(place))));
+    return quantile(values, 0.5);
+  };
+  const auto noiseOf = [&] { return kSigmaPerDeviation * medianOf([](double miss) { return std::abs(miss); }); };
+  plane.level = medianOf([](double miss) { return miss; });
+  const double limit = kLeastSignificance * noiseOf();
+  std::erase_if(rim, [&](const auto& pixel) { return std::abs(pixel.second - plane.level) > limit; });
+
+  plane = {};
+  for (const auto& [place, value] : rim) {
+    plane.origin = plane.origin + place * (1.0 / static_cast<double>(rim.size()));
+    plane.level += value / static_cast<double>(rim.size());
+  }
+  Point byRow, byColumn, moment;
+  for (const auto& [place, value] : rim) {
+    const Point offset = place - plane.origin;
+    byRow = byRow + offset * offset.row;
+    byColumn = byColumn + offset * offset.column;
+    moment = moment + offset * (value - plane.level);
+  }
+  plane.slope = Point{moment.cross(byColumn), byRow.cross(moment)} * (1 / byRow.cross(byColumn));
+  plane.noise = noiseOf();
+  return plane;
 }
 
 // The centroid under a window that falls smoothly to zero and follows it. For a symmetric hole it has no bias.
-std::optional<Point> settle(const Image& image, Point centre, double window, double background) {
+std::optional<Point> settle(const Image& image, Point centre, double window, const Background& background) {
   for (int i = 0; i < kMostIterations; ++i) {
     double total = 0;
     Point moment;
     forPixelsWithin(image, centre, window, [&](Point offset, double squared, float value) {
       if (std::isnan(value)) return;
       const double taper = 1 - squared / (window * window);
-      const double weight = taper * taper * (value - background);
+      const double weight = taper * taper * (value - background.at(centre + offset));
       total += weight;
       moment = moment + offset * weight;
     });
@@ -128,10 +159,10 @@ std::vector<Spot> findSpots(const Image& image) {
 }
 
 std::optional<Hole> centreHole(const Image& image, Point guess, double radius, double window) {
-  std::optional<Point> centre = settle(image, guess, window, backgroundAt(image, guess, window).level);
+  std::optional<Point> centre = settle(image, guess, window, backgroundAt(image, guess, window));
   if (!centre) return std::nullopt;
   const Background background = backgroundAt(image, *centre, window);
-  centre = settle(image, *centre, window, background.level);
+  centre = settle(image, *centre, window, background);
   if (!centre) return std::nullopt;
 
   bool isCut = false;
@@ -141,7 +172,7 @@ std::optional<Hole> centreHole(const Image& image, Point guess, double radius, d
     if (squared < radius * radius) core.push_back(value);
   });
   if (isCut) return std::nullopt;
-  const double contrast = quantile(core, 0.5) - background.level;
+  const double contrast = quantile(core, 0.5) - background.at(*centre);
   if (!(contrast > kLeastSignificance * background.noise / std::sqrt(core.size()))) return std::nullopt;
   return Hole{*centre, contrast};
 }

@@ -1,4 +1,4 @@
-"""Where pyFAI puts pixels under a spline: splines.py REQUESTS, each {poni or spline, shape, binning, pixels}."""
+"""Where pyFAI puts pixels under a spline: splines.py REQUESTS.json, each {poni or spline, shape, binning, pixels}."""
 
 import json
 import os
@@ -26,4 +26,5 @@ def positions(request):
     return [[float(axis[row, column]) for axis in (up, across, along)] for row, column in request["pixels"]]
 
 
-json.dump([positions(request) for request in json.loads(sys.argv[1])], sys.stdout)
+with open(sys.argv[1]) as requests:
+    json.dump([positions(request) for request in json.load(requests)], sys.stdout)

@@ -24,7 +24,7 @@ async function distancesFromPyfai(requests) {
     ...request,
     pixels: spread(request.shape[0]).flatMap((row) => spread(request.shape[1]).map((column) => [row, column])),
   }));
-  const expected = python('oracle/splines.py', JSON.stringify(asked));
+  const expected = python('oracle/splines.py', textFile('requests.json', JSON.stringify(asked)));
   const distances = [];
   for (const [index, { poni, spline, shape, pixels }] of asked.entries()) {
     const written = poni ?? textFile('g.poni', poniG({ config: { splineFile: spline } }));
