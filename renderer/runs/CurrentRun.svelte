@@ -1,8 +1,8 @@
 <script lang="ts">
   import { detectorLabel } from '../../electron/contract/runs.ts';
   import { api } from '../bridge/api.ts';
-  import { when } from './format.ts';
-  import { history, timeOf } from './history.svelte.ts';
+  import { timeOf, when } from './format.ts';
+  import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 
   let local = $state('');

@@ -16,3 +16,8 @@ export const markLabels: Record<InputState | 'damaged', string> = {
 const mapTitles: Partial<Record<string, string>> = { darkVariance: "Dark's variance", flatVariance: "Flat's variance" };
 export const mapTitle = (name: string): string =>
   mapTitles[name] ?? name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+
+/** A date field's text as a time. Undefined while it is empty or half typed. */
+export function timeOf(local: string): string | undefined {
+  return /^\d{4}-/.test(local) && !Number.isNaN(Date.parse(local)) ? new Date(local).toISOString() : undefined;
+}

@@ -1,14 +1,10 @@
 import type { RunFilter } from '../../electron/contract/runs.ts';
+import { timeOf } from './format.ts';
 
 export const tabs = ['History', 'Compare', 'Drift', 'Bin'] as const;
 export const pageSize = 100;
 
 const noFilter = { text: '', detector: '', operator: '', tag: '', since: '', until: '' };
-
-/** A date field's text as a time. Undefined while it is empty or half typed. */
-export function timeOf(local: string): string | undefined {
-  return /^\d{4}-/.test(local) && !Number.isNaN(Date.parse(local)) ? new Date(local).toISOString() : undefined;
-}
 
 /** What the history shows. It outlasts a visit to another step. */
 class History {

@@ -59,7 +59,11 @@ describe('a bundle', () => {
     ['is a folder', scratch, /not a file/],
     ['is newer', () => altered(({ manifest }) => (manifest.version = 2)), /version 2/],
     ['has an edited run', () => altered(({ record }) => (record.run.name = 'edited'), { reseal: false }), /checksum/],
-    ['lacks a map', () => altered(({ entries, firstMap }) => delete entries[firstMap]), /no usable objects/],
+    [
+      'lacks a map',
+      () => altered(({ entries, firstMap }) => Reflect.deleteProperty(entries, firstMap)),
+      /no usable objects/,
+    ],
     [
       'has another map',
       () => altered(({ entries, firstMap }) => (entries[firstMap] = gzipSync(Buffer.alloc(96)))),

@@ -150,7 +150,7 @@ export async function compareRuns(
     figures,
     ...perPixel,
     settings: changedSettings(a.snapshot.recipe, b.snapshot.recipe).filter(
-      ({ key }) => !figures.some(({ name }) => key === `geometry.${name}`),
+      ({ key }) => !key.startsWith('geometry.fit') && !figures.some(({ name }) => key === `geometry.${name}`),
     ),
     warnings: [
       ...(labelA === labelB ? [] : [`The runs are of different detectors: ${labelA} and ${labelB}.`]),

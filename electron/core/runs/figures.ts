@@ -23,7 +23,7 @@ function moments(values: Float32Array | undefined, mask: Uint8Array): { mean: nu
 }
 
 function geometryFigures(geometry: Geometry, shape: Shape): Figures {
-  const fit = (geometry as { fit?: { sigma: Partial<Record<string, number>>; rmsPixels: number } }).fit;
+  const { fit } = geometry;
   const sigmas: Partial<Record<string, number>> = fit?.sigma ?? {};
   const beam = pointOfRay(placementOf(geometry, shape), 0, 0);
   // A locked value has a σ of zero, which is to say none.
@@ -32,8 +32,8 @@ function geometryFigures(geometry: Geometry, shape: Shape): Figures {
   );
   return {
     ...Object.fromEntries(fitted),
-    beamRow: { value: beam?.row ?? NaN },
-    beamColumn: { value: beam?.column ?? NaN },
+    beamRow: { value: beam?.row ?? NaN, sigma: fit?.beamSigma.row || undefined },
+    beamColumn: { value: beam?.column ?? NaN, sigma: fit?.beamSigma.column || undefined },
     rmsPixels: { value: fit?.rmsPixels ?? NaN },
   };
 }

@@ -32,7 +32,7 @@ function factsOf({ run, snapshot }: Run, parent?: RunSummary): Rows {
     ['Frames', `${frames === null ? '' : `${frames} of `}${run.shape.join(' × ')} ${dtype ?? 'pixels'}`],
     ['Frames taken', range && `${range.start}:${range.end ?? ''}`],
     ['Exposure', header.exposure && `${Number(header.exposure.value.toPrecision(6))} s`],
-    ['Calibrant', (recipe.geometry as { fit?: { calibrant: string } } | null)?.fit?.calibrant],
+    ['Calibrant', recipe.geometry?.fit?.calibrant],
     ['Orientation', recipe.geometry && `${recipe.geometry.orientation} (${recipe.geometry.orientationSource})`],
     ['Computed on', run.device],
     ['Program', `Fiducial ${run.appVersion}${run.job ? `, ${run.job}` : ''}`],
@@ -74,6 +74,15 @@ function layersOf({ snapshot }: Run): Rows {
   return used.length > 0
     ? used.map((layer) => [maskLayerStyles[layer].label, `${counts[layer]} pixels`])
     : [['None', '']];
+}
+
+/** Each ring's label and its mean and rms residual. */
+function ringsOf({ snapshot }: Run): string | undefined {
+  const rings = snapshot.recipe.geometry?.fit?.rings ?? [];
+  const texts = rings.map(
+    ({ label, meanPixels, rmsPixels }) => `${label}:\u00a0${meanPixels.toFixed(3)},\u00a0${rmsPixels.toFixed(3)}`,
+  );
+  return texts.join('    ') || undefined;
 }
 
 function heading(page: Page, title: string, x: number, y: number, wide: number): number {
@@ -149,9 +158,20 @@ export async function writeReport(
     table(page, 'Mask', layersOf(found), right, corrections, 130, 8),
   );
 
-  if (run.notes) {
+  const rings = ringsOf(found);
+  if (rings) {
+    y = heading(page, 'Rings, with their mean and rms residual in pixels', margin, y, width);
+    y += page.text(rings, margin, y, width, { size: 7, lines: 3 });
+  }
+  const notes = [
+    run.notes,
+    ...(snapshot.recipe.geometry?.fit?.warnings ?? []).map((warning) => `Warning of the fit: ${warning}`),
+  ]
+    .join('\n')
+    .trim();
+  if (notes) {
     y = heading(page, 'Notes', margin, y, width);
-    y += page.text(run.notes, margin, y, width, { lines: Math.max(2, Math.floor((bottom - y - 90) / 10)) });
+    y += page.text(notes, margin, y, width, { lines: Math.max(2, Math.floor((bottom - y - 90) / 10)) });
   }
   listInputs(page, await checkInputs(snapshot.inputs), y);
   page.text(`Run ${run.uuid}. Uncertainties are one σ.`, margin, bottom + 8, width, { size: 7, muted: true });
