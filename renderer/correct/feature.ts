@@ -7,8 +7,8 @@ export default {
   step: {
     name: 'Correct',
     icon: Sliders,
-    isDone: ({ dark, flat, solidAngle, polarization }) =>
-      [dark, flat, solidAngle, polarization].some(({ enabled }) => enabled),
+    isDone: ({ dark, flat, solidAngle, polarization, beamPath, distortion, warp }) =>
+      [dark, flat, solidAngle, polarization, beamPath, distortion, warp].some(({ enabled }) => enabled),
     panel: CorrectPanel,
   },
   sections: [{ steps: ['Correct'], order: 1000, component: Details }],

@@ -39,7 +39,7 @@
   $effect.pre(() => {
     void step;
     untrack(() => {
-      if (!display.map?.likeFrames || stepNamed(step)?.page) display.closeMap();
+      if (!display.map?.masked || stepNamed(step)?.page) display.closeMap();
       if (step === 'Mask') display.view = undefined;
       measure.kind = undefined;
     });
@@ -47,7 +47,7 @@
   const seriesFiles = $derived(series && work?.recipe.series.files);
   $effect.pre(() => {
     void seriesFiles;
-    untrack(() => display.map?.likeFrames && display.closeMap());
+    untrack(() => display.map?.masked && display.closeMap());
   });
 
   // Images of another shape start with a fresh view; those of the same shape keep it, for comparing.

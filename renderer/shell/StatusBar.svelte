@@ -10,7 +10,8 @@
   import { notices } from '../workspace/notices.svelte.ts';
   import JobProgress from './JobProgress.svelte';
 
-  function describe({ row, column, shown, chain }: PixelReport): string {
+  function describe({ row, column, shown, ...pixel }: PixelReport): string {
+    const chain = display.hasFramesPixels ? pixel.chain : undefined;
     const { twoTheta, q, d } = chain ?? {};
     return [
       `row ${row}, column ${column}`,

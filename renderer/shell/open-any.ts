@@ -1,4 +1,5 @@
 import { api } from '../bridge/api.ts';
+import { poniImport } from '../geometry/poni-import.svelte.ts';
 import { maskImport } from '../mask/mask-import.svelte.ts';
 import { openInputs, openRecipe } from '../series/open.ts';
 import { notices } from '../workspace/notices.svelte.ts';
@@ -23,4 +24,5 @@ export async function openAny(files: string[]): Promise<void> {
     return;
   }
   if (mask) await notices.attempt('Reading', () => maskImport.begin(mask));
+  if (poni) await notices.attempt('Reading', () => poniImport.load(poni));
 }

@@ -9,7 +9,7 @@
 </script>
 
 {#if pixel}
-  {const { chain } = $derived(pixel)}
+  {const chain = $derived(display.hasFramesPixels ? pixel.chain : undefined)}
   <section aria-label="This pixel">
     <div class="row">
       <h3 class="grow">Row {pixel.row}, column {pixel.column}</h3>

@@ -31,6 +31,7 @@
       title: `${names[kind]} of ${formatNumber(result.frames)} ${isRaw ? 'raw' : 'corrected'} frames`,
       unit: isRaw ? 'ADU' : undefined,
       likeFrames: true,
+      masked: true,
       source: { kind: 'computed', name: 'projection', settings: projection },
     };
     made = { projection, isRaw, map };

@@ -14,8 +14,10 @@ export interface ShownMap {
   unit?: string;
   /** Gets diverging colours about zero. */
   signed?: boolean;
-  /** Is shown as the frames are: in their colours, under the mask, and in every step. */
+  /** An image in the frames' colours. Unless it is `masked`, its pixels are not taken to be theirs. */
   likeFrames?: boolean;
+  /** Lies under the mask, and stays on show in every step. */
+  masked?: boolean;
   source: MapSource;
 }
 
@@ -55,6 +57,7 @@ class Display {
   readonly chosenLimits = $derived(this.limits[this.map ? 'map' : this.layer]);
   readonly showsFlags = $derived(!this.map && this.layer === 'flags');
   readonly isSplit = $derived(this.split !== undefined && !this.map && this.layer === 'corrected');
+  readonly hasFramesPixels = $derived(!this.map?.likeFrames || this.map.masked === true);
   readonly title = $derived(this.map?.title ?? this.layer);
   readonly unit = $derived(this.map ? this.map.unit : this.layer === 'raw' ? 'ADU' : undefined);
 
@@ -68,8 +71,8 @@ class Display {
   readonly subject: Subject | undefined = $derived.by(() => {
     const { work, frame } = workspace;
     if (compute.stopped || (!work && !this.map)) return undefined;
-    const { source, signed = false, likeFrames = false } = this.map ?? {};
-    const map = source && { source, signed, masked: likeFrames || workspace.step === 'Mask' };
+    const { source, signed = false, masked = false } = this.map ?? {};
+    const map = source && { source, signed, masked: masked || workspace.step === 'Mask' };
     const recipe = work && { ...work.recipe, ...this.preview };
     return { recipe, frame, device: compute.device, layer: this.layer, map };
   });

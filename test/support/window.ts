@@ -1,5 +1,5 @@
 import { _electron, expect, type Locator } from '@playwright/test';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { root, scratch } from './paths.ts';
@@ -90,6 +90,16 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
       await page.mouse.down();
       await page.mouse.move(...to, { steps: 4 });
       await page.mouse.up();
+    },
+
+    /** Clicks an item of the application's menu. */
+    menu: (id: string) => inMain(({ Menu }, item) => void Menu.getApplicationMenu().getMenuItemById(item).click(), id),
+
+    /** Waits until the work on disk passes the test, and gives its recipe. */
+    async keptRecipe(isAwaited: (recipe) => unknown) {
+      const read = () => JSON.parse(readFileSync(join(home, 'session.json'), 'utf8')).recipe;
+      await expect(() => expect(isAwaited(read())).toBeTruthy()).toPass();
+      return read();
     },
 
     /** The canvas's pixels, for telling whether two pictures are the same. */

@@ -1,0 +1,139 @@
+import { expect, test } from '@playwright/test';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
+import { scratch } from '../support/paths.ts';
+import { launch, type Window } from '../support/window.ts';
+
+let window: Window;
+test.afterEach(async () => {
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});
+
+const frames = (name = 'image.h5') => imageFile('uint16', [3, ...shapeG], (at) => at % 50, join(scratch(), name));
+
+/** As the desktop delivers a drop: real paths, through Chromium's own input. */
+async function drop(...files: string[]) {
+  const session = await window.page.context().newCDPSession(window.page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  }
+}
+
+test('case 26: in French, a comma and a point typed key by key give the same number', async () => {
+  const env = { LANG: 'fr_FR.UTF-8', LANGUAGE: 'fr_FR', LC_ALL: 'fr_FR.UTF-8' };
+  window = await launch({ env, args: ['--lang=fr-FR', frames()] });
+  const { page, field } = window;
+  expect(await page.evaluate(() => (1.5).toLocaleString(navigator.language))).toBe('1,5');
+  await window.step('Correct');
+  await page.getByRole('region', { name: 'Variance' }).getByRole('button').click();
+  for (const [name, typed] of [
+    ['Gain', '1,54'],
+    ['Read noise', '1.54'],
+  ]) {
+    await field(name).selectText();
+    await page.keyboard.type(typed, { delay: 20 });
+    await expect(field(name)).toHaveValue(typed);
+    await page.keyboard.press('Tab');
+    await expect(field(name)).toHaveValue('1.54');
+  }
+  await window.choose('Load a PONI…', textFile('comma.poni', poniG({ Distance: '0,1' })));
+  await expect(page.getByRole('alert')).toContainText(/comma\.poni, line \d.*0,1/);
+  const { noise, geometry } = await window.keptRecipe((recipe) => recipe.geometry);
+  expect([noise.gain, noise.readNoise, geometry.distance]).toEqual([1.54, 1.54, 0.1]);
+
+  const folder = scratch();
+  await window.button('Export').click();
+  await window.choose('Export for pyFAI…', folder);
+  await window.button('Done').click();
+  expect(readFileSync(join(folder, 'geometry.poni'), 'utf8')).toMatch(/^Distance: 0\.1$/m);
+});
+
+test('work survives a killed application, moved files and a damaged record', async () => {
+  const file = frames();
+  window = await launch({ args: [file] });
+  const { home } = window;
+  await window.button('Next frame').click();
+  await window.step('Mask');
+  await window.button('Rectangle').click();
+  await window.drag(await window.screenPoint(shapeG, 10, 10), await window.screenPoint(shapeG, 30, 50));
+  await window.keptRecipe(({ mask }) => mask.shapes.length === 1);
+  process.kill(await window.inMain(() => process.pid), 'SIGKILL');
+
+  window = await launch({ home, restore: true });
+  await expect(window.value('Drawn')).toHaveText('800');
+  await expect(window.field('Frame number')).toHaveValue('1');
+  await window.app.close();
+
+  const moved = join(scratch(), 'moved.h5');
+  renameSync(file, moved);
+  window = await launch({ home, restore: true });
+  await expect(window.page.getByText('Your edits are still here')).toContainText('image.h5');
+  await drop(moved);
+  await expect(window.value('Drawn')).toHaveText('800');
+  await window.app.close();
+
+  writeFileSync(join(home, 'session.json'), '{"recipe": ');
+  window = await launch({ home, restore: true });
+  await expect(window.page.getByRole('alert')).toContainText('could not be restored');
+  expect(readFileSync(join(home, 'session.json.unreadable'), 'utf8')).toBe('{"recipe": ');
+});
+
+test('a page that crashes comes back with its work', async () => {
+  window = await launch({ args: [frames()] });
+  await window.step('Mask');
+  await window.button('Invert').click();
+  await window.keptRecipe(({ mask }) => mask.shapes.length === 1);
+  const metrics = await window.inMain(({ app }) => app.getAppMetrics());
+  process.kill(metrics.find(({ type }) => type === 'Tab').pid, 'SIGKILL');
+  await expect.poll(() => readFileSync(join(window.home, 'fiducial.log'), 'utf8')).toMatch(/page ended.*as you left it/s);
+  // Playwright does not attach to the new page.
+  const text = () =>
+    window.inMain(({ webContents }) => webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'));
+  await expect.poll(text).toMatch(/Together\s+196\s608/);
+});
+
+test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI screen', async () => {
+  window = await launch({ args: ['--force-device-scale-factor=1.5'] });
+  const { page, button, inMain, menu, value } = window;
+  await expect(button('Open the demo')).toBeVisible();
+  await drop(frames('first <b>.h5'), textFile('g.poni', poniG()));
+  await expect(value('Orientation')).toBeVisible();
+  await window.settled();
+  const canvas = window.image.locator('canvas');
+  const perCssPixel = (await canvas.evaluate(({ width }: HTMLCanvasElement) => width)) / (await canvas.boundingBox()).width;
+  expect(perCssPixel).toBeCloseTo(1.5, 2);
+  await window.keptRecipe(Boolean);
+
+  await page.keyboard.press('Control+3');
+  await expect(page.getByRole('complementary', { name: 'Mask' })).toBeVisible();
+  await menu('close');
+  await page.getByRole('list', { name: 'Recent files' }).getByRole('button', { name: 'first <b>.h5' }).click();
+  await expect(page).toHaveTitle(/^first <b>\.h5/);
+  await page.keyboard.press('Control+w');
+  await expect(page).toHaveTitle('Fiducial');
+  await inMain(({ Menu }) => void Menu.getApplicationMenu().getMenuItemById('recent').submenu.items[0].click());
+  await expect(page).toHaveTitle(/^first <b>\.h5/);
+
+  await page.keyboard.press('F1');
+  await expect(value('Undo', page.getByRole('dialog'))).toHaveText('Ctrl+Z');
+  await page.keyboard.press('Escape');
+
+  await page.emulateMedia({ colorScheme: null });
+  for (const [theme, colour] of [
+    ['light', 'rgb(255, 255, 255)'],
+    ['dark', 'rgb(26, 31, 40)'],
+  ]) {
+    await menu(`${theme}Theme`);
+    await expect(page.locator('body')).toHaveCSS('background-color', colour);
+  }
+  expect(JSON.parse(readFileSync(join(window.home, 'preferences.json'), 'utf8')).theme).toBe('dark');
+
+  await drop(textFile('notes.tif', 'beam lost'));
+  await expect(page.getByRole('alert')).toContainText('notes.tif');
+  await inMain(({ shell }) => void (shell.openPath = async (path) => ((globalThis.opened = path), '')));
+  await menu('openLog');
+  expect(readFileSync(await inMain(() => globalThis.opened), 'utf8')).toMatch(/start: Fiducial.*error: .*notes\.tif/s);
+});
