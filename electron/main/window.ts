@@ -19,7 +19,7 @@ function watchPage({ webContents }: BrowserWindow): void {
   webContents.on('render-process-gone', (_event, { reason, exitCode }) => {
     log('error', `The page ended: ${reason}, code ${exitCode}.`);
     if (reason === 'clean-exit') return;
-    if (Date.now() - lastCrash > shortestLifeMs) webContents.reload();
+    if (Date.now() - lastCrash > shortestLifeMs) setImmediate(() => void webContents.loadURL(pageUrl));
     else dialog.showErrorBox('Fiducial keeps crashing', `Start it again. ${logFile} says what happened.`);
     lastCrash = Date.now();
   });

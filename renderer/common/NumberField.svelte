@@ -3,7 +3,8 @@
 
   interface Props extends NumberBounds {
     label: string;
-    value: number;
+    /** Undefined leaves the field empty. */
+    value: number | undefined;
     unit?: string;
     /** Only the field, named for screen readers and in its tooltip. */
     bare?: boolean;
@@ -13,7 +14,7 @@
   const { label, value, unit = '', bare = false, disabled = false, set, ...bounds }: Props = $props();
 
   /** While the user types, the field shows their text and not the number made of it. */
-  let typing = $state<{ text: string; before: number; problem?: string }>();
+  let typing = $state<{ text: string; before: number | undefined; problem?: string }>();
 
   function type(text: string): void {
     const typed = readTypedNumber(text, bounds);
@@ -23,7 +24,7 @@
 
   /** A number that was begun and never finished must not stay in force. */
   function finish(keep: boolean): void {
-    if (typing && !keep && typing.before !== value) set(typing.before);
+    if (typing?.before !== undefined && !keep && typing.before !== value) set(typing.before);
     typing = undefined;
   }
 
@@ -44,7 +45,7 @@
       title={bare ? (typing?.problem ?? label) : undefined}
       aria-invalid={typing?.problem !== undefined}
       {disabled}
-      bind:value={() => typing?.text ?? String(Number(value.toPrecision(12))), type}
+      bind:value={() => typing?.text ?? (value === undefined ? '' : String(Number(value.toPrecision(12)))), type}
       onblur={() => finish(!typing?.problem)}
       {onkeydown}
     />

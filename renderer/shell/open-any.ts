@@ -24,5 +24,9 @@ export async function openAny(files: string[]): Promise<void> {
     return;
   }
   if (mask) await notices.attempt('Reading', () => maskImport.begin(mask));
-  if (poni) await notices.attempt('Reading', () => poniImport.load(poni));
+  if (!poni) return;
+  await notices.attempt('Reading', async () => {
+    await poniImport.load(poni);
+    if (!mask) workspace.step = 'Geometry';
+  });
 }

@@ -55,12 +55,17 @@ describe('shapes and operations', () => {
     expect(await masked(row, { file, shapes })).toEqual([0, 3, 4, 8, 9]);
     expect(await masked(row, { file, shapes: [...shapes, { kind: 'invert', scope: 'all' }] })).toEqual([1, 2, 5, 6, 7]);
     expect(await masked(row, { file, shapes: [box(0, 2, 1, 6), { kind: 'invert' }] })).toEqual([0, 1, 7, 8, 9]);
-    expect(await masked(row, { file, shapes: [box(0, 2, 1, 1), { kind: 'grow', pixels: 1 }] })).toEqual([1, 2, 3, 7, 8, 9]);
+    expect(await masked(row, { file, shapes: [box(0, 2, 1, 1), { kind: 'grow', pixels: 1 }] })).toEqual([
+      1, 2, 3, 7, 8, 9,
+    ]);
   });
 
   it("never free the detector's gaps, nor count them", async () => {
     const pilatus = imageFile('int32', [407, 487], (at) => (at >= 195 * 487 && at < 212 * 487 ? -1 : 5));
-    const freed = [{ ...box(0, 0, 407, 487), unmask: true }, { kind: 'shrink', pixels: 3, scope: 'all' }];
+    const freed = [
+      { ...box(0, 0, 407, 487), unmask: true },
+      { kind: 'shrink', pixels: 3, scope: 'all' },
+    ];
     const { mask } = (await prepare(pilatus, { shapes: [...freed, box(190, 0, 30, 10)] })).maps;
     expect(countLayers(mask).filter(({ pixels }) => pixels > 0)).toEqual([
       { layer: 'gaps', pixels: 17 * 487 },
@@ -120,7 +125,11 @@ describe('rules', () => {
       const poni = textFile('g.poni', poniG(values));
       const theirs = python('oracle/masks.py', 'ranges', poni, JSON.stringify(shapeG), JSON.stringify(ranges));
       for (const [index, [unit, from, to]] of ranges.entries()) {
-        const ours = await masked(image, { rules: [{ kind: 'range', unit, from, to }] }, { geometry: geometryOf(poni) });
+        const ours = await masked(
+          image,
+          { rules: [{ kind: 'range', unit, from, to }] },
+          { geometry: geometryOf(poni) },
+        );
         expect(ours.filter((at) => !theirs[index].near.includes(at))).toEqual(theirs[index].inside);
         expect(ours.length).toBeGreaterThan(1000);
       }

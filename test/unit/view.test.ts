@@ -80,7 +80,10 @@ describe('the picture', () => {
         { kind: 'stroke', points: [{ row: 1, column: 6 }], width: 5, unmask: true },
       ],
     };
-    const recipe = recipeOf(imageFile('uint8', [10, 12], () => 0), { mask });
+    const recipe = recipeOf(
+      imageFile('uint8', [10, 12], () => 0),
+      { mask },
+    );
     const { colours } = await render(recipe, { zoom: 1, width: 12, height: 10 }, { limits: [0, 1] });
     const { value } = await evaluate(recipe);
     expect(colours.map((colour) => colour !== black)).toEqual([...value].map(Number.isNaN));
@@ -108,7 +111,9 @@ describe('the picture', () => {
 it('measures profiles and regions from valid pixels alone', async () => {
   const file = imageFile('int32', [3, 4], [1, 2, 3, 4, 10, -1, 30, 40, 100, 200, 300, 400]);
   const { image } = sceneOfFrame(await evaluate(recipeOf(file)), 'raw');
-  const along = (width) => [...measureProfile(image, { row: 1.5, column: 0.5 }, { row: 1.5, column: 3.5 }, width).value];
+  const along = (width) => [
+    ...measureProfile(image, { row: 1.5, column: 0.5 }, { row: 1.5, column: 3.5 }, width).value,
+  ];
   expect(along(1)).toEqual([10, NaN, 30, 40]);
   expect(along(3)).toEqual([37, 101, 111, 148]);
   expect(measureRegion(image, { row: 2, column: 3 }, { row: -5, column: 1 })).toMatchObject({ pixels: 4, valid: 3 });

@@ -40,7 +40,7 @@ test('case 26: in French, a comma and a point typed key by key give the same num
     await expect(field(name)).toHaveValue('1.54');
   }
   await window.choose('Load a PONI…', textFile('comma.poni', poniG({ Distance: '0,1' })));
-  await expect(page.getByRole('alert')).toContainText(/comma\.poni, line \d.*0,1/);
+  await expect(page.getByRole('alert')).toContainText(/comma\.poni, line 4: Distance has a decimal comma/);
   const { noise, geometry } = await window.keptRecipe((recipe) => recipe.geometry);
   expect([noise.gain, noise.readNoise, geometry.distance]).toEqual([1.54, 1.54, 0.1]);
 
@@ -88,7 +88,9 @@ test('a page that crashes comes back with its work', async () => {
   await window.keptRecipe(({ mask }) => mask.shapes.length === 1);
   const metrics = await window.inMain(({ app }) => app.getAppMetrics());
   process.kill(metrics.find(({ type }) => type === 'Tab').pid, 'SIGKILL');
-  await expect.poll(() => readFileSync(join(window.home, 'fiducial.log'), 'utf8')).toMatch(/page ended.*as you left it/s);
+  await expect
+    .poll(() => readFileSync(join(window.home, 'fiducial.log'), 'utf8'))
+    .toMatch(/page ended.*as you left it/s);
   // Playwright does not attach to the new page.
   const text = () =>
     window.inMain(({ webContents }) => webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'));
@@ -100,12 +102,13 @@ test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI s
   const { page, button, inMain, menu, value } = window;
   await expect(button('Open the demo')).toBeVisible();
   await drop(frames('first <b>.h5'), textFile('g.poni', poniG()));
-  await expect(value('Orientation')).toBeVisible();
+  await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await window.settled();
   const canvas = window.image.locator('canvas');
-  const perCssPixel = (await canvas.evaluate(({ width }: HTMLCanvasElement) => width)) / (await canvas.boundingBox()).width;
+  const perCssPixel =
+    (await canvas.evaluate(({ width }: HTMLCanvasElement) => width)) / (await canvas.boundingBox()).width;
   expect(perCssPixel).toBeCloseTo(1.5, 2);
-  await window.keptRecipe(Boolean);
+  await window.keptRecipe(({ geometry }) => geometry?.distance === 0.1);
 
   await page.keyboard.press('Control+3');
   await expect(page.getByRole('complementary', { name: 'Mask' })).toBeVisible();

@@ -103,7 +103,8 @@ test('from frames through mask and corrections to a run that reopens unchanged a
 
     for (const name of ['Dark', 'Flat field', 'Solid angle', 'Polarization']) await toggle(name).click();
     await expectResult(raw);
-    for (const name of ['Variance', 'Invalid values']) await page.getByRole('region', { name }).getByRole('button').click();
+    for (const name of ['Variance', 'Invalid values'])
+      await page.getByRole('region', { name }).getByRole('button').click();
     await field('Gain').fill('0');
     await field('Read noise').fill('7');
     await expect(value('Result')).toHaveText(`${raw} ± 7`);

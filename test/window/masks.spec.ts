@@ -34,14 +34,20 @@ test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, expo
   };
 
   await step('Mask');
-  await choose('Import a mask…', imageFile('uint8', [10, 10], (at) => Number(!isKept(at))));
+  await choose(
+    'Import a mask…',
+    imageFile('uint8', [10, 10], (at) => Number(!isKept(at))),
+  );
   await expect(value('Pixels that it masks')).toHaveText('90');
   await page.getByRole('radio', { name: 'Zero is bad as in DIALS' }).check();
   await expect(value('Pixels that it masks')).toHaveText('10');
   await button('Cancel').click();
   await expect(value('Together')).toHaveText('0');
 
-  await choose('Import a mask…', imageFile('uint8', [10, 10], (at) => Number(isKept(at))));
+  await choose(
+    'Import a mask…',
+    imageFile('uint8', [10, 10], (at) => Number(isKept(at))),
+  );
   await page.getByRole('radio', { name: 'Zero is bad as in DIALS' }).check();
   await button('Use this mask').click();
   await expectMean('5');
@@ -58,7 +64,7 @@ test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, expo
 test('case 9: turning the view changes no data, and a mask of another shape is refused', async () => {
   window = await launch({ args: [imageFile('uint16', shapeG, (at) => at % 100), textFile('g.poni', poniG())] });
   const { page, button, field, step, value } = window;
-  await expect(value('Orientation')).toBeVisible();
+  await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await step('Mask');
   await button('Rectangle').click();
   await button('Add one at the centre of the view').click();
@@ -78,7 +84,10 @@ test('case 9: turning the view changes no data, and a mask of another shape is r
   expect(ask('mask', join(await exportFor('pyFAI'), 'mask.tif')).bad).toEqual([2 * 512 + 5]);
   expect(ask('mask', join(await exportFor('Dioptas'), 'mask.mask')).bad).toEqual([381 * 512 + 5]);
 
-  await window.choose('Import a mask…', imageFile('uint8', [512, 384], () => 0));
+  await window.choose(
+    'Import a mask…',
+    imageFile('uint8', [512, 384], () => 0),
+  );
   await expect(page.getByRole('alert')).toContainText(/512 × 384.*384 × 512/);
   await expect(value('Together')).toHaveText('1');
 });
@@ -115,7 +124,9 @@ test('every tool and rule gives a mask that is the same on the screen, in the ex
   let drawn = 0;
   /** The drawn pixels change by this many, give or take a share of it. */
   async function expectChange(pixels: number, slack = 0.06) {
-    await expect.poll(async () => Math.abs(((await numberIn(value('Drawn'))) - drawn) / pixels - 1)).toBeLessThan(slack);
+    await expect
+      .poll(async () => Math.abs(((await numberIn(value('Drawn'))) - drawn) / pixels - 1))
+      .toBeLessThan(slack);
     drawn = await numberIn(value('Drawn'));
   }
   await window.step('Mask');

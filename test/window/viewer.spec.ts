@@ -102,7 +102,10 @@ test('playback, sum and maximum, the split view and the maps of corrections', as
   await button('Close the map').click();
 
   await window.step('Correct');
-  await choose('Load a dark…', imageFile('float32', shape, (pixel) => pixel));
+  await choose(
+    'Load a dark…',
+    imageFile('float32', shape, (pixel) => pixel),
+  );
   await expect(window.toggle('Dark')).toBeChecked();
   await choose('Load a PONI…', textFile('g.poni', poniG()));
   await window.toggle('Solid angle').click();
