@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "io/bulk_read.hpp"
 #include "io/read_at.hpp"
-#include "support/parallel.hpp"
 
 namespace fiducial::hdf5 {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 // The viewer takes one frame, and must not wait for a list of all of them.
 constexpr size_t kLookupsBeforeIndex = 4;
 constexpr size_t kMostIndexedFrames = size_t{1} << 22;
-// One core copies a tenth of what the page cache can give.
-constexpr size_t kBytesPerRead = size_t{2} << 20;
+// A smaller chunk stays in the cache of the core that decodes it next.
+constexpr size_t kBulkBytes = size_t{4} << 20;
 
 }  // namespace
 
@@ -54,9 +54,7 @@ FrameChunks::Chunk FrameChunks::find(const std::vector<hsize_t>& offset) const {
 uint32_t FrameChunks::read(const std::vector<hsize_t>& offset, const Chunk& chunk, std::span<std::byte> into) const {
   if (into.size() != chunk.bytes) throw CorruptData("it changed while it was read");
   if (chunk.address != HADDR_UNDEF) {
-    parallelRanges(into.size(), kBytesPerRead, [&](size_t begin, size_t end) {
-      readAt(descriptor_, chunk.address + begin, into.subspan(begin, end - begin));
-    });
+    (into.size() < kBulkBytes ? readAt : readBulk)(descriptor_, chunk.address, into);
     return chunk.skippedFilters;
   }
   const auto held = lock();

@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { correctionOf } from '../../electron/core/correction/request.ts';
 import { native } from '../../electron/core/native/module.ts';
 import { runJob } from '../../electron/core/native/run-job.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
-import { cliScript, scratch } from '../support/paths.ts';
+import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { runWatchingMemory } from './memory.ts';
 import { timeSeries } from './timing.ts';
 
 const rounds = 5;
@@ -65,25 +65,8 @@ export function measureMemory(device) {
   const datasets = [{ path: '/frames', dtype: 'uint16', shape: [10 * short, side, side], data }];
   native.writeHdf5({ file, datasets, attributes: [] });
 
-  // The kernel's own high-water mark: getrusage would start from the size of this process.
-  const report = `import { readFileSync } from 'node:fs';
-    process.on('exit', () => console.error(/VmHWM.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0]));`;
-  const peakMiB = (frames) => {
-    const command = [
-      'correct',
-      file,
-      '--frames',
-      `0:${frames}`,
-      '--device',
-      device.id,
-      '--out',
-      join(folder, 'out.h5'),
-    ];
-    const node = ['--import', `data:text/javascript,${encodeURIComponent(report)}`, cliScript];
-    const { status, stderr } = spawnSync(process.execPath, [...node, ...command], { encoding: 'utf8' });
-    if (status !== 0) throw new Error(stderr);
-    return Number(/VmHWM:\s*(\d+)/.exec(stderr)[1]) / 1024;
-  };
+  const options = ['--device', device.id, '--out', join(folder, 'out.h5')];
+  const peakMiB = (frames) => runWatchingMemory(['correct', file, '--frames', `0:${frames}`, ...options]).peakMiB;
   // The first run may compile the kernel, which takes memory of its own.
   peakMiB(1);
   return [short, 10 * short].map((frames) => ({ frames, peakMiB: peakMiB(frames) }));
