@@ -1,5 +1,4 @@
 import { Flag } from '../../contract/pixel.ts';
-import type { Recipe } from '../../contract/recipe.ts';
 import { nameOfRule } from '../../contract/recipe/mask.ts';
 import { splitInput } from '../files/inputs.ts';
 import { keyOf, Memo } from '../recipe/memo.ts';
@@ -15,13 +14,16 @@ import { StepPainter } from './steps.ts';
 interface MaskInput extends Omit<RuleInput, 'fixed'> {
   /** Nonzero where the beam path casts a shadow. */
   shadow?: Uint8Array;
+  /** Nonzero at JUNGFRAU's double pixels, where the recipe masks them. */
+  doublePixels?: Uint8Array;
 }
 
-function inWords(mask: Recipe['mask'], hasShadow: boolean): string[] {
+function inWords({ recipe: { mask }, shadow, doublePixels }: MaskInput): string[] {
   return [
     mask.file && describeImport(mask.file, mask.reading),
     mask.defects && `the defects in ${mask.defects}`,
-    hasShadow && "the beam path's shadow",
+    doublePixels && 'the double pixels',
+    shadow && "the beam path's shadow",
     ...mask.rules.map((rule) => rule.enabled && `the rule “${nameOfRule(rule)}”`),
     mask.shapes.length > 0 && 'the drawn shapes',
     mask.firstFrameErrors && 'the error pixels of the first frame',
@@ -41,9 +43,10 @@ export class MaskBuilder {
   private readonly mask = new Memo<Uint8Array>();
 
   async build(input: MaskInput): Promise<PartResult & { mask: Uint8Array; rules: string[] }> {
-    const { recipe, opened, shape, shadow } = input;
+    const { recipe, opened, shape, shadow, doublePixels } = input;
     const { file, defects, shapes } = recipe.mask;
-    const fixed = await this.fixed.get([opened], () => composeMask(shape, opened.maskParts));
+    const fixedParts: MaskPart[] = [...opened.maskParts, { layer: 'gaps', bitmap: doublePixels }];
+    const fixed = await this.fixed.get([opened, doublePixels], () => composeMask(shape, fixedParts));
     const { bitmaps, warnings } = await this.rules.evaluate({ ...input, fixed });
     const parts: MaskPart[] = [
       ...(await this.readLayers(input, fixed)),
@@ -51,13 +54,13 @@ export class MaskBuilder {
       ...bitmaps.map((bitmap): MaskPart => ({ layer: 'rules', bitmap })),
     ];
     const layers = await this.layers.get([fixed, ...parts.map(({ bitmap }) => bitmap)], () =>
-      composeMask(shape, [...opened.maskParts, ...parts]),
+      composeMask(shape, [...fixedParts, ...parts]),
     );
     const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
       withRules(await this.steps.paint(layers, shape, shapes), bitmaps),
     );
     const files = [file, defects].filter((one) => one !== null).map((one) => splitInput(one).file);
-    return { mask, rules: inWords(recipe.mask, shadow !== undefined), files, warnings };
+    return { mask, rules: inWords(input), files, warnings };
   }
 
   private async readLayers({ recipe, opened, shape, validity }: MaskInput, fixed: Uint8Array): Promise<MaskPart[]> {
