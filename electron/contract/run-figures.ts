@@ -29,6 +29,7 @@ const styles = new Map<string, FigureStyle>([
   ['maskedPixels', { label: 'Masked pixels', ...plain() }],
   ['badPixels', { label: 'Bad pixels', ...plain() }],
   ['darkMean', { label: 'Mean dark', ...plain('ADU') }],
+  ['pedestalMean', { label: 'Mean G0 pedestal', ...plain('ADU') }],
   ['flatSpread', { label: 'Spread of the flat', unit: '%', scale: 100 }],
   ['frameMean', { label: 'Mean of the first frame', ...plain() }],
 ]);

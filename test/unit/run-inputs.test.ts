@@ -221,6 +221,31 @@ describe('a comparison', () => {
     expect(figures.find(({ name }) => name === 'badPixels')).toMatchObject({ a: 1, b: 3 });
   });
 
+  it('subtracts JUNGFRAU pedestals stage by stage, after their files are gone', async () => {
+    const store = newStore();
+    const [shape, pixels] = [[512, 1024], 512 * 1024];
+    const frames = imageFile('uint16', shape, () => 1400);
+    const gains = [imageFile('float32', [3, ...shape], () => 40)];
+    for (const drift of [0, 5]) {
+      const pedestals = [imageFile('float32', [3, ...shape], (i) => 1000 + drift * Math.floor(i / pixels + 1))];
+      await saveAs(
+        store,
+        'run',
+        await snapshotOf(recipeFor({ frames }, { jungfrau: { enabled: true, pedestals, gains } })),
+      );
+      rmSync(pedestals[0]);
+    }
+    const { maps, figures } = (await compareRuns(store, 1, 2)).comparison;
+    expect(maps.map(({ name, mean }) => [name, mean])).toEqual([
+      ['pedestal_G0', 5],
+      ['pedestal_G1', 10],
+      ['pedestal_G2', 15],
+    ]);
+    expect(figures.find(({ name }) => name === 'pedestalMean')).toMatchObject({ a: 1000, b: 1005 });
+    const { recipe } = await reopen(store, await store.find(1));
+    expect((await snapshotOf(recipe)).figures.frameMean.value).toBe(10);
+  });
+
   it('of two shapes compares no pixels, and says so', async () => {
     const { store } = await saved();
     await saveAs(store, 'other', await snapshotOf(recipeFor({ frames: imageFile('uint16', [6, 4], () => 1) })));

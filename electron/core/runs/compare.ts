@@ -68,8 +68,9 @@ function subtract(
 
 function describe(value: unknown): string {
   if (value === undefined || value === null) return 'none';
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  if (text.length <= longestSetting || typeof value === 'string') return text;
+  const texts = [value].flat();
+  if (texts.length > 0 && texts.length <= 3 && texts.every((text) => typeof text === 'string')) return texts.join(', ');
+  if (JSON.stringify(value).length <= longestSetting) return JSON.stringify(value);
   return Array.isArray(value) ? `a list of ${value.length}` : 'set';
 }
 

@@ -45,6 +45,7 @@ export function figuresOf({ recipe, series, maps }: Prepared, firstFrame: Float3
     maskedPixels: { value: native.countMasked({ mask, layers: 0xff }) },
     badPixels: { value: native.countMasked({ mask: badPixels(mask, errors), layers: 1 }) },
     darkMean: { value: moments(maps.dark, mask).mean },
+    pedestalMean: { value: moments(maps.jungfrau?.pedestals.subarray(0, mask.length), mask).mean },
     flatSpread: { value: moments(maps.flat, mask).spread },
     frameMean: { value: moments(firstFrame, mask).mean },
   };

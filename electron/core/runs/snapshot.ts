@@ -50,6 +50,13 @@ async function maskReasons({ series }: Prepared): Promise<Uint8Array | undefined
   return reasons;
 }
 
+/** JUNGFRAU's three, as maps of their own so that they can be compared. */
+function pedestalsOf({ maps: { jungfrau, mask } }: Prepared): Snapshot['maps'] {
+  const plane = (stage: number): Float32Array | undefined =>
+    jungfrau?.pedestals.subarray(stage * mask.length, (stage + 1) * mask.length);
+  return { pedestal_G0: plane(0), pedestal_G1: plane(1), pedestal_G2: plane(2) };
+}
+
 export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {
   const { recipe, series, survey, validity } = prepared;
   const { mask, dark, darkVariance, flat, flatVariance } = prepared.maps;
@@ -71,7 +78,16 @@ export async function takeSnapshot(prepared: Prepared, findings: Findings = {}):
     figures: figuresOf(prepared, firstFrame, errors),
     results: { ...findings.results },
     flags: findings.flags ?? [],
-    maps: { ...findings.maps, dark, darkVariance, flat, flatVariance, errors, reasons: await maskReasons(prepared) },
+    maps: {
+      ...findings.maps,
+      ...pedestalsOf(prepared),
+      dark,
+      darkVariance,
+      flat,
+      flatVariance,
+      errors,
+      reasons: await maskReasons(prepared),
+    },
     preview: makePreview(firstFrame, shapeOf(series)),
   };
 }
