@@ -142,10 +142,10 @@ class Brackets {
   FIDUCIAL_VECTORISED static void findKeys(const Tile& tile, size_t frame, const typename Formulas<Stored>::Rules rules,
                                            bool ofDistances, const Key* centres, Key* __restrict keys,
                                            uint* __restrict flags) {
-    const Stored* stored = reinterpret_cast<const Stored*>(tile.samples) + frame * tile.step;
+    const Stored* stored = tile.samplesOf<Stored>(frame);
     const size_t pixels = tile.pixels;
     const int isCorrected = tile.isCorrected;
-    std::copy_n(tile.flags + frame * tile.flagStep(), pixels, flags);
+    std::copy_n(tile.flags[frame], pixels, flags);
     if (!isCorrected) {
       for (size_t i = 0; i < pixels; ++i) {
         flags[i] = Statistics<Stored>::flagsOfSample(static_cast<Sample>(stored[i]), flags[i], 0, &rules);

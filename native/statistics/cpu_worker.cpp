@@ -1,11 +1,13 @@
 #include "cpu/correct_span.hpp"
+#include "cpu/host_frames.hpp"
 #include "statistics/worker.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::statistics {
 namespace {
 
-constexpr size_t kTaskPixels = 8 * kTilePixels;
+// The usual bitshuffle block. So much of each frame of a batch stays in the second-level cache.
+constexpr size_t kTaskBytes = 8192;
 
 // It adds straight to the pass's totals, since the CPU does not fail by itself.
 class CpuWorker final : public Worker {
@@ -13,9 +15,7 @@ class CpuWorker final : public Worker {
   explicit CpuWorker(const Work& work)
       : work_(work),
         sampleBytes_(sizeOf(work.correction.layout.type)),
-        // Frames that lie a power of two apart would compete for the same sets of the cache.
-        stride_(work.correction.stride + 64 * 5),
-        raw_(work.batchFrames * stride_ * sampleBytes_),
+        input_(work.correction.layout, work.batchFrames),
         correctSpan_(work.isCorrected ? cpu::spanCorrector(work.correction) : nullptr) {}
 
   size_t lanes() const override { return 1; }
@@ -23,38 +23,45 @@ class CpuWorker final : public Worker {
   void collect(bool) override {}
 
   void add(size_t, FrameReader& reader, size_t frames) override {
-    reader.readNext(frames, raw_.data(), stride_ * sampleBytes_);
-    parallelRanges(work_.correction.layout.pixels(), kTaskPixels, [&](size_t begin, size_t end) {
-      work_.isCorrected ? addCorrected(begin, end, frames) : addRaw(begin, end, frames);
+    input_.read(reader, frames);
+    const size_t step = kTaskBytes / sampleBytes_;
+    // A thread takes neighbouring blocks, which lie side by side in each chunk.
+    parallelRanges(work_.correction.layout.pixels(), 4 * step, [&](size_t begin, size_t end) {
+      for (size_t first = begin; first < end; first += step) addSpan(first, std::min(end, first + step), frames);
     });
   }
 
  private:
-  void addRaw(size_t begin, size_t end, size_t frames) const {
+  void addSpan(size_t begin, size_t end, size_t frames) const {
+    static thread_local std::array<cpu::HostFrames::Scratch, kMostFramesPerBatch> decoded;
+    std::array<const std::byte*, kMostFramesPerBatch> raw{};
+    for (size_t frame = 0; frame < frames; ++frame) raw[frame] = input_.pixels(frame, begin, end, decoded[frame]);
     for (size_t first = begin; first < end; first += kTilePixels) {
-      pass_->addTile({first, std::min(kTilePixels, end - first), frames, &raw_[first * sampleBytes_],
-                      &work_.correction.fixedFlags[first], stride_, false});
+      Tile tile{first, std::min(kTilePixels, end - first), frames, work_.isCorrected};
+      for (size_t frame = 0; frame < frames; ++frame) {
+        tile.samples[frame] = raw[frame] + (first - begin) * sampleBytes_;
+        tile.flags[frame] = &work_.correction.fixedFlags[first];
+      }
+      if (tile.isCorrected) correct(tile);
+      pass_->addTile(tile);
     }
   }
 
-  void addCorrected(size_t begin, size_t end, size_t frames) const {
-    constexpr size_t kStep = kTilePixels + 16;
-    const Buffer<float> values(frames * kStep);
-    const Buffer<uint8_t> flags(frames * kStep);
-    for (size_t first = begin; first < end; first += kTilePixels) {
-      const size_t pixels = std::min(kTilePixels, end - first);
-      for (size_t frame = 0; frame < frames; ++frame) {
-        correctSpan_(&raw_[frame * stride_ * sampleBytes_], first, first + pixels,
-                     {.value = &values[frame * kStep], .flags = &flags[frame * kStep]});
-      }
-      pass_->addTile({first, pixels, frames, as_bytes(values.span()).data(), flags.data(), kStep, true});
+  void correct(Tile& tile) const {
+    static thread_local const Buffer<float> values(kMostFramesPerBatch * kTilePixels);
+    static thread_local const Buffer<uint8_t> flags(kMostFramesPerBatch * kTilePixels);
+    for (size_t frame = 0; frame < tile.frames; ++frame) {
+      const cpu::SpanOutputs outputs{.value = &values[frame * kTilePixels], .flags = &flags[frame * kTilePixels]};
+      const std::byte* frameStart = tile.samples[frame] - tile.firstPixel * sampleBytes_;
+      correctSpan_(frameStart, tile.firstPixel, tile.firstPixel + tile.pixels, outputs);
+      tile.samples[frame] = reinterpret_cast<const std::byte*>(outputs.value);
+      tile.flags[frame] = outputs.flags;
     }
   }
 
   Work work_;
   size_t sampleBytes_;
-  size_t stride_;
-  Buffer<std::byte> raw_;
+  cpu::HostFrames input_;
   cpu::SpanCorrector correctSpan_;
   const Pass* pass_ = nullptr;
 };

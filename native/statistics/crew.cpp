@@ -9,10 +9,18 @@ namespace fiducial::statistics {
 namespace {
 
 // Enough frames that the totals cost little beside them. It does not grow with a long series, so neither does memory.
-size_t framesPerBatch(const FrameLayout& layout, size_t frames, size_t devices) {
+size_t framesPerBatch(const FrameLayout& layout, size_t frames, size_t devices, bool staysPacked) {
   const size_t bytes = std::clamp(16 * layout.bytes(), size_t{64} << 20, size_t{600} << 20);
-  const size_t most = std::clamp<size_t>(bytes / layout.bytes(), 1, kMostFramesPerBatch);
+  const size_t most = std::clamp<size_t>((staysPacked ? 4 : 1) * bytes / layout.bytes(), 1, kMostFramesPerBatch);
   return std::min(most, devices > 1 ? divideUp(frames, 4 * devices) : frames);
+}
+
+// The CPU keeps such frames compressed until it adds them. The reader is left with its first file open.
+bool startsPacked(FrameReader& reader) {
+  bool isPacked = false;
+  const std::vector<OpenFrame> first = reader.openNext(1);
+  forEachFrame(first, [&](size_t) { isPacked = first[0].source->packedBytes(first[0].index) > 0; });
+  return isPacked;
 }
 
 // A worker spends most of its time waiting, and so has threads of its own and not the pool's.
@@ -27,9 +35,11 @@ void together(size_t count, const std::function<void(size_t)>& task) {
 
 Crew::Crew(const FramePlan& plan, const Correction& correction, bool isCorrected,
            const std::vector<std::optional<size_t>>& devices, const JobControl& control)
-    : plan_(plan),
+    : reader_(plan),
       frames_(plan.frames()),
-      work_{correction, isCorrected, framesPerBatch(plan.layout, frames_, devices.size())},
+      work_{correction, isCorrected,
+            framesPerBatch(plan.layout, frames_, devices.size(),
+                           startsPacked(reader_) && devices.size() == 1 && !devices[0])},
       control_(control),
       members_(devices.size()) {
   for (size_t i = 0; i < devices.size(); ++i) members_[i].openclIndex = devices[i];
@@ -78,7 +88,7 @@ void Crew::work(Member& member, const Pass& pass) {
   guard(member, [&] {
     if (!member.worker) {
       member.worker = member.openclIndex ? makeOpenclWorker(*member.openclIndex, work_) : makeCpuWorker(work_);
-      member.readers = std::vector(member.worker->lanes(), FrameReader(plan_));
+      member.readers = std::vector(member.worker->lanes(), reader_);
     }
     member.worker->begin(pass);
     together(member.worker->lanes(), [&](size_t lane) { guard(member, [&] { runLane(member, lane); }); });

@@ -46,7 +46,7 @@ class Crew {
   void guard(Member& member, const std::function<void()>& action);
   size_t framesOf(size_t batch) const { return std::min(work_.batchFrames, frames_ - batch); }
 
-  const FramePlan& plan_;
+  FrameReader reader_;  // Each lane has a copy.
   size_t frames_;
   Work work_;
   const JobControl& control_;

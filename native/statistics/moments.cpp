@@ -58,15 +58,17 @@ struct PlainTile {
 };
 
 template <size_t Frames, typename Stored, typename Sample>
-FIDUCIAL_VECTORISED void addPlainFrames(const Stored* stored, size_t step, size_t pixels,
-                                        PlainTile<Sample>& __restrict plain) {
+FIDUCIAL_VECTORISED void addPlainFrames(const Tile& tile, size_t first, PlainTile<Sample>& __restrict plain) {
+  const size_t pixels = tile.pixels;
+  const Stored* stored[Frames];
+  for (size_t frame = 0; frame < Frames; ++frame) stored[frame] = tile.samplesOf<Stored>(first + frame);
 #pragma GCC ivdep
   for (size_t i = 0; i < pixels; ++i) {
     Sample samples[Frames];
     Sample low = plain.min[i];
     Sample high = plain.max[i];
     for (size_t frame = 0; frame < Frames; ++frame) {
-      samples[frame] = static_cast<Sample>(stored[frame * step + i]);
+      samples[frame] = static_cast<Sample>(stored[frame][i]);
       low = samples[frame] < low ? samples[frame] : low;
       high = samples[frame] > high ? samples[frame] : high;
     }
@@ -87,34 +89,30 @@ class MomentsAdder {
       : rules_(S::F::rulesFrom(validity)), windows_(viewAs<const Sample>(windows)), totals_(viewAs<Moments>(moments)) {}
 
   void operator()(const Tile& tile) const {
-    const auto* stored = reinterpret_cast<const Stored*>(tile.samples);
     PlainTile<Sample> plain;
     std::ranges::fill(plain.min, S::F::SAMPLE_MAX);
     std::ranges::fill(plain.max, S::F::SAMPLE_MIN);
     size_t frame = 0;
-    for (; frame + 4 <= tile.frames; frame += 4) {
-      addPlainFrames<4>(stored + frame * tile.step, tile.step, tile.pixels, plain);
-    }
-    for (; frame < tile.frames; ++frame) addPlainFrames<1>(stored + frame * tile.step, tile.step, tile.pixels, plain);
+    for (; frame + 4 <= tile.frames; frame += 4) addPlainFrames<4, Stored>(tile, frame, plain);
+    for (; frame < tile.frames; ++frame) addPlainFrames<1, Stored>(tile, frame, plain);
 
     const auto frames = static_cast<uint>(tile.frames);
     for (size_t i = 0; i < tile.pixels; ++i) {
-      if (!tile.isCorrected && tile.flags[i] & FLAG_MASKED) continue;
+      if (!tile.isCorrected && tile.flags[0][i] & FLAG_MASKED) continue;
       const size_t pixel = tile.firstPixel + i;
       const Sample low = windows_.empty() ? S::F::SAMPLE_MIN : windows_[pixel];
       const Sample high = windows_.empty() ? S::F::SAMPLE_MAX : windows_[totals_.size() + pixel];
       // A corrected sample with flags is NaN.
-      const bool isValid =
-          !plain.sums.hasNan(i) &&
-          (tile.isCorrected || (!tile.flags[i] && plain.min[i] >= rules_.plainLow && plain.max[i] <= rules_.plainHigh));
+      const bool isValid = !plain.sums.hasNan(i) &&
+                           (tile.isCorrected ||
+                            (!tile.flags[0][i] && plain.min[i] >= rules_.plainLow && plain.max[i] <= rules_.plainHigh));
       Moments batch{};
       if (isValid && plain.min[i] >= low && plain.max[i] <= high) {
         batch = {plain.sums.at(i), plain.min[i], plain.max[i], frames, 0, 0, 0};
       } else {
         for (size_t each = 0; each < tile.frames; ++each) {
-          const auto sample = static_cast<Sample>(stored[each * tile.step + i]);
-          const uint flags =
-              S::flagsOfSample(sample, tile.flags[each * tile.flagStep() + i], tile.isCorrected, &rules_);
+          const auto sample = static_cast<Sample>(tile.samplesOf<Stored>(each)[i]);
+          const uint flags = S::flagsOfSample(sample, tile.flags[each][i], tile.isCorrected, &rules_);
           batch = S::addToMoments(batch, sample, flags, low, high);
         }
       }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -19,12 +20,14 @@ struct Tile {
   size_t firstPixel;
   size_t pixels;
   size_t frames;
-  const std::byte* samples;
-  const uint8_t* flags;
-  size_t step;       // Samples from one frame to the next.
   bool isCorrected;  // Corrected samples have flags of their own; raw ones share their pixels'.
+  std::array<const std::byte*, kMostFramesPerBatch> samples{};
+  std::array<const uint8_t*, kMostFramesPerBatch> flags{};
 
-  size_t flagStep() const { return isCorrected ? step : 0; }
+  template <typename Stored>
+  const Stored* samplesOf(size_t frame) const {
+    return reinterpret_cast<const Stored*>(samples[frame]);
+  }
 };
 
 // One trip through the series, which adds every frame to totals that start as zero bytes.

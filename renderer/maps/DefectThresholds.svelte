@@ -28,7 +28,7 @@
   const set = (name: keyof Thresholds, value: number): void =>
     setDeriving('thresholds', { ...thresholds, [name]: value }, `${name} threshold`);
   const lines = (kind: string, numbers: number[]): string[] =>
-    numbers.length > 0 ? [`bad ${kind} ${formatRanges(rangesOf(numbers))}`] : [];
+    numbers.length > 0 ? [`bad ${kind} at ${formatRanges(rangesOf(numbers))}`] : [];
 </script>
 
 {#if counting.failure}

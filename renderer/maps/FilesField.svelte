@@ -47,7 +47,7 @@
 <style>
   .muted {
     flex: none;
-    width: 62px;
+    width: 66px;
   }
 
   button {

@@ -104,7 +104,7 @@
           {#each grids as grid (grid)}<option>{grid}</option>{/each}
         </select>
       </label>
-      {#each ['Gap between rows', 'Gap between columns'] as label, axis (label)}
+      {#each ['Gap down', 'Gap across'] as label, axis (label)}
         <NumberField
           {label}
           unit="px"

@@ -108,7 +108,7 @@
   }
 
   .uses span {
-    width: 59px;
+    width: 63px;
   }
 
   .uses button {

@@ -25,8 +25,9 @@
     { name: 'Fit', x, y: levels.map(({ fitted }) => fitted), kind: 'dashed', colour: 0 },
   ]);
   const departures: PlotSeries[] = $derived.by(() => {
-    const top = transfer?.fullWell ? transfer.fullWell.value - 2 * transfer.fullWell.sigma : Infinity;
-    const y = levels.map(({ departure, signal }) => (signal < top ? 100 * (departure ?? NaN) : NaN));
+    const most = Math.max(...levels.map(({ variance }) => variance.value));
+    const top = levels.find(({ variance }) => variance.value === most)?.signal ?? Infinity;
+    const y = levels.map(({ departure, signal }) => (signal <= top ? 100 * (departure ?? NaN) : NaN));
     return y.some(Number.isFinite) ? [{ name: 'From a straight line', x, y, kind: 'points' }] : [];
   });
 </script>

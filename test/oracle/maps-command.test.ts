@@ -133,7 +133,7 @@ describe.each([0, 6e-7])('photon transfer with a bend of %d an ADU', (bend) => {
     for (const measured of [gain.value, maps.gain.mean]) within(measured, 2.5, 0.01);
     holds(gain, 2.5);
     holds(readNoise, Math.sqrt(36 + 1 / 12));
-    within(fullWell.value, 50_000, 0.05);
+    holds(fullWell, 50_000);
     if (bend === 0) return expect(coefficients).toEqual([]);
     within(coefficients[0], bend, linearityFrom === 'exposures' ? 0.02 : 0.3);
   });

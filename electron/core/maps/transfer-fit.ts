@@ -59,6 +59,15 @@ function findFullWell(points: TransferPoint[], ceiling: number): { peak?: number
     isSaturated || variance.value < peak.variance.value - 5 * Math.hypot(variance.sigma, peak.variance.sigma);
   const next = later.find(isPast);
   if (!next) return { fullWell: null };
+  // A level that has all but lost its variance is clipped throughout, and so shows the well itself.
+  const clipped = later.find(
+    ({ isSaturated, variance }) => !isSaturated && variance.value < 0.02 * peak.variance.value,
+  );
+  if (clipped) {
+    const [value, square] = clipped.powers;
+    const sigma = Math.sqrt(Math.max(0, square - value ** 2, clipped.variance.value));
+    return { peak: signalOf(peak), fullWell: { value, sigma } };
+  }
   const [low, high] = [signalOf(peak), Math.max(signalOf(peak), next.isSaturated ? ceiling : signalOf(next))];
   return { peak: low, fullWell: { value: (low + high) / 2, sigma: (high - low) / Math.sqrt(12) } };
 }
@@ -107,7 +116,7 @@ function findLinearity(points: TransferPoint[], readVariance: number): Linearity
   const found = isTimed ? linearityByExposure(points, top) : linearityByVariance(points, top, readVariance);
   const isSignificant = (value: number): boolean => Math.abs(value) > significantSigmas * found.nonLinearity.sigma;
   const bends = points.some((point) => isSignificant(correctionAt(found.coefficients, signalOf(point)) - 1));
-  return bends ? found : { ...found, coefficients: [] };
+  return { ...found, coefficients: bends ? found.coefficients.map((value) => Number(value.toPrecision(4))) : [] };
 }
 
 /** `points` are in rising order of light. `ceiling` is the signal at which samples are marked as saturated. */
