@@ -9,7 +9,7 @@ import { MaskBuilder } from '../masks/mask-builder.ts';
 import type { CorrectionMaps, Distortion, Validity } from '../native/module.ts';
 import { ResponseBuilder, type Response } from '../response/response-builder.ts';
 import { rulesOf, SeriesOpener, type OpenedSeries } from '../series/opener.ts';
-import { shapeOf } from '../series/series.ts';
+import { checkFrames, shapeOf } from '../series/series.ts';
 
 /** A recipe with its files read and its maps computed: all that the kernels need. */
 export interface Prepared extends OpenedSeries {
@@ -45,8 +45,12 @@ export class Preparer {
 
   readonly open = this.opener.open.bind(this.opener);
 
+  /** With `lazily`, the files of a long series are not looked at until their frames are taken. */
+  constructor(private readonly options = { lazily: false }) {}
+
   async prepare(given: Recipe, { asInt32 = false, devices }: PrepareOptions = {}): Promise<Prepared> {
     const opened = await this.open(given.series);
+    if (!this.options.lazily) checkFrames(opened.series, 0, given.series.frames?.end ?? Infinity);
     const shape = shapeOf(opened.series);
     const distorted = await this.distortion.build({ recipe: given, opened, shape });
     const { recipe } = distorted;
@@ -56,7 +60,13 @@ export class Preparer {
     const beamPath = await this.beamPath.build({ ...input, devices });
     const maps = { ...response.maps, ...geometry.maps, transmission: beamPath.transmission };
     const { validity, rules } = rulesOf(recipe, opened, asInt32);
-    const masked = await this.mask.build({ ...input, validity, maps, shadow: beamPath.shadow });
+    const masked = await this.mask.build({
+      ...input,
+      validity,
+      maps,
+      shadow: beamPath.shadow,
+      doublePixels: response.doublePixels,
+    });
     const parts = [response, geometry, distorted, beamPath, masked];
     return {
       ...opened,
@@ -68,7 +78,9 @@ export class Preparer {
       assembly: response.assembly,
       distortion: distorted.distortion,
       beamPath: beamPath.summary,
-      files: [...new Set([opened.series, ...parts].flatMap(({ files }) => files))],
+      get files() {
+        return [...new Set([opened.series, ...parts].flatMap(({ files }) => files))];
+      },
       warnings: parts.flatMap(({ warnings }) => warnings),
     };
   }

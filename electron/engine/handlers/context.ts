@@ -9,7 +9,7 @@ import { FrameEvaluator, type EvaluatedFrame } from '../../core/view/frame-evalu
 export type EngineHandlers<Group extends CallGroup> = Handlers<Group['relayed'] & Group['engine'], JobOptions>;
 
 // All of the engine's state is a cache, so a new engine carries on where a crashed one stopped.
-export const preparer = new Preparer();
+export const preparer = new Preparer({ lazily: true });
 export const frames = new FrameEvaluator(preparer);
 let deviceList: Promise<DeviceList> | undefined;
 
