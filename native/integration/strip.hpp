@@ -13,6 +13,11 @@
 
 namespace fiducial::integration {
 
+[[gnu::always_inline]] inline void prefetch(const void* start, size_t bytes) {
+  for (size_t offset = 0; offset < bytes; offset += 64)
+    __builtin_prefetch(static_cast<const std::byte*>(start) + offset);
+}
+
 // The corrected pixels of some tiles side by side, in N frames, with each pixel's frames next to each other.
 // One multiplication then applies a share to all of them.
 template <size_t N>
@@ -65,10 +70,6 @@ class Strip {
   }
 
  private:
-  [[gnu::always_inline]] static inline void prefetch(const std::byte* start, size_t bytes) {
-    for (size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(start + offset);
-  }
-
   // Turns N pixels of N frames into N frames of N pixels, in the steps for which AVX has single instructions.
   [[gnu::always_inline]] static inline void transpose(const float (&rows)[N][kColumns], size_t column, Floats* turned) {
     if constexpr (N == 1) {

@@ -65,8 +65,10 @@ class Summer {
       const size_t end = first + std::min(Strip<N>::kTiles, matrix_.tilesAcross - across);
       if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) continue;
       strip->load(band, matrix_, across * TILE_COLUMNS);
-      for (size_t tile = first; tile < end; ++tile)
+      for (size_t tile = first; tile < end; ++tile) {
+        if (divisor_ && (pass != PASS_ALL || !wholes_.data())) prefetchDivisors(tile, band.top);
         sumTile(pass, tile, strip->tile(tile - first), windows, band.frames);
+      }
     }
   }
 
@@ -94,6 +96,14 @@ class Summer {
     const size_t corner =
         tile / matrix_.tilesAcross * TILE_ROWS * matrix_.columns + tile % matrix_.tilesAcross * TILE_COLUMNS;
     return {divisor_ ? divisor_ + corner : nullptr, matrix_.columns};
+  }
+
+  // Entries visit them ring by ring, which would wait for the memory at each new row.
+  [[gnu::always_inline]] inline void prefetchDivisors(size_t tile, size_t top) const {
+    const float* corner = divisorsOf(tile).corner;
+    for (size_t row = 0; row < std::min<size_t>(TILE_ROWS, matrix_.rows - top); ++row) {
+      prefetch(corner + row * matrix_.columns, TILE_COLUMNS * sizeof(float));
+    }
   }
 
   void findWholes(size_t tile) {
