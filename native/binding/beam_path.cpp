@@ -65,12 +65,12 @@ Napi::Value castBeamPath(const Napi::CallbackInfo& info) {
     float lowest = INFINITY;
     float highest = 0;
     for (size_t i = 0; i < pixels; ++i) {
-      transmission[i] = static_cast<float>(total[i].detected / detectedAtNormal);
-      shadow[i] = transmission[i] == 0;
+      shadow[i] = total[i].detected == 0;
+      transmission[i] = shadow[i] ? NAN : static_cast<float>(total[i].detected / detectedAtNormal);
       if (!transmitted.empty()) transmitted[i] = total[i].transmitted;
       shadowed += shadow[i];
-      lowest = shadow[i] ? lowest : std::min(lowest, transmission[i]);
-      highest = std::max(highest, transmission[i]);
+      lowest = std::fmin(lowest, transmission[i]);
+      highest = std::fmax(highest, transmission[i]);
     }
     return [=](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);

@@ -32,13 +32,17 @@ Napi::Value centreHoles(const Napi::CallbackInfo& info) {
   const holes::Image image = imageFrom(fields);
   const double radius = fields.number("radius");
   const double window = fields.number("window");
-  std::vector<warp::Point> guesses;
+  const auto pointFrom = [](const Fields& point) { return warp::Point{point.number("row"), point.number("column")}; };
+  std::vector<warp::Point> guesses, lights;
   for (const Napi::Value& item : fields.list("guesses")) {
-    guesses.push_back({Fields(item).number("row"), Fields(item).number("column")});
+    const Fields guess(item);
+    guesses.push_back(pointFrom(guess));
+    lights.push_back(guess.has("light") ? pointFrom(guess.object("light")) : warp::Point{});
   }
   return startJob(info, [=](const JobControl&) -> Completion {
     std::vector<std::optional<holes::Hole>> found(guesses.size());
-    parallelFor(guesses.size(), [&](size_t i) { found[i] = holes::centreHole(image, guesses[i], radius, window); });
+    parallelFor(guesses.size(),
+                [&](size_t i) { found[i] = holes::centreHole(image, guesses[i], lights[i], radius, window); });
     return [found](Napi::Env env) {
       return listOf(env, found, [&](const auto& hole) {
         return hole ? pointWith(env, hole->centre, "contrast", hole->contrast) : env.Undefined();

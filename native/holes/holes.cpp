@@ -106,14 +106,16 @@ Background backgroundAt(const Image& image, Point centre, double window) {
 }
 
 // The centroid under a window that falls smoothly to zero and follows it. For a symmetric hole it has no bias.
-std::optional<Point> settle(const Image& image, Point centre, double window, const Background& background) {
+std::optional<Point> settle(const Image& image, Point centre, Point light, double window,
+                            const Background& background) {
   for (int i = 0; i < kMostIterations; ++i) {
     double total = 0;
     Point moment;
     forPixelsWithin(image, centre, window, [&](Point offset, double squared, float value) {
       if (std::isnan(value)) return;
       const double taper = 1 - squared / (window * window);
-      const double weight = taper * taper * (value - background.at(centre + offset));
+      const double evening = 1 - light.row * offset.row - light.column * offset.column;
+      const double weight = taper * taper * evening * (value - background.at(centre + offset));
       total += weight;
       moment = moment + offset * weight;
     });
@@ -158,11 +160,11 @@ std::vector<Spot> findSpots(const Image& image) {
   return spots;
 }
 
-std::optional<Hole> centreHole(const Image& image, Point guess, double radius, double window) {
-  std::optional<Point> centre = settle(image, guess, window, backgroundAt(image, guess, window));
+std::optional<Hole> centreHole(const Image& image, Point guess, Point light, double radius, double window) {
+  std::optional<Point> centre = settle(image, guess, light, window, backgroundAt(image, guess, window));
   if (!centre) return std::nullopt;
   const Background background = backgroundAt(image, *centre, window);
-  centre = settle(image, *centre, window, background);
+  centre = settle(image, *centre, light, window, background);
   if (!centre) return std::nullopt;
 
   bool isCut = false;

@@ -35,6 +35,7 @@ struct Hole {
 };
 
 // The centre of the hole near `guess`, from the pixels within `window`. None if it is cut, or lost in the noise.
-std::optional<Hole> centreHole(const Image& image, Point guess, double radius, double window);
+// `light` is the relative change of the contrast for each pixel there, which would pull the centre if left in.
+std::optional<Hole> centreHole(const Image& image, Point guess, Point light, double radius, double window);
 
 }  // namespace fiducial::holes

@@ -38,15 +38,15 @@ export function fieldsOf(object: BeamObject): Field[] {
         thickness,
         { key: 'distance', label: 'Distance', ...millimetres, least: 0 },
         { key: 'tilt', label: 'Tilt', ...degrees, least: -89, most: 89 },
-        { key: 'azimuth', label: 'Tilted towards χ', ...degrees },
+        { key: 'azimuth', label: 'Tilt towards χ', ...degrees },
       ];
     case 'beamstop':
       return [
         { key: 'diameter', label: 'Diameter', ...millimetres, least: 0.001 },
         { key: 'distance', label: 'Distance', ...millimetres, least: 0.001 },
-        { key: 'up', label: 'Offset to χ = 90°', ...millimetres, least: -1e6 },
-        { key: 'across', label: 'Offset to χ = 0°', ...millimetres, least: -1e6 },
-        { key: 'armWidth', label: 'Width of the arm', ...millimetres, least: 0 },
+        { key: 'up', label: 'Off to χ = 90°', ...millimetres, least: -1e6 },
+        { key: 'across', label: 'Off to χ = 0°', ...millimetres, least: -1e6 },
+        { key: 'armWidth', label: 'Arm width', ...millimetres, least: 0 },
         { key: 'armAzimuth', label: 'Arm towards χ', ...degrees },
       ];
     case 'sensor':

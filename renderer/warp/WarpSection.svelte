@@ -56,7 +56,7 @@
         () => mapping, (chosen) => edit({ project: chosen === 'project', shift: chosen === 'shift' ? [0, 0] : null })
       }
     >
-      <option value="plane" disabled={!hasMapping}>Undo the distortion and module positions</option>
+      <option value="plane" disabled={!hasMapping}>Undo distortion and module shifts</option>
       <option value="project" disabled={!geometry}>
         {hasMapping ? 'That, and project' : 'Project'} normal to the beam
       </option>
@@ -65,7 +65,7 @@
     {#if warp.shift}
       {const [down, across] = $derived(warp.shift)}
       <NumberField
-        label="Shift of rows"
+        label="Row shift"
         unit="px"
         least={-1e6}
         most={1e6}
@@ -73,7 +73,7 @@
         set={(value) => edit({ shift: [value, across] }, 'shift rows')}
       />
       <NumberField
-        label="Shift of columns"
+        label="Column shift"
         unit="px"
         least={-1e6}
         most={1e6}

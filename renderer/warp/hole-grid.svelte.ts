@@ -11,11 +11,11 @@ class HoleGrid {
 
   readonly measurement = $derived(this.last?.series === workspace.series ? this.last?.measurement : undefined);
 
-  /** A round factor that makes the longest arrow nearly as long as the holes are apart. */
+  /** A round factor that makes the longest arrow at most two of the grid's steps long. */
   readonly magnification = $derived.by(() => {
     if (!this.measurement) return 1;
     const { holePitch, pixel1, largestShift, largestResidual } = this.measurement;
-    const room = holePitch / pixel1 / Math.max(this.arrows === 'shift' ? largestShift : largestResidual, 1e-3);
+    const room = (2 * holePitch) / pixel1 / Math.max(this.arrows === 'shift' ? largestShift : largestResidual, 1e-3);
     const decade = 10 ** Math.floor(Math.log10(room));
     return Math.max(1, decade * ([5, 2].find((step) => step * decade <= room) ?? 1));
   });

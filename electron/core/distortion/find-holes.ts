@@ -53,18 +53,35 @@ function axesAt(spot: Point, spots: Point[]): HoleGrid['axes'] | undefined {
   return [-1, 0, 1].every((i) => [-1, 0, 1].every((j) => isThere(i, j))) ? [first, second] : undefined;
 }
 
+/** The gradient of the contrast's logarithm, from a hole's neighbours. */
+function lightAt(hole: Found, found: Map<string, Found>): Point {
+  const near = [-2, -1, 0, 1, 2];
+  // One contrast depends on how the pixels sample its hole, so the median of many pairs is taken.
+  const change = (di: number, dj: number): number => {
+    const ratios = near.flatMap((i) =>
+      near.flatMap((j) => {
+        const [before, after] = [-1, 1].map((side) => found.get(`${hole.i + i + side * di} ${hole.j + j + side * dj}`));
+        return before && after ? [after.contrast / before.contrast] : [];
+      }),
+    );
+    return ratios.length > 0 ? Math.log(median(ratios)) / 2 : 0;
+  };
+  const [[a, b], alongA, alongB] = [hole.axes, change(1, 0), change(0, 1)];
+  const area = cross(a, b);
+  return { row: (alongA * b.column - alongB * a.column) / area, column: (alongB * a.row - alongA * b.row) / area };
+}
+
 /** Walks outwards, predicting each hole from its neighbour, so that neither distortion nor uneven light loses the count. */
 async function walkGrid(image: GridImage, seed: Found, radius: number, job: JobOptions): Promise<Found[]> {
   const window = Math.min(pitchOf(seed.axes) / 2, 2 * radius + 2);
   const found = new Map<string, Found>();
   const tried = new Set<string>();
 
+  const centresOf = (guesses: Found[]): Promise<(Pick<Found, 'row' | 'column' | 'contrast'> | undefined)[]> =>
+    runJob(distortionKernels.centreHoles, { ...image, guesses, radius, window }, { signal: job.signal });
+
   const confirm = async (guesses: Found[], stride: number): Promise<Found[]> => {
-    const centres = await runJob(
-      distortionKernels.centreHoles,
-      { ...image, guesses, radius, window },
-      { signal: job.signal },
-    );
+    const centres = await centresOf(guesses);
     return guesses.flatMap((guess, index) => {
       const centre = centres[index];
       const isThere =
@@ -113,7 +130,10 @@ async function walkGrid(image: GridImage, seed: Found, radius: number, job: JobO
     }
     job.onProgress?.(Math.min(found.size, most >> 1), most >> 1);
   }
-  return [...found.values()];
+
+  const guesses = [...found.values()].map((hole) => ({ ...hole, light: lightAt(hole, found) }));
+  const centres = await centresOf(guesses);
+  return guesses.flatMap((hole, index) => (centres[index] ? [{ ...hole, ...centres[index] }] : []));
 }
 
 async function findGrid(image: GridImage, job: JobOptions): Promise<HoleGrid | undefined> {

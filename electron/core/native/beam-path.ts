@@ -14,7 +14,7 @@ export interface RayObject {
 }
 
 export interface BeamPathImages {
-  /** The share of the rays that is detected, over that at normal incidence. */
+  /** The share of the rays that is detected, over that at normal incidence. NaN in the shadow. */
   transmission: Float32Array;
   /** 1 where nothing is detected. */
   shadow: Uint8Array;

@@ -43,9 +43,12 @@ interface DistortionFunctions {
   findFold(request: Frame & { box: PixelBox; distortion: Distortion }): Point | undefined;
   /** Rough places of the spots that stand out in the best-lit part of the image. */
   findSpots: Job<GridImage, (Point & { radius: number })[]>;
-  /** The hole near each guess, unless it is cut or lost in the noise. Only pixels within `window` of it count. */
+  /**
+   * The hole near each guess, unless it is cut or lost in the noise. Only pixels within `window` of it count.
+   * `light` is the relative change of the holes' contrast for each pixel there.
+   */
   centreHoles: Job<
-    GridImage & { guesses: Point[]; radius: number; window: number },
+    GridImage & { guesses: (Point & { light?: Point })[]; radius: number; window: number },
     ((Point & { contrast: number }) | undefined)[]
   >;
 }

@@ -1,0 +1,76 @@
+import { Matrix, solve } from 'ml-matrix';
+import { expect, it } from 'vitest';
+import { surfaceAt } from '../../electron/core/distortion/b-spline.ts';
+import { measureGrid } from '../../electron/core/distortion/measure-grid.ts';
+import { parseSpline } from '../../electron/core/formats/spline.ts';
+import { shapeG } from '../support/fixtures.ts';
+import { holeGridImage, plantedPlace } from '../support/hole-grid.ts';
+
+const [rows, columns] = shapeG;
+const measure = (counts, known = { holePitch: 0.0032, pixelSize: null }) =>
+  measureGrid({ rows, columns, values: Float32Array.from(counts) }, 'grid.h5', known);
+
+/** Over the whole detector, after the shift, turn and scale that a grid cannot tell. */
+function rmsAgainstPlanted(text: string): number {
+  const { rowShift, columnShift } = parseSpline(text, 'measured');
+  const [design, found] = [[], []];
+  for (let row = 4; row < rows; row += 8) {
+    for (let column = 4; column < columns; column += 8) {
+      const [y, x] = plantedPlace(shapeG, row, column);
+      design.push([y, -x, 1, 0], [x, y, 0, 1]);
+      found.push([row + surfaceAt(rowShift, column, row)], [column + surfaceAt(columnShift, column, row)]);
+    }
+  }
+  const misses = new Matrix(design).mmul(solve(design, found)).sub(found);
+  return misses.norm() / Math.sqrt(found.length / 2);
+}
+
+it.for([
+  ['square', {}, 700],
+  ['hexagonal', { hexagonal: true }, 800],
+  ['square', { dark: true, pitch: 24, radius: 5 }, 290],
+  ['square', { pitch: 10, radius: 1.2, peak: 1000 }, 1800],
+])('recovers a planted distortion within 0.05 px RMS from a %s grid %j', async ([lattice, options, fewest]) => {
+  const measured = await measure(holeGridImage(shapeG, options));
+  expect(measured).toMatchObject({ lattice, warnings: [] });
+  expect(measured.holes.length).toBeGreaterThan(fewest);
+  expect(rmsAgainstPlanted(measured.spline)).toBeLessThan(0.05);
+});
+
+it('keeps count across a masked band, and leaves out a hole that dust has moved', async () => {
+  const counts = holeGridImage(shapeG).map((count, i) => (Math.abs((i % columns) - 200) < 12 ? NaN : count));
+  const [dusty] = (await measure(counts)).holes.filter(({ row, column }) => row > 250 && column < 100);
+  const isDust = (i) => Math.hypot(i / columns - dusty.row - 2.5, (i % columns) - dusty.column) < 2.5;
+  const measured = await measure(counts.map((count, i) => (isDust(i) ? 20 : count)));
+  expect(measured.rejected.some(({ row, column }) => Math.hypot(row - dusty.row, column - dusty.column) < 2)).toBe(
+    true,
+  );
+  expect(measured.holes.filter(({ column }) => column < 180).length).toBeGreaterThan(230);
+  expect(rmsAgainstPlanted(measured.spline)).toBeLessThan(0.05);
+});
+
+it('takes the pixel size from the pitch, or holds the scale when both are known', async () => {
+  const counts = holeGridImage(shapeG);
+  const held = await measure(counts, { holePitch: 0.0032, pixelSize: [2e-4, 2e-4] });
+  const { rowShift } = parseSpline(held.spline, 'held');
+  const stretch = surfaceAt(rowShift, 256, 350) - surfaceAt(rowShift, 256, 30);
+  expect(stretch).toBeCloseTo(plantedPlace(shapeG, 350, 256)[0] - plantedPlace(shapeG, 30, 256)[0] - 320, 1);
+  // The barrel spreads the pixels by about 1.3% on average.
+  expect((await measure(counts)).pixel1 / 2e-4).toBeCloseTo(1.013, 2);
+  await expect(measure(counts, { holePitch: 0.005, pixelSize: [2e-4, 2e-4] })).rejects.toThrow(
+    /3\.1\d+ mm apart, not 5/,
+  );
+});
+
+it('refuses too few holes, and says so when they cover only a part', async () => {
+  const counts = holeGridImage(shapeG);
+  const blank = holeGridImage(shapeG, { peak: 0 });
+  const within = (size) =>
+    counts.map((count, i) =>
+      Math.abs(i / columns - 190) < size && Math.abs((i % columns) - 250) < size ? count : NaN,
+    );
+  await expect(measure(blank)).rejects.toThrow(/grid\.h5: too few holes\. No regular grid/);
+  await expect(measure(blank.map(() => 7))).rejects.toThrow(/too few holes/);
+  await expect(measure(within(38))).rejects.toThrow(/too few holes\. A grid of \d+ was found/);
+  expect((await measure(within(100))).warnings).toEqual([expect.stringMatching(/cover only 1\d%/)]);
+});

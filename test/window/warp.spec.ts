@@ -1,0 +1,77 @@
+import { expect, test } from '@playwright/test';
+import { join } from 'node:path';
+import { readSpline } from '../../electron/core/formats/spline.ts';
+import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
+import { holeGridImage } from '../support/hole-grid.ts';
+import { scratch } from '../support/paths.ts';
+import { splineFile, wavySpline } from '../support/splines.ts';
+import { launch, numberIn } from '../support/window.ts';
+
+test('measures a hole grid, warps by its spline, and lists a beam path', async () => {
+  const { app, page, problems, button, choose, step, field, toggle, value, picture } = await launch();
+  await choose(/^Open frames/, imageFile('uint16', shapeG, holeGridImage(shapeG)));
+  await step('Correct');
+  await picture();
+
+  await test.step('a spline for another detector is refused', async () => {
+    await button('Distortion').click();
+    await choose('Load a FIT2D spline…', splineFile(wavySpline([400, 400])));
+    await expect(page.getByText(/spline for a detector of 400 × 400/)).toBeVisible();
+    await expect(toggle('Distortion')).not.toBeChecked();
+  });
+
+  await test.step('the grid gives arrows, residuals and a spline', async () => {
+    await page.getByText('Measure it from a hole grid').click();
+    await field('Hole pitch').fill('3.2');
+    await button('Find the holes and fit').click();
+    await expect(value('Holes')).toContainText(/7\d\d, square/);
+    expect(await numberIn(value('Residuals'))).toBeLessThan(0.05);
+    await expect(page.locator('path.arrows')).toHaveAttribute('d', /^M.{10000}/);
+    await expect(page.getByRole('region', { name: 'Plots' })).toContainText('Holes');
+    await picture();
+    const spline = join(scratch(), 'grid.spline');
+    await choose('Save the spline and use it…', spline);
+    await expect(toggle('Distortion')).toBeChecked();
+    expect(readSpline(spline).holePitch).toBeCloseTo(0.0032, 9);
+    await button('Close').click();
+  });
+
+  await test.step('the warp follows its kernel and reports its grid', async () => {
+    const unwarped = await picture();
+    await toggle('Warp').check();
+    await expect(value('Position error')).toHaveText('none: exact');
+    const warped = await picture();
+    await page.getByRole('combobox', { name: 'Kernel', exact: true }).selectOption('nearest');
+    expect(new Set([unwarped, warped, await picture()]).size).toBe(3);
+    await page.getByText('Flags, grid and flux').click();
+    await field('Grid pitch').fill('20');
+    await expect(value('Position error')).toHaveText(/^0\.0\d+ px at most/);
+    await value('Without data').scrollIntoViewIfNeeded();
+    await picture();
+    await toggle('Warp').uncheck();
+    await toggle('Distortion').uncheck();
+  });
+
+  await test.step('the beam path gives a divisor and a shadow', async () => {
+    await choose('Load a PONI…', textFile('g.poni', poniG()));
+    await button('Beam path').click();
+    for (const kind of ['Gas', 'Sensor', 'Beamstop']) {
+      await button('Add').click();
+      await button(kind).click();
+    }
+    await expect(value('Energy')).toHaveText('24.797 keV');
+    await expect(value('Divisor')).toHaveText(/^1\.000\d to 1\.2\d+$/);
+    await field('Arm width').fill('0');
+    await field('Diameter').fill('4');
+    await expect(value('In shadow')).toHaveText('1356 px');
+    await field('Arm width').fill('1');
+    await value('In shadow').scrollIntoViewIfNeeded();
+    await picture();
+    await button(/^Sensor: Si/).click();
+    await button('View the map: Transmission').first().click();
+    await picture();
+  });
+
+  expect(problems).toEqual([]);
+  await app.close();
+});
