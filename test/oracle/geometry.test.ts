@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { catalogue, hasIrregularPixels } from '../../electron/core/detectors/catalogue.ts';
 import { gapRectangles } from '../../electron/core/detectors/gaps.ts';
-import { exportForPyfai } from '../../electron/core/exports/pyfai.ts';
+import { draftExport, writeExport } from '../../electron/core/exports/export.ts';
 import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
 import { placementOf, twoThetaAt } from '../../electron/core/geometry/placement.ts';
 import { composeMask } from '../../electron/core/masks/compose.ts';
@@ -21,7 +21,7 @@ async function compareWithPyfai(files: string[]) {
     files.map(async (file) => {
       const { geometry } = readPoni(file);
       const shape = geometry.shape ?? shapeG;
-      const exported = await exportForPyfai({ geometry, shape }, { directory: scratch(), overwrite: false });
+      const exported = await writeExport(draftExport({ geometry, shape }, { format: 'pyfai' }, scratch()), false);
       return { file, geometry, shape, exported: exported.files.geometry };
     }),
   );

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fit2dOf, type Fit2d } from '../../contract/fit2d.ts';
 import { withSigma } from '../../contract/uncertain.ts';
 import { calibrate } from '../../core/calibration/calibrate.ts';
 import type { FittedGeometry } from '../../core/calibration/solve.ts';
+import { splineForFrames } from '../../core/distortion/frames-spline.ts';
+import { poniOutputs } from '../../core/exports/poni-files.ts';
 import { publish } from '../../core/files/publish.ts';
-import { formatPoni } from '../../core/formats/poni-writer.ts';
 import { Preparer } from '../../core/recipe/preparer.ts';
 import { withAbsolutePaths } from '../../core/recipe/recipe-file.ts';
 import { shapeOf } from '../../core/series/series.ts';
@@ -88,11 +88,15 @@ async function run(files: string[], options: Options, command: Command): Promise
 
   const shape = shapeOf(prepared.series);
   const out = resolve(options.out);
-  const text = formatPoni(geometry, shape, `Calibrated by Fiducial on ${fit.calibrant}`);
-  await publish([{ path: out, write: (file) => writeFile(file, text) }], {
-    overwrite: true,
-    inputs: [...prepared.files, ...result.otherFiles],
-  });
+  const comment = `Calibrated by Fiducial on ${fit.calibrant}`;
+  const spline = splineForFrames(prepared.recipe, shape)?.spline;
+  await publish(
+    Object.values(poniOutputs(geometry, shape, out, { comment, distortion: prepared.distortion, spline })),
+    {
+      overwrite: true,
+      inputs: [...prepared.files, ...result.otherFiles],
+    },
+  );
 
   const fit2d = fit2dOf(geometry, shape);
   const { sigma, rmsPixels } = fit;

@@ -1,7 +1,7 @@
 // What the residuals of a finished fit say against it.
 import type { Solution } from './determined.ts';
-import { groupsOf, medianOf, rmsOf } from './numbers.ts';
-import { exposuresAfter, refine, sigmaOf, stretchOf, type FittedPoint, type Grid, type Refinement } from './refine.ts';
+import { fullWidthOf, misfitBy, misfitOf } from './misfit.ts';
+import { exposuresAfter, refine, sigmaOf, stretchOf, type FittedPoint, type Grid } from './refine.ts';
 import { geometryUnknowns, type Exposure } from './unknowns.ts';
 
 export interface Objections {
@@ -12,22 +12,6 @@ export interface Objections {
 
 const vaguestDistance = 0.02;
 const smallAngle = (5 * Math.PI) / 180;
-const fullWidthOf = (points: readonly FittedPoint[]): number => 2.355 * medianOf(points, ({ point }) => point.width);
-
-/** The RMS of the residuals' part that scatter does not explain, by groups of points. One foreign ring counts for little. */
-function misfitBy(points: readonly FittedPoint[], key: (point: FittedPoint) => number): number {
-  const offsets = groupsOf(points, key).map((group) => {
-    const middle = medianOf(group, ({ residual }) => residual);
-    const noise =
-      (1.25 * medianOf(group, ({ residual }) => Math.abs(residual - middle)) * 1.48) / Math.sqrt(group.length);
-    return group.length < 3 ? NaN : Math.sqrt(Math.max(0, middle * middle - noise * noise));
-  });
-  const sorted = offsets.filter((offset) => !Number.isNaN(offset)).sort((a, b) => a - b);
-  const cap = 1.5 * (sorted[Math.floor(0.8 * sorted.length)] ?? 0);
-  return rmsOf(sorted, (offset) => Math.min(offset, cap)) || 0;
-}
-
-export const misfitOf = ({ points }: Refinement): number => misfitBy(points, stretchOf);
 
 /** A wrong wavelength, or another substance of the same structure, spaces the outer rings wrongly. */
 function checkWavelength(grid: Grid, exposures: readonly Exposure[], solution: Solution, into: Objections): void {

@@ -2,9 +2,11 @@
 import { FiducialError } from '../../contract/errors.ts';
 import { beamCentreOf, withTilts } from '../../contract/fit2d.ts';
 import type { Calibration, Parameter } from '../../contract/recipe/geometry.ts';
+import { fullWidthOf, misfitOf } from './misfit.ts';
 import { groupsOf, leastBy, norm, sumOf } from './numbers.ts';
 import {
   exposuresAfter,
+  inflationOf,
   measurePoints,
   refine,
   sigmaAt,
@@ -47,6 +49,17 @@ function untilted(exposures: readonly Exposure[], names: readonly Parameter[]): 
   });
 }
 
+/**
+ * At small angles a tilt of degrees moves the rings by a small part of their width, as a lopsided beam does too.
+ * Such a tilt is believed only if it leaves next to nothing unexplained.
+ */
+function isTiltSpurious(free: Refinement, fitUpright: () => Refinement): boolean {
+  const { rot1 = 0, rot2 = 0 } = free.geometries[0] ?? {};
+  if (norm(rot1, rot2) < vaguestTilt || inflationOf(free.points) === 1) return false;
+  const upright = misfitOf(fitUpright());
+  return upright < 0.08 * fullWidthOf(free.points) && misfitOf(free) > 0.1 * upright;
+}
+
 /** Leaves the modules as they are. */
 export function fitGeometry(grid: Grid, exposures: readonly Exposure[], locks: readonly Parameter[]): Solution {
   const fitWith = (from: readonly Exposure[], held: Parameter[], warnings: string[]): Solution => ({
@@ -67,7 +80,10 @@ export function fitGeometry(grid: Grid, exposures: readonly Exposure[], locks: r
     const sigma = free ? sigmaOf(free, name) : Infinity;
     return sigma > vaguestTilt && Math.abs(free?.geometries[0]?.[name] ?? 0) < 3 * sigma;
   };
-  const tilts = freeTilts.filter(isVague);
+  const tilts =
+    free && isTiltSpurious(free, () => fitWith(untilted(exposures, freeTilts), [...locks, ...freeTilts], []))
+      ? freeTilts
+      : freeTilts.filter(isVague);
   const wavelength = exposures[0]?.geometry.wavelength ?? NaN;
   const holdsWavelength = free !== undefined && sigmaOf(free, 'wavelength') > vaguestWavelength * wavelength;
   if (free && tilts.length === 0 && !holdsWavelength) return free;

@@ -163,7 +163,7 @@ function robustChange(rows: readonly Row[], size: number): { change: number[]; i
 }
 
 /** How many times the variance is understated because neighbouring points err together; 1 unless that is plain. */
-function inflationOf(points: readonly FittedPoint[]): number {
+export function inflationOf(points: readonly FittedPoint[]): number {
   const pull = (fitted: FittedPoint): number => (trustIn(fitted) * fitted.residual) / fitted.deviation;
   const independent = sumOf(points, (fitted) => pull(fitted) ** 2);
   const ratios = [stretchOf, (fitted: FittedPoint) => fitted.exposure * 100 + sectorOf(fitted, 16)].map((key) => {

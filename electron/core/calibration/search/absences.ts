@@ -74,8 +74,9 @@ export async function absencesUnder(grid: SearchGrid, calibrant: Calibrant, inde
   const rings = groupsOf(readings.flat(), ({ station }) => station.line).filter((ring) => ring.length >= 3);
   const hasInner = rings.some(([{ station }]) => station.line < first);
   const innermost = hasInner ? await read(angles, first) : [];
-  const beyond = hasInner ? await read([((angles[first] ?? 0) + (angles[first + 1] ?? 0)) / 2], 0) : [];
-  const furtherOut = backgroundOf(beyond.length > 2 ? beyond : innermost);
+  const beyond = hasInner ? await read([1.3 * (angles[first] ?? 0)], 0) : [];
+  // Either may be raised by a ring's flanks.
+  const furtherOut = Math.min(...[innermost, beyond].filter(({ length }) => length > 0).map(backgroundOf));
 
   // The first lines of a calibrant are among its strongest, so a faint ripple will not do for one.
   const isFaint = (ring: Reading[], line: number): boolean =>

@@ -1,0 +1,20 @@
+import { groupsOf, medianOf, rmsOf } from './numbers.ts';
+import { stretchOf, type FittedPoint, type Refinement } from './refine.ts';
+
+export const fullWidthOf = (points: readonly FittedPoint[]): number =>
+  2.355 * medianOf(points, ({ point }) => point.width);
+
+/** The RMS of the part of the residuals that scatter does not explain, by groups. One foreign ring counts for little. */
+export function misfitBy(points: readonly FittedPoint[], key: (point: FittedPoint) => number): number {
+  const groups = groupsOf(points, key).filter(({ length }) => length >= 3);
+  const offsets = groups.map((group) => {
+    const middle = medianOf(group, ({ residual }) => residual);
+    // The error of a median, from the median absolute deviation.
+    const noise = (1.86 * medianOf(group, ({ residual }) => Math.abs(residual - middle))) / Math.sqrt(group.length);
+    return Math.sqrt(Math.max(0, middle * middle - noise * noise));
+  });
+  const cap = 1.5 * (offsets.toSorted((a, b) => a - b)[Math.floor(0.8 * offsets.length)] ?? 0);
+  return rmsOf(offsets, (offset) => Math.min(offset, cap)) || 0;
+}
+
+export const misfitOf = ({ points }: Refinement): number => misfitBy(points, stretchOf);
