@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { camera } from '../viewer/camera.svelte.ts';
-  import { screenPoints } from '../viewer/svg.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import DrawnRings from './DrawnRings.svelte';
   import { poniImport } from './poni-import.svelte.ts';
 
   $effect(() => {
@@ -13,29 +12,6 @@
   $effect(() => () => poniImport.guides.ask(undefined));
 
   const guide = $derived(poniImport.guides.answer?.result[poniImport.candidates.length > 0 ? poniImport.previewed : 0]);
-  const corner = $derived(camera.toScreen({ row: 0, column: 0 }));
-  const { rows, columns } = $derived(workspace.series ?? { rows: 0, columns: 0 });
 </script>
 
-{#if guide}
-  <clipPath id="detector"><rect {...corner} width={columns * camera.zoom} height={rows * camera.zoom} /></clipPath>
-  <g clip-path="url(#detector)" class="rings">
-    {#each guide.rings.flat() as arc, index (index)}<polyline points={screenPoints(arc)} />{/each}
-  </g>
-  {#if guide.beam}
-    {const { x, y } = $derived(camera.toScreen(guide.beam))}
-    <path class="beam" d="M{x - 9},{y}h18M{x},{y - 9}v18" />
-  {/if}
-{/if}
-
-<style>
-  .rings,
-  .beam {
-    stroke: #3df5ff;
-    stroke-width: 1.25;
-  }
-
-  .rings {
-    stroke-dasharray: 7 9;
-  }
-</style>
+{#if guide}<DrawnRings arcs={guide.rings.flat()} beam={guide.beam} />{/if}

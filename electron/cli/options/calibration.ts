@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { knownCalibrantNamed } from '../../contract/calibrants.ts';
 import { parseDecimal } from '../../contract/decimal.ts';
 import { FiducialError } from '../../contract/errors.ts';
+import { photonWavelength } from '../../contract/photon.ts';
 import type { Geometry } from '../../contract/recipe.ts';
 import {
   cellSchema,
@@ -13,7 +14,6 @@ import {
   type Symmetry,
 } from '../../contract/recipe/calibrant.ts';
 import { parameters, withoutFit, type Calibration, type Parameter } from '../../contract/recipe/geometry.ts';
-import { photonEnergy } from '../../core/beam-path/attenuation.ts';
 import { readLineList } from '../../core/calibrants/line-list.ts';
 import { numberFrom } from '../option-values.ts';
 import { needs } from './flags.ts';
@@ -168,8 +168,7 @@ export function calibrationFrom(options: CalibrationOptions, base: Calibration, 
   const [height, width = height] = pixelSize ?? [];
   return {
     calibrant: calibrantFrom(options) ?? base.calibrant,
-    // A wavelength times its energy is a constant, so one function gives either from the other.
-    wavelength: wavelength ? Number(`${wavelength}e-10`) : energy ? photonEnergy(energy) : base.wavelength,
+    wavelength: wavelength ? Number(`${wavelength}e-10`) : energy ? photonWavelength(energy) : base.wavelength,
     pixelSize: height && width ? [height / 1e6, width / 1e6] : base.pixelSize,
     orientation: ([1, 2, 3, 4] as const).find((each) => String(each) === options.orientation) ?? base.orientation,
     sensor: options.sensor ?? base.sensor,

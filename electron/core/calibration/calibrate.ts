@@ -3,7 +3,7 @@ import type { Recipe } from '../../contract/recipe.ts';
 import { Preparer, type Prepared } from '../recipe/preparer.ts';
 import { requireShape, shapeOf } from '../series/series.ts';
 import type { DeviceJob } from '../statistics/gather.ts';
-import { sceneOf } from './scene.ts';
+import { SceneCache, sceneOf } from './scene.ts';
 import { solve, type FittedGeometry, type Task } from './solve.ts';
 import { cluesOf, surprisesIn, templateOf } from './template.ts';
 
@@ -18,7 +18,7 @@ export interface Calibrated {
 }
 
 /** The images are corrected with the earlier geometry, never with the result, so that a repeat gives the same bits. */
-function beforeCalibration(recipe: Recipe): Recipe {
+export function beforeCalibration(recipe: Recipe): Recipe {
   const { calibration, solidAngle, polarization, beamPath } = recipe;
   if (calibration.start) return { ...recipe, geometry: calibration.start };
   // These vary too slowly to move a ring.
@@ -40,7 +40,7 @@ async function prepareOther(main: Prepared, files: string[]): Promise<Prepared> 
 }
 
 /** Fits the geometry to the rings of the recipe's images, or throws the error `untrustworthy`. */
-export async function calibrate(preparer: Preparer, recipe: Recipe, job: DeviceJob): Promise<Calibrated> {
+export async function calibrate(preparer: Preparer, recipe: Recipe, job: DeviceJob, scenes = new SceneCache()): Promise<Calibrated> {
   const { calibration } = recipe;
   const { calibrant, start } = calibration;
   if (!calibrant) throw new FiducialError('bad-option', 'Choose a calibrant (--calibrant).');
@@ -49,7 +49,7 @@ export async function calibrate(preparer: Preparer, recipe: Recipe, job: DeviceJ
   const shape = shapeOf(main.series);
   const template = templateOf(main);
 
-  const images: Task['images'] = [{ name: source, scene: await sceneOf(main, job), offset: 0 }];
+  const images: Task['images'] = [{ name: source, scene: await scenes.of(main, job), offset: 0 }];
   const others: Prepared[] = [];
   for (const { files, offset } of calibration.others) {
     const other = await prepareOther(main, files);

@@ -4,6 +4,7 @@ import type { FramePlan } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
 import { ringKernels } from '../native/rings.ts';
 import { runJob } from '../native/run-job.ts';
+import { keyOf, Memo } from '../recipe/memo.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { selectFrames, shapeOf } from '../series/series.ts';
 import { gather, type DeviceJob } from '../statistics/gather.ts';
@@ -37,4 +38,16 @@ export async function sceneOf(prepared: Prepared, job: DeviceJob): Promise<Scene
   const pixels = await (indices.length === 1 ? correctedFrame : meanFrame)(prepared, plan, job);
   await runJob(ringKernels.cleanImage, { ...pixels, rows: plan.rows, columns: plan.columns }, { signal: job.signal });
   return { image: pixels.image, shape: shapeOf(series), distortion, signal: job.signal };
+}
+
+/** Keeps the last image, so that a change of locks or picks reads no frame again. */
+export class SceneCache {
+  private readonly memo = new Memo<Scene>();
+
+  async of(prepared: Prepared, job: DeviceJob): Promise<Scene> {
+    const { series, recipe, validity, maps, distortion } = prepared;
+    const settings = keyOf([series.frames, recipe.series.frames, validity]);
+    const scene = await this.memo.get([series, settings, ...Object.values<unknown>({ ...maps })], () => sceneOf(prepared, job));
+    return { ...scene, distortion, signal: job.signal };
+  }
 }

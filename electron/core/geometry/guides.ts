@@ -1,6 +1,6 @@
 import type { Geometry, Point, Shape } from '../../contract/recipe.ts';
 import type { Guide } from '../../contract/view.ts';
-import { native, type Placement, type RingProfile } from '../native/module.ts';
+import { native, type Distortion, type Placement, type RingProfile } from '../native/module.ts';
 import { placementOf, pointOfRay, requireFittingShape } from './placement.ts';
 
 const ringCount = 6;
@@ -29,7 +29,7 @@ function isNear({ rows, columns }: Placement, point: Point | undefined): point i
   return point !== undefined && Math.hypot(point.row, point.column) < 20 * (rows + columns);
 }
 
-function arcsOf(placement: Placement, twoTheta: number): Point[][] {
+export function arcsOf(placement: Placement, twoTheta: number): Point[][] {
   const arcs: Point[][] = [[]];
   for (let step = 0; step <= azimuthSteps; step++) {
     const point = pointOfRay(placement, twoTheta, (2 * Math.PI * step) / azimuthSteps);
@@ -39,21 +39,23 @@ function arcsOf(placement: Placement, twoTheta: number): Point[][] {
   return arcs.filter((arc) => arc.length > 1);
 }
 
+export function beamOf(placement: Placement): Point | null {
+  const beam = pointOfRay(placement, 0, 0);
+  return isNear(placement, beam) ? beam : null;
+}
+
 /** Draws each geometry's rings at the angles that the best-fitting one finds, so that they can be compared. */
-export function traceGuides(geometries: Geometry[], shape: Shape, image: Float32Array): Guide[] {
+export function traceGuides(geometries: Geometry[], shape: Shape, image: Float32Array, distortion?: Distortion): Guide[] {
   const candidates = geometries.map((geometry) => {
     requireFittingShape(geometry, shape);
-    const placement = placementOf(geometry, shape);
+    const placement = placementOf(geometry, shape, distortion);
     return { placement, profile: native.profileRings({ placement, image }) };
   });
   const best = candidates.reduce((a, b) => (b.profile.explained > a.profile.explained ? b : a));
   const angles = strongestRings(best.profile);
-  return candidates.map(({ placement, profile }) => {
-    const beam = pointOfRay(placement, 0, 0);
-    return {
-      beam: isNear(placement, beam) ? beam : null,
-      rings: angles.map((angle) => arcsOf(placement, angle)),
-      ringShare: profile.explained,
-    };
-  });
+  return candidates.map(({ placement, profile }) => ({
+    beam: beamOf(placement),
+    rings: angles.map((angle) => arcsOf(placement, angle)),
+    ringShare: profile.explained,
+  }));
 }

@@ -23,6 +23,15 @@ function comparableRings({ family, lines, cone }: Indexing, lastAngle: number): 
     .slice(0, ringsJudged);
 }
 
+/** The share goes by strength, unless nearly all the rings are matched anyway. */
+function explainedBy(indexing: Indexing, lastAngle: number): { rings: number; matched: number; share: number } {
+  const rings = comparableRings(indexing, lastAngle);
+  const matched = rings.filter((ring) => indexing.lines.has(ring));
+  const strengthOf = (some: SeenRing[]): number => sumOf(some, ([arc]) => arc.weight ** 2);
+  const share = matched.length >= 0.8 * rings.length ? 1 : strengthOf(matched) / strengthOf(rings);
+  return { rings: rings.length, matched: matched.length, share };
+}
+
 function betterCalibrant(best: Candidate, calibrant: Calibrant, wavelength: number): string | undefined {
   const others = (Object.keys(knownCalibrants) as KnownCalibrant[]).filter((name) => name !== calibrant.name);
   const fits = others.flatMap((name) => {
@@ -41,7 +50,7 @@ export function doubtsAbout(
   grid: SearchGrid,
   calibrant: Calibrant,
   best: Candidate,
-  rival: Candidate | undefined,
+  rivals: Candidate[],
   isPicked: boolean,
 ): string[] {
   const { pixel1, wavelength } = grid.template;
@@ -51,10 +60,11 @@ export function doubtsAbout(
     `${(cone.distance * pixel1 * 1000).toFixed(1)} mm with ${labelOf(Math.min(...lines.values()))} innermost`;
   const doubts: string[] = [];
 
-  const rings = comparableRings(best, anglesOf(calibrant, wavelength ?? NaN).at(-1) ?? 0);
-  const matched = rings.filter((ring) => best.lines.has(ring));
-  const share = sumOf(matched, ([arc]) => arc.weight ** 2) / sumOf(rings, ([arc]) => arc.weight ** 2);
-  if (!(share >= leastShare)) doubts.push(`Only ${matched.length} of ${rings.length} rings lie on lines of ${name}.`);
+  const lastAngle = anglesOf(calibrant, wavelength ?? NaN).at(-1) ?? 0;
+  const { rings, matched, share } = explainedBy(best, lastAngle);
+  // An indexing that leaves out the strongest rings is no rival.
+  const rival = rivals.find((each) => explainedBy(each, lastAngle).share > leastShare / 2);
+  if (!(share >= leastShare)) doubts.push(`Only ${matched} of ${rings} rings lie on lines of ${name}.`);
   else if (ringCountOf(best) === 1) {
     // Each order of a layered calibrant is far weaker than the one before.
     const mayStandAlone = isPicked || (best.lines.values().next().value === 0 && (name === 'AgBh' || !best.endsEarly));
@@ -71,7 +81,7 @@ export function doubtsAbout(
     doubts.push(`Two indexings fit about equally well: ${described(best)}, and ${described(rival)}.`);
   }
   const isOdd =
-    doubts.length > 0 || rings.length - matched.length > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
+    doubts.length > 0 || rings - matched > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
   const better = isOdd && betterCalibrant(best, calibrant, wavelength ?? NaN);
   return better ? [`The rings fit ${better} better than ${name}.`, ...doubts] : doubts;
 }

@@ -62,8 +62,8 @@ export async function searchGeometry(
       await setImmediate();
       indexings.push(...indexFamily(family, angles).filter(({ cone }) => agreesWithPicks(cone, picks, angles)));
     }
-    const [best, rival] = await rankIndexings(grid, calibrant, indexings, belief);
-    if (best) verdict = { best, doubts: doubtsAbout(grid, calibrant, best, rival, picks.length > 0) };
+    const [best, ...rivals] = await rankIndexings(grid, calibrant, indexings, belief);
+    if (best) verdict = { best, doubts: doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
     if (best && verdict?.doubts.length === 0 && ringCountOf(best) >= 4) break;
   }
 

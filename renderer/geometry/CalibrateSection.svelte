@@ -1,0 +1,88 @@
+<script lang="ts">
+  import { photonEnergy, photonWavelength } from '../../electron/contract/photon.ts';
+  import Section from '../common/Section.svelte';
+  import { jobs } from '../workspace/jobs.svelte.ts';
+  import type { Work } from '../workspace/workspace.svelte.ts';
+  import CalibrantChoice from './CalibrantChoice.svelte';
+  import { calibrator, pixelSizeOf, wavelengthOf, type Given } from './calibration.svelte.ts';
+  import GivenField from './GivenField.svelte';
+  import { ringTool } from './ring-tool.svelte.ts';
+
+  const work: Work = $props();
+
+  const { calibration, geometry, distortion } = $derived(work.recipe);
+  const wavelength = $derived(wavelengthOf(work));
+  const [height, width] = $derived([pixelSizeOf(work, 0), pixelSizeOf(work, 1)]);
+  const isSquare = $derived(height.value === width.value);
+  const lacking = $derived(
+    [
+      !calibration.calibrant && 'a calibrant',
+      !wavelength.value && 'the wavelength',
+      !height.value && !(distortion.enabled && distortion.spline) && 'the pixel size',
+    ].filter(Boolean),
+  );
+
+  const converted = (given: Given, change: (value: number) => number): Given => ({ ...given, value: given.value && change(given.value) });
+  const inMicrometres = (given: Given): Given => converted(given, (metres) => metres * 1e6);
+  const setWavelength = (metres: number): void => calibrator.edit({ wavelength: metres }, 'wavelength', { wavelength: metres });
+
+  function setPixelSize(pixel1 = 0, pixel2 = 0): void {
+    calibrator.edit({ pixelSize: [pixel1, pixel2] }, 'pixel size', { pixel1, pixel2 });
+  }
+</script>
+
+<Section title="Calibration">
+  <CalibrantChoice calibrant={calibration.calibrant} />
+  <GivenField label="Wavelength" unit="Å" given={converted(wavelength, (metres) => metres * 1e10)} least={0.01} most={100} set={(value) => setWavelength(Number((value / 1e10).toPrecision(15)))} />
+  <GivenField label="Energy" unit="keV" given={{ ...converted(wavelength, photonEnergy), isFromHeader: false }} least={0.1} most={1000} set={(value) => setWavelength(photonWavelength(value))} />
+  <GivenField
+    label={isSquare ? 'Pixel size' : 'Pixel height'}
+    unit="µm"
+    given={inMicrometres(height)}
+    least={0.01}
+    most={1e5}
+    set={(value) => setPixelSize(value / 1e6, isSquare ? value / 1e6 : width.value)}
+  />
+  {#if !isSquare}
+    <GivenField label="Pixel width" unit="µm" given={inMicrometres(width)} least={0.01} most={1e5} set={(value) => setPixelSize(height.value, value / 1e6)} />
+  {/if}
+  <div class="row">
+    <button class="primary" disabled={lacking.length > 0 || jobs.isRunning('calibrate')} onclick={() => calibrator.run()}>Calibrate</button>
+    <p class="hint grow" role="status">
+      {#if lacking.length > 0}
+        Needs {lacking.join(' and ')}.
+      {:else if geometry?.fit}
+        {geometry.fit.rings.length}
+        {geometry.fit.rings.length === 1 ? 'ring' : 'rings'} of {geometry.fit.calibrant}, {geometry.fit.rmsPixels.toFixed(3)} px RMS
+      {:else}
+        Finds the rings by itself.
+      {/if}
+    </p>
+  </div>
+  {#if calibrator.refusal}
+    <div class="refusal" role="alert">
+      <p>{calibrator.refusal}</p>
+      <div class="row">
+        <button onclick={() => (ringTool.mode = 'pick')}>Pick a ring</button>
+        {#if !/No rings of|too few/.test(calibrator.refusal)}
+          <button onclick={() => calibrator.run(true)}>Use it anyway</button>
+        {/if}
+      </div>
+    </div>
+  {/if}
+</Section>
+
+<style>
+  .refusal {
+    display: grid;
+    gap: 7px;
+    padding: 8px;
+    border-radius: var(--radius);
+    background: var(--danger-wash);
+    font-size: 12px;
+  }
+
+  .refusal p {
+    color: var(--danger);
+  }
+</style>

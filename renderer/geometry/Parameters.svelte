@@ -1,0 +1,104 @@
+<script lang="ts">
+  import Lock from '@lucide/svelte/icons/lock';
+  import LockOpen from '@lucide/svelte/icons/lock-open';
+  import { fit2dOf } from '../../electron/contract/fit2d.ts';
+  import type { Geometry, Shape } from '../../electron/contract/recipe.ts';
+  import { parameters, type Parameter } from '../../electron/contract/recipe/geometry.ts';
+  import { withSigma } from '../../electron/contract/uncertain.ts';
+  import IconButton from '../common/IconButton.svelte';
+  import Section from '../common/Section.svelte';
+  import { calibrator } from './calibration.svelte.ts';
+  import { shownAs } from './pose.ts';
+
+  const { geometry, shape, locks }: { geometry: Geometry; shape: Shape; locks: Parameter[] } = $props();
+
+  const { fit } = $derived(geometry);
+  const fit2d = $derived(fit2dOf(geometry, shape));
+  const spaced = (unit: string): string => (unit === '°' ? unit : ` ${unit}`);
+  const others = $derived([
+    ['Direct distance', `${fit2d.directDistance.toFixed(3)} mm`],
+    ['Centre Y (row)', `${withSigma(fit2d.centreY, fit?.beamSigma.row, 3)} px`],
+    ['Centre X (column)', `${withSigma(fit2d.centreX, fit?.beamSigma.column, 3)} px`],
+    ['Tilt', `${fit2d.tilt.toFixed(4)}°`],
+    ['Tilt plane', `${fit2d.tiltPlaneRotation.toFixed(2)}°`],
+  ]);
+
+  function textOf(name: Parameter): string {
+    const { unit, factor } = shownAs[name];
+    const value = geometry[name];
+    if (value === null) return 'not given';
+    return withSigma(value * factor, fit && fit.sigma[name] * factor, name === 'wavelength' ? 6 : 4) + spaced(unit);
+  }
+
+  function toggle(name: Parameter): void {
+    calibrator.edit({ locks: locks.includes(name) ? locks.filter((other) => other !== name) : [...locks, name] });
+  }
+</script>
+
+<Section title="Parameters" note={fit ? '± is one σ' : 'not fitted here'}>
+  <div class="sides">
+    <div role="group" aria-label="PONI">
+      <h4>PONI</h4>
+      {#each parameters as name (name)}
+        {const { title } = shownAs[name]}
+        {const isLocked = $derived(locks.includes(name))}
+        <div class="row tight">
+          <IconButton label="Lock {title}" icon={isLocked ? Lock : LockOpen} pressed={isLocked} onclick={() => toggle(name)} />
+          <dl>
+            <dt>{title}{fit?.locked.includes(name) && !isLocked ? ' (held)' : ''}</dt>
+            <dd>{textOf(name)}</dd>
+          </dl>
+        </div>
+      {/each}
+    </div>
+    <div role="group" aria-label="FIT2D">
+      <h4>FIT2D</h4>
+      {#each others as [title, text] (title)}
+        <dl>
+          <dt>{title}</dt>
+          <dd>{text}</dd>
+        </dl>
+      {/each}
+    </div>
+  </div>
+</Section>
+
+<style>
+  .sides {
+    display: grid;
+    grid-template-columns: auto auto;
+    align-items: start;
+    justify-content: space-between;
+    gap: 4px;
+    margin-left: -6px;
+  }
+
+  .sides > div {
+    display: grid;
+    gap: 3px;
+  }
+
+  h4 {
+    margin: 0;
+    font-size: 11px;
+  }
+
+  [aria-label='PONI'] h4 {
+    padding-left: 30px;
+  }
+
+  dl {
+    display: block;
+    font-size: 11.5px;
+    line-height: 14px;
+  }
+
+  dt {
+    font-size: 11px;
+  }
+
+  dd {
+    text-align: left;
+    white-space: nowrap;
+  }
+</style>
