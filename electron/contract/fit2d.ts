@@ -48,7 +48,8 @@ export function fit2dOf(geometry: Geometry, shape: Shape): Fit2d {
 export function withTilts<T extends Pose>(pose: T, rot1: number, rot2: number, along?: number): T {
   if (rot1 === pose.rot1 && rot2 === pose.rot2) return pose;
   const [along1, along2] = beamOffsets(pose);
-  const distance = along ?? (pose.distance * Math.cos(rot1) * Math.cos(rot2)) / (Math.cos(pose.rot1) * Math.cos(pose.rot2));
+  const distance =
+    along ?? (pose.distance * Math.cos(rot1) * Math.cos(rot2)) / (Math.cos(pose.rot1) * Math.cos(pose.rot2));
   const [from1, from2] = beamOffsets({ distance, poni1: 0, poni2: 0, rot1, rot2 });
   return { ...pose, distance, rot1, rot2, poni1: along1 - from1, poni2: along2 - from2 };
 }

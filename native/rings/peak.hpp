@@ -21,9 +21,16 @@ struct Peak {
   double significance;
 };
 
-// Fits a Gaussian on a sloping line to bins in rising order, none of them empty. Gives nothing unless there is a
-// significant peak that is seen on both sides and rests on more than a stray count or two.
-std::optional<Peak> fitPeak(std::span<const Bin> bins, double expectedWidth);
+struct Expectation {
+  double width;
+  // From the peak to its neighbours, inwards and outwards. One that is far away is left out of the fit.
+  double innerGap;
+  double outerGap;
+};
+
+// Fits a Gaussian, and its close neighbours, on a sloping line to bins in rising order, none of them empty. Gives
+// nothing unless there is a significant peak that is seen on both sides and rests on more than a stray count or two.
+std::optional<Peak> fitPeak(std::span<const Bin> bins, const Expectation& expected);
 
 // The level at position 0 of the line through the two ends of the profile.
 double backgroundOf(std::span<const Bin> bins);

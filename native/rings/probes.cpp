@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "rings/peak.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::rings {
@@ -66,7 +65,7 @@ Reading readProbe(const cpu::Placement& placement, std::span<const float> image,
   std::array<Bin, kBins + 1> bins;
   const std::span<const Bin> profile = profileOf(placement, image, probe, bins);
   if (profile.size() < 4) return {NAN, NAN, NAN, NAN, NAN, NAN};
-  const Peak peak = fitPeak(profile, probe.width).value_or(Peak{NAN, NAN, NAN, NAN, NAN});
+  const Peak peak = fitPeak(profile, probe.expected).value_or(Peak{NAN, NAN, NAN, NAN, NAN});
   return {backgroundOf(profile), peak.position, peak.error, peak.width, peak.height, peak.significance};
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "cpu/placement.hpp"
+#include "rings/peak.hpp"
 #include "support/job_control.hpp"
 
 namespace fiducial::rings {
@@ -19,7 +20,7 @@ struct Probe {
   double bend;   // How far the ring leaves its tangent at most.
   double inner;  // How far to look on either side.
   double outer;
-  double width;  // The σ to expect.
+  Expectation expected;
 };
 
 // All NaN where too few pixels are valid, and all but the background where no ring shows.

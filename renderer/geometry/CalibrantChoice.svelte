@@ -1,7 +1,13 @@
 <script lang="ts">
   import { linesOf } from '../../electron/contract/calibrants.ts';
   import { toFailure } from '../../electron/contract/errors.ts';
-  import { knownCalibrants, symmetries, type Calibrant, type Cell, type KnownCalibrant } from '../../electron/contract/recipe/calibrant.ts';
+  import {
+    knownCalibrants,
+    symmetries,
+    type Calibrant,
+    type Cell,
+    type KnownCalibrant,
+  } from '../../electron/contract/recipe/calibrant.ts';
   import { api } from '../bridge/api.ts';
   import NumberField from '../common/NumberField.svelte';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
@@ -31,9 +37,13 @@
   function choose(select: HTMLSelectElement): void {
     const { value } = select;
     select.value = selected;
-    if (value === 'cell') use({ kind: 'cell', name: 'your cell', cell: { edges: [4, 4, 4], angles: [90, 90, 90], symmetry: 'P' } });
+    if (value === 'cell')
+      use({ kind: 'cell', name: 'your cell', cell: { edges: [4, 4, 4], angles: [90, 90, 90], symmetry: 'P' } });
     else if (value !== 'file') use({ kind: 'known', name: value as KnownCalibrant });
-    else void chooseInput({ title: 'A list of spacings', extensions: ['D', 'd', 'txt'] }, async (file) => use(await api.readLineList(file)));
+    else
+      void chooseInput({ title: 'A list of spacings', extensions: ['D', 'd', 'txt'] }, async (file) =>
+        use(await api.readLineList(file)),
+      );
   }
 </script>
 
@@ -53,7 +63,14 @@
     <div class="row tight">
       <span class="grow hint">{names.join(' ')} ({unit})</span>
       {#each names as label, index (label)}
-        <NumberField bare {label} {least} {most} value={cell[key][index]} set={(value) => useCell({ ...cell, [key]: cell[key].with(index, value) })} />
+        <NumberField
+          bare
+          {label}
+          {least}
+          {most}
+          value={cell[key][index]}
+          set={(value) => useCell({ ...cell, [key]: cell[key].with(index, value) })}
+        />
       {/each}
     </div>
   {/each}

@@ -22,9 +22,13 @@
     ].filter(Boolean),
   );
 
-  const converted = (given: Given, change: (value: number) => number): Given => ({ ...given, value: given.value && change(given.value) });
+  const converted = (given: Given, change: (value: number) => number): Given => ({
+    ...given,
+    value: given.value && change(given.value),
+  });
   const inMicrometres = (given: Given): Given => converted(given, (metres) => metres * 1e6);
-  const setWavelength = (metres: number): void => calibrator.edit({ wavelength: metres }, 'wavelength', { wavelength: metres });
+  const setWavelength = (metres: number): void =>
+    calibrator.edit({ wavelength: metres }, 'wavelength', { wavelength: metres });
 
   function setPixelSize(pixel1 = 0, pixel2 = 0): void {
     calibrator.edit({ pixelSize: [pixel1, pixel2] }, 'pixel size', { pixel1, pixel2 });
@@ -33,8 +37,22 @@
 
 <Section title="Calibration">
   <CalibrantChoice calibrant={calibration.calibrant} />
-  <GivenField label="Wavelength" unit="Å" given={converted(wavelength, (metres) => metres * 1e10)} least={0.01} most={100} set={(value) => setWavelength(Number((value / 1e10).toPrecision(15)))} />
-  <GivenField label="Energy" unit="keV" given={{ ...converted(wavelength, photonEnergy), isFromHeader: false }} least={0.1} most={1000} set={(value) => setWavelength(photonWavelength(value))} />
+  <GivenField
+    label="Wavelength"
+    unit="Å"
+    given={converted(wavelength, (metres) => metres * 1e10)}
+    least={0.01}
+    most={100}
+    set={(value) => setWavelength(Number((value / 1e10).toPrecision(15)))}
+  />
+  <GivenField
+    label="Energy"
+    unit="keV"
+    given={{ ...converted(wavelength, photonEnergy), isFromHeader: false }}
+    least={0.1}
+    most={1000}
+    set={(value) => setWavelength(photonWavelength(value))}
+  />
   <GivenField
     label={isSquare ? 'Pixel size' : 'Pixel height'}
     unit="µm"
@@ -44,16 +62,31 @@
     set={(value) => setPixelSize(value / 1e6, isSquare ? value / 1e6 : width.value)}
   />
   {#if !isSquare}
-    <GivenField label="Pixel width" unit="µm" given={inMicrometres(width)} least={0.01} most={1e5} set={(value) => setPixelSize(height.value, value / 1e6)} />
+    <GivenField
+      label="Pixel width"
+      unit="µm"
+      given={inMicrometres(width)}
+      least={0.01}
+      most={1e5}
+      set={(value) => setPixelSize(height.value, value / 1e6)}
+    />
   {/if}
   <div class="row">
-    <button class="primary" disabled={lacking.length > 0 || jobs.isRunning('calibrate')} onclick={() => calibrator.run()}>Calibrate</button>
+    <button
+      class="primary"
+      disabled={lacking.length > 0 || jobs.isRunning('calibrate')}
+      onclick={() => calibrator.run()}
+    >
+      Calibrate
+    </button>
     <p class="hint grow" role="status">
       {#if lacking.length > 0}
         Needs {lacking.join(' and ')}.
       {:else if geometry?.fit}
         {geometry.fit.rings.length}
-        {geometry.fit.rings.length === 1 ? 'ring' : 'rings'} of {geometry.fit.calibrant}, {geometry.fit.rmsPixels.toFixed(3)} px RMS
+        {geometry.fit.rings.length === 1 ? 'ring' : 'rings'} of {geometry.fit.calibrant}, {geometry.fit.rmsPixels.toFixed(
+          3,
+        )} px RMS
       {:else}
         Finds the rings by itself.
       {/if}

@@ -8,7 +8,14 @@
 
   const { geometry, locks }: { geometry: Geometry; locks: Parameter[] } = $props();
 
-  const bounds = { distance: [0.1, 1e6], poni1: [-1e6, 1e6], poni2: [-1e6, 1e6], rot1: [-89, 89], rot2: [-89, 89], rot3: [-360, 360] };
+  const bounds = {
+    distance: [0.1, 1e6],
+    poni1: [-1e6, 1e6],
+    poni2: [-1e6, 1e6],
+    rot1: [-89, 89],
+    rot2: [-89, 89],
+    rot3: [-360, 360],
+  };
   const names = Object.keys(bounds) as (keyof typeof bounds)[];
 
   function set(name: keyof typeof bounds, value: number): void {
@@ -21,10 +28,22 @@
   {#each names as name (name)}
     {const { title, unit, factor } = shownAs[name]}
     {const [least, most] = bounds[name]}
-    <NumberField label={title} {unit} {least} {most} value={Number((geometry[name] * factor).toPrecision(8))} set={(value) => set(name, value / factor)} />
+    <NumberField
+      label={title}
+      {unit}
+      {least}
+      {most}
+      value={Number((geometry[name] * factor).toPrecision(8))}
+      set={(value) => set(name, value / factor)}
+    />
   {/each}
   <div class="row">
     <p class="hint grow">Tilts turn about the beam's spot. Lock a value to keep it in the next fit.</p>
-    <button disabled={geometry.rot1 === 0 && geometry.rot2 === 0} onclick={() => calibrator.edit({}, '', tilted(geometry, 0, 0, locks))}>Zero the tilts</button>
+    <button
+      disabled={geometry.rot1 === 0 && geometry.rot2 === 0}
+      onclick={() => calibrator.edit({}, '', tilted(geometry, 0, 0, locks))}
+    >
+      Zero the tilts
+    </button>
   </div>
 </Section>

@@ -16,7 +16,11 @@
 <div class="row">
   <span class="grow muted clip">{label} <span class="hint">({unit})</span></span>
   {#if given.isFromHeader}
-    <button class="badge" title="From the header, which may be wrong. Click to confirm it." onclick={() => set(given.value ?? NaN)}>
+    <button
+      class="badge"
+      title="From the header, which may be wrong. Click to confirm it."
+      onclick={() => set(given.value ?? NaN)}
+    >
       header
     </button>
   {/if}

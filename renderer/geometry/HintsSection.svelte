@@ -15,15 +15,39 @@
 <Section title="Rough values" folded note={(roughDistance ?? roughCentre) ? 'given' : 'optional'}>
   <div class="row tight">
     <span class="grow muted">Distance (mm)</span>
-    <NumberField bare label="Rough distance" least={0.1} most={1e6} value={roughDistance ? roughDistance * 1e3 : undefined} set={(value) => calibrator.edit({ roughDistance: value / 1e3 }, 'rough distance')} />
-    <IconButton label="Forget the rough distance" icon={X} disabled={!roughDistance} onclick={() => calibrator.edit({ roughDistance: null })} />
+    <NumberField
+      bare
+      label="Rough distance"
+      least={0.1}
+      most={1e6}
+      value={roughDistance ? roughDistance * 1e3 : undefined}
+      set={(value) => calibrator.edit({ roughDistance: value / 1e3 }, 'rough distance')}
+    />
+    <IconButton
+      label="Forget the rough distance"
+      icon={X}
+      disabled={!roughDistance}
+      onclick={() => calibrator.edit({ roughDistance: null })}
+    />
   </div>
   <div class="row tight">
     <span class="grow muted">Beam row, column</span>
     {#each ['row', 'column'] as const as axis (axis)}
-      <NumberField bare label="Rough beam {axis}" least={-1e6} most={1e6} value={roughCentre?.[axis]} set={(value) => calibrator.edit({ roughCentre: { ...centre, [axis]: value } }, axis)} />
+      <NumberField
+        bare
+        label="Rough beam {axis}"
+        least={-1e6}
+        most={1e6}
+        value={roughCentre?.[axis]}
+        set={(value) => calibrator.edit({ roughCentre: { ...centre, [axis]: value } }, axis)}
+      />
     {/each}
-    <IconButton label="Forget the rough beam centre" icon={X} disabled={!roughCentre} onclick={() => calibrator.edit({ roughCentre: null })} />
+    <IconButton
+      label="Forget the rough beam centre"
+      icon={X}
+      disabled={!roughCentre}
+      onclick={() => calibrator.edit({ roughCentre: null })}
+    />
   </div>
   <p class="hint">A distance within about 15% helps with short arcs and large tilts.</p>
 </Section>

@@ -33,7 +33,9 @@
   {#if modules.length > 0}
     <table aria-label="Shifts of the modules">
       <thead>
-        <tr><th>Module</th><th>Rows (px)</th><th>Columns (px)</th>{#if isTurned}<th>Turn (mrad)</th>{/if}</tr>
+        <tr>
+          <th>Module</th><th>Rows (px)</th><th>Columns (px)</th>{#if isTurned}<th>Turn (mrad)</th>{/if}
+        </tr>
       </thead>
       <tbody>
         {#each modules as { shiftRow, shiftColumn, rotation }, index (index)}

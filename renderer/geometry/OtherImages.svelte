@@ -21,7 +21,10 @@
   }
 
   function setOffset(index: number, offset: number | null): void {
-    calibrator.edit({ others: others.map((other, at) => (at === index ? { ...other, offset } : other)) }, `offset ${index}`);
+    calibrator.edit(
+      { others: others.map((other, at) => (at === index ? { ...other, offset } : other)) },
+      `offset ${index}`,
+    );
   }
 </script>
 
@@ -29,18 +32,34 @@
   {#each others as { files, offset }, index (index)}
     <div class="row tight">
       <span class="grow clip" title={files.join('\n')}>{fileName(files[0] ?? '')}</span>
-      <IconButton label="Remove image {index + 2}" icon={X} onclick={() => calibrator.edit({ others: others.toSpliced(index, 1) })} />
+      <IconButton
+        label="Remove image {index + 2}"
+        icon={X}
+        onclick={() => calibrator.edit({ others: others.toSpliced(index, 1) })}
+      />
     </div>
     <div class="row">
       <label class="row grow muted">
-        <input type="checkbox" bind:checked={() => offset !== null, (isKnown) => setOffset(index, isKnown ? 0 : null)} />
+        <input
+          type="checkbox"
+          bind:checked={() => offset !== null, (isKnown) => setOffset(index, isKnown ? 0 : null)}
+        />
         Further away by (mm)
       </label>
-      <NumberField bare label="Offset of image {index + 2}" disabled={offset === null} least={-1e5} most={1e5} value={offset === null ? undefined : offset * 1e3} set={(value) => setOffset(index, value / 1e3)} />
+      <NumberField
+        bare
+        label="Offset of image {index + 2}"
+        disabled={offset === null}
+        least={-1e5}
+        most={1e5}
+        value={offset === null ? undefined : offset * 1e3}
+        set={(value) => setOffset(index, value / 1e3)}
+      />
     </div>
   {/each}
   <div class="row"><button onclick={add}>Add an image…</button></div>
   <p class="hint">
-    Known offsets along the beam separate the wavelength from the distance: unlock it. Other beam positions determine the modules' rotations.
+    Known offsets along the beam separate the wavelength from the distance: unlock it. Other beam positions determine
+    the modules' rotations.
   </p>
 </Section>

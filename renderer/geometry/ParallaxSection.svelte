@@ -10,12 +10,23 @@
   const { sensorMaterial, sensorThickness } = $derived(series.header);
   const isOn = $derived(calibration.parallax ?? geometry?.parallax ?? false);
   const sensor = $derived(
-    calibration.sensor ?? geometry?.sensor ?? { material: sensorMaterial?.value.replace(/^silicon$/i, 'Si') ?? 'Si', thickness: sensorThickness?.value ?? 450e-6 },
+    calibration.sensor ??
+      geometry?.sensor ?? {
+        material: sensorMaterial?.value.replace(/^silicon$/i, 'Si') ?? 'Si',
+        thickness: sensorThickness?.value ?? 450e-6,
+      },
   );
   const materials = $derived([...new Set(['Si', 'CdTe', 'GaAs', 'Ge', sensor.material])]);
 </script>
 
-<Section title="Parallax" note={isOn === (geometry?.parallax ?? isOn) ? undefined : 'from the next fit on'} toggle={{ on: isOn, set: (parallax) => calibrator.edit({ parallax, sensor: parallax ? sensor : calibration.sensor }) }}>
+<Section
+  title="Parallax"
+  note={isOn === (geometry?.parallax ?? isOn) ? undefined : 'from the next fit on'}
+  toggle={{
+    on: isOn,
+    set: (parallax) => calibrator.edit({ parallax, sensor: parallax ? sensor : calibration.sensor }),
+  }}
+>
   {#if isOn}
     <label class="row">
       <span class="grow muted">Sensor</span>
@@ -25,7 +36,14 @@
     </label>
     <div class="row">
       <span class="grow muted">Thickness (µm)</span>
-      <NumberField bare label="Sensor thickness" least={1} most={1e5} value={sensor.thickness ? sensor.thickness * 1e6 : undefined} set={(value) => calibrator.edit({ sensor: { ...sensor, thickness: value / 1e6 } }, 'sensor')} />
+      <NumberField
+        bare
+        label="Sensor thickness"
+        least={1}
+        most={1e5}
+        value={sensor.thickness ? sensor.thickness * 1e6 : undefined}
+        set={(value) => calibrator.edit({ sensor: { ...sensor, thickness: value / 1e6 } }, 'sensor')}
+      />
     </div>
   {/if}
 </Section>

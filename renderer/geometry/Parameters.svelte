@@ -43,7 +43,12 @@
         {const { title } = shownAs[name]}
         {const isLocked = $derived(locks.includes(name))}
         <div class="row tight">
-          <IconButton label="Lock {title}" icon={isLocked ? Lock : LockOpen} pressed={isLocked} onclick={() => toggle(name)} />
+          <IconButton
+            label="Lock {title}"
+            icon={isLocked ? Lock : LockOpen}
+            pressed={isLocked}
+            onclick={() => toggle(name)}
+          />
           <dl>
             <dt>{title}{fit?.locked.includes(name) && !isLocked ? ' (held)' : ''}</dt>
             <dd>{textOf(name)}</dd>

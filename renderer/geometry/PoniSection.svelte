@@ -26,7 +26,12 @@
 </script>
 
 <Section title="PONI file">
-  <FileField noun="PONI" file={geometry && !geometry.fit ? geometry.source : null} choose={() => poniImport.choose()} {remove} />
+  <FileField
+    noun="PONI"
+    file={geometry && !geometry.fit ? geometry.source : null}
+    choose={() => poniImport.choose()}
+    {remove}
+  />
   {#if !geometry}
     <p class="hint">Or take a geometry from pyFAI or Dioptas.</p>
   {:else}

@@ -8,7 +8,10 @@
   /** `groupOf` gives the place along x at which a point's group is drawn. */
   const groupings = {
     ring: { axis: { label: 'Ring' }, groupOf: ({ line }) => line + 1 },
-    azimuth: { axis: { label: 'Azimuth', unit: '°', range: [-180, 180] }, groupOf: ({ azimuth }) => 15 * Math.floor(degrees(azimuth) / 15) + 7.5 },
+    azimuth: {
+      axis: { label: 'Azimuth', unit: '°', range: [-180, 180] },
+      groupOf: ({ azimuth }) => 15 * Math.floor(degrees(azimuth) / 15) + 7.5,
+    },
     module: { axis: { label: 'Module' }, groupOf: ({ module }) => module + 1 },
   } satisfies Record<string, { axis: Axis; groupOf: (point: MeasuredPoint) => number }>;
 
@@ -24,11 +27,14 @@
     if (points.length === 0) return [];
     const { groupOf } = groupings[by];
     // Within a ring or a module, the points are spread out by their azimuth.
-    const placeOf = (point: MeasuredPoint): number => (by === 'azimuth' ? degrees(point.azimuth) : groupOf(point) + (0.3 * point.azimuth) / Math.PI);
+    const placeOf = (point: MeasuredPoint): number =>
+      by === 'azimuth' ? degrees(point.azimuth) : groupOf(point) + (0.3 * point.azimuth) / Math.PI;
     const x = [...new Set(points.map(groupOf))].sort((a, b) => a - b);
     const groups = x.map((place) => points.filter((point) => groupOf(point) === place).map(({ residual }) => residual));
     const y = groups.map(meanOf);
-    const sigma = groups.map((group, index) => Math.sqrt(meanOf(group.map((residual) => (residual - (y[index] ?? 0)) ** 2))));
+    const sigma = groups.map((group, index) =>
+      Math.sqrt(meanOf(group.map((residual) => (residual - (y[index] ?? 0)) ** 2))),
+    );
     return [
       { name: 'Points', kind: 'points', x: points.map(placeOf), y: points.map(({ residual }) => residual) },
       { name: 'Mean ± scatter', kind: 'points', x, y, sigma },
@@ -41,7 +47,8 @@
   x={groupings[by].axis}
   y={{ label: 'Outwards', unit: 'px' }}
   {series}
-  empty={rings.failure?.message ?? (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
+  empty={rings.failure?.message ??
+    (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
 >
   {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS</span>{/if}
   <select aria-label="Residuals by" bind:value={chosen}>

@@ -18,26 +18,44 @@
   const lines = $derived(calibrant ? linesOf(calibrant).slice(0, 60) : []);
   const measured = $derived(calibrator.evidence?.rings ?? []);
   const listed = $derived([...new Set([...measured.map(({ line }) => line), ...excludedLines])].sort((a, b) => a - b));
-  const note = $derived([picks.length > 0 && counted(picks.length, 'pick'), removed.length + excludedLines.length > 0 && 'some left out'].filter(Boolean).join(', '));
+  const note = $derived(
+    [picks.length > 0 && counted(picks.length, 'pick'), removed.length + excludedLines.length > 0 && 'some left out']
+      .filter(Boolean)
+      .join(', '),
+  );
 
   function include(line: number, isUsed: boolean): void {
-    calibrator.edit({ excludedLines: isUsed ? excludedLines.filter((other) => other !== line) : [...excludedLines, line] });
+    calibrator.edit({
+      excludedLines: isUsed ? excludedLines.filter((other) => other !== line) : [...excludedLines, line],
+    });
   }
 </script>
 
 <Section title="Rings" folded={!ringTool.mode} {note}>
   <div class="row">
-    <button disabled={!calibrant} aria-pressed={ringTool.mode === 'pick'} onclick={() => ringTool.toggle('pick')}><MousePointerClick /> Pick</button>
-    <button aria-pressed={ringTool.mode === 'remove'} onclick={() => ringTool.toggle('remove')}><Eraser /> Remove points</button>
+    <button disabled={!calibrant} aria-pressed={ringTool.mode === 'pick'} onclick={() => ringTool.toggle('pick')}>
+      <MousePointerClick /> Pick
+    </button>
+    <button aria-pressed={ringTool.mode === 'remove'} onclick={() => ringTool.toggle('remove')}>
+      <Eraser /> Remove points
+    </button>
   </div>
   {#if ringTool.mode === 'pick'}
     <div class="row">
       <select class="grow" aria-label="The ring to pick" bind:value={ringTool.line}>
-        {#each lines as { label, spacing }, line (line)}<option value={line}>Ring {line + 1}: {label}, {spacing.toFixed(3)} Å</option>{/each}
+        {#each lines as { label, spacing }, line (line)}<option value={line}>
+            Ring {line + 1}: {label}, {spacing.toFixed(3)} Å
+          </option>{/each}
       </select>
-      <IconButton label="Add a pick by its numbers" icon={Plus} onclick={() => ringTool.addPick({ row: series.rows / 2, column: series.columns / 2 })} />
+      <IconButton
+        label="Add a pick by its numbers"
+        icon={Plus}
+        onclick={() => ringTool.addPick({ row: series.rows / 2, column: series.columns / 2 })}
+      />
     </div>
-    <p class="hint">Click on that ring, then calibrate. One click is enough; a very faint ring needs three or more, far apart.</p>
+    <p class="hint">
+      Click on that ring, then calibrate. One click is enough; a very faint ring needs three or more, far apart.
+    </p>
   {:else if ringTool.mode === 'remove'}
     <p class="hint">Click a point, or drag a circle over several. Then calibrate again.</p>
   {/if}
@@ -45,9 +63,20 @@
     <div class="row tight">
       <span class="grow muted clip">{lines[pick.line]?.label} at</span>
       {#each ['row', 'column'] as const as axis (axis)}
-        <NumberField bare label="The {axis} of pick {index + 1}" least={-1e6} most={1e6} value={pick[axis]} set={(value) => calibrator.edit({ picks: picks.with(index, { ...pick, [axis]: value }) }, `pick ${index}`)} />
+        <NumberField
+          bare
+          label="The {axis} of pick {index + 1}"
+          least={-1e6}
+          most={1e6}
+          value={pick[axis]}
+          set={(value) => calibrator.edit({ picks: picks.with(index, { ...pick, [axis]: value }) }, `pick ${index}`)}
+        />
       {/each}
-      <IconButton label="Remove pick {index + 1}" icon={X} onclick={() => calibrator.edit({ picks: picks.toSpliced(index, 1) })} />
+      <IconButton
+        label="Remove pick {index + 1}"
+        icon={X}
+        onclick={() => calibrator.edit({ picks: picks.toSpliced(index, 1) })}
+      />
     </div>
   {/each}
   {#if removed.length > 0}
@@ -65,7 +94,10 @@
           <tr>
             <td>
               <label class="row">
-                <input type="checkbox" bind:checked={() => !excludedLines.includes(line), (isUsed) => include(line, isUsed)} />
+                <input
+                  type="checkbox"
+                  bind:checked={() => !excludedLines.includes(line), (isUsed) => include(line, isUsed)}
+                />
                 {line + 1}: {lines[line]?.label}
               </label>
             </td>

@@ -46,12 +46,18 @@ class Calibrator {
     if (!workspace.work) return;
     const { recipe, series } = workspace.work;
     const start = recipe.geometry && withoutFit(recipe.geometry);
-    const basis = { start, acceptDoubts, ...(start && { pixelSize: null, orientation: null }), ...(start?.wavelength && { wavelength: null }) };
+    const shown: Partial<Calibration> | null = start && {
+      wavelength: start.wavelength ?? recipe.calibration.wavelength,
+      pixelSize: [start.pixel1, start.pixel2],
+      orientation: start.orientation,
+    };
+    const basis = { ...shown, start, acceptDoubts };
     const request = { recipe: { ...recipe, calibration: { ...recipe.calibration, ...basis } }, device: compute.device };
     this.refused = undefined;
     const answer = await jobs.run('Calibrating', 'calibrate', request);
     if (!answer || workspace.series !== series) return;
-    if ('refusal' in answer) this.refused = { series, text: answer.refusal.replace(/^.*?: no trustworthy/, 'No trustworthy') };
+    if ('refusal' in answer)
+      this.refused = { series, text: answer.refusal.replace(/^.*?: no trustworthy/, 'No trustworthy') };
     else workspace.edit({ calibration: request.recipe.calibration, geometry: answer.geometry });
   }
 }

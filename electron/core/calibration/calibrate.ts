@@ -40,7 +40,12 @@ async function prepareOther(main: Prepared, files: string[]): Promise<Prepared> 
 }
 
 /** Fits the geometry to the rings of the recipe's images, or throws the error `untrustworthy`. */
-export async function calibrate(preparer: Preparer, recipe: Recipe, job: DeviceJob, scenes = new SceneCache()): Promise<Calibrated> {
+export async function calibrate(
+  preparer: Preparer,
+  recipe: Recipe,
+  job: DeviceJob,
+  scenes = new SceneCache(),
+): Promise<Calibrated> {
   const { calibration } = recipe;
   const { calibrant, start } = calibration;
   if (!calibrant) throw new FiducialError('bad-option', 'Choose a calibrant (--calibrant).');

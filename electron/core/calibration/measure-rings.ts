@@ -18,7 +18,13 @@ import type { SceneCache } from './scene.ts';
 const mostRingsDrawn = 60;
 
 /** The evidence for any geometry, fitted or not. A fitted one is judged on the mean that it came from; another on `frame`. */
-export async function measureRings(preparer: Preparer, recipe: Recipe, frame: number, job: DeviceJob, scenes: SceneCache): Promise<RingEvidence> {
+export async function measureRings(
+  preparer: Preparer,
+  recipe: Recipe,
+  frame: number,
+  job: DeviceJob,
+  scenes: SceneCache,
+): Promise<RingEvidence> {
   const { recipe: usable, survey, distortion } = await preparer.prepare(recipe);
   const { geometry, calibration } = usable;
   const { calibrant } = calibration;
@@ -49,7 +55,10 @@ export async function measureRings(preparer: Preparer, recipe: Recipe, frame: nu
       const module = boxes.findIndex((box) => holds(box, fitted.point));
       return { row, column, line, azimuth, module, residual: fitted.residual, isOutlier: isOutlier(fitted) };
     }),
-    rings: ringsIn(points.filter((point) => !isOutlier(point)), calibrant),
+    rings: ringsIn(
+      points.filter((point) => !isOutlier(point)),
+      calibrant,
+    ),
     modules: boxes.map(({ top, left, height, width }) => ({ top, left, height, width })),
   };
 }

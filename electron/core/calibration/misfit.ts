@@ -1,12 +1,19 @@
 import { groupsOf, medianOf, rmsOf } from './numbers.ts';
-import { stretchOf, type FittedPoint, type Refinement } from './refine.ts';
+import { isOutlier, stretchOf, type FittedPoint, type Refinement } from './refine.ts';
 
 export const fullWidthOf = (points: readonly FittedPoint[]): number =>
   2.355 * medianOf(points, ({ point }) => point.width);
 
-/** The RMS of the part of the residuals that scatter does not explain, by groups. One foreign ring counts for little. */
+/** A ring that a beamstop's edge cuts, or that is another substance's, is off as a whole while the rest agree. */
+function withoutStrayRings(points: readonly FittedPoint[]): readonly FittedPoint[] {
+  const rings = groupsOf(points, ({ point }) => point.line);
+  const sound = rings.filter((ring) => ring.filter(isOutlier).length < 0.7 * ring.length);
+  return sound.length >= Math.max(3, 0.75 * rings.length) ? sound.flat() : points;
+}
+
+/** The RMS of the part of the residuals that scatter does not explain, by groups. */
 export function misfitBy(points: readonly FittedPoint[], key: (point: FittedPoint) => number): number {
-  const groups = groupsOf(points, key).filter(({ length }) => length >= 3);
+  const groups = groupsOf(withoutStrayRings(points), key).filter(({ length }) => length >= 3);
   const offsets = groups.map((group) => {
     const middle = medianOf(group, ({ residual }) => residual);
     // The error of a median, from the median absolute deviation.

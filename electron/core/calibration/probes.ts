@@ -34,6 +34,9 @@ export interface Probe {
   inner: number;
   outer: number;
   width: number;
+  /** To the neighbouring lines. */
+  innerGap: number;
+  outerGap: number;
 }
 
 /** `offset`, and all after it, is NaN where no ring shows. */
@@ -76,13 +79,25 @@ export function stationsOn(placement: Placement, twoTheta: number, line: number,
   return stations;
 }
 
-/** Looks well beyond the ring's flanks, and `slack` more, but only half way to the next line. */
+/** Looks well beyond the ring's flanks, and `slack` more. A close neighbour is taken in up to its crest, and fitted too. */
 export function probeAt(station: Station, angles: readonly number[], width: number, slack = 0): Probe {
   const { line, gradient } = station;
-  const [before = 0, here = 0, after = Math.PI] = [angles[line - 1], angles[line], angles[line + 1]];
-  const reach = (gap: number): number => Math.min(4.5 * width + 1.5 + slack, gap / gradient / 2);
-  return { station, inner: reach(here - before), outer: reach(after - here), width };
+  const gapTo = (other: number): number => Math.abs((angles[other] ?? Infinity) - (angles[line] ?? 0)) / gradient;
+  const [innerGap, outerGap] = [gapTo(line - 1), gapTo(line + 1)];
+  const wanted = 4.5 * width + 1.5 + slack;
+  const reach = (gap: number, next: number): number => {
+    const clear = gap - 3.5 * width;
+    return clear > 3.5 * width + 0.5
+      ? Math.min(wanted, clear)
+      : Math.min(gap + 0.5 * width, Math.max(0.6 * gap, next - 2.5 * width));
+  };
+  const inner = Math.min(reach(innerGap, gapTo(line - 2)), (angles[line] ?? 0) / gradient / 2);
+  return { station, inner, outer: reach(outerGap, gapTo(line + 2)), width, innerGap, outerGap };
 }
+
+/** Whether the neighbouring lines lie at least so many σ away. */
+export const hasRoom = ({ innerGap, outerGap, width }: Probe, widths: number): boolean =>
+  Math.min(innerGap, outerGap) > widths * width + 0.6;
 
 /** Leaves out the probes that lie mostly on invalid pixels. */
 export async function readProbes(
@@ -91,14 +106,12 @@ export async function readProbes(
   angles: readonly number[],
   list: readonly Probe[],
 ): Promise<Reading[]> {
-  const probes = new Float64Array(11 * list.length);
-  list.forEach(({ station, inner, outer, width }, index) => {
+  const probes = new Float64Array(13 * list.length);
+  list.forEach(({ station, inner, outer, width, innerGap, outerGap }, index) => {
     const { row, column, normalRow, normalColumn, line, gradient, length, radius } = station;
     const [halfLength, bend] = [length / 2, length ** 2 / 4 / radius];
-    probes.set(
-      [row, column, normalRow, normalColumn, angles[line] ?? 0, gradient, halfLength, bend, inner, outer, width],
-      11 * index,
-    );
+    const place = [row, column, normalRow, normalColumn, angles[line] ?? 0, gradient, halfLength, bend];
+    probes.set([...place, inner, outer, width, innerGap, outerGap], 13 * index);
   });
   const readings = new Float64Array(6 * list.length);
   await runJob(ringKernels.readProbes, { placement, image: scene.image, count: list.length, probes, readings }, scene);

@@ -6,6 +6,7 @@ import { placementOf } from '../geometry/placement.ts';
 import type { Placement } from '../native/geometry.ts';
 import { clamp, groupsOf, leastBy, medianOf, norm, sumOf } from './numbers.ts';
 import {
+  hasRoom,
   probeAt,
   readProbes,
   showsRing,
@@ -38,6 +39,8 @@ export type Exclusions = Pick<Calibration, 'removed' | 'excludedLines'>;
 const trialWidths = [0.8, 2, 5, 12];
 const pointsWanted = { coarse: 700, fine: 4000 };
 const clearSignificance = 15;
+/** In σ. Closer lines merge into one bump. */
+const leastGap = 3;
 
 function pointFrom({ station, offset, error, width }: Reading, spacing: number): RingPoint {
   const { line, azimuth, normalRow, normalColumn, gradient } = station;
@@ -51,7 +54,7 @@ function believable(readings: Reading[]): Reading[] {
     const found = ring.filter(showsRing);
     const width = medianOf(found, (reading) => reading.width);
     const alike = found.filter((reading) => reading.width < 2.2 * width + 0.3 && reading.width > 0.35 * width);
-    return alike.length >= Math.max(3, 0.08 * ring.length) ? alike : [];
+    return alike.length >= Math.max(clamp(0.4 * ring.length, 3, 6), 0.08 * ring.length) ? alike : [];
   });
 }
 
@@ -72,7 +75,7 @@ export class RingFinder {
     const few = inner.filter((_, index) => index % Math.ceil(inner.length / 100) === 0);
     let best: Reading[] = [];
     for (const width of trialWidths) {
-      const probes = few.map((station) => probeAt(station, angles, width, 2));
+      const probes = few.map((station) => probeAt(station, angles, width, 2)).filter((probe) => hasRoom(probe, 2));
       const found = (await readProbes(this.scene, placement, angles, probes)).filter(showsRing);
       if (found.length > 1.1 * best.length) best = found;
       if (best.length > 0.8 * few.length) break;
@@ -84,16 +87,12 @@ export class RingFinder {
     return leastBy(this.looks, (look) => Math.abs(look.line - line)) ?? { line, width: 1, length: Infinity };
   }
 
-  /** A neighbour's tail would pull the peak aside, so crowded lines count only where few others do. */
   private probesAt(stations: Station[], angles: number[], slack: number): Probe[] {
     const probes = groupsOf(stations, ({ line }) => line).flatMap((ring) => {
       const { width } = this.lookOf(ring[0].line);
       return ring.map((station) => probeAt(station, angles, width, slack));
     });
-    const withRoom = (widths: number): Probe[] =>
-      probes.filter(({ inner, outer, width }) => Math.min(inner, outer) > widths * width + 0.3);
-    const roomy = withRoom(2.6);
-    return new Set(roomy.map(({ station }) => station.line)).size >= 4 ? roomy : withRoom(1.7);
+    return probes.filter((probe) => hasRoom(probe, leastGap));
   }
 
   hasLinesBeyond(geometry: Geometry, reach: number): boolean {

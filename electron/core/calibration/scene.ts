@@ -47,7 +47,9 @@ export class SceneCache {
   async of(prepared: Prepared, job: DeviceJob): Promise<Scene> {
     const { series, recipe, validity, maps, distortion } = prepared;
     const settings = keyOf([series.frames, recipe.series.frames, validity]);
-    const scene = await this.memo.get([series, settings, ...Object.values<unknown>({ ...maps })], () => sceneOf(prepared, job));
+    const scene = await this.memo.get([series, settings, ...Object.values<unknown>({ ...maps })], () =>
+      sceneOf(prepared, job),
+    );
     return { ...scene, distortion, signal: job.signal };
   }
 }

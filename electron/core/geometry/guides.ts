@@ -45,7 +45,12 @@ export function beamOf(placement: Placement): Point | null {
 }
 
 /** Draws each geometry's rings at the angles that the best-fitting one finds, so that they can be compared. */
-export function traceGuides(geometries: Geometry[], shape: Shape, image: Float32Array, distortion?: Distortion): Guide[] {
+export function traceGuides(
+  geometries: Geometry[],
+  shape: Shape,
+  image: Float32Array,
+  distortion?: Distortion,
+): Guide[] {
   const candidates = geometries.map((geometry) => {
     requireFittingShape(geometry, shape);
     const placement = placementOf(geometry, shape, distortion);

@@ -3,7 +3,7 @@ import { anglesOf, showsEveryLine } from '../../../contract/calibrants.ts';
 import type { Calibrant } from '../../../contract/recipe/calibrant.ts';
 import { placementOf } from '../../geometry/placement.ts';
 import { groupsOf, leastBy, medianOf, range, sumOf } from '../numbers.ts';
-import { probeAt, readProbes, showsRing, stationsOn, type Reading } from '../probes.ts';
+import { hasRoom, probeAt, readProbes, showsRing, stationsOn, type Reading } from '../probes.ts';
 import type { SearchGrid } from './grid.ts';
 import type { Indexing } from './indexing.ts';
 
@@ -62,7 +62,7 @@ export async function absencesUnder(grid: SearchGrid, calibrant: Calibrant, inde
       scene,
       placement,
       list,
-      probes.filter(({ inner, outer }) => line === first || Math.min(inner, outer) > 1.2 * width + 1),
+      probes.filter((probe) => line === first || hasRoom(probe, 2.4)),
     );
   };
   const peaksIn = (ring: readonly Reading[]): Reading[] =>
@@ -86,9 +86,9 @@ export async function absencesUnder(grid: SearchGrid, calibrant: Calibrant, inde
     .filter(({ ring, line }) => peaksIn(ring).length < Math.max(2, 0.1 * ring.length) || isFaint(ring, line));
   const missing = absent.map(({ line }) => line).filter((line) => line > first && line < last);
   const { inner, between } = isRegular ? costs.regular : costs.withWeakLines;
-  const innerCost = sumOf(absent, ({ ring, line }) =>
-    line > first ? 0 : isLit(ring, furtherOut) ? inner : hiddenCost,
-  );
+  // A little further in, since a beamstop's edge may run along the line.
+  const within = await Promise.all(absent.filter(({ line }) => line < first).map(({ line }) => read([0.85 * (angles[line] ?? 0)], 0)));
+  const innerCost = sumOf(within, (ring) => (isLit(ring, furtherOut) ? inner : hiddenCost));
   const unread = unmatched.filter((line) => line < last && !rings.some(([{ station }]) => station.line === line));
   const lastProbed = unmatched.length > mostLinesProbed ? (unmatched[mostLinesProbed] ?? last) : last;
   const accounted = [...matched, ...rings.map(([{ station }]) => station.line)];

@@ -59,6 +59,8 @@ export function doubtsAbout(
   const described = ({ cone, lines }: Candidate): string =>
     `${(cone.distance * pixel1 * 1000).toFixed(1)} mm with ${labelOf(Math.min(...lines.values()))} innermost`;
   const doubts: string[] = [];
+  // Chance seldom matches line after line.
+  const unbroken = 0.5 * (ringCountOf(best) - 1) - best.missing.length;
 
   const lastAngle = anglesOf(calibrant, wavelength ?? NaN).at(-1) ?? 0;
   const { rings, matched, share } = explainedBy(best, lastAngle);
@@ -69,7 +71,7 @@ export function doubtsAbout(
     // Each order of a layered calibrant is far weaker than the one before.
     const mayStandAlone = isPicked || (best.lines.values().next().value === 0 && (name === 'AgBh' || !best.endsEarly));
     if (!mayStandAlone) doubts.push('There is only one ring, and nothing shows which line it is.');
-  } else if (best.evidence < leastEvidence && !isPicked)
+  } else if (best.evidence + unbroken < leastEvidence && !isPicked)
     doubts.push(`The rings fit ${name} no better than chance would.`);
 
   if (showsEveryLine(calibrant) && best.missing.length >= 2 && best.missing.length > 0.27 * best.expected) {
@@ -80,8 +82,7 @@ export function doubtsAbout(
   if (doubts.length === 0 && rival && best.score - rival.score < clearMargin) {
     doubts.push(`Two indexings fit about equally well: ${described(best)}, and ${described(rival)}.`);
   }
-  const isOdd =
-    doubts.length > 0 || rings - matched > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
+  const isOdd = doubts.length > 0 || rings - matched > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
   const better = isOdd && betterCalibrant(best, calibrant, wavelength ?? NaN);
   return better ? [`The rings fit ${better} better than ${name}.`, ...doubts] : doubts;
 }
