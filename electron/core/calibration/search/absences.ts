@@ -87,7 +87,9 @@ export async function absencesUnder(grid: SearchGrid, calibrant: Calibrant, inde
   const missing = absent.map(({ line }) => line).filter((line) => line > first && line < last);
   const { inner, between } = isRegular ? costs.regular : costs.withWeakLines;
   // A little further in, since a beamstop's edge may run along the line.
-  const within = await Promise.all(absent.filter(({ line }) => line < first).map(({ line }) => read([0.85 * (angles[line] ?? 0)], 0)));
+  const within = await Promise.all(
+    absent.filter(({ line }) => line < first).map(({ line }) => read([0.85 * (angles[line] ?? 0)], 0)),
+  );
   const innerCost = sumOf(within, (ring) => (isLit(ring, furtherOut) ? inner : hiddenCost));
   const unread = unmatched.filter((line) => line < last && !rings.some(([{ station }]) => station.line === line));
   const lastProbed = unmatched.length > mostLinesProbed ? (unmatched[mostLinesProbed] ?? last) : last;

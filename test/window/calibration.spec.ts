@@ -1,0 +1,113 @@
+import { expect, test } from '@playwright/test';
+import { join } from 'node:path';
+import { imageFile, shapeG, textFile, withCrashingDriver, withoutOpencl } from '../support/fixtures.ts';
+import { counted, geometryG, powderMeans } from '../support/powder.ts';
+import { launch, numberIn, type Window } from '../support/window.ts';
+
+function imageOf(changes = {}, options = {}) {
+  const image = counted(powderMeans({ ...geometryG, ...changes }, shapeG, options), 1);
+  return imageFile('uint32', shapeG, (pixel) => image[pixel]);
+}
+
+async function describeG({ page, step, field, button }: Window) {
+  await step('Geometry');
+  await expect(button('Calibrate')).toBeDisabled();
+  await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
+  await field('Energy').fill('24.79684');
+  await expect(field('Wavelength')).toHaveValue('0.5');
+  await field('Pixel size').fill('200');
+}
+
+const parameters = ({ page }: Window) => page.getByRole('region', { name: 'Parameters' });
+const shown = (window: Window, name: string) => window.value(name, parameters(window));
+const picture = ({ page }: Window, name: string) =>
+  process.env.FIDUCIAL_PICTURES && page.screenshot({ path: join(process.env.FIDUCIAL_PICTURES, `${name}.png`) });
+
+for (const [machine, environment] of [
+  ['no GPU', withoutOpencl],
+  ['a driver that crashes', withCrashingDriver],
+] as const) {
+  test(`with ${machine}, one button calibrates on the CPU`, async () => {
+    const window = await launch({ args: [imageOf()], env: environment() });
+    await expect(window.page.getByRole('contentinfo')).toContainText('on the CPU');
+    await describeG(window);
+    await window.button('Calibrate').click();
+    await expect(shown(window, 'Distance')).toContainText('±');
+    expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(100, 1);
+    expect(await numberIn(shown(window, 'Centre Y \\(row\\)'))).toBeCloseTo(150, 1);
+    expect(await numberIn(shown(window, 'Centre X \\(column\\)'))).toBeCloseTo(300, 1);
+    await expect(window.page.getByRole('region', { name: 'Plots' })).toContainText('px RMS');
+    await expect(window.image.locator('polyline').nth(10)).toBeAttached();
+    expect(window.problems).toEqual([]);
+    await window.app.close();
+  });
+}
+
+test('zeroed tilts keep the beam in place, locks hold, points can be removed, and undo restores everything', async () => {
+  const window = await launch({ args: [imageOf({ rot1: 0.02 })] });
+  const { page, button } = window;
+  await describeG(window);
+  await button('Calibrate').click();
+  await expect(shown(window, 'Rotation 1')).toContainText(/^1\.14\d+ ±/);
+  const fitted = await parameters(window).locator('dd').allInnerTexts();
+  const column = await numberIn(shown(window, 'Centre X \\(column\\)'));
+  await expect(page.getByRole('region', { name: 'Plots' })).toContainText('px RMS');
+  await picture(window, 'fitted');
+
+  await button('Edit the values').click();
+  await button('Zero the tilts').click();
+  await expect(shown(window, 'Rotation 1')).toHaveText('0.0000°');
+  expect(await numberIn(shown(window, 'Centre X \\(column\\)'))).toBeCloseTo(column, 2);
+  await button('Lock Rotation 1').click();
+  await button('Calibrate').click();
+  await expect(page.getByRole('list', { name: 'Warnings' })).toContainText('The locked values contradict the rings');
+  await expect(window.field('Rotation 1')).toHaveValue('0');
+  await page.getByRole('combobox', { name: 'Residuals by' }).selectOption('azimuth');
+  await picture(window, 'locked');
+  for (let step = 0; step < 3; step++) await button('Undo').click();
+  await expect(parameters(window).locator('dd')).toHaveText(fitted);
+
+  await button('Rings').click();
+  const firstRing = page
+    .getByRole('row', { name: /1: 100/ })
+    .getByRole('cell')
+    .nth(1);
+  const points = await numberIn(firstRing);
+  await button('Remove points').click();
+  await window.drag(await window.screenPoint(shapeG, 150, 350), await window.screenPoint(shapeG, 150, 375));
+  await expect.poll(() => numberIn(firstRing)).toBeLessThan(points - 3);
+  await page.getByRole('checkbox', { name: '2: 110' }).uncheck();
+  await picture(window, 'removed');
+  const summary = page.getByRole('region', { name: 'Calibration' }).getByRole('status');
+  const rings = await numberIn(summary);
+  await button('Calibrate').click();
+  await expect.poll(() => numberIn(summary)).toBe(rings - 1);
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});
+
+test('a lone ring is refused until it is picked by hand, also for a list of spacings', async () => {
+  const window = await launch({ args: [imageOf({}, { height: (line) => (line === 2 ? 300 : 0) })] });
+  const { page, button } = window;
+  await describeG(window);
+  await window.inMain(
+    ({ dialog }, file) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] });
+    },
+    textFile('boride.D', '4.156826 # (1 0 0)\n2.93931985 # (1 1 0)\n2.39994461 # (1 1 1)\n2.078413\n'),
+  );
+  await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('file');
+  await expect(page.getByRole('combobox', { name: 'Calibrant' })).toHaveValue('list');
+  await button('Calibrate').click();
+  await expect(page.getByRole('alert')).toContainText('No trustworthy geometry');
+  await picture(window, 'refused');
+  await button('Pick a ring').click();
+  await page.getByRole('combobox', { name: 'The ring to pick' }).selectOption({ index: 2 });
+  await page.mouse.click(...(await window.screenPoint(shapeG, 150, 300 + 105.9)));
+  await button('Calibrate').click();
+  await expect(page.getByRole('list', { name: 'Warnings' })).toContainText('One ring does not determine');
+  expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(100, 1);
+  await picture(window, 'picked');
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});
