@@ -1,4 +1,4 @@
-"""What the receivers' scripts share. Each is given a receiver's name and a JSON file of exports.
+"""What the receivers' scripts share. Each reads lines of JSON: a receiver's name and some exports.
 
 An export has its `files`, the frames' `shape` and some pixels as `probes`. The answer has the probes' `positions`
 (up, across and along the beam, in metres) and the `mask`, both for the rows in the order of the frames' file.
@@ -7,6 +7,7 @@ An export has its `files`, the frames' `shape` and some pixels as `probes`. The 
 import hashlib
 import json
 import sys
+import traceback
 
 import numpy as np
 
@@ -38,7 +39,12 @@ def assemble(shape, boxes, bad_by_panel):
 
 
 def serve(receivers):
-    with open(sys.argv[2]) as file:
-        exports = json.load(file)
-    answers = [receivers[sys.argv[1]](export) for export in exports]
-    print("\n" + json.dumps(answers, default=lambda value: value.tolist()))
+    """Answers on descriptor 3, since some receivers print."""
+    with open(3, "w", buffering=1) as replies:
+        for line in sys.stdin:
+            name, exports = json.loads(line)
+            try:
+                reply = {"answers": [receivers[name](export) for export in exports]}
+            except Exception:
+                reply = {"failure": traceback.format_exc()}
+            print(json.dumps(reply, default=lambda value: value.tolist()), file=replies)

@@ -88,7 +88,7 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
     const draft = draftExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
     exports.push({ ...(await writeExport(draft, false)), shape, probes, settings });
   }
-  return receive(receiver, exports).map((answer, index) => {
+  return (await receive(receiver, exports)).map((answer, index) => {
     const { calibration, shape, ours } = scenes[index];
     const { pixel2, distance, wavelength, orientation } = calibration.geometry;
     const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;

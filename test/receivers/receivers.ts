@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { native } from '../../electron/core/native/module.ts';
-import { textFile } from '../support/fixtures.ts';
 import { root, scratch } from '../support/paths.ts';
 
 const deps = join(root, 'out/deps');
@@ -38,27 +38,37 @@ export function indexImage([rows, columns]) {
   return file;
 }
 
-/** What a receiving program makes of each export: see answer.py. */
-export function receive(receiver: Receiver, exports: object[]) {
-  const { name, script, python, overlays } = receivers[receiver];
-  const complete = exports.map((each) => ({
-    ...{ probes: [[0, 0]], settings: {}, indices: name === 'dioptas' ? indexImage(each.shape) : undefined },
-    ...each,
-  }));
+/** The receivers take seconds to import, so each environment is started once. It ends with its standard input. */
+function start({ script, python, overlays }) {
+  // Away from the exports, so that a relative path in one would show. Dioptas keeps a log in the home folder.
   const home = scratch();
-  const output = execFileSync(
-    python,
-    ['-B', join(root, 'test/receivers', script), name, textFile('exports.json', JSON.stringify(complete))],
-    {
-      // Away from the exports, so that a relative path in one would show. Dioptas keeps a log in the home folder.
-      cwd: home,
-      env: { ...process.env, HOME: home, PYTHONPATH: overlays.map((each) => join(deps, 'receivers', each)).join(':') },
-      encoding: 'utf8',
-      maxBuffer: 1 << 28,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    },
-  );
-  return JSON.parse(output.trimEnd().split('\n').at(-1));
+  const PYTHONPATH = overlays.map((each) => join(deps, 'receivers', each)).join(':');
+  const child = spawn(python, ['-B', join(root, 'test/receivers', script)], {
+    cwd: home,
+    env: { ...process.env, HOME: home, PYTHONPATH, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', PYFAI_OPENCL: '0' },
+    stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
+  });
+  let log = '';
+  child.stderr.on('data', (text) => (log += text));
+  const replies = createInterface(child.stdio[3])[Symbol.asyncIterator]();
+  return async (question: unknown) => {
+    child.stdin.write(`${JSON.stringify(question)}\n`);
+    const { value, done } = await replies.next();
+    const { answers, failure } = done ? { answers: undefined, failure: log } : JSON.parse(value);
+    if (!answers) throw new Error(failure);
+    return answers;
+  };
+}
+const started = new Map<string, ReturnType<typeof start>>();
+
+/** What a receiving program makes of each export: see answer.py. */
+export function receive(receiver: Receiver, exports) {
+  const { name, script, overlays } = receivers[receiver];
+  const environment = [script, ...overlays].join();
+  if (!started.has(environment)) started.set(environment, start(receivers[receiver]));
+  const indices = ({ shape }) => (name === 'dioptas' ? indexImage(shape) : undefined);
+  const complete = exports.map((each) => ({ probes: [[0, 0]], settings: {}, indices: indices(each), ...each }));
+  return started.get(environment)([name, complete]);
 }
 
 export function digestOf(mask: Uint8Array, shape: number[]) {

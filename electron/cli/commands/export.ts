@@ -7,12 +7,12 @@ import {
   formatsWith,
   imageFormats,
   panelChoices,
-  type ExportOption,
   type ExportSettings,
 } from '../../contract/exports.ts';
 import { recipeSchema, type Shape } from '../../contract/recipe.ts';
 import type { Calibration } from '../../core/exports/calibration.ts';
 import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
+import { withPedestals } from '../../core/exports/jungfrau.ts';
 import { fromFiles, fromPrepared, fromRun } from '../../core/exports/sources.ts';
 import { absoluteInput } from '../../core/files/inputs.ts';
 import { Preparer } from '../../core/recipe/preparer.ts';
@@ -27,6 +27,8 @@ interface Options extends GeometryOptions, DistortionOptions, ExportSettings {
   mask?: string;
   dark?: string;
   flat?: string;
+  pedestals?: string[];
+  highGain?: boolean;
   recipe?: string;
   out: string;
   overwrite?: boolean;
@@ -37,8 +39,8 @@ interface Options extends GeometryOptions, DistortionOptions, ExportSettings {
 const outputOptions = ['format', 'out', 'overwrite', 'dryRun', ...Object.keys(formatsWith)];
 
 function requireApplicable(options: Options): void {
-  for (const [name, formats] of Object.entries(formatsWith)) {
-    if (options[name as ExportOption] === undefined || formats.includes(options.format)) continue;
+  for (const [name, formats] of Object.entries({ ...formatsWith, pedestals: ['jungfrau'], highGain: ['jungfrau'] })) {
+    if (options[name as keyof Options] === undefined || formats.some((format) => format === options.format)) continue;
     const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     throw new FiducialError('bad-option', `${flag} is only for --format ${formats.join(', ')}.`);
   }
@@ -51,11 +53,11 @@ async function gather(run: string | undefined, options: Options): Promise<Calibr
     throw new FiducialError('bad-option', 'A run is exported as it was saved: give a run or files, not both.');
   }
   if (recipe !== undefined) {
-    const given = recipeFrom([], options);
+    const given = recipeFrom([], { ...options, pedestals: undefined, highGain: undefined });
     return { ...(await fromPrepared(await new Preparer().prepare(given.recipe))), warnings: given.warnings };
   }
-  if (poni === undefined || shape === undefined) {
-    throw new FiducialError('bad-option', 'Give a run, or --recipe, or --poni with --shape.');
+  if ((poni ?? options.pedestals) === undefined || shape === undefined) {
+    throw new FiducialError('bad-option', 'Give a run, or --recipe, or --shape with --poni or --pedestals.');
   }
   const [mask, dark, flat] = [options.mask, options.dark, options.flat].map((input) => input && absoluteInput(input));
   const { geometry, warnings } = geometryFrom(options, null);
@@ -72,6 +74,8 @@ export function addExport(program: Command): void {
     .option('--mask <file>', 'nonzero is bad')
     .option('--dark <file>', 'for pyfai')
     .option('--flat <file>', 'a divisor, for pyfai and nxmx')
+    .option('--pedestals <files...>', 'for jungfrau: one HDF5 file, or .bin files in the order G0, G1, G2')
+    .option('--high-gain', 'the pedestals are those of the high-gain mode')
     .option('--recipe <file>', 'export what this recipe comes to')
     .addOption(new Option('--format <format>', 'the receiving program').choices(exportFormats).makeOptionMandatory())
     .requiredOption('--out <folder>', 'created if need be')
@@ -85,7 +89,9 @@ export function addExport(program: Command): void {
     .option('--overwrite', 'replace files that are there')
     .action(async (run: string | undefined, options: Options, command: Command) => {
       requireApplicable(options);
-      const draft = draftExport(await gather(run, options), options, resolve(options.out));
+      const gathered = await gather(run, options);
+      const calibration = options.format === 'jungfrau' ? await withPedestals(gathered, options) : gathered;
+      const draft = draftExport(calibration, options, resolve(options.out));
       const result = resultOf(draft);
       const losses = result.lost.map((loss) => [loss.what, describeError(loss)].filter(Boolean).join(', '));
       warn([...result.warnings, ...losses.map((loss) => `Not exported: ${loss}.`)]);

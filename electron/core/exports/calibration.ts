@@ -19,7 +19,7 @@ export interface Pedestals {
   values: Float32Array;
   noise?: Float32Array;
   /** Nonzero is bad. */
-  mask?: Uint8Array;
+  mask?: Float32Array;
   /** Whether the first plane is that of the high-gain mode. */
   highGain: boolean;
 }

@@ -1,8 +1,36 @@
 import { FiducialError } from '../../contract/errors.ts';
+import { splitInput } from '../files/inputs.ts';
+import { withHdf5 } from '../formats/hdf5/access.ts';
+import { isHdf5, openDataset, readFloats } from '../maps/read-planes.ts';
 import { native } from '../native/module.ts';
+import { readPedestals } from '../response/jungfrau-files.ts';
+import type { Calibration } from './calibration.ts';
 import type { Draft } from './draft.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
+
+/** What Fiducial's own pedestal files hold besides. */
+async function ownPlanes(input: string, name: string, length: number): Promise<Float32Array | undefined> {
+  const [{ file }, path] = [splitInput(input), `/entry/data/${name}`];
+  const shape = isHdf5(file) ? withHdf5(file, (opened) => opened.node(path)?.shape) : undefined;
+  return shape?.reduce((a, b) => a * b, 1) === length ? readFloats(openDataset(file, path)) : undefined;
+}
+
+/** Adds the given pedestals, or else the recipe's. Only this format reads them. */
+export async function withPedestals(
+  calibration: Calibration,
+  given: { pedestals?: string[]; highGain?: boolean } = {},
+): Promise<Calibration> {
+  const { shape, recipe } = calibration;
+  const derived = recipe?.maps.results.pedestals;
+  const inputs = [given.pedestals, recipe?.jungfrau.pedestals, derived ? [derived] : []].find((each) => each?.length);
+  if (inputs?.[0] === undefined) return calibration;
+  const highGain = given.highGain ?? recipe?.jungfrau.highGain ?? false;
+  const values = await readPedestals(inputs, shape, highGain);
+  const noise = await ownPlanes(inputs[0], 'noise', values.length);
+  const mask = await ownPlanes(inputs[0], 'pixel_mask', values.length / 3);
+  return { ...calibration, pedestals: { values, noise, mask, highGain } };
+}
 
 /** jungfrau_utils' planes are G0, G1, G2 and the high-gain G0. The one that was not measured is NaN. */
 function fourPlanes(stages: Float32Array, highGain: boolean): Float32Array {
@@ -16,7 +44,10 @@ function fourPlanes(stages: Float32Array, highGain: boolean): Float32Array {
 export function draftJungfrau(draft: Draft): void {
   const { shape, pedestals, mask, geometry } = draft.calibration;
   if (!pedestals) {
-    throw new FiducialError('bad-option', 'jungfrau_utils needs JUNGFRAU pedestals. Derive or choose them first.');
+    throw new FiducialError(
+      'bad-option',
+      'jungfrau_utils needs JUNGFRAU pedestals. Derive or choose them (--pedestals).',
+    );
   }
   const { values, noise, highGain } = pedestals;
   const pixels = shape[0] * shape[1];
@@ -29,15 +60,14 @@ export function draftJungfrau(draft: Draft): void {
 
   draft.add('pedestals', 'pedestals.res.h5', (file) => {
     const tree = new Hdf5Tree(file);
-    const isBad = (at: number): boolean => Boolean(mask?.[at] || pedestals.mask?.[at]) || Number.isNaN(values[at]);
+    const bits = new Uint32Array(pixels).map((_, at) => {
+      const isBad = (mask?.[at] ?? 0) !== 0 || Number.isNaN(values[at]);
+      return Number(isBad || (pedestals.mask?.[at] ?? 0) !== 0);
+    });
     // It calls its pedestals gains.
     tree.array('gains', [4, ...shape], fourPlanes(values, highGain));
     tree.array('gainsRMS', [4, ...shape], noise && fourPlanes(noise, highGain));
-    tree.array(
-      'pixel_mask',
-      shape,
-      new Uint32Array(pixels).map((_, at) => Number(isBad(at))),
-    );
+    tree.array('pixel_mask', shape, bits);
     native.writeHdf5(tree.contents);
   });
 }

@@ -51,6 +51,8 @@ function detectorContents(file: string, geometry: Geometry, shape: Shape, distor
   }
   detector.integers('IS_FLAT', geometry.modules?.some(({ shiftNormal }) => shiftNormal !== 0) ? 0 : 1);
   detector.integers('IS_CONTIGUOUS', 0);
+  detector.texts({ sensor_material: geometry.sensor?.material });
+  detector.numbers('sensor_thickness', geometry.sensor?.thickness ?? undefined, { units: 'm' });
   const corners = pixelCorners(geometry, shape, distortion);
   detector.array('pixel_corners', [...shape, 4, 3], corners, { interpretation: 'vertex' });
   return tree.contents;

@@ -1,9 +1,11 @@
 // The three things that can be exported: work in progress, a saved run, and loose files.
+import { existsSync } from 'node:fs';
 import type { Geometry, Shape } from '../../contract/recipe.ts';
 import { catalogue, modelNamedByPyfai, type DetectorModel } from '../detectors/catalogue.ts';
 import { DistortionBuilder } from '../distortion/distortion-builder.ts';
 import { splineForFrames, type DistortionSettings } from '../distortion/frames-spline.ts';
 import { splitInput } from '../files/inputs.ts';
+import { withHdf5 } from '../formats/hdf5/access.ts';
 import { readMap } from '../maps/read-map.ts';
 import { composeMask } from '../masks/compose.ts';
 import { readMaskFile } from '../masks/read-mask.ts';
@@ -12,7 +14,6 @@ import type { Prepared } from '../recipe/preparer.ts';
 import { savedCalibration } from '../runs/saved-calibration.ts';
 import { openSeries, planOfFirstFrame, selectFrames, shapeOf, type Series } from '../series/series.ts';
 import { detectorName, firstFrameStatistics } from '../series/survey.ts';
-import { withHdf5 } from '../formats/hdf5/access.ts';
 import type { Calibration } from './calibration.ts';
 
 /** The catalogue's detector of this shape, if the geometry or the header names it. */
@@ -43,7 +44,7 @@ export async function fromPrepared(prepared: Prepared): Promise<Calibration> {
   const shape = shapeOf(series);
   return {
     ...{ shape, geometry, recipe, mask: maps.mask, dark: maps.dark, flat: maps.flat, distortion },
-    reasons: [...series.ownMasks, ...reasonsIn(recipe.mask.file)],
+    reasons: [...series.ownMasks, ...reasonsIn(recipe.mask.file, recipe.mask.defects)],
     spline: splineForFrames(recipe, shape)?.spline,
     model: survey.model ?? modelOf(shape, geometry),
     detector: detectorName(series, survey),
@@ -65,7 +66,10 @@ async function distorted(settings: DistortionSettings, shape: Shape, name?: stri
 
 export async function fromRun(wanted: number | string): Promise<Calibration> {
   const saved = await savedCalibration(wanted);
-  return { ...saved, ...(await distorted(saved.recipe, saved.shape, saved.detector)) };
+  const { recipe, shape, detector } = saved;
+  // The run's mask is whole without these files. They only say why a pixel is in it.
+  const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(splitInput(input).file));
+  return { ...saved, ...(await distorted(recipe, shape, detector)), reasons: reasonsIn(...masks) };
 }
 
 export interface LooseFiles extends DistortionSettings {

@@ -1,20 +1,19 @@
-import type { exportsCalls, ExportSource } from '../../contract/calls/exports.ts';
+import type { exportsCalls, ExportRequest } from '../../contract/calls/exports.ts';
 import { writeCorrected } from '../../core/correction/write-corrected.ts';
-import type { Calibration } from '../../core/exports/calibration.ts';
+import type { Draft } from '../../core/exports/draft.ts';
 import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
+import { withPedestals } from '../../core/exports/jungfrau.ts';
 import { fromPrepared, fromRun } from '../../core/exports/sources.ts';
 import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
-async function calibrationOf(source: ExportSource): Promise<Calibration> {
-  return 'run' in source ? fromRun(source.run) : fromPrepared(await preparer.prepare(source.recipe));
+async function draftOf({ source, settings }: ExportRequest, directory: string): Promise<Draft> {
+  const found = await ('run' in source ? fromRun(source.run) : preparer.prepare(source.recipe).then(fromPrepared));
+  return draftExport(settings.format === 'jungfrau' ? await withPedestals(found) : found, settings, directory);
 }
 
 export const exportsHandlers: EngineHandlers<typeof exportsCalls> = {
-  previewExport: async ({ source, settings }) => resultOf(draftExport(await calibrationOf(source), settings, '')),
-
-  async writeExport({ source, settings, directory, overwrite }) {
-    return writeExport(draftExport(await calibrationOf(source), settings, directory), overwrite);
-  },
+  previewExport: async (request) => resultOf(await draftOf(request, '')),
+  writeExport: async (request) => writeExport(await draftOf(request, request.directory), request.overwrite),
 
   async writeCorrected({ recipe, device, file }, job) {
     const prepared = await preparer.prepare(recipe);
