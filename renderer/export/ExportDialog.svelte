@@ -37,7 +37,7 @@
   </button>
 {/snippet}
 
-<Dialog {title} onclose={() => exporting.close()}>
+<Dialog {title} width={580} onclose={() => exporting.close()}>
   <div class="formats" role="radiogroup" aria-label="Receiving program">
     {#each exportFormats as format (format)}
       <label class="row">

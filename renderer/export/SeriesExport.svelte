@@ -15,13 +15,21 @@
   const size = $derived(
     megabytes < 1000 ? `${formatNumber(megabytes, 2)} MB` : `${formatNumber(megabytes / 1000, 2)} GB`,
   );
+
+  let warps = $state(true);
+  const chosen = $derived(warps ? recipe : { ...recipe, warp: { ...recipe.warp, enabled: false } });
 </script>
 
 <div class="row">
-  <p class="hint grow">
-    The corrected series: {counted(frames, 'frame')} with variance and flags, as one HDF5 file of about {size}.
-  </p>
-  <button disabled={jobs.isRunning('exportCorrected')} onclick={() => exporting.correctedSeries(recipe)}>
+  <div class="grow">
+    <p class="hint">
+      The corrected series: {counted(frames, 'frame')} with variance and flags, as one HDF5 file of about {size}.
+    </p>
+    {#if recipe.warp.enabled}
+      <label class="row"><input type="checkbox" bind:checked={warps} /> Warp the frames ({recipe.warp.kernel})</label>
+    {/if}
+  </div>
+  <button disabled={jobs.isRunning('exportCorrected')} onclick={() => exporting.correctedSeries(chosen)}>
     Export the series…
   </button>
 </div>

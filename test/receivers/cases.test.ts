@@ -45,7 +45,7 @@ describe('conventions', () => {
       const [original] = await receive('pyFAI', [
         { files: { geometry: poniFile({ Rot2: 0.02 }) }, shape: shapeG, probes },
       ]);
-      const forDioptas = exported('dioptas', ofG({ Rot2: 0.02 }), { probes });
+      const forDioptas = exported('dioptas', ofG({ Rot2: 0.02 }), { probes, integrate: true });
       const images = [indexImage(shapeG), imageFile('float32', [1, ...shapeG], (i) => i)];
       for (const { poni1, rot2, positions } of await receive(
         receiver,

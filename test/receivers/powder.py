@@ -59,7 +59,8 @@ def dioptas(export):
     calibration.load(files["geometry"])
     if "spline" in files:
         calibration.load_distortion(files["spline"])
-    calibration.integrate_1d(num_points=10)
+    if export.get("integrate"):
+        calibration.integrate_1d(num_points=10)
     place = np.argsort(image.img_data, axis=None).reshape(shape)
     pixels = [np.unravel_index(place[i, j], shape) for i, j in export["probes"]]
     geometry = calibration.pattern_geometry

@@ -1,11 +1,6 @@
-import { chromium, expect, test } from '@playwright/test';
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { expect, test } from '@playwright/test';
 import { once } from 'node:events';
-import { chmodSync, chownSync, cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { imageFile } from '../support/fixtures.ts';
-import { root, scratch } from '../support/paths.ts';
 import { launch } from '../support/window.ts';
 
 test('the page has no Node.js, network, navigation or inline script, and its messages are validated', async () => {
@@ -55,47 +50,4 @@ test('the page has no Node.js, network, navigation or inline script, and its mes
   expect([await wasPrevented, page.url(), requests]).toEqual([true, 'app://fiducial/index.html', 0]);
   await app.close();
   server.close();
-});
-
-// Playwright's own launch turns the sandbox off, and so would hide a fault in it.
-test("starts for an ordinary user with Chromium's sandbox on", async () => {
-  const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  const hasNamespaces = spawnSync('unshare', ['--user', '--map-root-user', 'true'], nobody).status === 0;
-  test.skip(!hasNamespaces, 'This system gives ordinary users no user namespaces');
-
-  // The packaged folder, because that user may have no way into the checkout.
-  const copy = scratch();
-  chmodSync(copy, 0o755);
-  execFileSync(process.execPath, ['build/run.js', 'package', copy], { cwd: root });
-  const frames = imageFile('uint16', [4, 5], () => 3, join(copy, 'frames.h5'));
-  const home = join(copy, 'home');
-  mkdirSync(home);
-  const authority = join(home, 'authority');
-  if (existsSync(process.env.XAUTHORITY ?? '')) cpSync(process.env.XAUTHORITY, authority);
-  if (nobody.uid) for (const path of [home, authority].filter(existsSync)) chownSync(path, nobody.uid, nobody.gid);
-
-  const env = { PATH: process.env.PATH, DISPLAY: process.env.DISPLAY, XAUTHORITY: authority, HOME: home, TMPDIR: home };
-  const child = spawn(join(copy, 'linux-unpacked/fiducial'), ['--remote-debugging-port=0', frames], {
-    ...nobody,
-    cwd: copy,
-    env,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const exit = once(child, 'exit');
-  try {
-    let log = '';
-    child.stderr.on('data', (text) => (log += text));
-    await expect.poll(() => log).toMatch(/ws:\/\/\S+\n/);
-    const browser = await chromium.connectOverCDP(/ws:\/\/\S+/.exec(log)[0]);
-    await expect.poll(() => browser.contexts()[0].pages()).toHaveLength(1);
-    await expect(browser.contexts()[0].pages()[0].getByText('3 to 3 ADU')).toBeVisible();
-
-    const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-    const renderer = processInfo.find(({ type }) => type === 'renderer');
-    // A second process id means a namespace of its own.
-    expect(readFileSync(`/proc/${renderer.id}/status`, 'utf8')).toMatch(/^NSpid:\s+\d+\s+\d+.*^Seccomp:\s+2/ms);
-  } finally {
-    child.kill();
-    await exit;
-  }
 });

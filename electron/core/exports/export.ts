@@ -28,11 +28,15 @@ const drafters: Record<ExportFormat, (draft: Draft) => void> = {
 };
 
 function generalWarnings({ calibration, receiver, settings }: Draft): string[] {
-  const { geometry, unmaskedErrors, warnings = [] } = calibration;
+  const { geometry, recipe, unmaskedErrors, warnings = [] } = calibration;
   if (settings.format === 'jungfrau') return warnings;
   return [
     ...warnings,
     ...(geometry ? assumedOrientationWarning(geometry) : ['There is no geometry, so none is written.']),
+    ...(recipe?.warp.enabled ? ['This export describes the frames as they were recorded, not the warped ones.'] : []),
+    ...(recipe?.jungfrau.enabled && recipe.jungfrau.assembly.enabled
+      ? ['This export describes the raw frames, not the assembled ones.']
+      : []),
     ...(unmaskedErrors
       ? [
           `${unmaskedErrors} pixels of the first frame hold error values and are not in the mask. ` +
@@ -55,6 +59,9 @@ export function draftExport(calibration: Calibration, settings: ExportSettings, 
   const draft = new Draft(withGaps(calibration, settings.format), settings, directory);
   draft.warnings.push(...generalWarnings(draft));
   drafters[settings.format](draft);
+  const { recipe } = calibration;
+  if (recipe?.beamPath.enabled) draft.omit("the beam path's transmission; its shadow is in the mask");
+  if (recipe?.linearity.enabled) draft.omit('the linearity correction');
   if (Object.keys(draft.outputs).length === 0) {
     throw new FiducialError('bad-option', `There is nothing to export for ${draft.receiver}.`);
   }

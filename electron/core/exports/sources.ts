@@ -69,7 +69,11 @@ export async function fromRun(wanted: number | string): Promise<Calibration> {
   const { recipe, shape, detector } = saved;
   // The run's mask is whole without these files. They only say why a pixel is in it.
   const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(splitInput(input).file));
-  return { ...saved, ...(await distorted(recipe, shape, detector)), reasons: reasonsIn(...masks) };
+  return {
+    ...saved,
+    ...(await distorted(recipe, shape, detector)),
+    reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],
+  };
 }
 
 export interface LooseFiles extends DistortionSettings {

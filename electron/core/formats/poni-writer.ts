@@ -30,11 +30,12 @@ function detectorLines(geometry: Geometry, shape: Shape, file?: DetectorFile): s
     : undefined;
   const grid = { pixel1, pixel2, orientation, max_shape: name ? undefined : shape, splineFile: spline ?? undefined };
   if (!file) return [`Detector: ${name ?? 'Detector'}`, `Detector_config: ${asciiJson({ ...grid, sensor })}`];
-  const restated = { ...grid, splineFile: undefined, splinefile: grid.splineFile, modules };
+  const restated = { ...grid, splineFile: undefined, splinefile: grid.splineFile, sensor, modules };
   return [
     ...(file.isRestated ? [`# Fiducial modules: ${asciiJson(restated)}`] : []),
     'Detector: NexusDetector',
-    `Detector_config: ${asciiJson({ filename: file.path, orientation: 3, sensor })}`,
+    // The sensor is in the file. Named here, pyFAI 2026.5 would drop it and the parallax with it.
+    `Detector_config: ${asciiJson({ filename: file.path, orientation: 3 })}`,
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Draft } from '../../core/exports/draft.ts';
 import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
 import { withPedestals } from '../../core/exports/jungfrau.ts';
 import { fromPrepared, fromRun } from '../../core/exports/sources.ts';
+import { planWarp } from '../../core/warp/plan-warp.ts';
 import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
 async function draftOf({ source, settings }: ExportRequest, directory: string): Promise<Draft> {
@@ -18,13 +19,15 @@ export const exportsHandlers: EngineHandlers<typeof exportsCalls> = {
   async writeCorrected({ recipe, device, file }, job) {
     const prepared = await preparer.prepare(recipe);
     const devices = await devicesWithIds(device);
+    const warp = recipe.warp.enabled ? await planWarp(prepared, job) : undefined;
     const { missingFrames } = await writeCorrected(prepared, {
       ...job,
       file,
       devices,
+      warp,
       planes: ['value', 'variance', 'flags'],
     });
     const warnings = missingFrames.length > 0 ? [`${missingFrames.length} frames have no data and were left out.`] : [];
-    return { files: { series: file }, lost: [], warnings };
+    return { files: { series: file }, lost: [], warnings: [...warnings, ...(warp?.summary.warnings ?? [])] };
   },
 };
