@@ -90,7 +90,8 @@ Napi::Value openHdf5(const Napi::CallbackInfo& info) {
       method([](Napi::Env env, File from, const std::string& path) { return convert(env, from.node(path)); });
   file["storage"] = expose(info.Env(), [opened](const Napi::CallbackInfo& arguments) {
     const uint32_t frameAxes = arguments[1].As<Napi::Number>();
-    return convert(arguments.Env(), opened->value().storage(arguments[0].As<Napi::String>(), frameAxes));
+    const uint32_t mostFrames = arguments[2].As<Napi::Number>();
+    return convert(arguments.Env(), opened->value().storage(arguments[0].As<Napi::String>(), frameAxes, mostFrames));
   });
   file["close"] = expose(info.Env(), [opened](const Napi::CallbackInfo&) { opened->reset(); });
   return file;

@@ -125,13 +125,13 @@ std::optional<Node> Inspector::node(const std::string& path) const {
   return found;
 }
 
-Storage Inspector::storage(const std::string& path, size_t frameAxes) const {
+Storage Inspector::storage(const std::string& path, size_t frameAxes, size_t mostFrames) const {
   const auto held = lock();
   const Handle dataset = openDataset(opened_, file_, path);
   if (extentOf(Handle(H5Dget_space(dataset.id())).id()).size() < frameAxes) {
     throw unreadable(file_, "the dataset " + path + " changed after it was opened.");
   }
-  return storageOf(dataset.id(), frameAxes);
+  return storageOf(dataset.id(), frameAxes, mostFrames);
 }
 
 }  // namespace fiducial::hdf5

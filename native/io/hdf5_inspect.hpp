@@ -35,7 +35,7 @@ class Inspector {
   std::vector<Link> links(const std::string& group) const;
   // Empty where the path leads nowhere.
   std::optional<Node> node(const std::string& path) const;
-  Storage storage(const std::string& path, size_t frameAxes) const;
+  Storage storage(const std::string& path, size_t frameAxes, size_t mostFrames) const;
 
  private:
   std::string file_;

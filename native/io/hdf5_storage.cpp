@@ -21,7 +21,7 @@ bool chunksExist(hid_t dataset, const std::vector<hsize_t>& shape, const std::ve
   return true;
 }
 
-std::vector<FrameRange> unwrittenFramesOf(hid_t dataset, hid_t creation, size_t frameAxes) {
+std::vector<FrameRange> unwrittenFramesOf(hid_t dataset, hid_t creation, size_t frameAxes, size_t mostFrames) {
   const Handle space(H5Dget_space(dataset));
   const std::vector<hsize_t> shape = extentOf(space.id());
   const std::vector<hsize_t> chunk = chunkShapeOf(creation);
@@ -41,12 +41,12 @@ std::vector<FrameRange> unwrittenFramesOf(hid_t dataset, hid_t creation, size_t 
     if (axis >= leading) ofOneFrame *= divideUp(shape[axis], chunk[axis]);
   }
   hsize_t unseen = H5S_UNLIMITED;
-  if (H5Dget_num_chunks(dataset, space.id(), &unseen) >= 0 && unseen == all) return {};
+  if (frames <= mostFrames && H5Dget_num_chunks(dataset, space.id(), &unseen) >= 0 && unseen == all) return {};
 
   std::vector<FrameRange> unwritten;
   std::vector<hsize_t> last;
   bool isWritten = false;
-  for (hsize_t frame = 0; frame < frames; ++frame) {
+  for (hsize_t frame = 0; frame < std::min<hsize_t>(frames, mostFrames); ++frame) {
     std::vector<hsize_t> origin = originOfFrame(shape, frameAxes, frame);
     for (size_t axis = 0; axis < leading; ++axis) origin[axis] -= origin[axis] % chunk[axis];
     if (origin != last) {
@@ -111,7 +111,7 @@ std::vector<hsize_t> originOfFrame(const std::vector<hsize_t>& shape, size_t fra
   return origin;
 }
 
-Storage storageOf(hid_t dataset, size_t frameAxes) {
+Storage storageOf(hid_t dataset, size_t frameAxes, size_t mostFrames) {
   const Handle creation(H5Dget_create_plist(dataset));
   Storage found;
   for (const Filter& filter : filtersOf(creation.id())) {
@@ -120,7 +120,7 @@ Storage storageOf(hid_t dataset, size_t frameAxes) {
   if (H5Pget_layout(creation.id()) == H5D_VIRTUAL) {
     found.mappings = mappingsOf(creation.id());
   } else {
-    found.unwritten = unwrittenFramesOf(dataset, creation.id(), frameAxes);
+    found.unwritten = unwrittenFramesOf(dataset, creation.id(), frameAxes, mostFrames);
   }
   return found;
 }

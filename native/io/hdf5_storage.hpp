@@ -37,8 +37,9 @@ struct Storage {
   std::optional<std::vector<Mapping>> mappings;
 };
 
-// The last `frameAxes` axes make a frame, and frames are counted through the others in order. Needs the lock.
-Storage storageOf(hid_t dataset, size_t frameAxes);
+// The last `frameAxes` axes make a frame, and frames are counted through the others in order.
+// Only the first `mostFrames` are sure to be looked at for whether they were written. This needs the lock.
+Storage storageOf(hid_t dataset, size_t frameAxes, size_t mostFrames);
 
 // Where a frame starts, on every axis of a dataset.
 std::vector<hsize_t> originOfFrame(const std::vector<hsize_t>& shape, size_t frameAxes, hsize_t frame);

@@ -53,7 +53,12 @@ def cases(folder):
         files = FRAMES // FRAMES_IN_DATA_FILE
         masters = write_master(one, frame, 1, 1), write_master(many, frame, files, FRAMES_IN_DATA_FILE)
         yield f"a master of {files} files", name, *masters
-        yield "a folder of TIFFs", name, write_folder(Path(f"{one}-tif"), frame, 1), write_folder(Path(f"{many}-tif"), frame, FRAMES)
+        yield (
+            "a folder of TIFFs",
+            name,
+            write_folder(Path(f"{one}-tif"), frame, 1),
+            write_folder(Path(f"{many}-tif"), frame, FRAMES),
+        )
 
 
 json.dump([[str(item) for item in case] for case in cases(Path(sys.argv[1]))], sys.stdout)

@@ -69,6 +69,15 @@ describe('a master with many data files', () => {
   });
 });
 
+it('finds the unwritten frames of a long dataset', () => {
+  const series = openSeries([at('holes.h5')], 'series', { lazily: true });
+  expect(selectFrames(series, null).missing).toEqual([0, 1, 1500, 1501]);
+  expect(series.warnings).toEqual([
+    expect.stringMatching(/^Frames 0 to 1 /),
+    expect.stringMatching(/^Frames 1500 to 1501 /),
+  ]);
+});
+
 describe('a file that is being written', () => {
   it.for(['reopen', 'held', 'swmr'])('is followed in whole frames, and never blocks a writer (%s)', async (mode) => {
     const writer = startWriter(mode);

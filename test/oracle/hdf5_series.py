@@ -97,6 +97,9 @@ def write_long(folder):
             master[f"/entry/data/data_{number:06}"] = h5py.ExternalLink(name, DATA)
     with h5py.File(folder / "long_data_000020.h5", "r+") as file:
         file[DATA].resize(3, 0)
+    with h5py.File(folder / "holes.h5", "w") as file:
+        frames = file.create_dataset(DATA, (2000, *SHAPE), "uint16", chunks=(1, *SHAPE))
+        frames[2:1500] = frames[1502:] = 1
 
 
 if __name__ == "__main__":

@@ -9,7 +9,10 @@ import { launch, type Window } from '../support/window.ts';
 // One window serves all of these, since each opens a series of its own.
 let window: Window;
 test.beforeAll(async () => {
-  window = await launch({ args: [imageFile('uint16', [20, 30], () => 3)], env: { LANG: 'fr_FR.UTF-8', LANGUAGE: 'fr' } });
+  window = await launch({
+    args: [imageFile('uint16', [20, 30], () => 3)],
+    env: { LANG: 'fr_FR.UTF-8', LANGUAGE: 'fr' },
+  });
   await expect(window.value('Valid pixels')).toHaveText('600');
 });
 test.afterEach(async () => {
@@ -52,7 +55,10 @@ test('a headerless file is asked about, a wrong detector is refused, and a custo
 });
 
 test('a colour file is asked about, and its component and levels can be changed', async () => {
-  await window.choose('Open frames…', imageFile('uint8', [2, 20, 31, 3], (i) => [10, 20, 200][i % 3]));
+  await window.choose(
+    'Open frames…',
+    imageFile('uint8', [2, 20, 31, 3], (i) => [10, 20, 200][i % 3]),
+  );
   await window.button('Green').click();
   await expect(window.value('Mean')).toHaveText('20 ADU');
   await select('Colour').selectOption('blue');
@@ -77,7 +83,8 @@ test('a file that a writer reopens for each frame is followed, and the writer ne
 
 test('a long folder is shown at once, and a damaged file in it is named soon after', async () => {
   const folder = scratch();
-  for (let number = 0; number < 100; number++) imageFile('uint8', [4, number === 80 ? 5 : 6], () => 9, join(folder, `f${number}.h5`));
+  for (let number = 0; number < 100; number++)
+    imageFile('uint8', [4, number === 80 ? 5 : 6], () => 9, join(folder, `f${number}.h5`));
   await window.choose('Open a folder…', folder);
   await expect(window.value('Mean')).toHaveText('9 ADU');
   await expect(window.page.getByText(/f80\.h5: is 4 × 5/)).toBeVisible();

@@ -27,6 +27,18 @@ export function mapRuns(runs: Run[], change: (run: FrameRun) => FrameRun): Run[]
   });
 }
 
+/** Joins a run to the last one where it goes on from there. */
+function append(runs: Run[], run: Run): void {
+  const last = runs.at(-1);
+  const goesOn =
+    last &&
+    ('source' in last && 'source' in run
+      ? last.source === run.source && last.first + last.count === run.first
+      : 'missing' in last && 'missing' in run && last.missing === run.missing);
+  if (goesOn) runs[runs.length - 1] = { ...last, count: last.count + run.count };
+  else runs.push(run);
+}
+
 /** Checks the runs that hold any of the frames `start` to `end - 1`, and gives what that brought to light. */
 export function checkRuns(runs: Run[], start = 0, end = Infinity): Pick<Images, 'runs' | 'linkedFiles' | 'warnings'> {
   const result: ReturnType<typeof checkRuns> = { runs: [], linkedFiles: [], warnings: [] };
@@ -38,7 +50,7 @@ export function checkRuns(runs: Run[], start = 0, end = Infinity): Pick<Images, 
       for (const warning of warnings) result.warnings.push(warning);
       found.forEach(visit);
     } else {
-      result.runs.push(run);
+      append(result.runs, run);
       position += run.count;
     }
   };

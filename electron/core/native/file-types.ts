@@ -101,6 +101,8 @@ export interface Hdf5File {
   storage(
     path: string,
     frameAxes: number,
+    /** Later frames may be absent from `unwritten`. */
+    mostFrames: number,
   ): { undecodableFilters: number[]; unwritten: { first: number; count: number }[]; mappings?: Mapping[] };
   close(): void;
 }

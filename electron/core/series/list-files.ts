@@ -5,16 +5,20 @@ import { reading } from '../files/system-errors.ts';
 import { unsupported } from '../formats/format.ts';
 import { isImageFile } from '../formats/open-images.ts';
 
-/** What files that differ only in their numbers have in common. */
-export const namePattern = (path: string): string => path.replace(/\d+/g, '#');
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
+/** Groups the names that differ only in their numbers. */
+export function groupByPattern(names: string[]): string[][] {
+  const groups = new Map<string, string[]>();
+  let group: string[] = [];
+  // Most names are like the one before, and matching is far quicker than replacing.
+  let isAlike: RegExp | undefined;
+  for (const name of names) {
+    if (!isAlike?.test(name)) {
+      const pattern = name.replace(/[^\w\s/]/g, '\\$&').replace(/\d+/g, '\\d+');
+      group = groups.get(pattern) ?? [];
+      groups.set(pattern, group);
+      isAlike = group.length > 0 ? new RegExp(`^${pattern}$`) : undefined;
+    }
+    group.push(name);
   }
   return [...groups.values()];
 }
@@ -34,38 +38,37 @@ function sortNumerically(names: string[], isOnePattern: boolean): string[] {
 function listFolder(folder: string, isHeaderless: boolean): string[] {
   const names = reading(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.'));
   const prefix = resolve(folder).replace(/\/?$/, '/');
-  const groups = groupBy(names, namePattern);
+  const groups = groupByPattern(names);
   // A file that is named like the frames but is none is a damaged frame, not a note lying beside them.
   const frames = isHeaderless
     ? groups.sort((a, b) => b.length - a.length).slice(0, 1)
     : groups.filter((group) => group.some((name) => isImageFile(prefix + name)));
   if (frames.length === 0) throw unsupported(folder, 'holds no image file of a format that Fiducial knows');
-  return sortNumerically(frames.flat(), frames.length === 1).map((name) => prefix + name);
+  return sortNumerically(([] as string[]).concat(...frames), frames.length === 1).map((name) => prefix + name);
 }
 
 /** The files of a series in numeric order, with folders opened. */
 export function listFiles(inputs: string[]): string[] {
-  const listed = inputs.flatMap((input) => {
+  const opened = (input: string): string[] => {
     const { file, dataset, options } = splitInput(input);
-    if (!reading(file, () => statSync(file)).isDirectory()) return input;
+    if (!reading(file, () => statSync(file)).isDirectory()) return [input];
     const suffix = joinInput({ file: '', dataset, options });
     return listFolder(file, options?.shape !== undefined).map((path) => path + suffix);
-  });
-  return inputs.length > 1 ? listed.sort(numericOrder.compare) : listed;
+  };
+  const [only] = inputs;
+  return only !== undefined && inputs.length === 1 ? opened(only) : inputs.flatMap(opened).sort(numericOrder.compare);
 }
 
 /** Names the files that a run of consecutive numbers lacks. A selection of every n-th file lacks none. */
 export function gapsInNumbering(files: string[]): string[] {
-  const numbered = (file = ''): [string, string, string] => {
-    const [, before = '', digits = '', after = ''] = /^(.*\D)(\d+)(\.[a-z][^/]*|)$/i.exec(file) ?? [];
-    return [before, digits, after];
-  };
-  const [before, first, after] = numbered(files[0]);
+  const { file: one } = splitInput(files[0] ?? '');
+  const [, before = '', first = '', ending = ''] = /^(.*?)(\d+)((?:\.[a-z]\w*)*)$/i.exec(one) ?? [];
+  const after = ending + (files[0]?.slice(one.length) ?? '');
   const numberOf = (file = ''): number => Number(file.slice(before.length, file.length - after.length));
   const absent = numberOf(files.at(-1)) - Number(first) + 1 - files.length;
   if (!(absent > 0 && absent < files.length / 2) || !files.every((file) => file.startsWith(before))) return [];
   const index = files.findIndex((file, at) => numberOf(file) !== Number(first) + at);
-  const name = before + String(Number(first) + index).padStart(first.length, '0') + after;
+  const name = before + String(Number(first) + index).padStart(first.length, '0') + ending;
   const others = absent > 1 ? `, as are ${absent - 1} more` : '';
   return [`${name}: is absent from the numbered files${others}. The frames are numbered without a gap.`];
 }

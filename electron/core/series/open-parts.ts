@@ -3,25 +3,32 @@ import { FiducialError } from '../../contract/errors.ts';
 import { splitInput } from '../files/inputs.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Run } from '../formats/format.ts';
 import { openImages } from '../formats/open-images.ts';
-import { groupBy, namePattern } from './list-files.ts';
+import { groupByPattern } from './list-files.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
 const mostOpenedAtOnce = 64;
+const filesInBlock = 256;
 
-export interface Part {
+interface Opened {
   input: string;
-  /** Absolute. */
-  file: string;
-  images?: Images;
-  /** The frames that it should hold, going by a file that is named alike. */
-  forecast?: number;
+  images: Images;
+}
+
+/** The files that hold a series' frames. */
+export interface Parts {
+  inputs: string[];
+  first: Opened;
+  opened: Images[];
+  runs: Run[];
+  /** Absolute, and with those that they link to. */
+  files: string[];
 }
 
 /** Some facilities write two masters for one set of data files. */
-function requireSeparateData(parts: Part[]): void {
+function requireSeparateData(parts: Opened[]): void {
   const masters = new Map<string, string>();
   for (const { input, images } of parts) {
-    for (const file of images ? new Set(images.linkedFiles) : []) {
+    for (const file of new Set(images.linkedFiles)) {
       const other = masters.get(file);
       if (other) {
         throw new FiducialError('bad-option', `${other} and ${input} both hold the frames of ${file}. Open one.`);
@@ -31,38 +38,65 @@ function requireSeparateData(parts: Part[]): void {
   }
 }
 
-const plainPath = /^(\/[^/.][^/]*)+$/;
+const untidy = /^[^/]|\/[./]|::/;
+const fileOf = (input: string): string => (untidy.test(input) ? resolve(splitInput(input).file) : input);
 
-/** The files that hold a series' frames. A master and its data files, chosen together, give those frames once. */
-export function openParts(inputs: string[], role: Role): { parts: Part[]; files: string[] } {
-  const all = inputs.map((input): Part => {
-    const { file } = splitInput(input);
-    return { input, file: plainPath.test(file) ? file : resolve(file) };
-  });
-  const linked = new Set<string>();
+/** Opens the files that must be, and takes the first of a long group's frame count as a forecast for the others. */
+function survey(inputs: string[], role: Role): { images: Map<string, Images>; linked: Set<string>; forecast?: number } {
+  const found: ReturnType<typeof survey> = { images: new Map(), linked: new Set() };
   // Masters are few and data files many, so taking small groups first saves opening the data files.
-  for (const group of groupBy(all, ({ file }) => namePattern(file)).sort((a, b) => a.length - b.length)) {
-    let forecast: number | undefined;
-    for (const part of group) {
-      if (linked.has(part.file)) continue;
-      part.forecast = forecast;
-      if (forecast !== undefined) continue;
-      part.images = openImages(part.input, role, all.length > 1);
-      for (const file of part.images.linkedFiles) linked.add(file);
-      const isPlain = part.images.linkedFiles.length === 0;
-      if (isPlain && group.length > mostOpenedAtOnce) forecast = countFrames(part.images.runs);
+  for (const group of groupByPattern(inputs).sort((a, b) => a.length - b.length)) {
+    for (const input of group) {
+      if (found.linked.has(fileOf(input))) continue;
+      const images = openImages(input, role, inputs.length > 1);
+      found.images.set(input, images);
+      for (const file of images.linkedFiles) found.linked.add(file);
+      if (images.linkedFiles.length > 0 || group.length <= mostOpenedAtOnce) continue;
+      found.forecast = countFrames(images.runs);
+      break;
     }
   }
-  const parts = linked.size > 0 ? all.filter(({ file }) => !linked.has(file)) : all;
-  requireSeparateData(parts);
-  return { parts, files: [...all.map(({ file }) => file), ...linked] };
+  return found;
 }
 
-/** A part's frames, which must be laid out like the first one's. */
-export function runsOfPart({ input, images, forecast = 1 }: Part, role: Role, firstName: string, first: Images): Run[] {
-  const checked = (found: Images): Images => {
-    requireSameLayout(input, found, firstName, first);
+/** A master and its data files, chosen together, give those frames once. */
+export function openParts(chosen: string[], role: Role): Parts {
+  const { images, linked, forecast: count } = survey(chosen, role);
+  const isOwn = (input: string): boolean => !linked.has(fileOf(input));
+  const inputs = linked.size > 0 ? chosen.filter(isOwn) : chosen;
+  const opened = [...images].filter(([input]) => isOwn(input)).map(([input, each]) => ({ input, images: each }));
+  requireSeparateData(opened);
+  const [firstInput] = inputs;
+  if (firstInput === undefined) throw new FiducialError('bad-option', 'No image files were given.');
+  const open = (input: string): Images => images.get(input) ?? openImages(input, role, true);
+  const first = { input: firstInput, images: open(firstInput) };
+
+  const checked = (input: string): Images => {
+    const found = open(input);
+    requireSameLayout(input, found, first.input, first.images);
     return found;
   };
-  return images ? checked(images).runs : [{ count: forecast, check: () => checked(openImages(input, role, true)) }];
+  const runs: Run[] = [];
+  if (count === undefined) {
+    for (const input of inputs) for (const run of checked(input).runs) runs.push(run);
+  } else {
+    // The warnings of the files that are open are given already.
+    const later = (input: string): Run => ({
+      count,
+      check: () => (images.has(input) ? { runs: checked(input).runs } : checked(input)),
+    });
+    for (let at = 0; at < inputs.length; at += filesInBlock) {
+      const block = inputs.slice(at, at + filesInBlock);
+      runs.push({ count: count * block.length, check: () => ({ runs: block.map(later) }) });
+    }
+  }
+  const files = chosen.map(fileOf);
+  const isPlain = linked.size === 0 && count !== undefined;
+  return {
+    inputs,
+    first,
+    runs,
+    opened: opened.map((each) => each.images),
+    files: isPlain ? files : [...new Set([...files, ...linked])],
+  };
 }

@@ -4,12 +4,11 @@ import { withReadOptions, type ReadOptions } from '../../contract/read-options.t
 import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { splitInput } from '../files/inputs.ts';
 import { checkLimits, countFrames, type Images, type Role, type Run } from '../formats/format.ts';
-import { openImages } from '../formats/open-images.ts';
 import { checkRuns, isUnchecked } from '../formats/runs.ts';
 import type { FramePlan } from '../native/file-types.ts';
 import { shorten } from '../shorten.ts';
 import { gapsInNumbering, listFiles } from './list-files.ts';
-import { openParts, runsOfPart } from './open-parts.ts';
+import { openParts } from './open-parts.ts';
 
 /**
  * Frames of one shape and type, from one file or many. The first file's header speaks for all.
@@ -63,21 +62,17 @@ export const isChecked = (series: Series): boolean => !series.runs.some(isUnchec
 
 /** With `lazily`, the files of a long series are checked when their frames are selected. */
 export function openSeries(inputs: string[], role: Role = 'series', { lazily = false } = {}): Series {
-  const { parts, files } = openParts(listFiles(inputs), role);
-  const [first] = parts;
-  if (!first) throw new FiducialError('bad-option', 'No image files were given.');
-  const images = first.images ?? openImages(first.input, role, true);
-  const runs = parts.flatMap((part) => runsOfPart(part, role, first.input, images));
-  const opened = parts.flatMap((part) => part.images ?? []);
+  const { inputs: parts, first, opened, runs, files } = openParts(listFiles(inputs), role);
+  const { images } = first;
   const series: Series = {
     ...images,
-    name: basename(first.file) + (parts.length > 1 ? ` and ${parts.length - 1} more` : ''),
+    name: basename(splitInput(first.input).file) + (parts.length > 1 ? ` and ${parts.length - 1} more` : ''),
     source: first.input,
     frames: countFrames(runs),
     runs,
-    files: [...new Set(files)],
+    files,
     simulated: opened.some(({ simulated }) => simulated),
-    fileWarnings: [...gapsInNumbering(parts.map(({ file }) => file)), ...opened.flatMap(({ warnings }) => warnings)],
+    fileWarnings: [...gapsInNumbering(parts), ...opened.flatMap(({ warnings }) => warnings)],
   };
   checkLimits(first.input, images.rows, images.columns, series.frames);
   checkFrames(series, 0, lazily && series.frames > mostCheckedAtOnce ? 1 : Infinity);

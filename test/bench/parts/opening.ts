@@ -39,7 +39,12 @@ async function compare(run, inputs: string[], rounds: number) {
 export async function measure() {
   const results = [];
   for (const [layout, size, ...inputs] of python('bench/long_series.py', scratch())) {
-    results.push({ layout, size, engine: await compare(inEngine, inputs, 9), command: await compare(asCommand, inputs, 3) });
+    results.push({
+      layout,
+      size,
+      engine: await compare(inEngine, inputs, 9),
+      command: await compare(asCommand, inputs, 3),
+    });
   }
   return { results };
 }

@@ -83,12 +83,13 @@ export const hdf5: Format = {
     }
     if (!isBeingWritten(bytes)) return found;
     // Room that the writer has made for frames to come is not a loss.
-    const last = found.runs.findLastIndex((run) => !('missing' in run));
+    const { runs } = checkRuns(found.runs);
+    const last = runs.findLastIndex((run) => !('missing' in run));
     if (last < 0) throw damaged(file, 'is still being written and has no whole frame yet');
     const warning = `${file}: is still open for writing. Only the frames that are complete so far are read.`;
     return {
       ...found,
-      runs: found.runs.slice(0, last + 1),
+      runs: runs.slice(0, last + 1),
       isBeingWritten: true,
       warnings: [warning, ...(found.warnings ?? [])],
     };

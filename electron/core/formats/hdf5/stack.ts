@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
-import { checkLimits, damaged, unsupported, type Run } from '../format.ts';
+import { checkLimits, damaged, limits, unsupported, type Run } from '../format.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
 import { virtualRuns } from './virtual.ts';
 
@@ -37,22 +37,24 @@ export interface StackOptions {
 }
 
 const deepestLink = 8;
+/** The index of a longer dataset's chunks is read when more than its first frame is wanted. */
+const mostCheckedAtOnce = 1000;
 
-function writtenRuns(whole: FrameRun, { start, step }: Picked, unwritten: { first: number; count: number }[]): Run[] {
+/** Splits a run round the dataset's images that were never written. */
+function writtenRuns(run: FrameRun, { start, step }: Picked, unwritten: { first: number; count: number }[]): Run[] {
   const runs: Run[] = [];
-  let done = 0;
-  const addWritten = (end: number): unknown => end > done && runs.push({ ...whole, first: done, count: end - done });
+  const last = run.first + run.count;
+  const frameAt = (image: number): number => Math.max(run.first, Math.min(last, Math.ceil((image - start) / step)));
+  let done = run.first;
+  const addWritten = (end: number): unknown => end > done && runs.push({ ...run, first: done, count: end - done });
   for (const range of unwritten) {
-    const [from, end] = [
-      Math.ceil((range.first - start) / step),
-      Math.ceil((range.first + range.count - start) / step),
-    ];
-    if (end <= from) continue;
+    const [from, end] = [frameAt(range.first), frameAt(range.first + range.count)];
+    if (end === from) continue;
     addWritten(from);
-    runs.push({ count: end - from, missing: `${whole.file}: they were never written in full` });
+    runs.push({ count: end - from, missing: `${run.file}: they were never written in full` });
     done = end;
   }
-  addWritten(whole.count);
+  addWritten(last);
   return runs;
 }
 
@@ -79,7 +81,8 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const picked = { start: channel ?? 0, step, frames: product(leading) / step };
 
   const frameAxes = samples ? 3 : 2;
-  const { undecodableFilters, unwritten, mappings } = opened.storage(dataset, frameAxes);
+  const atOnce = picked.frames > mostCheckedAtOnce && !sparse ? 1 : picked.frames;
+  const { undecodableFilters, unwritten, mappings } = opened.storage(dataset, frameAxes, atOnce * step);
   const [filter] = undecodableFilters;
   if (filter !== undefined) {
     throw unsupported(
@@ -91,8 +94,16 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const number = node.attributes.image_nr_low?.[0];
   const stack = { ...found, frames: picked.frames, firstImageNumber: typeof number === 'number' ? number : undefined };
   if (!mappings) {
-    const whole = { file, source, first: 0, count: picked.frames };
-    return { ...stack, runs: writtenRuns(whole, picked, sparse ? [] : unwritten) };
+    const runs = writtenRuns({ file, source, first: 0, count: atOnce }, picked, sparse ? [] : unwritten);
+    const rest = { file, source, first: atOnce, count: picked.frames - atOnce };
+    const check = (): { runs: Run[] } => ({
+      runs: writtenRuns(
+        rest,
+        picked,
+        withHdf5(file, (again) => again.storage(dataset, frameAxes, limits.frames)).unwritten,
+      ),
+    });
+    return { ...stack, runs: rest.count > 0 ? [...runs, { count: rest.count, check }] : runs };
   }
   const openSource = (other: Hdf5Location): Stack | AbsentStack => openStack(other, { sparse, depth: depth + 1 });
   const virtual = virtualRuns({ ...shape, ...picked, dtype, location, mappings, source, openSource });
