@@ -24,7 +24,8 @@ void decodeAs(std::span<const std::byte> encoded, std::span<std::byte> output) {
     value += static_cast<uint64_t>(step == INT8_MIN ? wideDifference(cursor) : step);
     sample = static_cast<Sample>(value);
   }
-  if (!cursor.rest().empty()) throw CorruptData("its data go on after its last pixel");
+  const auto isPadding = [](std::byte byte) { return byte == std::byte{0}; };
+  if (!std::ranges::all_of(cursor.rest(), isPadding)) throw CorruptData("its data go on after its last pixel");
 }
 
 }  // namespace

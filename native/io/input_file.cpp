@@ -19,7 +19,9 @@
 namespace fiducial {
 namespace {
 
-constexpr uint64_t kLargestUnpacked = uint64_t{64} << 30;
+// A small file must not be able to fill the disk.
+constexpr uint64_t kAlwaysUnpacked = uint64_t{2} << 30;
+constexpr uint64_t kLargestRatio = 200;
 constexpr size_t kKeptFiles = 3;
 
 std::string systemError() { return std::generic_category().message(errno); }
@@ -56,9 +58,12 @@ std::shared_ptr<const InputFile> unpackToTemporary(const std::string& file, cons
   if (descriptor < 0) throw fail();
   unlink(name.c_str());
   const auto unpacked = std::make_shared<InputFile>(descriptor, true);
+  const uint64_t most = std::max(kAlwaysUnpacked, kLargestRatio * packed.size());
   uint64_t total = 0;
   unpack(file, packed, [&](std::span<const std::byte> piece) {
-    if ((total += piece.size()) > kLargestUnpacked) throw unreadable(file, "unpacks to over 64 GiB, the limit.");
+    if ((total += piece.size()) > most) {
+      throw unreadable(file, "unpacks to over 2 GiB and 200 times its size, which is the limit. Unpack it first.");
+    }
     while (!piece.empty()) {
       const ssize_t written = write(descriptor, piece.data(), piece.size());
       if (written < 0 && errno != EINTR) throw fail();

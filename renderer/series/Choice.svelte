@@ -21,6 +21,7 @@
 
 <style>
   select {
-    width: 172px;
+    min-width: 172px;
+    max-width: 75%;
   }
 </style>

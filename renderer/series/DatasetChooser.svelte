@@ -6,7 +6,8 @@
 
   const { input, choices, answer }: Question = $props();
 
-  const componentOf = (choice = ''): string | undefined => writtenOptions(suffixOf(choice)).written.component;
+  const componentOf = (choice = ''): string | undefined =>
+    writtenOptions(suffixOf(choice)).written.component?.replace(/^./, (initial) => initial.toUpperCase());
   const isColour = $derived(componentOf(choices[0]) !== undefined);
 </script>
 
@@ -17,14 +18,8 @@
       : 'This file holds several sets of images.'}
   </p>
   {#each choices as choice (choice)}
-    <button title={choice} class={{ isColour }} onclick={() => answer(suffixOf(choice))}>
+    <button title={choice} onclick={() => answer(suffixOf(choice))}>
       <span class="clip">{componentOf(choice) ?? fileName(choice)}</span>
     </button>
   {/each}
 </Dialog>
-
-<style>
-  .isColour {
-    text-transform: capitalize;
-  }
-</style>

@@ -46,7 +46,7 @@
 
 <Section title="Detector">
   <select aria-label="Detector model" bind:value={() => (draft ? 'custom' : (tried ?? inForce ?? '')), choose}>
-    <option value="">{detector ? 'Match by shape' : `Matched by shape: ${series.model ?? 'none'}`}</option>
+    <option value="">{detector ? 'Automatic' : `Automatic: ${series.model ?? 'none recognised'}`}</option>
     <option value="none">No modules or gaps</option>
     <option value="custom">Custom…</option>
     {#if series.fittingModels.length > 0}

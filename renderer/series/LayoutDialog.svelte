@@ -56,7 +56,7 @@
   </p>
   {#if found?.guesses.length}
     <Choice
-      label="Detectors that fit its size"
+      label="Fits the size"
       value={matching ? describe(matching) : ''}
       options={[['', 'Another'], ...found.guesses.map(describe)]}
       set={take}

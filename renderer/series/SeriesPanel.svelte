@@ -51,7 +51,7 @@
 </Section>
 <Warnings warnings={series.warnings} />
 <ReadingSection {series} {recipe} />
-<DetectorSection {series} {recipe} />
+{#key series.name}<DetectorSection {series} {recipe} />{/key}
 {#if series.frames > 1}<RangeSection {series} {recipe} />{/if}
 
 {#if shown}

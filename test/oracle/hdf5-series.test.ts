@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { catchUp, checkGradually } from '../../electron/core/series/follow.ts';
@@ -24,6 +25,10 @@ describe('virtual datasets', () => {
     const series = openSeries([at(name)]);
     expect([await firstPixels(series), missingFramesOf(series)]).toEqual([values, missing]);
     expect(series.warnings.join()).toMatch(warning);
+  });
+
+  it('is one series with the data files that it maps through its own links', async () => {
+    expect(await firstPixels(openSeries([at('own-links.h5'), at('even.h5')]))).toEqual([10, 12, 14]);
   });
 
   it('masks the pixels between modules, where libhdf5 puts the fill value', async () => {
@@ -79,21 +84,33 @@ it('finds the unwritten frames of a long dataset', () => {
 });
 
 describe('a file that is being written', () => {
-  it.for(['reopen', 'held', 'swmr'])('is followed in whole frames, and never blocks a writer (%s)', async (mode) => {
-    const writer = startWriter(mode);
+  it('is reported as such while libhdf5 cannot read it', async () => {
+    const writer = startWriter('held');
     await writer.append();
-    const series = openSeries([writer.file]);
-    expect(series.isBeingWritten ?? false).toBe(mode !== 'reopen');
-    for (let count = 2; count <= 6; count++) {
-      // The writer takes its turn while the file is read again and again.
-      let isWritten = false;
-      const written = writer.append().finally(() => (isWritten = true));
-      while (!isWritten) await readAll(series).catch(() => undefined);
-      expect(await written).toBe(count);
-      catchUp(series, [writer.file]);
-      const pixels = await readAll(series);
-      expect([series.frames, pixels.every((value, i) => value === Math.floor(i / 2000) + 1)]).toEqual([count, true]);
-    }
-    expect(await writer.stop()).toBe(0);
+    // Its superblock now promises bytes that have not arrived.
+    truncateSync(writer.file, 1000);
+    expect(() => openSeries([writer.file])).toThrow(/live\.h5: is still being written/);
+    await writer.stop();
   });
+
+  it.for(['reopen', 'held', 'held-latest', 'swmr'])(
+    'is followed in whole frames, and never blocks a writer (%s)',
+    async (mode) => {
+      const writer = startWriter(mode);
+      await writer.append();
+      const series = openSeries([writer.file]);
+      expect(series.isBeingWritten ?? false).toBe(mode !== 'reopen');
+      for (let count = 2; count <= 6; count++) {
+        // The writer takes its turn while the file is read again and again.
+        let isWritten = false;
+        const written = writer.append().finally(() => (isWritten = true));
+        while (!isWritten) await readAll(series).catch(() => undefined);
+        expect(await written).toBe(count);
+        catchUp(series, [writer.file]);
+        const pixels = await readAll(series);
+        expect([series.frames, pixels.every((value, i) => value === Math.floor(i / 2000) + 1)]).toEqual([count, true]);
+      }
+      expect(await writer.stop()).toBe(0);
+    },
+  );
 });

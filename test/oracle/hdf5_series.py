@@ -57,6 +57,11 @@ def write_virtual(folder):
     turns = [(s[::2], "even.h5", (3, *SHAPE), ...), (s[1::2], "absent.h5", (3, *SHAPE), ...)]
     virtual(folder / "turns.h5", (6, *SHAPE), turns)
     virtual(folder / "picked.h5", (2, *SHAPE), [(..., "even.h5", (3, *SHAPE), s[::2])])
+    with h5py.File(folder / "own-links.h5", "w") as file:
+        file["link"] = h5py.ExternalLink("even.h5", DATA)
+        layout = h5py.VirtualLayout((3, *SHAPE), "uint16")
+        layout[...] = h5py.VirtualSource(".", "link", (3, *SHAPE))
+        file.create_virtual_dataset(DATA, layout)
     every = (0, 1, h5s.UNLIMITED, 1)
     unlimited(
         folder / "unlimited.h5",

@@ -1,7 +1,7 @@
 """Appends a frame to a file for each line that it reads: live_writer.py FILE MODE.
 
 Frame n is filled with n + 1. It prints the number of frames once they are written. The modes are: reopen, which
-opens the file for each frame; held, which keeps it open; and swmr, which also makes room for the next frame.
+opens the file for each frame; held and held-latest, which keep it open; and swmr, which also makes room for the next frame.
 """
 
 import sys
@@ -9,7 +9,7 @@ import sys
 import h5py
 
 path, mode = sys.argv[1:]
-file = h5py.File(path, "w", libver="latest" if mode == "swmr" else "earliest")
+file = h5py.File(path, "w", libver="latest" if mode in ("swmr", "held-latest") else "earliest")
 file.create_dataset("/entry/data/data", (0, 40, 50), "uint16", maxshape=(None, 40, 50), chunks=(1, 40, 50))
 if mode == "swmr":
     file.swmr_mode = True

@@ -69,6 +69,20 @@ describe.for(samples)('%s', (name) => {
   });
 });
 
+it.for([
+  ['int32.edf', 'Dim_2 = 37 ;', 'Dim_2=99999;'],
+  ['int32.edf', 'Dim_1 = 53 ;\nDim_2 = 37 ;', 'Dim_1=999999;Dim_2=99999;'],
+  ['big.img', 'SIZE1= 53;', 'SIZE1= 99;'],
+  ['wide.cbf', 'Second-Dimension: 37', 'Second-Dimension:999'],
+  ['100-60000.sfrm', /NROWS {2}:.{12}/, 'NROWS  :9999999     '],
+  ['60000.mar2300', 'Y: 0050', 'Y: 9999'],
+  ['big.npy', /\(2, 37, 53\), \} {8}/, '(200000000, 37, 53), }'],
+])('%s is refused where its header claims more than it holds (%s)', async ([name, honest, claim]) => {
+  const text = readFileSync(join(folder, name), 'latin1');
+  expect(text).toMatch(honest);
+  expect(await outcome(Buffer.from(text.replace(honest, claim), 'latin1'))).toBe('refused');
+});
+
 it.for(['gzip', 'lz4', 'lzf', 'zstd', 'bitshuffle', 'bitshuffle-zstd', 'lz4-tiles', 'lzf-tiles'])(
   'HDF5 chunks in %s with garbled bytes are read or refused, and are never a fault',
   async (codec) => {

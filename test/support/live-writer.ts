@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { root, scratch } from './paths.ts';
 
 /** h5py in a process of its own, which appends a frame when it is told to: see oracle/live_writer.py. */
-export function startWriter(mode: 'reopen' | 'held' | 'swmr') {
+export function startWriter(mode: 'reopen' | 'held' | 'held-latest' | 'swmr') {
   const file = join(scratch(), 'live.h5');
   const python = process.env.FIDUCIAL_PYTHON ?? join(root, 'out/deps/python/bin/python');
   const writer = spawn(python, ['-B', join(root, 'test/oracle/live_writer.py'), file, mode], {

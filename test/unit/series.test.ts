@@ -8,7 +8,7 @@ import { runJob } from '../../electron/core/native/run-job.ts';
 import { catchUp } from '../../electron/core/series/follow.ts';
 import { isChecked, missingFramesOf, openSeries, readLike, selectFrames } from '../../electron/core/series/series.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
-import { textFile } from '../support/fixtures.ts';
+import { imageFile, textFile } from '../support/fixtures.ts';
 import { readAll } from '../support/frames.ts';
 import { scratch } from '../support/paths.ts';
 import { classify, edfOf, firstPixels, rawInput } from '../support/series.ts';
@@ -92,6 +92,12 @@ describe('a folder of many files', () => {
     expect(series.frames).toBe(101);
   });
 
+  it('warns of a dark among its frames', () => {
+    const { folder, open } = folderOf(3);
+    writeFileSync(join(folder, 'dark.edf'), edfOf([0, 0]));
+    expect(open().warnings).toEqual([expect.stringMatching(/2 kinds of name \(dark\.edf, кадр 0\.edf\)/)]);
+  });
+
   it('names a number that is absent, and grows by whole files only', () => {
     const { folder, path, open } = folderOf(9);
     rmSync(path(4));
@@ -161,6 +167,22 @@ describe('inputs', () => {
     const series = { source: '/a.png::component=red,levels=shifted' };
     expect(readLike(series, '/d.h5::/x', 'dark')).toBe('/d.h5::/x::component=red,levels=shifted');
     expect(readLike(series, '/f.png::component=blue', 'flat')).toBe('/f.png::component=blue');
+  });
+
+  it("of a mask named like Dioptas's are warned of, and can be flipped", () => {
+    const mask = imageFile('uint8', [2, 1], [1, 0], join(scratch(), 'a.mask'));
+    const args = [
+      'correct',
+      rawInput(Uint8Array.of(3, 4), 'uint8', [2, 1]),
+      '--mask',
+      mask,
+      '--device',
+      'cpu',
+      '--out',
+    ];
+    const run = (...more) => fiducialJson([...args, join(scratch(), 'out.h5'), ...more]);
+    expect(run()).toMatchObject({ frames: [{ max: 4 }], warnings: [expect.stringContaining('--mask-flip-rows')] });
+    expect(run('--mask-flip-rows')).toMatchObject({ frames: [{ max: 3 }], warnings: [] });
   });
 
   it('of text are read as Windows and old Macs save them', () => {

@@ -15,9 +15,6 @@ test.beforeAll(async () => {
   });
   await expect(window.value('Valid pixels')).toHaveText('600');
 });
-test.afterEach(async () => {
-  if (process.env.SHOT) await window.page.screenshot({ path: `/tmp/formats-${test.info().line}.png` });
-});
 test.afterAll(async () => {
   expect(window.problems).toEqual([]);
   await window.app.close();
@@ -31,9 +28,8 @@ test('a headerless file is asked about, a wrong detector is refused, and a custo
   writeFileSync(file, new Uint16Array(2 * 512 * 1024).fill(5));
   await window.choose('Open frames…', file);
   await expect(page.getByRole('dialog')).toContainText('no whole number of frames');
-  await select('Detectors that fit its size').selectOption('JUNGFRAU 500K raw, uint16');
+  await select('Fits the size').selectOption('JUNGFRAU 500K raw, uint16');
   await expect(page.getByRole('dialog')).toContainText('make 2 frames');
-  if (process.env.SHOT) await window.page.screenshot({ path: `/tmp/formats-dialog.png` });
   await page.getByRole('dialog').getByRole('button', { name: 'Open' }).click();
   await expect(value('Valid pixels')).toHaveText(/524\s288/);
 

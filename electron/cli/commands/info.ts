@@ -6,6 +6,7 @@ import { Preparer } from '../../core/recipe/preparer.ts';
 import { catchUp } from '../../core/series/follow.ts';
 import { summarise } from '../../core/series/opener.ts';
 import { selectFrames, type Series } from '../../core/series/series.ts';
+import { firstFrameStatistics } from '../../core/series/survey.ts';
 import { numberFrom } from '../option-values.ts';
 import { printResult, table, warn } from '../output.ts';
 import { addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
@@ -48,9 +49,11 @@ export function addInfo(program: Command): void {
     .option('--follow <seconds>', 'count frames as they are written, until none has come for this long', numberFrom(0));
   command.action(async (files: string[], options: RecipeOptions & { follow?: number }) => {
     const { recipe } = recipeFrom(files, options);
-    const { series, survey, rules, warnings: recipeWarnings } = await new Preparer().prepare(recipe);
+    const { series, survey, validity, rules, warnings: recipeWarnings } = await new Preparer().prepare(recipe);
     if (options.follow) await follow(series, recipe.series.files, options.follow);
-    const { indices, missing } = selectFrames(series, recipe.series.frames);
+    const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
+    // Only decoding shows whether such a file is whole.
+    if (plan.runs[0]?.source.kind === 'encoded') await firstFrameStatistics(series, validity);
     const summary = summarise({ series, survey });
     const frames = indices.length + missing.length;
     const warnings = [...summary.warnings, ...recipeWarnings];

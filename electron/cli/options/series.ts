@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
-import { plainReading } from '../../contract/recipe/mask.ts';
+import { plainReading, type MaskReading } from '../../contract/recipe/mask.ts';
 import { frameRange, frameShape, numberFrom } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 import { addReadFlags, withReadFlags, type ReadFlags } from './reading.ts';
@@ -11,6 +11,7 @@ export interface SeriesOptions extends ReadFlags {
   moduleGaps?: Shape;
   frames?: Recipe['series']['frames'];
   mask?: string;
+  maskFlipRows?: boolean;
   maskErrors?: boolean;
   markers?: Recipe['markers'];
   dummy?: number;
@@ -31,12 +32,24 @@ function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe[
   return modules ? { module: modules, gap: moduleGaps ?? [0, 0] } : detector;
 }
 
+function maskReading(base: Recipe, { mask, maskFlipRows = false }: SeriesOptions, warnings: string[]): MaskReading {
+  if (mask === undefined) {
+    if (maskFlipRows) throw needs('--mask-flip-rows', '--mask');
+    return base.mask.reading;
+  }
+  if (!maskFlipRows && /\.ma?sk(\.gz|\.bz2)?$/i.test(mask)) {
+    warnings.push(`${mask}: is read in file order. If Dioptas or FIT2D wrote it, its rows may need --mask-flip-rows.`);
+  }
+  return { ...plainReading, flipRows: maskFlipRows };
+}
+
 /** The frames, and what decides which of their pixels are valid. */
 export const seriesFlags: RecipeFlags<SeriesOptions> = {
   add(command) {
     command
       .option('--frames <A:B>', 'take frames A to B-1', frameRange)
       .option('--mask <file>', 'nonzero is bad')
+      .option('--mask-flip-rows', 'the mask has its rows in reverse order, as those of Dioptas do')
       .option('--mask-errors', "mask the first frame's error pixels in every frame")
       .addOption(new Option('--markers <rule>', 'whether special values mark invalid pixels').choices(['auto', 'none']))
       .option('--dummy <value>', 'a raw value that marks an error', numberFrom())
@@ -48,7 +61,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
     addReadFlags(command);
   },
 
-  apply(base, options) {
+  apply(base, options, warnings) {
     if (options.deltaDummy !== undefined && options.dummy === undefined && !base.dummy.enabled)
       throw needs('--delta-dummy', '--dummy');
     return {
@@ -60,7 +73,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
       mask: {
         ...base.mask,
         file: options.mask ?? base.mask.file,
-        reading: options.mask === undefined ? base.mask.reading : plainReading,
+        reading: maskReading(base, options, warnings),
         firstFrameErrors: options.maskErrors ?? base.mask.firstFrameErrors,
       },
       markers: options.markers ?? base.markers,

@@ -10,7 +10,7 @@ const startLength = 8192;
 export class FileBytes {
   /** The first bytes. */
   readonly start: Buffer;
-  private readonly isPacked: boolean;
+  readonly isPacked: boolean;
   private unpacked?: { descriptor: number; close(): void };
 
   constructor(

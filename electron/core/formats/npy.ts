@@ -8,7 +8,7 @@ export const npy: Format = {
   name: 'npy',
   recognises: (bytes) => bytes.text(0, 6) === '\x93NUMPY' && bytes.start.length >= 12,
 
-  open(bytes) {
+  open(bytes, { component }) {
     const { file, start } = bytes;
     const [from, length] = start[6] === 1 ? [10, start.readUInt16LE(8)] : [12, start.readUInt32LE(8)];
     const text = bytes.text(from, Math.min(length, 1 << 20));
@@ -26,7 +26,7 @@ export const npy: Format = {
     const shape = (lengths.match(/\d+/g) ?? []).map(Number);
     if (shape.length < 2) throw unsupported(file, `holds an array of ${shape.length} axes, which is no image`);
 
-    const { leading, rows, columns, samples } = stackShapeOf(shape, dtype);
+    const { leading, rows, columns, samples } = stackShapeOf(shape, dtype, component !== undefined);
     const layout = { dtype, rows, columns };
     const stored = { ...layout, columns: columns * (samples ?? 1) };
     const [offset, count, bigEndian] = [from + length, product(leading), order === '>'];

@@ -17,6 +17,9 @@ const signatures = ['49492a00', '4d4d002a', '49492b00', '4d4d002b'];
 /** Any further pages are looked at when they are needed. */
 const pagesAtOnce = 16;
 
+/** The most bytes that one byte can stand for: uncompressed, LZW, deflate by its two numbers, and PackBits. */
+const densest: Partial<Record<number, number>> = { 1: 1, 5: 2000, 8: 1032, 32946: 1032, 32773: 64 };
+
 function layoutOf(file: string, page: TiffPage, fileSize: number): FrameLayout {
   const { dtype, rows, columns, samplesPerPixel: samples } = page;
   if (!dtype) throw unsupported(file, `has ${page.bitsPerSample}-bit samples of a kind that cannot be read`);
@@ -28,6 +31,9 @@ function layoutOf(file: string, page: TiffPage, fileSize: number): FrameLayout {
   checkLimits(file, rows, columns, 1);
   if (page.dataEnd > fileSize) {
     throw damaged(file, `is cut short. Its pixels end at byte ${page.dataEnd}, but the file has ${fileSize} bytes`);
+  }
+  if ((rows * columns * samples * page.bitsPerSample) / 8 > fileSize * (densest[page.compression] ?? Infinity)) {
+    throw damaged(file, `claims ${rows} × ${columns} pixels, which its ${fileSize} bytes cannot hold`);
   }
   const { plainOffset = Infinity, directoryOffset, dataEnd } = page;
   if (plainOffset < directoryOffset && directoryOffset < dataEnd) {

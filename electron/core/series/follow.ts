@@ -43,9 +43,12 @@ export function catchUp(series: Series, inputs: string[]): void {
   if (lastSeen.get(series) === state && !series.isBeingWritten) return;
   const now = openWholeFrames(inputs);
   requireSameLayout(now.source, now, 'the series as it was opened', series);
+  lastSeen.set(series, state);
+  // What has been checked is not given up for nothing.
+  const isWhole = !series.isBeingWritten && !series.runs.some((run) => 'missing' in run);
+  if (isWhole && now.frames === series.frames) return;
   const { name, runs, frames, files, warnings, fileWarnings, isBeingWritten } = now;
   Object.assign(series, { name, runs, frames, files, warnings, fileWarnings, isBeingWritten });
-  lastSeen.set(series, state);
 }
 
 /** Checks every file of a series, in slices short enough for other calls to be answered between them. */

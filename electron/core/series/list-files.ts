@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { joinInput, splitInput } from '../files/inputs.ts';
 import { reading } from '../files/system-errors.ts';
 import { unsupported } from '../formats/format.ts';
@@ -71,4 +71,15 @@ export function gapsInNumbering(files: string[]): string[] {
   const name = before + String(Number(first) + index).padStart(first.length, '0') + ending;
   const others = absent > 1 ? `, as are ${absent - 1} more` : '';
   return [`${name}: is absent from the numbered files${others}. The frames are numbered without a gap.`];
+}
+
+/** A dark or a mask that lies among a folder's frames would otherwise pass for one of them. */
+export function mixedNames(inputs: string[], files: string[]): string[] {
+  const [folder = ''] = inputs;
+  const kinds = inputs.length === 1 && files.length > 1 ? groupByPattern(files) : [];
+  if (kinds.length < 2) return [];
+  const names = kinds.slice(0, 5).map(([first = '']) => basename(splitInput(first).file));
+  return [
+    `${folder}: its images have ${kinds.length} kinds of name (${names.join(', ')}), and all are taken as one series.`,
+  ];
 }

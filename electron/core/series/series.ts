@@ -7,7 +7,7 @@ import { checkLimits, countFrames, type Images, type Role, type Run } from '../f
 import { checkRuns, isUnchecked } from '../formats/runs.ts';
 import type { FramePlan } from '../native/file-types.ts';
 import { shorten } from '../shorten.ts';
-import { gapsInNumbering, listFiles } from './list-files.ts';
+import { gapsInNumbering, listFiles, mixedNames } from './list-files.ts';
 import { openParts } from './open-parts.ts';
 
 /**
@@ -72,10 +72,16 @@ export function openSeries(inputs: string[], role: Role = 'series', { lazily = f
     runs,
     files,
     simulated: opened.some(({ simulated }) => simulated),
-    fileWarnings: [...gapsInNumbering(parts), ...opened.flatMap(({ warnings }) => warnings)],
+    fileWarnings: [
+      ...mixedNames(inputs, parts),
+      ...gapsInNumbering(parts),
+      ...opened.flatMap(({ warnings }) => warnings),
+    ],
   };
   checkLimits(first.input, images.rows, images.columns, series.frames);
   checkFrames(series, 0, lazily && series.frames > mostCheckedAtOnce ? 1 : Infinity);
+  // With no frame at all, this refuses before anything is allocated for one.
+  if (series.runs.every((run) => 'missing' in run)) selectChecked(series, 0, series.frames);
   return series;
 }
 

@@ -36,14 +36,20 @@ function ownMasks(
   return { masks, warnings };
 }
 
-function findIn(opened: Hdf5File, file: string, { role, dataset: wanted, channel }: OpenOptions): Found {
+function findIn(opened: Hdf5File, file: string, { role, dataset: wanted, channel, component }: OpenOptions): Found {
   const datasets = findImages(opened, file, role, wanted);
   const [dataset = '/'] = datasets;
   const groups = groupsAround(opened, dataset);
   const channels = new Channels(opened, file, dataset, groups, channel);
   const isWholeSeries = wanted === undefined && role === 'series' && channel !== 'all';
   const stated = isWholeSeries ? statedFrameCount(opened, groups) : undefined;
-  const stacks = openStacks(opened, file, datasets, { sparse: role === 'mask', channelOf: channels.pick }, stated);
+  const stacks = openStacks(
+    opened,
+    file,
+    datasets,
+    { sparse: role === 'mask', channelOf: channels.pick, wantsColour: component !== undefined },
+    stated,
+  );
   const { dtype, rows, columns, samples, runs, files, unmapped, warnings } = joinStacks(file, stacks, stated);
   const layout = { dtype, rows, columns };
   const maskPaths = role === 'series' ? ownMaskPaths(opened, groups, channels.chosenName) : [];

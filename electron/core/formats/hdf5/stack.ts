@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
 import { checkLimits, damaged, limits, unsupported, type Run } from '../format.ts';
@@ -33,6 +34,7 @@ export interface StackOptions {
   sparse?: boolean;
   /** Gives the channel to take from a dataset with these axes before the frame's, or none for all of its images. */
   channelOf?: (leading: number[]) => number | undefined;
+  wantsColour?: boolean;
   depth?: number;
 }
 
@@ -60,7 +62,7 @@ function writtenRuns(run: FrameRun, { start, step }: Picked, unwritten: { first:
 
 export function stackIn(opened: Hdf5File, location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
   const { file, dataset } = location;
-  const { sparse = false, depth = 0 } = options;
+  const { sparse = false, depth = 0, wantsColour } = options;
   if (depth > deepestLink) throw unsupported(file, `${dataset} is part of a loop of links`);
   const target = externalTarget(opened, file, dataset);
   if (target) return openStack(target, { ...options, depth: depth + 1 });
@@ -70,7 +72,7 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   if (!node) throw damaged(file, `has no readable dataset ${dataset}`);
   const { dtype } = node;
   if (!dtype || node.shape.length < 2) throw unsupported(file, `${dataset} is not an image`);
-  const shape = stackShapeOf(node.shape, dtype);
+  const shape = stackShapeOf(node.shape, dtype, wantsColour);
   const { leading, rows, columns, samples } = shape;
   const found = { ...shape, dtype, files: [file] };
   // A data file that has been created and has no frame yet is not a damaged one.
@@ -105,8 +107,14 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
     });
     return { ...stack, runs: rest.count > 0 ? [...runs, { count: rest.count, check }] : runs };
   }
-  const openSource = (other: Hdf5Location): Stack | AbsentStack => openStack(other, { sparse, depth: depth + 1 });
-  const virtual = virtualRuns({ ...shape, ...picked, dtype, location, mappings, source, openSource });
+  const openSource = (other: Hdf5Location): Stack | AbsentStack =>
+    openStack(other, { sparse, wantsColour, depth: depth + 1 });
+  // Some masters map their own links, whose files are to be known without opening them.
+  const mapped = mappings.map((mapping) => ({
+    ...mapping,
+    ...(mapping.file === '.' && externalTarget(opened, file, posix.join('/', mapping.dataset))),
+  }));
+  const virtual = virtualRuns({ ...shape, ...picked, dtype, location, mappings: mapped, source, openSource });
   return { ...stack, ...virtual, files: [file, ...virtual.files] };
 }
 

@@ -4,7 +4,8 @@ import type { FileBytes } from '../file-bytes.ts';
 /** The signature lies at 0 or, after a user block, at 512 times a power of two. */
 export function superblockOf(bytes: FileBytes): Buffer | undefined {
   for (let offset = 0; ; offset = Math.max(512, offset * 2)) {
-    const block = bytes.at(offset, 12);
+    // Looking further into an archive would mean unpacking all of it.
+    const block = bytes.isPacked ? bytes.start.subarray(offset, offset + 12) : bytes.at(offset, 12);
     if (block.length < 8) return undefined;
     if (block.toString('hex', 0, 8) === '894844460d0a1a0a') return block;
   }
