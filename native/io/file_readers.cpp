@@ -1,8 +1,7 @@
 #include "io/file_readers.hpp"
 
-#include <cstring>
-
 #include "codecs/byte_order.hpp"
+#include "io/bulk_read.hpp"
 #include "io/input_file.hpp"
 #include "support/buffer.hpp"
 #include "support/parallel.hpp"
@@ -17,10 +16,12 @@ class RawReader final : public SourceReader {
 
   void read(size_t frame, std::span<std::byte> destination) const override {
     const auto input = kept_ ? kept_ : InputFile::open(file_);
+    const uint64_t start = source_.offset + frame * source_.stride;
+    if (!source_.bigEndian) return readBulk(input->descriptor(), start, destination);
     parallelRanges(destination.size(), size_t{2} << 20, [&](size_t begin, size_t end) {
       const auto part = destination.subspan(begin, end - begin);
-      input->read(source_.offset + frame * source_.stride + begin, part);
-      if (source_.bigEndian) reverseSamples(part, sampleBytes_);
+      input->read(start + begin, part);
+      reverseSamples(part, sampleBytes_);
     });
   }
 
@@ -50,39 +51,31 @@ class EncodedReader final : public SourceReader {
 
 class TileReader final : public SourceReader {
  public:
-  TileReader(const TiledSource& source, const FrameLayout& layout) : source_(source), layout_(layout) {}
+  TileReader(const TiledSource& source, const FrameLayout& layout, bool keepsOpen) : source_(source), layout_(layout) {
+    for (const Tile& tile : source.tiles) {
+      if (tile.rows == 0 || tile.top + tile.rows > layout.rows || tile.left + tile.columns > layout.columns) {
+        throw std::out_of_range("a tile lies outside its frame");
+      }
+      kept_.push_back(keepsOpen ? InputFile::open(tile.file) : nullptr);
+    }
+  }
 
   void read(size_t frame, std::span<std::byte> destination) const override {
     const size_t sample = sizeOf(layout_.type);
+    const auto step = static_cast<ptrdiff_t>(layout_.columns * sample);
     parallelFor(source_.tiles.size(), [&](size_t i) {
       const Tile& tile = source_.tiles[i];
-      if (tile.top + tile.rows > layout_.rows || tile.left + tile.columns > layout_.columns) {
-        throw std::out_of_range("a tile lies outside its frame");
-      }
-      const size_t rowBytes = tile.columns * sample;
-      const auto rowAt = [&](size_t row) {
-        const size_t to = tile.top + (tile.flipRows ? tile.rows - 1 - row : row);
-        return &destination[(to * layout_.columns + tile.left) * sample];
-      };
-      const auto input = InputFile::open(tile.file);
-      const uint64_t start = source_.offset + frame * source_.stride;
-      if (tile.columns == layout_.columns && !tile.flipRows)
-        return input->read(start, {rowAt(0), tile.rows * rowBytes});
-      // A few rows at a time, which stay in the cache on their way.
-      const size_t rowsAtOnce = divideUp(size_t{128} << 10, rowBytes);
-      thread_local std::vector<std::byte> rows;
-      rows.resize(std::max(rows.size(), rowsAtOnce * rowBytes));
-      for (size_t first = 0; first < tile.rows; first += rowsAtOnce) {
-        const size_t count = std::min(rowsAtOnce, tile.rows - first);
-        input->read(start + first * rowBytes, {rows.data(), count * rowBytes});
-        for (size_t row = 0; row < count; ++row) std::memcpy(rowAt(first + row), &rows[row * rowBytes], rowBytes);
-      }
+      const auto input = kept_[i] ? kept_[i] : InputFile::open(tile.file);
+      const size_t firstRow = tile.top + (tile.flipRows ? tile.rows - 1 : 0);
+      readRows(input->descriptor(), source_.offset + frame * source_.stride, tile.rows, tile.columns * sample,
+               &destination[(firstRow * layout_.columns + tile.left) * sample], tile.flipRows ? -step : step);
     });
   }
 
  private:
   TiledSource source_;
   FrameLayout layout_;
+  std::vector<std::shared_ptr<const InputFile>> kept_;
 };
 
 }  // namespace
@@ -96,8 +89,8 @@ std::unique_ptr<SourceReader> openEncoded(const std::string& file, const Encoded
   return std::make_unique<EncodedReader>(file, source);
 }
 
-std::unique_ptr<SourceReader> openTiles(const TiledSource& source, const FrameLayout& layout) {
-  return std::make_unique<TileReader>(source, layout);
+std::unique_ptr<SourceReader> openTiles(const TiledSource& source, const FrameLayout& layout, bool keepsOpen) {
+  return std::make_unique<TileReader>(source, layout, keepsOpen);
 }
 
 }  // namespace fiducial

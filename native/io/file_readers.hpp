@@ -8,6 +8,6 @@ namespace fiducial {
 std::unique_ptr<SourceReader> openRaw(const std::string& file, const RawSource& source, const FrameLayout& layout,
                                       bool keepsOpen);
 std::unique_ptr<SourceReader> openEncoded(const std::string& file, const EncodedSource& source);
-std::unique_ptr<SourceReader> openTiles(const TiledSource& source, const FrameLayout& layout);
+std::unique_ptr<SourceReader> openTiles(const TiledSource& source, const FrameLayout& layout, bool keepsOpen);
 
 }  // namespace fiducial

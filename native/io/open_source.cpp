@@ -43,7 +43,7 @@ class ComponentReader final : public SourceReader {
 std::unique_ptr<SourceReader> openStored(const FrameRun& run, const FrameLayout& layout) {
   if (const auto* raw = std::get_if<RawSource>(&run.source)) return openRaw(run.file, *raw, layout, run.count > 1);
   if (const auto* encoded = std::get_if<EncodedSource>(&run.source)) return openEncoded(run.file, *encoded);
-  if (const auto* tiled = std::get_if<TiledSource>(&run.source)) return openTiles(*tiled, layout);
+  if (const auto* tiled = std::get_if<TiledSource>(&run.source)) return openTiles(*tiled, layout, run.count > 1);
   if (const auto* dataset = std::get_if<Hdf5Source>(&run.source)) return hdf5::openFrames(run.file, *dataset, layout);
   if (const auto* page = std::get_if<TiffSource>(&run.source)) return tiff::openFrames(run.file, *page, layout);
   return std::make_unique<MemoryReader>(std::get<MemorySource>(run.source));

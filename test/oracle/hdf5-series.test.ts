@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { catchUp, checkGradually } from '../../electron/core/series/follow.ts';
@@ -85,32 +85,32 @@ it('finds the unwritten frames of a long dataset', () => {
 
 describe('a file that is being written', () => {
   it('is reported as such while libhdf5 cannot read it', async () => {
-    const writer = startWriter('held');
+    const writer = startWriter('held-latest');
     await writer.append();
-    // Its superblock now promises bytes that have not arrived.
-    truncateSync(writer.file, 1000);
     expect(() => openSeries([writer.file])).toThrow(/live\.h5: is still being written/);
-    await writer.stop();
+    symlinkSync(writer.file, at('growing_data_000002.h5'));
+    expect(openSeries([at('growing_master.h5')]).warnings).toEqual([
+      expect.stringMatching(/Frame 1 has no data.*growing_data_000002\.h5: .*still being written/),
+    ]);
+    expect(await writer.stop()).toBe(0);
+    expect(await firstPixels(openSeries([at('growing_master.h5')]))).toEqual([7, 1]);
   });
 
-  it.for(['reopen', 'held', 'held-latest', 'swmr'])(
-    'is followed in whole frames, and never blocks a writer (%s)',
-    async (mode) => {
-      const writer = startWriter(mode);
-      await writer.append();
-      const series = openSeries([writer.file]);
-      expect(series.isBeingWritten ?? false).toBe(mode !== 'reopen');
-      for (let count = 2; count <= 6; count++) {
-        // The writer takes its turn while the file is read again and again.
-        let isWritten = false;
-        const written = writer.append().finally(() => (isWritten = true));
-        while (!isWritten) await readAll(series).catch(() => undefined);
-        expect(await written).toBe(count);
-        catchUp(series, [writer.file]);
-        const pixels = await readAll(series);
-        expect([series.frames, pixels.every((value, i) => value === Math.floor(i / 2000) + 1)]).toEqual([count, true]);
-      }
-      expect(await writer.stop()).toBe(0);
-    },
-  );
+  it.for(['reopen', 'held', 'swmr'])('is followed in whole frames, and never blocks a writer (%s)', async (mode) => {
+    const writer = startWriter(mode);
+    await writer.append();
+    const series = openSeries([writer.file]);
+    expect(series.isBeingWritten ?? false).toBe(mode !== 'reopen');
+    for (let count = 2; count <= 6; count++) {
+      // The writer takes its turn while the file is read again and again.
+      let isWritten = false;
+      const written = writer.append().finally(() => (isWritten = true));
+      while (!isWritten) await readAll(series).catch(() => undefined);
+      expect(await written).toBe(count);
+      catchUp(series, [writer.file]);
+      const pixels = await readAll(series);
+      expect([series.frames, pixels.every((value, i) => value === Math.floor(i / 2000) + 1)]).toEqual([count, true]);
+    }
+    expect(await writer.stop()).toBe(0);
+  });
 });

@@ -102,6 +102,10 @@ def write_long(folder):
             master[f"/entry/data/data_{number:06}"] = h5py.ExternalLink(name, DATA)
     with h5py.File(folder / "long_data_000020.h5", "r+") as file:
         file[DATA].resize(3, 0)
+    write(folder / "growing_data_000001.h5", [7], (40, 50))
+    with h5py.File(folder / "growing_master.h5", "w") as master:
+        for number in ("000001", "000002"):
+            master[f"/entry/data/data_{number}"] = h5py.ExternalLink(f"growing_data_{number}.h5", DATA)
     with h5py.File(folder / "holes.h5", "w") as file:
         frames = file.create_dataset(DATA, (2000, *SHAPE), "uint16", chunks=(1, *SHAPE))
         frames[2:1500] = frames[1502:] = 1

@@ -1,7 +1,8 @@
 """Appends a frame to a file for each line that it reads: live_writer.py FILE MODE.
 
 Frame n is filled with n + 1. It prints the number of frames once they are written. The modes are: reopen, which
-opens the file for each frame; held and held-latest, which keep it open; and swmr, which also makes room for the next frame.
+opens the file for each frame; held and held-latest, which keep it open in the oldest or the newest file format;
+and swmr, which also makes room for the next frame.
 """
 
 import sys

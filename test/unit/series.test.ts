@@ -143,6 +143,29 @@ describe('slsDetector files', () => {
     expect((await readAll(openSeries([acquisition('Eiger').master])))[0]).toBe(1);
   });
 
+  it.for(['Jungfrau', 'Eiger'])('of whole %s modules keep every pixel in its place', async (detector) => {
+    const [rows, columns, folder] = [512, 1024, scratch()];
+    const valueAt = (port: number, i: number) => (i * 31 + port) % 65521;
+    for (const port of [0, 1, 2, 3]) {
+      const header = Buffer.alloc(112);
+      header.writeUInt32LE(128, 12);
+      header.writeUInt16LE(port % 2, 34);
+      header.writeUInt16LE(port >> 1, 36);
+      const pixels = Buffer.from(new Uint16Array(rows * columns).map((_, i) => valueAt(port, i)).buffer);
+      writeFileSync(join(folder, `run_d${port}_f0_0.raw`), Buffer.concat([header, pixels]));
+    }
+    const keys = { 'Detector Type': detector, Geometry: { x: 2, y: 2 }, Pixels: { x: columns, y: rows } };
+    textFile('run_master_0.json', JSON.stringify({ ...keys, 'Max Frames Per File': 0, 'Frames in File': 1 }), folder);
+    const wrong = (await readAll(openSeries([folder]))).findIndex((value, i) => {
+      const [row, column] = [Math.floor(i / (2 * columns)), i % (2 * columns)];
+      const stored = detector === 'Eiger' && row < rows ? rows - 1 - row : row % rows;
+      return (
+        value !== valueAt(Number(row >= rows) + 2 * Number(column >= columns), stored * columns + (column % columns))
+      );
+    });
+    expect(wrong).toBe(-1);
+  });
+
   it('lose the frames of an absent file and those with lost packets, and are refused when cut short', () => {
     const { master, data } = acquisition('Moench', (frame, port) => (frame === 1 && port === 1 ? 3 : 4));
     rmSync(data(1, 1));

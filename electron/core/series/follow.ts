@@ -40,12 +40,12 @@ const lastSeen = new WeakMap<Series, string>();
 /** Brings a series up to date with its files, in place. If they cannot be read just now, it stays as it was. */
 export function catchUp(series: Series, inputs: string[]): void {
   const state = JSON.stringify(placesOfGrowth(series).map(statusOf));
-  if (lastSeen.get(series) === state && !series.isBeingWritten) return;
+  const isWhole = !series.isBeingWritten && !series.runs.some((run) => 'missing' in run);
+  if (isWhole && lastSeen.get(series) === state) return;
   const now = openWholeFrames(inputs);
   requireSameLayout(now.source, now, 'the series as it was opened', series);
   lastSeen.set(series, state);
   // What has been checked is not given up for nothing.
-  const isWhole = !series.isBeingWritten && !series.runs.some((run) => 'missing' in run);
   if (isWhole && now.frames === series.frames) return;
   const { name, runs, frames, files, warnings, fileWarnings, isBeingWritten } = now;
   Object.assign(series, { name, runs, frames, files, warnings, fileWarnings, isBeingWritten });

@@ -11,7 +11,7 @@ import { digits, median } from '../timing.ts';
 
 /** What the engine does between being given a file and having its first frame corrected, ready to be coloured. */
 async function inEngine(input: string) {
-  const preparer = new Preparer();
+  const preparer = new Preparer({ lazily: true });
   const recipe = newRecipe([input]);
   summarise(await preparer.open(recipe.series));
   await new FrameEvaluator(preparer).borrow({ recipe, frame: 0, device: 'cpu' }, () => undefined);

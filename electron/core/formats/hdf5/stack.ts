@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { toFailure } from '../../../contract/errors.ts';
 import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
+import { withBytes } from '../file-bytes.ts';
 import { checkLimits, damaged, limits, unsupported, type Run } from '../format.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
 import { virtualRuns } from './virtual.ts';
+import { isBeingWritten } from './writers.ts';
 
 /** One dataset's frames. */
 export interface Stack extends FrameLayout, StackShape {
@@ -120,5 +123,10 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
 
 export function openStack(location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
   if (!existsSync(location.file)) return { absent: absentFile(location.file) };
-  return withHdf5(location.file, (opened) => stackIn(opened, location, options));
+  try {
+    return withHdf5(location.file, (opened) => stackIn(opened, location, options));
+  } catch (error) {
+    if (toFailure(error).code !== 'unreadable-file' || !withBytes(location.file, isBeingWritten)) throw error;
+    return { absent: `${location.file}: this data file is still being written and cannot be read yet` };
+  }
 }
