@@ -2,14 +2,12 @@ import type { Device } from '../../contract/devices.ts';
 import { FiducialError } from '../../contract/errors.ts';
 import type { FrameStatistics } from '../../contract/series.ts';
 import { publish } from '../files/publish.ts';
-import { nexusContents } from '../formats/hdf5/nexus-output.ts';
+import { nexusContents, provenance } from '../formats/hdf5/nexus-output.ts';
 import type { Hdf5Dataset } from '../native/file-types.ts';
 import { native, type CorrectionRequest } from '../native/module.ts';
 import { runJob, type JobOptions } from '../native/run-job.ts';
 import type { Prepared } from '../recipe/preparer.ts';
-import { formatRecipe } from '../recipe/recipe-file.ts';
 import { selectFrames, shapeOf } from '../series/series.ts';
-import { appVersion } from '../version.ts';
 import type { PlannedWarp } from '../warp/plan-warp.ts';
 import { correctionOf } from './request.ts';
 
@@ -49,9 +47,7 @@ export async function writeCorrected(prepared: Prepared, output: CorrectedOutput
   const datasets: Hdf5Dataset[] = [
     ...output.planes.map((plane) => ({ ...planes[plane], shape })),
     { path: '/entry/data/frame_index', dtype: 'int32', shape: [indices.length], data: Int32Array.from(indices) },
-    { path: '/entry/process/program', text: 'Fiducial' },
-    { path: '/entry/process/version', text: appVersion },
-    { path: '/entry/process/recipe', text: formatRecipe(recipe) },
+    ...provenance(recipe),
     ...(output.warp?.datasets ?? []),
   ];
   const outputs: CorrectionRequest['outputs'] = {};

@@ -1,9 +1,7 @@
 import { binCentres, radialUnits } from '../../contract/radial-units.ts';
-import { nexusContents } from '../formats/hdf5/nexus-output.ts';
+import { nexusContents, provenance } from '../formats/hdf5/nexus-output.ts';
 import type { Hdf5Contents } from '../native/file-types.ts';
 import type { Prepared } from '../recipe/preparer.ts';
-import { formatRecipe } from '../recipe/recipe-file.ts';
-import { appVersion } from '../version.ts';
 import type { Matrix } from './matrix.ts';
 
 export const integratedPaths = {
@@ -42,9 +40,7 @@ export function integratedContents(file: string, prepared: Prepared, matrix: Mat
     datasets: [
       ...Object.values(integratedPaths).map((path) => ({ path, dtype: 'float32' as const, shape })),
       ...axes.map(({ name, ...axis }) => ({ path: `/entry/data/${name}`, shape: [axis.data.length], ...axis })),
-      { path: '/entry/process/program', text: 'Fiducial' },
-      { path: '/entry/process/version', text: appVersion },
-      { path: '/entry/process/recipe', text: formatRecipe(recipe) },
+      ...provenance(recipe),
     ],
     signal: 'intensity',
     simulated: series.simulated,

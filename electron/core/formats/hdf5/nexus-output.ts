@@ -1,4 +1,7 @@
+import type { Recipe } from '../../../contract/recipe.ts';
 import type { Hdf5Contents, Hdf5Dataset } from '../../native/file-types.ts';
+import { formatRecipe } from '../../recipe/recipe-file.ts';
+import { appVersion } from '../../version.ts';
 
 interface Entry {
   file: string;
@@ -17,6 +20,15 @@ const groupClasses = {
   '/entry/instrument/beam': 'NXbeam',
   '/entry/instrument/detector': 'NXdetector',
 };
+
+/** What made a result. */
+export function provenance(recipe: Recipe): Hdf5Dataset[] {
+  return [
+    { path: '/entry/process/program', text: 'Fiducial' },
+    { path: '/entry/process/version', text: appVersion },
+    { path: '/entry/process/recipe', text: formatRecipe(recipe) },
+  ];
+}
 
 /** A file of one entry, with the attributes by which NeXus programs find their way. */
 export function nexusContents({ file, datasets, signal, simulated }: Entry): Hdf5Contents {
