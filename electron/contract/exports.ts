@@ -26,6 +26,8 @@ export const exportSettingsSchema = z.object({
   /** Restates the geometry in orientation 3, to which every release of pyFAI gives the same azimuth. */
   anyPyfai: z.boolean().optional(),
   panels: z.enum(panelChoices).optional(),
+  /** Exchanges up and down in the laboratory, which changes the handedness and no 2θ. */
+  mirror: z.boolean().optional(),
   /** For frames that the receiver reads with their rows in reverse order. */
   flipRows: z.boolean().optional(),
 });
@@ -37,6 +39,7 @@ export const formatsWith: Record<ExportOption, ExportFormat[]> = {
   imageFormat: ['pyfai'],
   anyPyfai: ['pyfai'],
   panels: ['nxmx', 'dials', 'xds', 'crystfel'],
+  mirror: ['nxmx', 'dials', 'xds', 'crystfel'],
   flipRows: ['fit2d'],
 };
 

@@ -37,6 +37,12 @@
     </select>
   </label>
 {/if}
+{#if has('mirror')}
+  <label class="row">
+    <input type="checkbox" bind:checked={() => settings.mirror ?? false, (mirror) => set({ mirror })} />
+    Mirror the geometry: exchange up and down
+  </label>
+{/if}
 {#if has('flipRows')}
   <label class="row">
     <input type="checkbox" bind:checked={() => settings.flipRows ?? false, (flipRows) => set({ flipRows })} />

@@ -89,7 +89,8 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
     exports.push({ ...(await writeExport(draft, false)), shape, probes, settings });
   }
   return (await receive(receiver, exports)).map((answer, index) => {
-    const { calibration, shape, ours } = scenes[index];
+    const { calibration, shape } = scenes[index];
+    const ours = scenes[index].ours.map(([up, ...others]) => [settings.mirror ? -up : up, ...others]);
     const { pixel2, distance, wavelength, orientation } = calibration.geometry;
     const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
@@ -126,7 +127,7 @@ const expectations: [Receiver, { settings?: object; loses?: object; turns?: numb
   ['nxmx', { loses: flatPanels, skips: ['parallax'] }],
   ['dxtbx for NXmx', { loses: flatPanels }],
   ['dxtbx for DIALS', { loses: flatPanels }],
-  ['dxtbx for DIALS', { settings: { panels: 'modules' }, loses: flatPanels }],
+  ['dxtbx for DIALS', { settings: { panels: 'modules', mirror: true }, loses: flatPanels }],
   ['dxtbx for DIALS', { settings: { panels: 'one' }, loses: { ...flatPanels, 'refined modules': /modules/ } }],
   ['dxtbx for XDS', { loses: flatPanels }],
   ['dxtbx for XDS', { settings: { panels: 'modules' }, loses: flatPanels }],

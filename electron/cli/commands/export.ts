@@ -84,6 +84,7 @@ export function addExport(program: Command): void {
     )
     .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
     .addOption(new Option('--panels <which>', 'nxmx, dials, xds, crystfel: one, or each module').choices(panelChoices))
+    .option('--mirror', 'nxmx, dials, xds, crystfel: exchange up and down, so that orientation 3 becomes 2')
     .option('--flip-rows', 'fit2d: for frames that FIT2D reads upside down, such as TIFF')
     .option('--dry-run', 'say what would be written and lost, and write nothing')
     .option('--overwrite', 'replace files that are there')

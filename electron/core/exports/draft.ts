@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FiducialError } from '../../contract/errors.ts';
-import { receiverNames, type ExportSettings, type Loss } from '../../contract/exports.ts';
+import { formatsWith, receiverNames, type ExportSettings, type Loss } from '../../contract/exports.ts';
 import type { Geometry } from '../../contract/recipe.ts';
 import type { Output } from '../files/publish.ts';
 import type { Calibration } from './calibration.ts';
+import { upsideDown } from './plain-geometry.ts';
 
 /** Below this, a difference in pixels is rounding. */
 const negligible = 1e-4;
@@ -53,9 +54,13 @@ export class Draft {
     if (maxErrorPixels > negligible) this.lost.push({ what, maxErrorPixels });
   }
 
+  get isMirrored(): boolean {
+    return this.settings.mirror === true && formatsWith.mirror.includes(this.settings.format);
+  }
+
   requireGeometry(): Geometry {
-    const { geometry } = this.calibration;
-    if (geometry) return geometry;
+    const { geometry, shape } = this.calibration;
+    if (geometry) return this.isMirrored ? upsideDown(geometry, shape) : geometry;
     throw new FiducialError('bad-option', `${this.receiver} needs a geometry. Calibrate, or import a PONI file.`);
   }
 }

@@ -13,7 +13,7 @@ import type { Draft } from './draft.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
 import { nxmxMask } from './nxmx-mask.ts';
-import { mcStas, panelsFor } from './panels.ts';
+import { mcStas, panelsFor, polarizationOf } from './panels.ts';
 
 /** NXmx demands a sensor, and dxtbx one that it knows. It refuses a thickness of 0, and this moves no pixel. */
 const unknownSensor: Sensor = { material: 'Si', thickness: 1e-9 };
@@ -72,16 +72,12 @@ async function addDetector(detector: Hdf5Tree, draft: Draft, geometry: Geometry,
   addModules(detector, panels, plane);
 }
 
-function addBeam(beam: Hdf5Tree, { recipe }: Calibration, { wavelength }: Geometry): void {
+function addBeam(beam: Hdf5Tree, draft: Draft, { wavelength }: Geometry): void {
   beam.numbers('incident_wavelength', wavelength === null ? undefined : wavelength * 1e10, { units: 'angstrom' });
-  if (!recipe?.polarization.enabled) return;
-  const { factor, axisOffset } = recipe.polarization;
-  beam.numbers('incident_polarization_stokes', [
-    1,
-    factor * Math.cos(2 * axisOffset),
-    factor * Math.sin(2 * axisOffset),
-    0,
-  ]);
+  const polarization = polarizationOf(draft);
+  if (!polarization) return;
+  const [factor, [cosine, sine]] = [2 * polarization.fraction - 1, polarization.normal];
+  beam.numbers('incident_polarization_stokes', [1, factor * (cosine ** 2 - sine ** 2), factor * 2 * sine * cosine, 0]);
 }
 
 function addProvenance(process: Hdf5Tree, { recipe, provenance, inputs }: Calibration, geometry: Geometry): void {
@@ -114,7 +110,7 @@ async function writeNxmx(file: string, draft: Draft, geometry: Geometry, panels:
   entry.group('source', 'NXsource').texts({ name: 'unknown' });
   const instrument = entry.group('instrument', 'NXinstrument');
   instrument.texts({ name: 'unknown' });
-  addBeam(instrument.group('beam', 'NXbeam'), calibration, geometry);
+  addBeam(instrument.group('beam', 'NXbeam'), draft, geometry);
   await addDetector(instrument.group('detector', 'NXdetector'), draft, geometry, panels);
   addProvenance(entry.group('process', 'NXprocess'), calibration, geometry);
   // DIALS opens no file that has no frame. This one is never written, and takes no room.

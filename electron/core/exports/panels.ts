@@ -58,19 +58,20 @@ export function panelsFor(draft: Draft, geometry: Geometry, unrefined: 'one' | '
   if (geometry.wavelength === null) {
     draft.warnings.push(`The geometry has no wavelength, which ${draft.receiver} needs. Add it there.`);
   }
-  if (geometry.orientation % 2 === 1) {
+  if (geometry.orientation % 2 === 1 && !draft.isMirrored) {
     draft.warnings.push(
       `In orientation ${geometry.orientation} the image is mirrored as the sample sees it, and most detectors ` +
-        'have orientation 2. Powder rings cannot tell the two apart, but the wrong one inverts anomalous differences.',
+        'have orientation 2. Powder rings cannot tell the two apart, but the wrong one inverts anomalous differences. ' +
+        'To change it, mirror the geometry (--mirror).',
     );
   }
   return choosePanels(draft, geometry, unrefined);
 }
 
 /** The share of the beam that is polarized in one plane, and the normal of that plane. */
-export function polarizationOf({ calibration }: Draft): { fraction: number; normal: Vector } | undefined {
+export function polarizationOf({ calibration, isMirrored }: Draft): { fraction: number; normal: Vector } | undefined {
   const polarization = calibration.recipe?.polarization;
   if (!polarization?.enabled) return undefined;
-  const { factor, axisOffset } = polarization;
-  return { fraction: (1 + factor) / 2, normal: [Math.cos(axisOffset), Math.sin(axisOffset), 0] };
+  const axisOffset = isMirrored ? -polarization.axisOffset : polarization.axisOffset;
+  return { fraction: (1 + polarization.factor) / 2, normal: [Math.cos(axisOffset), Math.sin(axisOffset), 0] };
 }

@@ -1,4 +1,4 @@
-import type { Geometry, Shape } from '../../contract/recipe.ts';
+import { withRowsFlipped, type Geometry, type Shape } from '../../contract/recipe.ts';
 import type { Vector } from '../native/geometry.ts';
 
 // Adding zero turns -0 into 0.
@@ -15,6 +15,12 @@ const mirrors: Partial<Record<Geometry['orientation'], PlainGeometry['mirror']>>
   4: ([up, across, along]) => [up, -across, along],
 };
 
+/** Each pixel as far below the beam as it was above. Orientation 3 becomes 2. */
+export function upsideDown(geometry: Geometry, [rows]: Shape): Geometry {
+  const { pixel1, poni1, rot2, rot3 } = geometry;
+  return { ...withRowsFlipped(geometry), poni1: rows * pixel1 - poni1, rot2: negated(rot2), rot3: negated(rot3) };
+}
+
 /**
  * The detector's plane in orientation 3, for a receiver that knows no other. One reversed axis cannot be undone by
  * a rotation, so it is undone by a mirror through the beam.
@@ -25,7 +31,7 @@ export function plainGeometry(source: Geometry, [rows, columns]: Shape): PlainGe
   const poni2 = columns * source.pixel2 - source.poni2;
   const changes = {
     1: { poni1, poni2, rot1: negated(rot1), rot2: negated(rot2), rot3: rot3 > 0 ? rot3 - Math.PI : rot3 + Math.PI },
-    2: { poni1, rot2: negated(rot2), rot3: negated(rot3) },
+    2: upsideDown(source, [rows, columns]),
     3: {},
     4: { poni2, rot1: negated(rot1), rot3: negated(rot3) },
   };
