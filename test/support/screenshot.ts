@@ -1,29 +1,133 @@
-// Takes the README's picture from the real window, with the simulated demo.
-import { join } from 'node:path';
-import { planted } from '../../electron/core/demo/planted.ts';
-import { root } from './paths.ts';
+// Goes through the three jobs in the real window, with simulated data, and takes the guide's pictures.
+// With a folder as its argument it puts every step there instead, in both themes and at two sizes.
+import { expect } from '@playwright/test';
+import { randomLcg, randomPoisson } from 'd3-random';
+import { mkdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fiducialJson } from './cli.ts';
+import { imageFile, poniG, textFile } from './fixtures.ts';
+import { root, scratch } from './paths.ts';
 import { launch } from './window.ts';
 
-const { app, page, button, step, drag, screenPoint, settled } = await launch({ size: [1360, 830] });
+const review = process.argv[2] && resolve(process.argv[2]);
+const guideSize = [1280, 720];
+const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
+const { app, page, button, choose, menu, resize, step, screenPoint, problems } = await launch();
 const at = (row: number, column: number) => screenPoint(planted.shape, row, column);
-await page.emulateMedia({ colorScheme: 'dark' });
-await button('Open the demo').click();
-await step('Mask');
-await button('Ellipse').click();
-await drag(await at(170, 291), await at(222, 343));
-await button('Polygon').click();
-for (const [row, column] of [
-  [194, 336],
-  [287, 600],
-  [303, 600],
-  [210, 334],
-])
-  await page.mouse.click(...(await at(row, column)));
-await page.keyboard.press('Enter');
-await step('Correct');
-await button('Corrected').click();
-await page.mouse.click(...(await at(108, 317)));
-await page.getByRole('heading', { name: /^Row/ }).waitFor();
-await settled();
-await page.screenshot({ path: join(root, 'docs/window.png') });
-await app.close();
+page.setDefaultTimeout(120_000);
+
+async function take(path: string, colorScheme: 'light' | 'dark') {
+  await page.emulateMedia({ colorScheme });
+  await page.waitForTimeout(400);
+  await expect(page.locator('[aria-busy=true]')).toHaveCount(0, { timeout: 120_000 });
+  mkdirSync(dirname(path), { recursive: true });
+  await page.screenshot({ path });
+}
+
+/** `file` is the picture's place in docs/, if the guide has it. */
+async function picture(name: string, file?: string, theme: 'light' | 'dark' = 'light') {
+  for (const notice of (await button('Dismiss').all()).reverse()) await notice.click().catch(() => undefined);
+  await page.mouse.move(40, 600);
+  if (!review) return file && take(join(root, 'docs', file), theme);
+  for (const size of [[1920, 1080], guideSize]) {
+    await resize(size);
+    for (const scheme of ['dark', 'light'] as const) await take(join(review, `${name}-${size[0]}-${scheme}.png`), scheme);
+  }
+}
+
+async function calibrantToExport() {
+  await picture('welcome');
+  await choose('Open frames…', files.powder);
+  await page.getByText('Valid pixels').waitFor();
+  await picture('series');
+  await step('Mask');
+  await button('Beamstop').click();
+  await page.mouse.click(...(await at(196, 317)));
+  await button('Polygon 1').click();
+  await button('Add a layer').click();
+  await button('Module edges').click();
+  await button('Module edges').click();
+  await picture('mask', 'guide/mask.png');
+
+  await step('Geometry');
+  await picture('geometry-before');
+  await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('CeO2');
+  await button('Calibrate').click();
+  await page.getByText(/px RMS/).first().waitFor();
+  await picture('geometry', 'guide/geometry.png');
+
+  await page.keyboard.press('Control+s');
+  await page.keyboard.type('CeO₂ at 110 mm');
+  await picture('save');
+  await page.keyboard.press('Enter');
+  await page.getByText('Saved as').first().waitFor();
+  await button('Export').click();
+  await page.getByText(/^Writes /).waitFor();
+  await picture('export', 'guide/export.png');
+  await page.keyboard.press('Escape');
+}
+
+async function darksAndFlatsToMaps() {
+  await step('Maps');
+  await picture('maps-before');
+  await choose('Choose the darks', files.dark);
+  await choose('Choose the flats', files.flat);
+  await button('Make the maps').click();
+  for (const use of ['dark', 'flat', 'mask']) {
+    await button(`Use as ${use}`).click();
+    await page.getByRole('button', { name: `Use as ${use}`, pressed: true }).waitFor();
+  }
+  await picture('maps', 'guide/maps.png');
+
+  await step('Correct');
+  for (const name of ['Solid angle', 'Polarization']) await page.getByRole('switch', { name, exact: true }).click();
+  await page.mouse.click(...(await at(108, 317)));
+  await page.getByRole('heading', { name: /^Row/ }).waitFor();
+  await picture('correct', 'window.png', 'dark');
+  await button('Compare before and after').click();
+  await picture('split', 'guide/split.png');
+  await button('Compare before and after').click();
+  await step('Runs');
+  await picture('runs');
+}
+
+/** A simulated powder that expands as it is heated, and changes its phase on the way. */
+function heatingSeries() {
+  const [frames, rows, columns] = [400, 120, 160];
+  const poisson = randomPoisson.source(randomLcg(0.7));
+  const counts = (index: number) => {
+    const time = Math.floor(index / (rows * columns)) / frames;
+    const radius = Math.hypot((Math.floor(index / columns) % rows) + 0.5 - 55, (index % columns) + 0.5 - 70);
+    const changed = 1 / (1 + Math.exp(-40 * (time - 0.55)));
+    const rings = (radii: number[]) => radii.reduce((sum, r) => sum + Math.exp(-((radius - r * (1 - 0.04 * time)) ** 2)), 0);
+    return poisson(5 + 200 * ((1 - changed) * rings([24, 39, 62]) + changed * rings([28, 33, 48, 70])))();
+  };
+  return imageFile('uint16', [frames, rows, columns], counts, join(scratch(), 'simulated-heating.h5'));
+}
+
+async function longSeries() {
+  await step('Series');
+  await menu('close');
+  await choose('Open frames…', heatingSeries());
+  await step('Correct');
+  await choose('Load a PONI…', textFile('geometry.poni', poniG({ Poni1: 0.011, Poni2: 0.014, Distance: 0.05 })));
+  await step('Correct');
+  await page.getByRole('textbox', { name: 'Bins', exact: true }).fill('150');
+  await button('Unwrapped').click();
+  await picture('unwrapped');
+  await button('Integrate series').click();
+  await page.getByRole('button', { name: 'Waterfall', pressed: true }).waitFor();
+  await expect(page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_000 });
+  await picture('waterfall', 'guide/waterfall.png');
+  await page.keyboard.press('F1');
+  await picture('shortcuts');
+}
+
+try {
+  await calibrantToExport();
+  await darksAndFlatsToMaps();
+  await longSeries();
+  expect(problems).toEqual([]);
+} finally {
+  await app.close();
+}

@@ -32,9 +32,12 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  await inMain(({ BrowserWindow }, [width, height]) => {
-    BrowserWindow.getAllWindows()[0].setBounds({ x: 0, y: 0, width, height });
-  }, size);
+  async function resize(to: number[]) {
+    await inMain(({ BrowserWindow }, [width, height]) => {
+      BrowserWindow.getAllWindows()[0].setBounds({ x: 0, y: 0, width, height });
+    }, to);
+  }
+  await resize(size);
 
   const image = page.getByRole('application', { name: 'Image' });
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
@@ -64,6 +67,7 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     image,
     button,
     settled,
+    resize,
     screenPoint,
     field: (name: string) => page.getByRole('textbox', { name, exact: true }),
     toggle: (name: string) => page.getByRole('switch', { name, exact: true }),
