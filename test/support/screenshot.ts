@@ -31,7 +31,8 @@ async function picture(name: string, file?: string, theme: 'light' | 'dark' = 'l
   if (!review) return file && take(join(root, 'docs', file), theme);
   for (const size of [[1920, 1080], guideSize]) {
     await resize(size);
-    for (const scheme of ['dark', 'light'] as const) await take(join(review, `${name}-${size[0]}-${scheme}.png`), scheme);
+    for (const scheme of ['dark', 'light'] as const)
+      await take(join(review, `${name}-${size[0]}-${scheme}.png`), scheme);
   }
 }
 
@@ -53,7 +54,10 @@ async function calibrantToExport() {
   await picture('geometry-before');
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('CeO2');
   await button('Calibrate').click();
-  await page.getByText(/px RMS/).first().waitFor();
+  await page
+    .getByText(/px RMS/)
+    .first()
+    .waitFor();
   await picture('geometry', 'guide/geometry.png');
 
   await page.keyboard.press('Control+s');
@@ -99,7 +103,8 @@ function heatingSeries() {
     const time = Math.floor(index / (rows * columns)) / frames;
     const radius = Math.hypot((Math.floor(index / columns) % rows) + 0.5 - 55, (index % columns) + 0.5 - 70);
     const changed = 1 / (1 + Math.exp(-40 * (time - 0.55)));
-    const rings = (radii: number[]) => radii.reduce((sum, r) => sum + Math.exp(-((radius - r * (1 - 0.04 * time)) ** 2)), 0);
+    const rings = (radii: number[]) =>
+      radii.reduce((sum, r) => sum + Math.exp(-((radius - r * (1 - 0.04 * time)) ** 2)), 0);
     return poisson(5 + 200 * ((1 - changed) * rings([24, 39, 62]) + changed * rings([28, 33, 48, 70])))();
   };
   return imageFile('uint16', [frames, rows, columns], counts, join(scratch(), 'simulated-heating.h5'));

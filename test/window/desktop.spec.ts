@@ -134,9 +134,9 @@ test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI s
   }
   expect(JSON.parse(readFileSync(join(window.home, 'preferences.json'), 'utf8')).theme).toBe('dark');
 
-  await drop(textFile('notes.tif', 'beam lost'));
-  await expect(page.getByRole('alert')).toContainText('notes.tif');
+  await drop(textFile('cut.tif', 'II*\0'));
+  await expect(page.getByRole('alert')).toContainText('cut.tif');
   await inMain(({ shell }) => void (shell.openPath = async (path) => ((globalThis.opened = path), '')));
   await menu('openLog');
-  expect(readFileSync(await inMain(() => globalThis.opened), 'utf8')).toMatch(/start: Fiducial.*error: .*notes\.tif/s);
+  expect(readFileSync(await inMain(() => globalThis.opened), 'utf8')).toMatch(/start: Fiducial.*error: .*cut\.tif/s);
 });

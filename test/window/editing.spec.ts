@@ -56,8 +56,8 @@ test('bad files are refused with their name and the cause, and the work stays', 
   const { page, choose } = window;
   const alert = page.getByRole('alert');
   const before = await window.picture();
-  await choose('Open frames…', textFile('notes.tif', 'beam lost'));
-  await expect(alert).toContainText(/notes\.tif: is not a TIFF or HDF5 file/);
+  await choose('Open frames…', textFile('cut.tif', 'II*\0'));
+  await expect(alert).toContainText(/cut\.tif: .*TIFF/);
   await window.step('Correct');
   await choose(
     'Load a dark…',
@@ -100,6 +100,6 @@ test('an export asks before it replaces files', async () => {
     expect(await inMain(() => globalThis.asked)).toContain(mask);
     await expect(page.getByText('Exporting…')).toBeHidden();
   }
-  await expect(page.getByRole('dialog')).toContainText('no PONI was written');
+  await expect(page.getByRole('dialog')).toContainText('There is no geometry');
   expect(readFileSync(mask, 'latin1')).toMatch(/^II\*/);
 });
