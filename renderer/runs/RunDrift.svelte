@@ -47,7 +47,7 @@
         y={{ label, unit }}
         series={[seriesOf(name)]}
         {markers}
-        height={170}
+        height={210}
         onpick={(time) => pick(name, time)}
       />
     {/each}

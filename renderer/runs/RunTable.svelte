@@ -59,7 +59,7 @@
                 >
                   <span class="clip">{run.name}</span>
                 </button>
-                {#each run.tags.slice(0, 2) as tag, index (index)}<span class="tag clip">{tag}</span>{/each}
+                {#each run.tags.slice(0, 2) as tag, index (index)}<span class="tag own clip">{tag}</span>{/each}
                 {#if run.simulated}<span class="tag">Simulated</span>{/if}
                 {#if mark}<span class="badge">{mark}</span>{/if}
               </div>
@@ -89,6 +89,7 @@
 
 <style>
   .scroll {
+    container-type: inline-size;
     flex: 1;
     overflow-y: auto;
     scrollbar-width: thin;
@@ -160,6 +161,7 @@
   .name,
   .name:hover:enabled {
     flex: 0 1 auto;
+    justify-content: start;
     min-width: 30px;
     padding: 0;
     border: 0;
@@ -182,6 +184,12 @@
     border-radius: 9px;
     color: var(--muted);
     font-size: 11px;
+  }
+
+  @container (width < 800px) {
+    .own {
+      display: none;
+    }
   }
 
   p {

@@ -1,3 +1,4 @@
+import { FiducialError } from '../../electron/contract/errors.ts';
 import type { RunLabel, RunSummary } from '../../electron/contract/runs.ts';
 import { api } from '../bridge/api.ts';
 import { counted } from '../common/format.ts';
@@ -40,9 +41,15 @@ class Runs {
   /** A branch opens as unsaved work, either with the run's own frames or with those that are open. */
   open(id: number, as: 'saved' | 'branch' | 'branch with these frames' = 'saved'): Promise<void> {
     return notices.attempt('Opening the run', async () => {
-      const { run, warnings, ...opened } = await api.openRun(id);
+      const { run, warnings, hasFrames, ...opened } = await api.openRun(id);
       const series = as === 'branch with these frames' ? workspace.work?.recipe.series : undefined;
       const recipe = series ? { ...opened.recipe, series } : opened.recipe;
+      if (!series && !hasFrames) {
+        workspace.step = 'Runs';
+        history.selected = [id];
+        const ways = 'Relink them, or open other frames and apply the run to those';
+        throw new FiducialError('unreadable-file', `The frames of “${run.name}” are missing. ${ways}.`);
+      }
       warnOf(warnings);
       if (series) await api.checkRecipe(recipe);
       await openRecipe(recipe);

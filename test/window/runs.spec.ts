@@ -42,10 +42,8 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   const rows = history.getByRole('table', { name: 'Saved runs' }).locator('tbody tr');
   const row = (table, name) => history.getByRole('table', { name: table }).getByRole('row', { name }).getByRole('cell');
   const choose = (name) => history.getByRole('button', { name, exact: true }).click();
-  const look = async (name) => {
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
-    expect
-      .soft(
+  const expectAccessible = async () => {
+    expect(
         (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [
           id,
           nodes[0].html,
@@ -68,7 +66,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await page.getByRole('combobox', { name: 'Tag' }).selectOption('approved');
     await expect(history).toContainText('Monday was current');
     await button('Clear the filters').click();
-    await look('history');
+    await expectAccessible();
   });
 
   await test.step('compare, with no series open', async () => {
@@ -76,7 +74,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await button('Compare the two').click();
     await expect(row('Results', 'Distance')).toHaveText(['100 mm', '100.2 mm', '0.2 mm', '–']);
     await expect(row('Bad pixels', 'Newly bad')).toHaveText(['1', '[2, 5]']);
-    await look('compare');
+    await expectAccessible();
     await button(/View the map: Dark: run 2 minus run 1/).click();
     await window.settled();
     await page.mouse.click(...(await window.screenPoint(shapeG, 100.5, 300.5)));
@@ -85,7 +83,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await choose('Drift');
     await expect(history.getByRole('application', { name: /^Distance \(mm\) against Saved/ })).toBeVisible();
     await expect(history).toContainText('The same in every run: PONI 1');
-    await look('drift');
+    await expectAccessible();
     await choose('History');
   });
 
@@ -97,7 +95,9 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     await expect(rows).toHaveText([/Input missing/, /Input missing/]);
     await choose('Monday');
     await expect(button('Relink from a folder…')).toBeVisible();
-    await look('missing');
+    await button('Reopen').click();
+    await expect(page.getByText('The frames of “Monday” are missing')).toBeVisible();
+    await expectAccessible();
     await window.choose('Relink from a folder…', moved);
     await expect(rows.nth(1)).not.toContainText('Input missing');
     await choose('Tuesday');
@@ -123,7 +123,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     })) {
       await field(name).fill(text);
     }
-    await look('save');
+    await expectAccessible();
     await button('Save').click();
     await expect(page.getByRole('banner')).toContainText('Saved as “Wednesday”');
     const [third, , monday] = fiducialJson(['runs', 'list'], { env }).runs;
@@ -136,9 +136,20 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     });
   });
 
+  await test.step("apply another run to the open frames", async () => {
+    await step('Runs');
+    await choose('Tuesday');
+    await expect(value('Distance')).toHaveText('100.2 mm');
+    await button('Apply to the open frames').click();
+    await expect(page.getByText('This is a branch of “Tuesday”')).toBeVisible();
+    await expect(page.getByRole('banner')).toContainText('Not saved');
+  });
+
   await test.step('report, bundle, bin and import', async () => {
     const [report, bundle] = [join(scratch(), 'report.pdf'), join(scratch(), 'run.fiducial')];
     await step('Runs');
+    await choose('Wednesday');
+    await expect(value('Operator')).toHaveText('night shift');
     await window.choose('Report…', report);
     await expect(page.getByText(`Wrote ${report}`)).toBeVisible();
     expect(python('oracle/read_report.py', report)).toMatchObject([

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { runMapSchema, type runsCalls } from '../../contract/calls/runs.ts';
+import { splitInput } from '../../core/files/inputs.ts';
 import { importBundle, writeBundle } from '../../core/runs/bundle.ts';
 import { compareRuns } from '../../core/runs/compare.ts';
 import { lockingWarnings } from '../../core/runs/disk.ts';
@@ -28,7 +30,8 @@ export const runsHandlers: EngineHandlers<typeof runsCalls> = {
   async openRun(id) {
     const found = await store.find(id);
     const { recipe, warnings } = await reopen(store, found);
-    return { run: found.run, recipe, warnings };
+    const hasFrames = recipe.series.files.every((input) => existsSync(splitInput(input).file));
+    return { run: found.run, recipe, warnings, hasFrames };
   },
 
   storeRerun: async ({ id, device }, job) =>
