@@ -31,7 +31,7 @@ const styles = new Map<string, FigureStyle>([
   ['darkMean', { label: 'Mean dark', ...plain('ADU') }],
   ['pedestalMean', { label: 'Mean G0 pedestal', ...plain('ADU') }],
   ['flatSpread', { label: 'Spread of the flat', unit: '%', scale: 100 }],
-  ['frameMean', { label: 'First frame's mean', ...plain() }],
+  ['frameMean', { label: "First frame's mean", ...plain() }],
 ]);
 
 export const figureStyle = (name: string): FigureStyle => styles.get(name) ?? { label: name, ...plain() };

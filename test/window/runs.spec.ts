@@ -44,12 +44,8 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   const choose = (name) => history.getByRole('button', { name, exact: true }).click();
   const expectAccessible = async () => {
     expect(
-        (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [
-          id,
-          nodes[0].html,
-        ]),
-      )
-      .toEqual([]);
+      (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html]),
+    ).toEqual([]);
   };
   await step('Runs');
 
@@ -136,7 +132,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
     });
   });
 
-  await test.step("apply another run to the open frames", async () => {
+  await test.step('apply another run to the open frames', async () => {
     await step('Runs');
     await choose('Tuesday');
     await expect(value('Distance')).toHaveText('100.2 mm');

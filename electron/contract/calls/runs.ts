@@ -37,7 +37,10 @@ export type RunMap = z.infer<typeof runMapSchema>;
 
 export const runsCalls = {
   relayed: {
-    openRun: call(id, z.object({ run: runSummarySchema, recipe: recipeSchema, warnings: texts, hasFrames: z.boolean() })),
+    openRun: call(
+      id,
+      z.object({ run: runSummarySchema, recipe: recipeSchema, warnings: texts, hasFrames: z.boolean() }),
+    ),
     compareRuns: call(z.tuple([id, id]), comparisonSchema),
     verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, warnings: texts })),
   },

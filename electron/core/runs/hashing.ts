@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, type Stats } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import type { RunInput, StoredInput } from '../../contract/runs.ts';
 
 /** So many bytes are hashed while the user waits. */
 export const promptBytes = 256 << 20;
+const chunkBytes = 1 << 20;
 const mostRemembered = 100_000;
 
 export const hashBytes = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
 
 export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { signal, highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
+  for await (const chunk of createReadStream(path, { signal, highWaterMark: chunkBytes })) hash.update(chunk as Buffer);
   return hash.digest('hex');
 }
 
@@ -32,7 +33,9 @@ export const knownHash = (stats: Stats): string | undefined => remembered.get(ve
 /** Undefined if the file cannot be read, or changes meanwhile. */
 export async function hashInput(path: string, stats: Stats, signal?: AbortSignal): Promise<string | undefined> {
   const isSettled = Date.now() - stats.ctimeMs > settledAfterMs;
-  const hash = knownHash(stats) ?? (await hashFile(path, signal).catch(() => undefined));
+  const hash =
+    knownHash(stats) ??
+    (await (stats.size < chunkBytes ? readFile(path).then(hashBytes) : hashFile(path, signal)).catch(() => undefined));
   const after = await statFile(path);
   if (hash === undefined || !after || versionOf(after) !== versionOf(stats)) return undefined;
   if (remembered.size > mostRemembered) remembered.clear();

@@ -75,7 +75,7 @@ export async function finishHashes(
   const pending = await store.database.read((database) =>
     database
       .prepare<object, StoredInput & { id: number }>(
-        `SELECT run_id AS id, coalesce(moved_to, path) AS path, size, modified_ms AS modifiedMs FROM run_inputs
+        `SELECT run_id AS id, path, moved_to AS movedTo, size, modified_ms AS modifiedMs FROM run_inputs
          WHERE sha256 IS NULL AND coalesce(@runId, run_id) = run_id ORDER BY run_id DESC`,
       )
       .all({ runId: runId ?? null }),
@@ -84,8 +84,7 @@ export async function finishHashes(
   const write = (): Promise<void> =>
     store.database.write((database) => {
       const update = database.prepare(
-        `UPDATE run_inputs SET sha256 = @sha256
-         WHERE run_id = @id AND (path = @path OR moved_to = @path) AND sha256 IS NULL`,
+        'UPDATE run_inputs SET sha256 = @sha256 WHERE run_id = @id AND path = @path AND sha256 IS NULL',
       );
       for (const input of unwritten) update.run(input);
     });
@@ -93,7 +92,7 @@ export async function finishHashes(
   let writtenAt = Date.now();
   for (const input of pending) {
     if (signal?.aborted) break;
-    const sha256 = await hashAsRecorded(input, signal);
+    const sha256 = await hashAsRecorded({ ...input, path: placeOf(input) }, signal);
     if (sha256 === undefined) continue;
     hashed++;
     unwritten.push({ ...input, sha256 });
