@@ -86,6 +86,8 @@ def write_edf(folder):
     outside = {"EDF_BinarySize": 0, "EDF_BinaryFileName": "outside.bin", "EDF_BinaryFilePosition": 7}
     (folder / "outside.ehf").write_bytes(edf_block({**outside, **keys}))
     add(folder / "outside.ehf", data)
+    (folder / "stray.edf").write_bytes(edf_block({**keys, "Size": len(big)}, big) + b"end")
+    add(folder / "stray.edf", data)
     (folder / "cube.edf").write_bytes(edf_block({**keys, "Dim_3": 2, "Size": 2 * len(big)}, 2 * big))
     add(folder / "cube.edf", np.array([data, data]))
     saxs = {"PSize_1": "1e-4 m", "PSize_2": 2e-4, "WaveLength": 1e-10, "SampleDistance": 1.5, "Center_1": 20.5}

@@ -112,7 +112,7 @@ describe('a folder of many files', () => {
 
 describe('slsDetector files', () => {
   /** Two ports side by side, whose pixels hold 100 times the frame, 10 times the column, and the row. */
-  function acquisition(detector: string, packetsOf = (_frame: number, _port: number) => 4) {
+  function acquisition(detector: string, packetsOf: (frame: number, port: number) => number = () => 4) {
     const folder = scratch();
     const data = (port: number, file: number) => join(folder, `run_d${port}_f${file}_3.raw`);
     const frameOf = (frame: number, port: number) => {

@@ -103,7 +103,10 @@ function blockAt(bytes: FileBytes, from: number, defaults: Entries): Block | und
 
 function runsAfter(bytes: FileBytes, first: Block): FrameRun[] {
   const runs: FrameRun[] = [];
-  const next = ({ end }: Block): Block | undefined => blockAt(bytes, end, first.defaults);
+  // Some writers leave a few stray bytes at the end, too few to be a frame that has lost its header.
+  const isStray = (end: number): boolean =>
+    bytes.size - end < frameBytes(first.layout) && !/^\s*\{/.test(bytes.text(end, 16));
+  const next = ({ end }: Block): Block | undefined => (isStray(end) ? undefined : blockAt(bytes, end, first.defaults));
   for (let block = next(first); block; block = next(block)) {
     requireSameLayout(`${bytes.file}, image ${runs.length + 1}`, block.layout, 'image 0', first.layout);
     runs.push(block.run);

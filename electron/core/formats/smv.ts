@@ -61,7 +61,7 @@ export const smv: Format = {
 
   open(bytes) {
     const { file } = bytes;
-    const end = bytes.search(/\n\}/, 0, 1 << 20);
+    const end = bytes.search(/[\n;] *\}/, 0, 1 << 20);
     if (!end) throw damaged(file, 'its SMV header has no end');
     const keys = new TextHeader(file, 'SMV', entriesOf(end.input.slice(1, end.index).split(/[;\n]/), '='));
     const type = keys.get('Data_type') ?? keys.get('TYPE') ?? 'mad';

@@ -35,7 +35,7 @@ function readFrameHeaders(master: SlsMaster, file: string, count: number): { til
 }
 
 /** The receiver pads lost packets, so each frame's header is checked. */
-function checkedRuns(master: SlsMaster, number: number, count: number): Run[] {
+function checkedRuns(master: SlsMaster, number: number, count: number): { runs: Run[]; warnings: string[] } {
   const ports = portFiles(master, number).map((file) => readFrameHeaders(master, file, count));
   const tiles = ports.map(({ tile }) => tile);
   const file = master.dataFile(0, number);
@@ -68,7 +68,13 @@ function checkedRuns(master: SlsMaster, number: number, count: number): Run[] {
     tiles.length === 1 && !tiles[0]?.flipRows
       ? { kind: 'raw', ...place, bigEndian: false }
       : { kind: 'tiles', ...place, tiles };
-  return runsByReason({ file, source, first: 0, count }, reasons);
+  const numbers = ports[0]?.headers.map((header) => Number(header.readBigUInt64LE())) ?? [];
+  const dropped = (numbers.at(-1) ?? 0) - (numbers[0] ?? 0) + 1 - count;
+  return {
+    runs: runsByReason({ file, source, first: 0, count }, reasons),
+    warnings:
+      dropped > 0 ? [`${file}: its frame numbers skip ${dropped} frames, which the receiver did not write.`] : [],
+  };
 }
 
 function runOfFile(master: SlsMaster, number: number): Run {
@@ -76,7 +82,7 @@ function runOfFile(master: SlsMaster, number: number): Run {
   if (count < 1) throw damaged(master.dataFile(0, number), `lies beyond the ${master.frames} frames of ${master.file}`);
   const absent = portFiles(master, number).find((file) => !existsSync(file));
   if (absent) return { count, missing: `${absent}: this data file is missing` };
-  return { count, check: () => ({ runs: checkedRuns(master, number, count) }) };
+  return { count, check: () => checkedRuns(master, number, count) };
 }
 
 /** A JUNGFRAU that reads fewer rows takes those in the middle of each module. */
