@@ -9,13 +9,23 @@ namespace {
 
 using namespace statistics;
 
+// JavaScript's arrays are untouched so far. Filling them a small page at a time takes longer than the arithmetic.
+template <typename T>
+std::span<T> inHugePages(std::span<T> output) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* start = output.data();
+  size_t bytes = output.size_bytes();
+  if (std::align(kHugePage, kHugePage, start, bytes)) madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return output;
+}
+
 struct ReduceRequest : CorrectionInput {
   explicit ReduceRequest(const Fields& fields)
       : CorrectionInput(fields),
         isCorrected(fields.flag("isCorrected")),
         type(isCorrected ? SampleType::Float32 : plan.layout.type),
         pixels(plan.layout.pixels()),
-        moments(fields.bytes("moments", pixels * momentBytes(type))),
+        moments(inHugePages(fields.bytes("moments", pixels * momentBytes(type)))),
         median(fields.optionalArray<double>("median", pixels)),
         offset(fields.array<float>("offset", pixels)),
         scale(fields.array<float>("scale", pixels)) {
@@ -23,7 +33,7 @@ struct ReduceRequest : CorrectionInput {
     if (!fields.has("clip")) return;
     const Fields given = fields.object("clip");
     clip = {given.number("sigmas"), given.number("quantum"), given.flag("poolsNoise")};
-    clipped = given.bytes("moments", moments.size());
+    clipped = inHugePages(given.bytes("moments", moments.size()));
     if (window) throw std::invalid_argument("a window is for the moments alone");
   }
 
@@ -87,7 +97,7 @@ Reduction reduce(const ReduceRequest& request, const JobControl& control) {
       result.character = windows.character;
     }
   }
-  control.reportProgress(static_cast<size_t>(stageEnd * frames));
+  if (stagesDone < stageEnd) control.reportProgress(static_cast<size_t>(stageEnd * frames));
   result.shares = crew.shares();
   return result;
 }
@@ -130,8 +140,8 @@ Napi::Value summariseJob(const Napi::CallbackInfo& info) {
   const SampleType type = fields.sampleType("dtype");
   const auto moments = fields.bytes("moments");
   const size_t pixels = moments.size() / momentBytes(type);
-  const auto values = [&](const char* name) { return fields.optionalArray<double>(name, pixels); };
-  const auto counts = [&](const char* name) { return fields.optionalArray<uint32_t>(name, pixels); };
+  const auto values = [&](const char* name) { return inHugePages(fields.optionalArray<double>(name, pixels)); };
+  const auto counts = [&](const char* name) { return inHugePages(fields.optionalArray<uint32_t>(name, pixels)); };
   const Line line{fields.optionalArray<const float>("offset", pixels),
                   fields.optionalArray<const float>("scale", pixels)};
   const Summary summary{values("mean"),  values("variance"),  values("min"),   values("max"),

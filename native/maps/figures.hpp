@@ -19,7 +19,7 @@ struct Figures {
 
 template <typename T>
 Figures describe(std::span<const T> values, bool isExact) {
-  constexpr size_t kMostSampled = size_t{1} << 19;
+  constexpr size_t kMostSampled = size_t{1} << 18;
   Figures figures{0, 0, INFINITY, -INFINITY};
   for (const double value : values) {
     if (!std::isfinite(value)) continue;

@@ -8,14 +8,20 @@
 namespace fiducial::statistics {
 namespace {
 
-// Enough frames that the totals cost little beside them. It does not grow with a long series, so neither does memory.
-size_t framesPerBatch(const FrameLayout& layout, size_t frames, size_t devices, bool staysPacked) {
-  const size_t bytes = std::clamp(16 * layout.bytes(), size_t{64} << 20, size_t{600} << 20);
-  const size_t most = std::clamp<size_t>((staysPacked ? 4 : 1) * bytes / layout.bytes(), 1, kMostFramesPerBatch);
-  return std::min(most, devices > 1 ? divideUp(frames, 4 * devices) : frames);
+// The size of a batch does not grow with a long series, and so neither does memory.
+size_t framesPerBatch(const FramePlan& plan, const std::vector<std::optional<size_t>>& devices, bool isPacked) {
+  constexpr size_t kLeastBytes = size_t{72} << 20;
+  // Enough frames that the totals cost little beside them.
+  size_t bytes = std::clamp(16 * plan.layout.bytes(), kLeastBytes, size_t{600} << 20);
+  const bool isCpuAlone = devices.size() == 1 && !devices[0];
+  // The CPU keeps packed frames as they are. Others reach a device through pinned memory, which is slow to get.
+  if (isCpuAlone && isPacked) bytes *= 4;
+  if (!isCpuAlone && !isPacked) bytes = kLeastBytes;
+  const size_t most = std::clamp<size_t>(bytes / plan.layout.bytes(), 1, kMostFramesPerBatch);
+  return std::min(most, devices.size() > 1 ? divideUp(plan.frames(), 4 * devices.size()) : plan.frames());
 }
 
-// The CPU keeps such frames compressed until it adds them. The reader is left with its first file open.
+// The reader is left with its first file open.
 bool startsPacked(FrameReader& reader) {
   bool isPacked = false;
   const std::vector<OpenFrame> first = reader.openNext(1);
@@ -38,8 +44,7 @@ Crew::Crew(const FramePlan& plan, const Correction& correction, bool isCorrected
     : reader_(plan),
       frames_(plan.frames()),
       work_{correction, isCorrected,
-            framesPerBatch(plan.layout, frames_, devices.size(),
-                           startsPacked(reader_) && devices.size() == 1 && !devices[0])},
+            framesPerBatch(plan, devices, startsPacked(reader_))},
       control_(control),
       members_(devices.size()) {
   for (size_t i = 0; i < devices.size(); ++i) members_[i].openclIndex = devices[i];

@@ -18,8 +18,8 @@ import { runWatchingMemory } from '../memory.ts';
 import { eiger16m, eiger4m, jungfrau4m, uncompressed4m } from '../series.ts';
 import { digits, timeSeries } from '../timing.ts';
 
-const rounds = 2;
-const peerFrames = 48;
+/** pyFAI is timed on about this many pixels. */
+const peerPixels = 1.4e8;
 
 async function reduce(prepared, plan, device, wanted, job = {}) {
   const { totals, median, passes } = await gather(prepared, plan, wanted, { ...job, devices: [device] });
@@ -28,7 +28,7 @@ async function reduce(prepared, plan, device, wanted, job = {}) {
 
 /** pyFAI knows no invalid samples and sums in float32, so pixels without any are compared, to 1e-5. */
 async function measurePeer(file, name, prepared, device) {
-  const frames = Math.min(peerFrames, prepared.series.frames);
+  const frames = Math.min(Math.ceil(peerPixels / prepared.maps.mask.length), prepared.series.frames);
   const out = join(scratch(), 'peer.f32');
   const { msPerFrame } = python('bench/statistics_peer.py', 'reduce', file, name, String(frames), out);
   const { plan } = selectFrames(prepared.series, { start: 0, end: frames });
@@ -46,7 +46,7 @@ async function pinnedUploadGBs(prepared, plan, device) {
   return uploadBytes / uploadSeconds / 1e9;
 }
 
-async function measureSeries(device, { name, file, statistic, repeats = 1, hasPeer = true }) {
+async function measureSeries(device, { name, file, statistic, repeats = 1, rounds = 1, hasPeer = true }) {
   const recipe = newRecipe([file]);
   const prepared = await new Preparer().prepare(recipe);
   const once = selectFrames(prepared.series, null).plan;
@@ -91,7 +91,7 @@ export async function measure({ devices }) {
   for (const device of devices) {
     const eiger = { name: 'simulated EIGER2 4M', ...eiger4m({ device }) };
     const series = [
-      { ...eiger, statistic: 'mean' },
+      { ...eiger, statistic: 'mean', rounds: 3 },
       { ...eiger, statistic: 'median' },
       { name: 'simulated JUNGFRAU 4M', ...jungfrau4m({ device }), statistic: 'pedestals', hasPeer: false },
       { name: 'simulated 4M, uncompressed', ...uncompressed4m({ device }), statistic: 'mean', hasPeer: false },
