@@ -12,6 +12,7 @@ namespace {
 // However uniform a detector is, a difference below these is no defect. Each is the least σ for one test.
 constexpr double kLeastResponseScatter = 0.02;
 constexpr double kLeastNoiseScatter = 0.06;
+constexpr double kLeastLitNoiseScatter = 0.12;
 constexpr double kLeastDarkScatterInNoise = 0.5;
 // Below this many counts, a median says too little about their rate.
 constexpr double kFewCounts = 30;
@@ -33,12 +34,16 @@ double rateOf(std::span<float> counts) {
 }
 
 // What rounding to whole numbers adds keeps a variance above zero.
-double varianceAt(const ClippedSeries& series, size_t pixel) {
-  return series.variance[pixel] + (series.isWhole && !series.quantum ? 1.0 / 12 : 0);
+double roundingOf(const ClippedSeries& series) { return series.isWhole && !series.quantum ? 1.0 / 12 : 0; }
+
+double varianceWithoutLargest(const ClippedSeries& series, size_t pixel) {
+  const double n = series.count[pixel];
+  const double excess = series.max[pixel] - series.mean[pixel];
+  return std::max(0.0, series.variance[pixel] * (n - 1) - excess * excess * n / (n - 1)) / (n - 2);
 }
 
 Blocks typicalVariance(const Grid& grid, const ClippedSeries& series) {
-  return Blocks::quantiles(Image(grid, [&](size_t i) { return varianceAt(series, i); }), 0.5);
+  return Blocks::quantiles(Image(grid, [&](size_t i) { return series.variance[i] + roundingOf(series); }), 0.5);
 }
 
 class Scorer {
@@ -50,11 +55,15 @@ class Scorer {
   void scoreOffsets(const ClippedSeries& darks, const Image& dark) const {
     const Deviations deviations(dark, doubles_, false);
     const Blocks variance = typicalVariance(grid_, darks);
+    // Dark currents have a long upper tail, which belongs to sound pixels. A normal one is at 1.645 σ here.
+    const Blocks tail = Blocks::quantiles(Image(grid_, [&](size_t i) { return deviations.sigmas(i, 0); }), 0.95);
+    const double skew =
+        std::fmin(std::fmax(typicalOf(grid_.pixels(), [&](size_t i) { return tail[i]; }) / 1.645, 1), 2);
     forEach([&](size_t i) {
       const double noise = std::sqrt(std::fmax(variance[i], darks.isWhole ? 1.0 : 0.0));
       const double least = std::max(kLeastDarkScatterInNoise, 1 / std::sqrt(darks.count[i])) * noise;
       const double sigmas = deviations.sigmas(i, std::max(least, 1e-6 * std::abs(deviations.level[i])));
-      raise(scores_.hot[i], sigmas);
+      raise(scores_.hot[i], sigmas / skew);
       raise(scores_.weak[i], -sigmas);
     });
   }
@@ -110,16 +119,20 @@ class Scorer {
 
   // The cube root of a sample variance is nearly normal (Wilson and Hilferty).
   void scoreNoise(const ClippedSeries& series, const Image& signal, bool growsWithSignal) const {
+    // One cosmic ray that was too weak to be clipped makes no pixel noisy. Under light, far more are that weak.
+    const auto isTrimmed = [&](size_t i) { return series.count[i] >= (growsWithSignal ? 3 : 16); };
+    const double least = growsWithSignal ? kLeastLitNoiseScatter : kLeastNoiseScatter;
     const Image level = growsWithSignal ? localLevel(signal) : Image(Grid{});
     const Image root(grid_, [&](size_t i) {
       const double allowed = growsWithSignal && level[i] > 0 ? std::max(1.0F, signal[i] / level[i]) : 1;
-      return std::isnan(signal[i]) ? NAN : std::cbrt(varianceAt(series, i) / allowed);
+      const double variance = isTrimmed(i) ? varianceWithoutLargest(series, i) : series.variance[i];
+      return std::isnan(signal[i]) ? NAN : std::cbrt((variance + roundingOf(series)) / allowed);
     });
     const Deviations deviations(root, doubles_, true);
     forEach([&](size_t i) {
       if (series.count[i] < 2 || (series.quantum && !(level[i] > 3 * series.quantum))) return;
-      const double spread = 2 / (9.0 * (series.count[i] - 1));
-      raise(scores_.noisy[i], deviations.sigmas(i, std::max(kLeastNoiseScatter, std::sqrt(spread) / (1 - spread))));
+      const double spread = 2 / (9.0 * (series.count[i] - 1 - isTrimmed(i)));
+      raise(scores_.noisy[i], deviations.sigmas(i, std::max(least, std::sqrt(spread) / (1 - spread))));
     });
   }
 

@@ -43,8 +43,7 @@ Crew::Crew(const FramePlan& plan, const Correction& correction, bool isCorrected
            const std::vector<std::optional<size_t>>& devices, const JobControl& control)
     : reader_(plan),
       frames_(plan.frames()),
-      work_{correction, isCorrected,
-            framesPerBatch(plan, devices, startsPacked(reader_))},
+      work_{correction, isCorrected, framesPerBatch(plan, devices, startsPacked(reader_))},
       control_(control),
       members_(devices.size()) {
   for (size_t i = 0; i < devices.size(); ++i) members_[i].openclIndex = devices[i];

@@ -8,6 +8,7 @@ import { addDerivingOptions, addLevelOptions, derivingRecipe, frameList, levelsF
 import { refuseFrameRange, runDerivation, sourceFrom, type DerivingOptions, type LevelOptions } from '../deriving.ts';
 import { numberFrom } from '../option-values.ts';
 import { needs } from '../options/flags.ts';
+import { jungfrauFlags } from '../options/jungfrau.ts';
 
 type SourceOptions = Partial<
   Record<'darks' | 'flats', string[]> & Record<`leaveOut${'Darks' | 'Flats'}`, FrameRange[]>
@@ -82,6 +83,7 @@ export function addMaps(program: Command): void {
     .option('--leave-out-flats <frames>', 'such as 0:10,57', frameList)
     .option('--remove-shape [pixels]', "divide the flat by the light's smooth shape, of this width", numberFrom(2))
     .option('--gain <adu>', 'ADU a photon, for counts that are scaled (default 1)', numberFrom(0));
+  jungfrauFlags.add(mapsCommand);
   addDerivingOptions(addThresholds(mapsCommand)).action(maps);
 
   const darkCurrentCommand = program

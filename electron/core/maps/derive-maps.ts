@@ -3,6 +3,7 @@ import { formatRanges } from '../../contract/frame-ranges.ts';
 import type { Intensities } from '../../contract/map-results.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { thresholdsSchema } from '../../contract/recipe/maps.ts';
+import { unitOf } from '../response/jungfrau.ts';
 import { exposureWarnings, flatAppliedWarnings } from '../response/warnings.ts';
 import type { DeviceJob } from '../statistics/gather.ts';
 import { measureIntensities } from '../statistics/intensities.ts';
@@ -32,15 +33,15 @@ async function measure(role: 'darks' | 'flats', source: OpenedSource, job: Devic
   return { ...series, intensities, warnings: [...series.warnings, ...warnings] };
 }
 
-function darkPlanes(darks: RobustSeries, frames: number): Product['planes'] {
+function darkPlanes(darks: RobustSeries, frames: number, unit: string): Product['planes'] {
   const pixels = darks.mean.length;
   const { variance, count } = darks;
   const ifKnown = (valueAt: (pixel: number) => number): Product['planes'][string] =>
-    frames > 1 ? { values: imageOf(pixels, valueAt), unit: 'ADU^2' } : undefined;
+    frames > 1 ? { values: imageOf(pixels, valueAt), unit: `${unit}^2` } : undefined;
   return {
-    dark: { values: new Float32Array(darks.mean), unit: 'ADU' },
+    dark: { values: new Float32Array(darks.mean), unit },
     dark_variance: ifKnown((i) => varianceOfMean(darks, i)),
-    noise: { values: imageOf(pixels, (i) => Math.sqrt(at(variance, i))), unit: 'ADU' },
+    noise: { values: imageOf(pixels, (i) => Math.sqrt(at(variance, i))), unit },
     noise_variance: ifKnown((i) => at(variance, i) / (2 * (at(count, i) - 1))),
   };
 }
@@ -56,14 +57,17 @@ async function flatPlanes(
   const settings = {
     defects,
     doublePixels: evidence.doublePixels,
-    flicker: flickerOf(flats.intensities, floods.darks),
+
+    // The intensities are of raw words, which say nothing of converted light.
+    flicker: recipe.jungfrau.enabled ? 0 : flickerOf(flats.intensities, floods.darks),
+    linearity: recipe.linearity.enabled ? recipe.linearity.coefficients : [],
     removeShape: recipe.maps.removeShape,
   };
   const { flat, variance, illumination } = await flatOf(floods, settings);
   return {
     flat: { values: flat, unit: '' },
     flat_variance: flats.intensities.frames.length > 1 ? { values: variance, unit: '' } : undefined,
-    illumination: illumination && { values: illumination, unit: 'ADU' },
+    illumination: illumination && { values: illumination, unit: unitOf(recipe) },
   };
 }
 
@@ -71,8 +75,9 @@ async function flatPlanes(
 export async function deriveMaps(recipe: Recipe, job: DeviceJob): Promise<Product> {
   const settings = recipe.maps;
   if (settings.darks.files.length === 0) throw new FiducialError('bad-option', 'Maps need dark frames (--darks).');
-  const darkSource = await openSource(recipe, settings.darks);
-  const flatSource = settings.flats.files.length > 0 ? await openSource(recipe, settings.flats) : undefined;
+  const darkSource = await openSource(recipe, settings.darks, { converts: true });
+  const flatSource =
+    settings.flats.files.length > 0 ? await openSource(recipe, settings.flats, { converts: true }) : undefined;
   if (flatSource) requireSameShape(flatSource, darkSource);
   else requireFrames(darkSource.series, darkSource.selection, 2, 'the read noise');
   const sources: [OpenedSource, ...OpenedSource[]] = flatSource ? [darkSource, flatSource] : [darkSource];
@@ -106,7 +111,7 @@ export async function deriveMaps(recipe: Recipe, job: DeviceJob): Promise<Produc
       framesUsed: { darks: darkSource.frames, ...(flatSource && { flats: flatSource.frames }) },
     },
     planes: {
-      ...darkPlanes(darks, darkSource.frames),
+      ...darkPlanes(darks, darkSource.frames, unitOf(recipe)),
       ...(floods && (await flatPlanes(recipe, floods, flats, evidence))),
       pixel_mask: { values: mask, unit: '' },
     },

@@ -7,6 +7,7 @@ import { runJob } from '../native/run-job.ts';
 import { statisticsKernels, type Grid } from '../native/statistics.ts';
 import { at, countPixels, imageOf, typicalOf } from '../statistics/typical.ts';
 import { varianceOfMean, type RobustSeries } from './sources.ts';
+import { correctionAt, slopeAt } from './transfer-fit.ts';
 
 export interface Floods extends Grid {
   darks: RobustSeries;
@@ -53,7 +54,7 @@ export function requireLit({ darks, flats, source }: Floods): string[] {
   const byNeighbours = (): number => 1.05 * typicalOf(pixels - 1, (i) => Math.abs(signalAt(i + 1) - signalAt(i)));
   const error = Number.isNaN(known) ? byNeighbours() || 0 : Math.sqrt(known);
   if (!(signal > leastSignalToNoise * error)) {
-    const figures = `${Number(signal.toPrecision(3))} ± ${Number(error.toPrecision(2))} ADU`;
+    const figures = `${Number(signal.toPrecision(3))} ± ${Number(error.toPrecision(2))}`;
     throw new FiducialError(
       'bad-option',
       `${source}: these flats are unlit: a typical pixel is ${figures} above the dark.`,
@@ -75,15 +76,17 @@ export function flickerOf({ frames, means, outliers }: Intensities, darks: Robus
 interface FlatSettings extends Pick<Deriving, 'removeShape'>, Pick<Report, 'doublePixels'> {
   defects: Uint32Array;
   flicker: number;
+  linearity: number[];
 }
 
 /** A divisor whose median over the sound pixels is 1. It is 0, which makes a pixel invalid, where that is dead. */
 export async function flatOf(
   { rows, columns, darks, flats }: Floods,
-  { defects, doublePixels, flicker, removeShape }: FlatSettings,
+  { defects, doublePixels, flicker, linearity, removeShape }: FlatSettings,
 ): Promise<{ flat: Float32Array; variance: Float32Array; illumination?: Float32Array }> {
   const pixels = rows * columns;
-  const signal = imageOf(pixels, (i) => at(flats.mean, i) - at(darks.mean, i));
+  const rawAt = (i: number): number => at(flats.mean, i) - at(darks.mean, i);
+  const signal = imageOf(pixels, (i) => rawAt(i) * correctionAt(linearity, rawAt(i)));
   const sound = imageOf(pixels, (i) => (defects[i] ? NaN : at(signal, i)));
   const illumination = removeShape.enabled ? new Float32Array(pixels) : undefined;
   if (illumination) {
@@ -99,8 +102,8 @@ export async function flatOf(
     at(defects, i) & Defect.dead ? 0 : Math.max(0, at(signal, i)) / (median * lightAt(i)),
   );
   const variance = imageOf(pixels, (i) => {
-    const own = Math.max(0, varianceOfMean(flats, i) - (flicker * at(signal, i) ** 2) / at(flats.count, i));
-    return (own + (varianceOfMean(darks, i) || 0)) / (median * lightAt(i)) ** 2;
+    const own = Math.max(0, varianceOfMean(flats, i) - (flicker * rawAt(i) ** 2) / at(flats.count, i));
+    return (own + (varianceOfMean(darks, i) || 0)) * (slopeAt(linearity, rawAt(i)) / (median * lightAt(i))) ** 2;
   });
   return { flat, variance, illumination };
 }

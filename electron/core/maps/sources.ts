@@ -19,12 +19,17 @@ export interface OpenedSource extends Prepared {
 
 export const wholeSource = (files: string[]): Source => ({ files, frames: null, leftOut: [] });
 
-/** With the recipe's rules for invalid values, and none of its corrections. */
-export async function openSource(recipe: Recipe, { files, frames, leftOut }: Source): Promise<OpenedSource> {
+/** With the recipe's rules for invalid values, and none of its corrections but, on request, the JUNGFRAU conversion. */
+export async function openSource(
+  recipe: Recipe,
+  { files, frames, leftOut }: Source,
+  { converts = false } = {},
+): Promise<OpenedSource> {
   const { markers, dummy, saturation, noise } = recipe;
   const plain = newRecipe(files);
   const prepared = await new Preparer().prepare({
     ...{ ...plain, markers, dummy, saturation, noise },
+    jungfrau: converts ? recipe.jungfrau : plain.jungfrau,
     series: { ...recipe.series, files, frames },
     mask: { ...plain.mask, file: recipe.maps.mask },
   });

@@ -18,6 +18,11 @@ export interface JungfrauPart extends PartResult {
   assembly?: Assembly;
 }
 
+/** Of the recipe's results. */
+export function unitOf({ jungfrau }: Recipe): string {
+  return !jungfrau.enabled ? 'ADU' : jungfrau.photonEnergy === null ? 'keV' : 'photons';
+}
+
 export function requireRawWords({ dtype, source }: Series): void {
   if (dtype === 'uint16') return;
   throw new FiducialError('unsupported-file', `${source}: holds ${dtype} frames, but raw JUNGFRAU frames are uint16.`);

@@ -4,7 +4,7 @@ import { keyOf, Memo } from '../recipe/memo.ts';
 import type { PartInput } from '../recipe/part.ts';
 import { readLike } from '../series/series.ts';
 import { JungfrauBuilder, type JungfrauPart } from './jungfrau.ts';
-import { exposureWarnings, flatAppliedWarnings } from './warnings.ts';
+import { exposureWarnings, flatAppliedWarnings, sharedTwiceWarnings } from './warnings.ts';
 
 export interface Response extends Omit<JungfrauPart, 'conversion'> {
   maps: CorrectionMaps;
@@ -36,6 +36,7 @@ export class ResponseBuilder {
         ...[dark, flat, jungfrau].flatMap((part) => part?.warnings ?? []),
         ...(dark ? exposureWarnings(recipe.dark.file ?? '', dark.header, opened.series.header, "the frames'") : []),
         ...(flat ? flatAppliedWarnings(opened.series) : []),
+        ...(flat ? sharedTwiceWarnings(recipe, flat.values, input.shape) : []),
       ],
     };
   }

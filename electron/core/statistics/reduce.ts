@@ -5,6 +5,7 @@ import { vector, type Product } from '../maps/product.ts';
 import type { Summary } from '../native/statistics.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { assemblePlane, assemblyOf } from '../response/assembly.ts';
+import { unitOf } from '../response/jungfrau.ts';
 import { gather, type DeviceJob, type Gathered } from './gather.ts';
 import { measureIntensities } from './intensities.ts';
 import { keptFrames, requireFrames } from './kept-frames.ts';
@@ -20,10 +21,6 @@ export interface Reduced extends Pick<Gathered, 'totals' | 'median' | 'clipped' 
   exposure?: number;
   simulated: boolean;
   files: string[];
-}
-
-function unitOf({ jungfrau }: Recipe): string {
-  return !jungfrau.enabled ? 'ADU' : jungfrau.photonEnergy === null ? 'keV' : 'photons';
 }
 
 function summaryWarnings({ saturated, count }: Summary, frames: number): string[] {
