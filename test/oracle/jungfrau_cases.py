@@ -4,7 +4,6 @@ import json
 import sys
 from pathlib import Path
 
-import aare
 import h5py
 import numpy as np
 from maps_cases import read, write
@@ -37,6 +36,8 @@ def darks(folder):
 
 def pedestals_beside_aare(folder, result, master=None):
     """aare sorts every sample by its own gain bits, so each run goes to it alone."""
+    import aare
+
     ours = read(result)
     if master:
         with aare.RawFile(master) as file:
@@ -65,6 +66,8 @@ def gains(folder):
 
 
 def conversion_beside_aare(folder, result, psi, high_gain="no"):
+    import aare
+
     raw = np.fromfile(f"{psi}/mod5_raw0.bin", "<u2").reshape(1, *MODULE)
     pedestals = np.stack([np.fromfile(f"{psi}/mod5_pedeG{stage}.bin", "<f4").reshape(MODULE) for stage in range(3)])
     calibration = aare.load_calibration(folder / "gains.bin", hg0=high_gain == "yes")

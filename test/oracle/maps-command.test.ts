@@ -76,7 +76,7 @@ describe('maps of a counting detector at 0.01 counts a pixel', () => {
 });
 
 describe('maps from doubtful series', () => {
-  const { at } = simulated('faulty');
+  const { at, oracle } = simulated('faulty');
   const withFlats = (name) => ['maps', '--darks', at('darks'), '--flats', at(name)];
 
   it.each([
@@ -98,6 +98,12 @@ describe('maps from doubtful series', () => {
     expect(run(at('maps'), ...withFlats('longer')).warnings.join()).toMatch(both);
     const maps = ['--dark', at('maps'), '--flat', at('maps')];
     expect(run(at('out'), 'correct', at('longer'), ...maps).warnings.join()).toMatch(both);
+  });
+
+  it('saves a run that can be worked out again', () => {
+    expect(run(at('maps'), ...withFlats('beam_loss'), '--weak', '1', '--save', 'Tuesday').run.name).toBe('Tuesday');
+    fiducialJson(['runs', 'rerun', 'Tuesday', '--out', at('again')]);
+    expect(Object.values(oracle('same_bits', at('maps'), at('again')))).not.toContain(false);
   });
 
   it('names a frame without beam, which can be left out', () => {
@@ -127,7 +133,7 @@ describe.each([0, 6e-7])('photon transfer with a bend of %d an ADU', (bend) => {
     ['exposures', () => named('level_')],
     ['variance', () => [at('pairs')]],
   ])('recovers what was planted, with the linearity from the %s', (linearityFrom, flats) => {
-    const { transfer, maps } = run(at('transfer'), 'transfer', '--darks', at('darks'), '--flats', ...flats());
+    const { transfer, maps } = run(at(linearityFrom), 'transfer', '--darks', at('darks'), '--flats', ...flats());
     const { gain, readNoise, fullWell, coefficients } = transfer;
     expect(transfer.linearityFrom).toBe(linearityFrom);
     for (const measured of [gain.value, maps.gain.mean]) within(measured, 2.5, 0.01);
@@ -138,9 +144,10 @@ describe.each([0, 6e-7])('photon transfer with a bend of %d an ADU', (bend) => {
     within(coefficients[0], bend, linearityFrom === 'exposures' ? 0.02 : 0.3);
   });
 
-  it.skipIf(bend === 0)('gives a correction that makes the response linear', () => {
-    run(at('transfer'), 'transfer', '--darks', at('darks'), '--flats', ...named('level_'));
-    const flags = ['--dark', at('darks'), '--linearity', at('transfer')];
+  if (bend === 0) return;
+  it('gives a correction that makes the response linear', () => {
+    run(at('exposures'), 'transfer', '--darks', at('darks'), '--flats', ...named('level_'));
+    const flags = ['--dark', at('darks'), '--linearity', at('exposures')];
     within(
       run(at('out'), 'reduce', at('level_12'), ...flags).maps.mean.median,
       50_000 * (0.05 + (1.15 * 12) / 19),

@@ -5,13 +5,11 @@ import type { Recipe } from '../../contract/recipe.ts';
 import type { Dtype } from '../../contract/series.ts';
 import { publish } from '../files/publish.ts';
 import { withHdf5 } from '../formats/hdf5/access.ts';
-import { nexusContents } from '../formats/hdf5/nexus-output.ts';
+import { nexusContents, provenance } from '../formats/hdf5/nexus-output.ts';
 import type { Hdf5Dataset } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
 import { runJob } from '../native/run-job.ts';
 import { statisticsKernels } from '../native/statistics.ts';
-import { formatRecipe } from '../recipe/recipe-file.ts';
-import { appVersion } from '../version.ts';
 import { isHdf5 } from './read-planes.ts';
 
 export type Plane = Float32Array | Float64Array | Uint32Array;
@@ -40,14 +38,6 @@ export const vector = (path: string, values: number[], units?: string): Dataset 
   ...{ path, dtype: 'float64', shape: [values.length], data: Float64Array.from(values) },
   units,
 });
-
-export function provenance(recipe: Recipe): Dataset[] {
-  return [
-    { path: '/entry/process/program', text: 'Fiducial' },
-    { path: '/entry/process/version', text: appVersion },
-    { path: '/entry/process/recipe', text: formatRecipe(recipe) },
-  ];
-}
 
 export async function figuresOf(values: Plane): Promise<MapFigures> {
   const floats = values instanceof Uint32Array ? new Float32Array(values) : values;
