@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { attenuationCoefficient, materialsOf, photonEnergy } from '../../electron/core/beam-path/attenuation.ts';
+import { photonEnergy } from '../../electron/contract/photon.ts';
+import { attenuationCoefficient, materialsOf } from '../../electron/core/beam-path/attenuation.ts';
 import { worstRelativeError } from '../support/arrays.ts';
 import { python } from '../support/python.ts';
 

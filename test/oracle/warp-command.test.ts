@@ -111,6 +111,26 @@ it('projects rings to where the geometry of the warped image expects them, and r
   expect(await plane(run('correct', '--recipe', file, '--no-warp').out)).toEqual(Float32Array.from(angles));
 });
 
+it("takes displacement maps that jump between a detector's modules, and never interpolates across a gap", async () => {
+  const pilatus = [619, 487];
+  const moduleOf = (i) => (Math.floor(i / 487) % 212 < 195 ? Math.floor(i / 487 / 212) : -1);
+  const frame = imageFile('int32', pilatus, (i) => (moduleOf(i) < 0 ? -1 : Math.floor(i / 487)));
+  const shifts = imageFile('float32', pilatus, (i) => [0, 5, -3][moduleOf(i)] ?? NaN);
+  const warped = run('warp', frame, '--row-displacement', shifts, '--grid-pitch', '64');
+  const column = (await plane(warped.out)).filter((_, i) => i % 487 === 100);
+  expect([194, 195, 216, 217, 411, 412, 420, 421].map((row) => column[row])).toEqual([
+    194,
+    NaN,
+    NaN,
+    212,
+    406,
+    NaN,
+    NaN,
+    424,
+  ]);
+  expect(warped.maxPositionErrorPixels).toBeLessThan(1e-9);
+});
+
 it('measures a spline that pyFAI loads, and after whose warp the grid is straight', () => {
   const grid = imageFile('uint16', shapeG, holeGridImage(shapeG));
   const { out, largestShift } = run('distortion', grid, '--pitch', '3.2');

@@ -6,14 +6,17 @@ export function plantedPlace([rows, columns], row: number, column: number): [num
 }
 
 /** Simulated counts of a turned grid of holes under that distortion, with uneven light, noise and hot pixels. */
-export function holeGridImage(shape, { pitch = 16, radius = 2.5, hexagonal = false, dark = false, peak = 3000 } = {}) {
+export function holeGridImage(
+  shape,
+  { pitch = 16, radius = 2.5, hexagonal = false, dark = false, peak = 3000, placeOf = plantedPlace } = {},
+) {
   let state = 12345;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
   const turn = 0.07;
   const [slant, height] = hexagonal ? [0.5, Math.sqrt(0.75)] : [0, 1];
   return Array.from({ length: shape[0] * shape[1] }, (_, i) => {
     const [row, column] = [Math.floor(i / shape[1]) + 0.5, (i % shape[1]) + 0.5];
-    const [y, x] = plantedPlace(shape, row, column).map((place) => place / pitch);
+    const [y, x] = placeOf(shape, row, column).map((place) => place / pitch);
     const [u, v] = [y * Math.cos(turn) + x * Math.sin(turn) + 0.3, x * Math.cos(turn) - y * Math.sin(turn) + 0.6];
     const line = Math.round(v / height);
     const distance = pitch * Math.hypot(u - line * slant - Math.round(u - line * slant), v - line * height);

@@ -1,22 +1,24 @@
 import { Matrix, solve } from 'ml-matrix';
 import { expect, it } from 'vitest';
 import { surfaceAt } from '../../electron/core/distortion/b-spline.ts';
+import { distortionOfSpline, splineForFrames } from '../../electron/core/distortion/frames-spline.ts';
 import { measureGrid } from '../../electron/core/distortion/measure-grid.ts';
 import { parseSpline } from '../../electron/core/formats/spline.ts';
 import { shapeG } from '../support/fixtures.ts';
 import { holeGridImage, plantedPlace } from '../support/hole-grid.ts';
+import { real, realData } from '../support/paths.ts';
 
 const [rows, columns] = shapeG;
 const measure = (counts, known = { holePitch: 0.0032, pixelSize: null }) =>
   measureGrid({ rows, columns, values: Float32Array.from(counts) }, 'grid.h5', known);
 
 /** Over the whole detector, after the shift, turn and scale that a grid cannot tell. */
-function rmsAgainstPlanted(text: string): number {
-  const { rowShift, columnShift } = parseSpline(text, 'measured');
+function rmsAgainstPlanted(text: string, placeOf = plantedPlace): number {
+  const { rowShift, columnShift, region } = parseSpline(text, 'measured');
   const [design, found] = [[], []];
-  for (let row = 4; row < rows; row += 8) {
-    for (let column = 4; column < columns; column += 8) {
-      const [y, x] = plantedPlace(shapeG, row, column);
+  for (let row = 4; row < region.bottom; row += 8) {
+    for (let column = 4; column < region.right; column += 8) {
+      const [y, x] = placeOf(shapeG, row, column);
       design.push([y, -x, 1, 0], [x, y, 0, 1]);
       found.push([row + surfaceAt(rowShift, column, row)], [column + surfaceAt(columnShift, column, row)]);
     }
@@ -35,6 +37,32 @@ it.for([
   expect(measured).toMatchObject({ lattice, warnings: [] });
   expect(measured.holes.length).toBeGreaterThan(fewest);
   expect(rmsAgainstPlanted(measured.spline)).toBeLessThan(0.05);
+});
+
+it.skipIf(!realData)("recovers a real FReLoN's distortion from a simulated grid", async () => {
+  const distortion = { enabled: true, spline: real('splines/frelon.spline'), binning: null };
+  const { spline } = splineForFrames({ distortion, geometry: null }, [512, 512]);
+  const { row: down, column: across } = distortionOfSpline(spline, [512, 512]);
+  const atPlace = (corners, row, column) =>
+    [Math.floor, Math.ceil]
+      .flatMap((r) => [Math.floor, Math.ceil].map((c) => corners[r(row) * 513 + c(column)] / 4))
+      .reduce((a, b) => a + b);
+  const placeOf = (_, row, column) => [row + atPlace(down, row, column), column + atPlace(across, row, column)];
+  const values = Float32Array.from(holeGridImage([512, 512], { pitch: 13, radius: 2, placeOf }));
+  const measured = await measureGrid({ rows: 512, columns: 512, values }, 'grid', {
+    holePitch: 0.0025,
+    pixelSize: null,
+  });
+  expect(rmsAgainstPlanted(measured.spline, placeOf)).toBeLessThan(0.05);
+});
+
+it('finds no distortion in a perfect grid of 30 holes without noise', async () => {
+  const isOpen = (i) =>
+    Math.hypot((Math.floor(i / columns) % 76) - 38, ((i % columns) % 76) - 66) < 6 && i % columns < 456;
+  const measured = await measure(Array.from({ length: rows * columns }, (_, i) => (isOpen(i) ? 255 : 0)));
+  expect(measured.holes).toHaveLength(30);
+  expect(measured.largestShift).toBeLessThan(1e-3);
+  expect(measured.pixel1).toBeCloseTo(0.0032 / 76, 9);
 });
 
 it('keeps count across a masked band, and leaves out a hole that dust has moved', async () => {

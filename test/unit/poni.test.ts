@@ -27,6 +27,16 @@ describe('versions', () => {
   });
 });
 
+it('takes refined modules from the comment that stands in for a detector file', () => {
+  const modules = [
+    { top: 0, left: 0, height: 384, width: 250, shiftRow: 0.5, shiftColumn: -1, rotation: 0, shiftNormal: 0 },
+  ];
+  const comment = `# Fiducial modules: ${JSON.stringify({ pixel1: 2e-4, pixel2: 2e-4, orientation: 3, modules })}\n`;
+  const text = poniG({ Detector: 'NexusDetector', Detector_config: '{"filename": "g.detector.h5"}' });
+  expect(parse(text + comment).geometry).toEqual({ ...plain, modules });
+  expect(() => parse(text)).toThrow(/g\.detector\.h5 do not lie on one flat grid/);
+});
+
 describe('files as people save them', () => {
   it.for([
     ['a byte-order mark and CRLF', `\ufeff${poniG().replaceAll('\n', '\r\n')}`],

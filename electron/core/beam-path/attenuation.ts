@@ -2,18 +2,14 @@ import elam from '../../../resources/attenuation/elam.json' with { type: 'json' 
 import pyfaiSensors from '../../../resources/attenuation/pyfai-sensors.json' with { type: 'json' };
 import { FiducialError } from '../../contract/errors.ts';
 
+export { photonEnergy } from '../../contract/photon.ts';
+
 /** In keV and 1/m, by material. An edge is two rows of one energy. */
 type Tables = Record<string, { energy: number[]; mu: number[] }>;
 const tables: Record<'elam' | 'pyfai', Tables> = { elam, pyfai: pyfaiSensors };
 export type TableName = keyof typeof tables;
 
 const [lowestEnergy, highestEnergy] = [3, 150];
-const planckTimesLightSpeed = 1.2398419843320026e-9;
-
-/** In keV, for a wavelength in metres. */
-export function photonEnergy(wavelength: number): number {
-  return planckTimesLightSpeed / wavelength;
-}
 
 export function materialsOf(table: TableName): string[] {
   return Object.keys(tables[table]);
@@ -22,7 +18,7 @@ export function materialsOf(table: TableName): string[] {
 /**
  * The linear attenuation coefficient in 1/m at an energy in keV.
  * The table `pyfai` holds sensors only and gives pyFAI's values, which a PONI's parallax presumes. pyFAI joins
- * its coarse rows by straight lines, so between them it is higher than `elam`: by 24% for silicon at 1 Å.
+ * its coarse rows by straight lines, so between them it is higher than `elam`: by 25% for silicon at 1 Å.
  */
 export function attenuationCoefficient(material: string, energy: number, table: TableName = 'elam'): number {
   const name = materialsOf(table).find((known) => known.toLowerCase() === material.toLowerCase());

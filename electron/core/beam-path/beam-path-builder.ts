@@ -1,6 +1,7 @@
 import type { BeamPathSummary } from '../../contract/beam-path.ts';
 import type { Device } from '../../contract/devices.ts';
 import { FiducialError } from '../../contract/errors.ts';
+import { photonEnergy } from '../../contract/photon.ts';
 import type { Recipe, Shape } from '../../contract/recipe.ts';
 import { nativeDevices } from '../devices/devices.ts';
 import { placementOf } from '../geometry/placement.ts';
@@ -9,7 +10,6 @@ import type { Distortion } from '../native/geometry.ts';
 import { runJob } from '../native/run-job.ts';
 import { keyOf, Memo } from '../recipe/memo.ts';
 import type { PartResult } from '../recipe/part.ts';
-import { photonEnergy } from './attenuation.ts';
 import { coefficientOf, raysThrough } from './ray-objects.ts';
 import { beamPathWarnings } from './warnings.ts';
 

@@ -1,11 +1,12 @@
 import { FiducialError } from '../../contract/errors.ts';
+import { photonEnergy } from '../../contract/photon.ts';
 import type { Geometry } from '../../contract/recipe.ts';
 import type { BeamObject } from '../../contract/recipe/warp.ts';
 import { panelsOf } from '../geometry/placement.ts';
 import { dot, lengthOf, stepped } from '../geometry/vector.ts';
 import type { RayObject } from '../native/beam-path.ts';
 import type { Placement, Vector } from '../native/geometry.ts';
-import { attenuationCoefficient, photonEnergy } from './attenuation.ts';
+import { attenuationCoefficient } from './attenuation.ts';
 
 const beam: Vector = [0, 0, 1];
 /** In metres: beyond every pixel. */

@@ -1,6 +1,7 @@
 import type { Point } from '../../contract/recipe.ts';
 import { distortionKernels, type GridImage } from '../native/distortion.ts';
 import { runJob, type JobOptions } from '../native/run-job.ts';
+import { medianOf } from '../statistics/typical.ts';
 
 /** A hole that lies `i` steps along the grid's first axis, and `j` along its second, from the first one found. */
 export interface Hole extends Point {
@@ -10,7 +11,7 @@ export interface Hole extends Point {
 
 export interface HoleGrid {
   holes: Hole[];
-  /** The steps at the first hole. The second lies anticlockwise of the first, from rows towards columns. */
+  /** The steps at the first hole. The second is turned from the first as columns are from rows. */
   axes: [Point, Point];
 }
 
@@ -28,9 +29,8 @@ const moved = (from: Point, step: Point, times: number): Point => ({
 });
 const apart = (a: Point, b: Point): number => Math.hypot(a.row - b.row, a.column - b.column);
 const origin = { row: 0, column: 0 };
-const cross = (a: Point, b: Point): number => a.row * b.column - a.column * b.row;
+export const cross = (a: Point, b: Point): number => a.row * b.column - a.column * b.row;
 const pitchOf = (axes: Point[]): number => Math.min(...axes.map((axis) => apart(axis, origin)));
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 function nearestTo<P extends Point>(centre: Point, points: P[], count: number): P[] {
   const byDistance = points.map((point) => ({ point, distance: apart(point, centre) }));
@@ -64,7 +64,7 @@ function lightAt(hole: Found, found: Map<string, Found>): Point {
         return before && after ? [after.contrast / before.contrast] : [];
       }),
     );
-    return ratios.length > 0 ? Math.log(median(ratios)) / 2 : 0;
+    return ratios.length > 0 ? Math.log(medianOf(ratios)) / 2 : 0;
   };
   const [[a, b], alongA, alongB] = [hole.axes, change(1, 0), change(0, 1)];
   const area = cross(a, b);
@@ -142,12 +142,12 @@ async function findGrid(image: GridImage, job: JobOptions): Promise<HoleGrid | u
   const largest = all.map(({ radius }) => radius).sort((a, b) => b - a);
   const usual = largest[Math.min(12, largest.length >> 1)] ?? 0;
   const spots = all.filter(({ radius }) => radius > 0.55 * usual);
-  const centre = { row: median(spots.map(({ row }) => row)), column: median(spots.map(({ column }) => column)) };
+  const centre = { row: medianOf(spots.map(({ row }) => row)), column: medianOf(spots.map(({ column }) => column)) };
   const central = nearestTo(centre, spots, 20 * seedsTried);
   for (const spot of central.slice(0, seedsTried)) {
     const axes = axesAt(spot, central);
     if (!axes) continue;
-    const radius = median(nearestTo(spot, central, 9).map(({ radius }) => radius));
+    const radius = medianOf(nearestTo(spot, central, 9).map(({ radius }) => radius));
     const holes = await walkGrid(image, { ...spot, i: 0, j: 0, axes, contrast: 0 }, radius, job);
     if (holes.length > 0) return { axes, holes: holes.map(({ row, column, i, j }) => ({ row, column, i, j })) };
   }

@@ -1,4 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { setImmediate } from 'node:timers/promises';
 import type { Point, Shape } from '../../contract/recipe.ts';
 import { evenKnots, splineOrder, termsAt, type Surface } from './b-spline.ts';
 
@@ -11,79 +12,111 @@ export interface Field {
   columnShift: Surface;
   /** What each sample's shift has more than the field. */
   residuals: Point[];
-  /** The mean squared residual, as it would be for samples that the fit has not seen. */
-  crossValidation: number;
 }
 
-/** Of the knots, along the longer side. */
-const intervalCounts = [1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20];
-/** Against a sample's weight of 1. It decides only where there are no samples, and carries the field on there. */
-const stiffness = 1e-7;
+type Knots = Omit<Surface, 'coefficients'>;
+/** Coefficients by their index, each with its weight. */
+type Terms = [number, number][];
 
-function fitWith(samples: Sample[], knots: Omit<Surface, 'coefficients'>): Field {
-  const [width, height] = [knots.xKnots.length - splineOrder, knots.yKnots.length - splineOrder];
-  const count = width * height;
-  const normal = Matrix.zeros(count, count);
-  const right = Matrix.zeros(count, 2);
-  const add = (matrix: Matrix, i: number, j: number, value: number): Matrix =>
-    matrix.set(i, j, matrix.get(i, j) + value);
-  const addSquare = (terms: [number, number][], weight: number): void => {
-    for (const [i, a] of terms) for (const [j, b] of terms) add(normal, i, j, weight * (a * b));
-  };
+/** Along the longer side. */
+const mostIntervals = 16;
+/** Against a sample's weight of 1, from the stiffest on. */
+const stiffnesses = [1e3, 1e2, 10, 1, 0.3, 0.1, 0.03, 0.01, 3e-3, 1e-3, 1e-4];
+/** A little resistance to bending as such, so that far from the samples the field goes straight on. */
+const bendingShare = 0.03;
+const probeCount = 8;
 
-  const design = samples.map(({ row, column }) => termsAt(knots, column, row));
-  samples.forEach(({ shift }, sample) => {
-    addSquare(design[sample] ?? [], 1);
-    for (const [i, weight] of design[sample] ?? []) {
-      add(right, i, 0, weight * shift.row);
-      add(right, i, 1, weight * shift.column);
-    }
-  });
-  for (let at = 0; at < count; at++) {
-    for (const step of [...(at % height < height - 2 ? [1] : []), ...(at + 2 * height < count ? [height] : [])]) {
-      addSquare(
-        [
-          [at, 1],
-          [at + step, -2],
-          [at + 2 * step, 1],
-        ],
-        stiffness,
-      );
-    }
-  }
+const add = (matrix: Matrix, i: number, j: number, value: number): Matrix => matrix.set(i, j, matrix.get(i, j) + value);
 
-  const solution = new CholeskyDecomposition(normal).solve(right);
-  const residuals = samples.map(({ shift }, sample) => {
-    const fitted = (axis: number): number =>
-      (design[sample] ?? []).reduce((sum, [i, weight]) => sum + weight * solution.get(i, axis), 0);
-    return { row: shift.row - fitted(0), column: shift.column - fitted(1) };
-  });
-  const squares = residuals.reduce((sum, { row, column }) => sum + row ** 2 + column ** 2, 0);
-  return {
-    rowShift: { ...knots, coefficients: solution.getColumn(0) },
-    columnShift: { ...knots, coefficients: solution.getColumn(1) },
-    residuals,
-    crossValidation: squares / samples.length / (1 - count / samples.length) ** 2,
-  };
+function addSquare(matrix: Matrix, terms: Terms, weight = 1): void {
+  for (const [i, a] of terms) for (const [j, b] of terms) add(matrix, i, j, weight * (a * b));
 }
 
-/** A bicubic spline through the shifts by least squares, with as many knots as generalised cross-validation favours. */
-export function fitField(samples: Sample[], [rows, columns]: Shape): Field {
-  const knotsFor = (intervals: number): Omit<Surface, 'coefficients'> => {
-    const along = (length: number): number[] =>
-      evenKnots(length, Math.ceil((intervals * length) / Math.max(rows, columns)));
-    return { xKnots: along(columns), yKnots: along(rows) };
+/** Coefficient i of a spline's derivative, as weights of the spline's own from i on. An interval has the length 1. */
+function derivative(knots: number[], order: number): number[][] {
+  if (order === 0) return knots.slice(splineOrder).map(() => [1]);
+  const lower = derivative(knots, order - 1);
+  return lower.slice(1).map((next, i) => {
+    const span = ((knots[i + splineOrder] ?? NaN) - (knots[i + order] ?? NaN)) / (knots[splineOrder] ?? NaN);
+    return [0, ...next].map((weight, k) => ((weight - (lower[i]?.[k] ?? 0)) * (splineOrder - order)) / span);
+  });
+}
+
+/** Mostly of the third derivatives, so that the field keeps its curvature just beyond the outermost samples. */
+function roughnessOf({ xKnots, yKnots }: Knots): Matrix {
+  const [width, height] = [xKnots.length - splineOrder, yKnots.length - splineOrder];
+  const roughness = Matrix.zeros(width * height, width * height);
+  const addLines = (knots: number[], lines: number, indexOf: (along: number, line: number) => number): void => {
+    for (const order of [2, 3]) {
+      for (const [first, weights] of derivative(knots, order).entries()) {
+        for (let line = 0; line < lines; line++) {
+          addSquare(
+            roughness,
+            weights.map((weight, k) => [indexOf(first + k, line), weight]),
+            order === 2 ? bendingShare : 1,
+          );
+        }
+      }
+    }
   };
-  let best = fitWith(samples, knotsFor(1));
-  let inVain = 0;
-  for (const intervals of intervalCounts.slice(1)) {
-    const knots = knotsFor(intervals);
-    const count = (knots.xKnots.length - splineOrder) * (knots.yKnots.length - splineOrder);
-    if (count > samples.length / 2 || inVain === 3) break;
-    const field = fitWith(samples, knots);
-    // More knots have to earn their place, since they swing further where there are no holes.
-    const isBetter = field.crossValidation < 0.97 * best.crossValidation;
-    [best, inVain] = isBetter ? [field, 0] : [best, inVain + 1];
+  addLines(xKnots, height, (x, y) => x * height + y);
+  addLines(yKnots, width, (y, x) => x * height + y);
+  return roughness;
+}
+
+/** Signs that look random and are the same every time. */
+const probeSign = (sample: number, probe: number): number =>
+  Math.sign(Math.sin(1e4 * Math.sin(1 + sample * probeCount + probe)));
+
+/** A bicubic spline through the shifts by least squares, as smooth as generalised cross-validation favours. */
+export async function fitField(samples: Sample[], [rows, columns]: Shape, signal?: AbortSignal): Promise<Field> {
+  const intervals = Math.min(mostIntervals, Math.ceil(Math.sqrt(samples.length) / 2));
+  const along = (length: number): number[] =>
+    evenKnots(length, Math.ceil((intervals * length) / Math.max(rows, columns)));
+  const knots = { xKnots: along(columns), yKnots: along(rows) };
+  const roughness = roughnessOf(knots);
+  const design = samples.map(({ row, column, shift }) => ({ shift, terms: termsAt(knots, column, row) }));
+
+  // Beside the two shifts, it is solved for random signs: how much of those is fitted counts the degrees of freedom.
+  const normal = Matrix.zeros(roughness.rows, roughness.rows);
+  const right = Matrix.zeros(roughness.rows, 2 + probeCount);
+  design.forEach(({ shift, terms }, sample) => {
+    addSquare(normal, terms);
+    const values = [
+      shift.row,
+      shift.column,
+      ...Array.from({ length: probeCount }, (_, probe) => probeSign(sample, probe)),
+    ];
+    for (const [i, weight] of terms) values.forEach((value, column) => add(right, i, column, weight * value));
+  });
+
+  const fitWith = (stiffness: number): Field & { score: number } => {
+    const solution = new CholeskyDecomposition(Matrix.mul(roughness, stiffness).add(normal)).solve(right);
+    const freedom =
+      Matrix.mul(solution, right)
+        .sum('column')
+        .slice(2)
+        .reduce((a, b) => a + b) / probeCount;
+    const residuals = design.map(({ shift, terms }) => {
+      const fitted = (axis: number): number =>
+        terms.reduce((sum, [i, weight]) => sum + weight * solution.get(i, axis), 0);
+      return { row: shift.row - fitted(0), column: shift.column - fitted(1) };
+    });
+    const squares = residuals.reduce((sum, { row, column }) => sum + row ** 2 + column ** 2, 0);
+    return {
+      rowShift: { ...knots, coefficients: solution.getColumn(0) },
+      columnShift: { ...knots, coefficients: solution.getColumn(1) },
+      residuals,
+      // Freedom costs 1.4 times its due, against the criterion's known leaning to rough fits.
+      score: squares / Math.max(1 - (1.4 * freedom) / samples.length, 1e-6) ** 2,
+    };
+  };
+
+  const fits = [];
+  for (const stiffness of stiffnesses) {
+    // Lets the engine serve the viewer, and hear of a cancellation.
+    await setImmediate(undefined, { signal });
+    fits.push(fitWith(stiffness));
   }
-  return best;
+  return fits.reduce((best, fit) => (fit.score < best.score ? fit : best));
 }

@@ -4,9 +4,10 @@ import type { Point, Shape } from '../../contract/recipe.ts';
 import { formatSpline } from '../formats/spline.ts';
 import type { GridImage } from '../native/distortion.ts';
 import type { JobOptions } from '../native/run-job.ts';
+import { medianOf } from '../statistics/typical.ts';
 import { requireUnfolded } from './distortion-builder.ts';
-import { findHoles, median, type Hole, type HoleGrid } from './find-holes.ts';
-import { fitField, type Sample } from './fit-field.ts';
+import { cross, findHoles, type Hole, type HoleGrid } from './find-holes.ts';
+import { fitField, type Field, type Sample } from './fit-field.ts';
 import { distortionOfSpline } from './frames-spline.ts';
 
 const [fewestHoles, fewestLines] = [25, 4];
@@ -24,23 +25,29 @@ const sizeOf = ({ row, column }: Point): number => Math.hypot(row, column);
 const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const largestOf = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), -Infinity);
 
-function requireEnough(holes: Hole[], source: string): void {
-  const lines = Math.min(new Set(holes.map(({ i }) => i)).size, new Set(holes.map(({ j }) => j)).size);
-  if (holes.length >= fewestHoles && lines >= fewestLines) return;
+function requireEnough(holes: Hole[] | undefined, source: string): asserts holes {
+  const lines = Math.min(new Set(holes?.map(({ i }) => i)).size, new Set(holes?.map(({ j }) => j)).size);
+  if (holes && holes.length >= fewestHoles && lines >= fewestLines) return;
+  const found = holes ? `A grid of ${holes.length}` : 'No regular grid';
   throw new FiducialError(
     'unsupported-file',
-    `${source}: too few holes. ${holes.length === 0 ? 'No regular grid was found' : `A grid of ${holes.length} was found`}, and ` +
-      `a fit needs ${fewestHoles} in at least ${fewestLines} rows and columns. Holes that are saturated, masked or cut by the edge do not count.`,
+    `${source}: too few holes. ${found} was found, and a fit needs ${fewestHoles} in at least ${fewestLines} rows and ` +
+      `columns. Holes that are saturated, masked or cut by the edge do not count.`,
   );
 }
 
 /** Between the grid's axes: the nearest to what was seen of 60°, 90° and 120°. */
 function angleOf([a, b]: HoleGrid['axes'], [pixel1, pixel2]: [number, number]): number {
   const seen = Math.atan2(
-    (a.row * b.column - a.column * b.row) * pixel1 * pixel2,
+    cross(a, b) * pixel1 * pixel2,
     a.row * b.row * pixel1 ** 2 + a.column * b.column * pixel2 ** 2,
   );
   return (Math.min(Math.max(Math.round(seen / (Math.PI / 6)), 2), 4) * Math.PI) / 6;
+}
+
+interface IdealGrid {
+  samples: Sample[];
+  fittedPitch: number;
 }
 
 /** Lays the ideal grid over the holes by least squares: shifted, turned and, unless `heldPitch` is given, scaled. */
@@ -49,7 +56,7 @@ function shiftsToIdeal(
   angle: number,
   [pixel1, pixel2]: [number, number],
   heldPitch: number | null,
-): { samples: Sample[]; fittedPitch: number } {
+): IdealGrid {
   const centred = (values: number[]): number[] => {
     const mean = meanOf(values);
     return values.map((value) => value - mean);
@@ -74,11 +81,24 @@ function shiftsToIdeal(
   return { samples, fittedPitch };
 }
 
-function coverageWarnings(holes: Hole[], [a, b]: HoleGrid['axes'], [rows, columns]: Shape): string[] {
-  const share = (holes.length * (a.row * b.column - a.column * b.row)) / (rows * columns);
-  return share < 0.7
-    ? [`The holes cover only ${Math.round(100 * share)}% of the detector. Elsewhere the spline is not measured.`]
-    : [];
+function warningsOf(
+  { holes, axes }: HoleGrid,
+  [rows, columns]: Shape,
+  pixelSize: number[],
+  rmsPixels: number,
+): string[] {
+  const share = (holes.length * cross(...axes)) / (rows * columns);
+  const [pixel1 = 1, pixel2 = 1] = pixelSize;
+  const steps = axes.map(({ row, column }) => Math.hypot(row * pixel1, column * pixel2));
+  const stretch = Math.max(...steps) / Math.min(...steps) - 1;
+  return [
+    share < 0.7 &&
+      `The holes cover only ${Math.round(100 * share)}% of the detector. Elsewhere the spline is not measured.`,
+    stretch > 0.1 &&
+      `The holes are ${Math.round(100 * stretch)}% further apart one way than the other, which is taken as distortion.`,
+    rmsPixels > 0.3 &&
+      `The holes scatter by ${rmsPixels.toFixed(2)} px RMS about the field. Check the residuals for a pattern.`,
+  ].filter((warning) => typeof warning === 'string');
 }
 
 /** Finds and indexes the holes in an image, and fits the spline that takes them to a perfect grid. */
@@ -90,37 +110,37 @@ export async function measureGrid(
 ): Promise<GridMeasurement> {
   const shape: Shape = [image.rows, image.columns];
   const grid = await findHoles(image, fewestHoles, job);
-  requireEnough(grid?.holes ?? [], source);
-  if (!grid) throw new Error('A grid with holes is missing.');
+  requireEnough(grid?.holes, source);
   const pixelSize = known.pixelSize ?? [1, 1];
   const heldPitch = known.pixelSize && known.holePitch;
   const angle = angleOf(grid.axes, pixelSize);
 
-  const fit = (holes: Hole[]): ReturnType<typeof shiftsToIdeal> & ReturnType<typeof fitField> => {
+  const fit = async (holes: Hole[]): Promise<IdealGrid & Field> => {
     const ideal = shiftsToIdeal(holes, angle, pixelSize, heldPitch);
-    return { ...ideal, ...fitField(ideal.samples, shape) };
+    return { ...ideal, ...(await fitField(ideal.samples, shape, job.signal)) };
   };
   let holes = grid.holes;
-  let field = fit(holes);
+  let field = await fit(holes);
   for (let round = 0; round < rejectionRounds; round++) {
     const sizes = field.residuals.map(sizeOf);
     // The worst go first, since they drag their neighbours' residuals up too.
     const limit = Math.max(
-      outlierMedians * median(sizes),
+      outlierMedians * medianOf(sizes),
       outlierPixels,
       round < rejectionRounds - 1 ? largestOf(sizes) / 3 : 0,
     );
     if (largestOf(sizes) <= limit) break;
     holes = holes.filter((_, k) => (sizes[k] ?? NaN) <= limit);
     requireEnough(holes, source);
-    field = fit(holes);
+    field = await fit(holes);
   }
 
   const { samples, residuals, fittedPitch, rowShift, columnShift } = field;
   if (heldPitch && Math.abs(fittedPitch / heldPitch - 1) > 0.1) {
+    const [seen, given] = [fittedPitch, heldPitch].map((pitch) => Number((pitch * 1e3).toPrecision(4)));
     throw new FiducialError(
       'bad-option',
-      `${source}: with this pixel size the holes are ${(fittedPitch * 1e3).toPrecision(4)} mm apart, not ${Number((heldPitch * 1e3).toPrecision(6))} mm. Check both.`,
+      `${source}: with this pixel size the holes are ${seen} mm apart, not ${given} mm. Check both.`,
     );
   }
   const rmsPixels = Math.sqrt(meanOf(residuals.map((residual) => sizeOf(residual) ** 2)));
@@ -147,11 +167,6 @@ export async function measureGrid(
     largestResidual: largestOf(residuals.map(sizeOf)),
     largestShift: largestOf(samples.map(({ shift }) => sizeOf(shift))),
     spline: formatSpline(spline),
-    warnings: [
-      ...coverageWarnings(holes, grid.axes, shape),
-      ...(rmsPixels > 0.3
-        ? [`The holes scatter by ${rmsPixels.toFixed(2)} px RMS about the field. Check the residuals for a pattern.`]
-        : []),
-    ],
+    warnings: warningsOf(grid, shape, pixelSize, rmsPixels),
   };
 }
