@@ -46,7 +46,7 @@ function reciprocalMetric({ edges: [a, b, c], angles, symmetry }: Cell): (...ind
 
 /** Of equivalent reflections, the usual name has the fewest minus signs and then the largest h and k. */
 function preference(a: Indices, b: Indices): number {
-  const negatives = (indices: Indices): number => indices.filter((index) => index < 0).length;
+  const negatives = ([h, k]: Indices): number => Number(h < 0) + Number(k < 0);
   return negatives(a) - negatives(b) || b[0] - a[0] || b[1] - a[1];
 }
 
@@ -57,7 +57,7 @@ function linesDownTo(cell: Cell, smallestSpacing: number): Line[] {
   for (let h = -mostH; h <= mostH; h++) {
     for (let k = -mostK; k <= mostK; k++) {
       for (let l = 0; l <= mostL; l++) {
-        const spacing = inverseSquare(h, k, l) ** -0.5;
+        const spacing = 1 / Math.sqrt(inverseSquare(h, k, l));
         const isLine = spacing >= smallestSpacing && spacing < Infinity && rules[cell.symmetry](h, k, l);
         if (isLine) found.push({ indices: [h, k, l], spacing });
       }

@@ -7,7 +7,11 @@
 </script>
 
 <g clip-path="url(#image-bounds)" class="rings">
-  {#each arcs as arc, index (index)}<polyline points={screenPoints(arc)} />{/each}
+  {#each arcs as arc, index (index)}
+    {const points = $derived(screenPoints(arc))}
+    <polyline class="casing" {points} />
+    <polyline {points} />
+  {/each}
 </g>
 {#if beam}
   {const { x, y } = $derived(camera.toScreen(beam))}
@@ -23,5 +27,11 @@
 
   .rings {
     stroke-dasharray: 7 9;
+  }
+
+  /* Sets the line off from a bright ring. */
+  .casing {
+    stroke: #003a4d;
+    stroke-width: 2.75;
   }
 </style>

@@ -33,7 +33,7 @@
       {unit}
       {least}
       {most}
-      value={Number((geometry[name] * factor).toPrecision(8))}
+      value={Number((geometry[name] * factor).toFixed(5))}
       set={(value) => set(name, value / factor)}
     />
   {/each}

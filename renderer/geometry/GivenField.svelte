@@ -28,6 +28,10 @@
 </div>
 
 <style>
+  .row :global(.bare input) {
+    width: 88px;
+  }
+
   button {
     height: 20px;
     padding: 0 6px;

@@ -14,20 +14,19 @@
 
   const { fit } = $derived(geometry);
   const fit2d = $derived(fit2dOf(geometry, shape));
-  const spaced = (unit: string): string => (unit === '°' ? unit : ` ${unit}`);
   const others = $derived([
-    ['Direct distance', `${fit2d.directDistance.toFixed(3)} mm`],
-    ['Centre Y (row)', `${withSigma(fit2d.centreY, fit?.beamSigma.row, 3)} px`],
-    ['Centre X (column)', `${withSigma(fit2d.centreX, fit?.beamSigma.column, 3)} px`],
-    ['Tilt', `${fit2d.tilt.toFixed(4)}°`],
-    ['Tilt plane', `${fit2d.tiltPlaneRotation.toFixed(2)}°`],
+    ['Direct distance (mm)', fit2d.directDistance.toFixed(3)],
+    ['Centre Y, row (px)', withSigma(fit2d.centreY, fit?.beamSigma.row, 3)],
+    ['Centre X, column (px)', withSigma(fit2d.centreX, fit?.beamSigma.column, 3)],
+    ['Tilt (°)', fit2d.tilt.toFixed(4)],
+    ['Tilt plane (°)', fit2d.tiltPlaneRotation.toFixed(2)],
   ]);
 
   function textOf(name: Parameter): string {
-    const { unit, factor } = shownAs[name];
+    const { factor } = shownAs[name];
     const value = geometry[name];
     if (value === null) return 'not given';
-    return withSigma(value * factor, fit && fit.sigma[name] * factor, name === 'wavelength' ? 6 : 4) + spaced(unit);
+    return withSigma(value * factor, fit && fit.sigma[name] * factor, name === 'wavelength' ? 6 : 4);
   }
 
   function toggle(name: Parameter): void {
@@ -40,7 +39,7 @@
     <div role="group" aria-label="PONI">
       <h4>PONI</h4>
       {#each parameters as name (name)}
-        {const { title } = shownAs[name]}
+        {const { title, unit } = shownAs[name]}
         {const isLocked = $derived(locks.includes(name))}
         <div class="row tight">
           <IconButton
@@ -50,7 +49,7 @@
             onclick={() => toggle(name)}
           />
           <dl>
-            <dt>{title}{fit?.locked.includes(name) && !isLocked ? ' (held)' : ''}</dt>
+            <dt>{title} ({unit}){fit?.locked.includes(name) && !isLocked ? ', held' : ''}</dt>
             <dd>{textOf(name)}</dd>
           </dl>
         </div>
@@ -74,7 +73,7 @@
     grid-template-columns: auto auto;
     align-items: start;
     justify-content: space-between;
-    gap: 4px;
+    gap: 8px;
     margin-left: -6px;
   }
 
@@ -104,6 +103,5 @@
 
   dd {
     text-align: left;
-    white-space: nowrap;
   }
 </style>

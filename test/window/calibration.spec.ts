@@ -19,7 +19,7 @@ async function describeG({ page, step, field, button }: Window) {
 }
 
 const parameters = ({ page }: Window) => page.getByRole('region', { name: 'Parameters' });
-const shown = (window: Window, name: string) => window.value(name, parameters(window));
+const shown = (window: Window, name: string) => window.value(`${name}.*`, parameters(window));
 const picture = ({ page }: Window, name: string) =>
   process.env.FIDUCIAL_PICTURES && page.screenshot({ path: join(process.env.FIDUCIAL_PICTURES, `${name}.png`) });
 
@@ -34,8 +34,8 @@ for (const [machine, environment] of [
     await window.button('Calibrate').click();
     await expect(shown(window, 'Distance')).toContainText('±');
     expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(100, 1);
-    expect(await numberIn(shown(window, 'Centre Y \\(row\\)'))).toBeCloseTo(150, 1);
-    expect(await numberIn(shown(window, 'Centre X \\(column\\)'))).toBeCloseTo(300, 1);
+    expect(await numberIn(shown(window, 'Centre Y'))).toBeCloseTo(150, 1);
+    expect(await numberIn(shown(window, 'Centre X'))).toBeCloseTo(300, 1);
     await expect(window.page.getByRole('region', { name: 'Plots' })).toContainText('px RMS');
     await expect(window.image.locator('polyline').nth(10)).toBeAttached();
     expect(window.problems).toEqual([]);
@@ -50,14 +50,14 @@ test('zeroed tilts keep the beam in place, locks hold, points can be removed, an
   await button('Calibrate').click();
   await expect(shown(window, 'Rotation 1')).toContainText(/^1\.14\d+ ±/);
   const fitted = await parameters(window).locator('dd').allInnerTexts();
-  const column = await numberIn(shown(window, 'Centre X \\(column\\)'));
+  const column = await numberIn(shown(window, 'Centre X'));
   await expect(page.getByRole('region', { name: 'Plots' })).toContainText('px RMS');
   await picture(window, 'fitted');
 
   await button('Edit the values').click();
   await button('Zero the tilts').click();
-  await expect(shown(window, 'Rotation 1')).toHaveText('0.0000°');
-  expect(await numberIn(shown(window, 'Centre X \\(column\\)'))).toBeCloseTo(column, 2);
+  await expect(shown(window, 'Rotation 1')).toHaveText('0.0000');
+  expect(await numberIn(shown(window, 'Centre X'))).toBeCloseTo(column, 2);
   await button('Lock Rotation 1').click();
   await button('Calibrate').click();
   await expect(page.getByRole('list', { name: 'Warnings' })).toContainText('The locked values contradict the rings');

@@ -30,6 +30,10 @@ export interface Refinement {
   covariance(a: readonly number[], b: readonly number[]): number;
 }
 
+type Located = Pick<FittedPoint, 'exposure' | 'module'> & {
+  point: Pick<RingPoint, 'row' | 'column' | 'spacing' | 'gradient'>;
+};
+
 interface Row extends FittedPoint {
   slopes: number[];
   /** The unknowns that the slopes belong to. */
@@ -50,7 +54,7 @@ const sectorOf = ({ point }: FittedPoint, sectors: number): number =>
 export const stretchOf = (fitted: FittedPoint): number =>
   (fitted.exposure * 1000 + fitted.point.line) * 10 + sectorOf(fitted, 8);
 
-function residualsOf(grid: Grid, geometries: readonly Geometry[], points: readonly FittedPoint[]): number[] {
+function residualsOf(grid: Grid, geometries: readonly Geometry[], points: readonly Located[]): number[] {
   const placements = geometries.map((geometry) => placementOf(geometry, grid.shape, grid.distortion));
   const wavelength = geometries[0]?.wavelength ?? NaN;
   let [spacing, angle] = [NaN, NaN];
@@ -113,6 +117,15 @@ function linearised(
   const [first] = geometries;
   if (!first) return [];
   const residuals = residualsOf(grid, geometries, points);
+  // Derivatives are taken on the rings. At the points themselves they would carry the points' noise, and bias the
+  // distance by several σ where it is weakly determined.
+  const feet = points.map(({ point, exposure, module }, index) => {
+    const residual = residuals[index] ?? 0;
+    const row = point.row - residual * point.normalRow;
+    const column = point.column - residual * point.normalColumn;
+    return { exposure, module, point: { row, column, spacing: point.spacing, gradient: point.gradient } };
+  });
+  const atFeet = residualsOf(grid, geometries, feet);
   const shared = range(unknowns.geometry.length);
   const columns = unknowns.geometry.map((unknown, index) => {
     const step = stepOf(unknown, first);
@@ -120,9 +133,9 @@ function linearised(
     const moved = residualsOf(
       grid,
       movedGeometries(exposures, geometries, { ...unknowns, modules: [] }, changes),
-      points,
+      feet,
     );
-    return moved.map((residual, row) => (residual - (residuals[row] ?? 0)) / step);
+    return moved.map((residual, row) => (residual - (atFeet[row] ?? 0)) / step);
   });
   const numbered = unknowns.modules.map((unknown, index) => ({ ...unknown, column: shared.length + index }));
   const byModule = new Map(groupsOf(numbered, ({ module }) => module).map((group) => [group[0].module, group]));

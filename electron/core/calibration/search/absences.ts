@@ -21,8 +21,11 @@ const mostLinesProbed = 10;
 const probeLength = 60;
 /** For a line that is on the detector but shadowed, masked, or too close to others to be seen. */
 const hiddenCost = 0.3;
-const costs = { regular: { inner: 7.5, between: 1.5 }, withWeakLines: { inner: 2.5, between: 0.4 } };
 const mostInnerCost = 10;
+
+export const costOfMissing = (calibrant: Calibrant): number => (showsEveryLine(calibrant) ? 1.5 : 0.4);
+/** For a line inside the first ring, where the detector is lit. */
+const costOfInner = (calibrant: Calibrant): number => (showsEveryLine(calibrant) ? 7.5 : 2.5);
 
 const backgroundOf = (ring: readonly Reading[]): number => medianOf(ring, ({ background }) => background);
 
@@ -85,17 +88,16 @@ export async function absencesUnder(grid: SearchGrid, calibrant: Calibrant, inde
     .map((ring) => ({ ring, line: ring[0].station.line }))
     .filter(({ ring, line }) => peaksIn(ring).length < Math.max(2, 0.1 * ring.length) || isFaint(ring, line));
   const missing = absent.map(({ line }) => line).filter((line) => line > first && line < last);
-  const { inner, between } = isRegular ? costs.regular : costs.withWeakLines;
   // A little further in, since a beamstop's edge may run along the line.
   const within = await Promise.all(
     absent.filter(({ line }) => line < first).map(({ line }) => read([0.85 * (angles[line] ?? 0)], 0)),
   );
-  const innerCost = sumOf(within, (ring) => (isLit(ring, furtherOut) ? inner : hiddenCost));
+  const innerCost = sumOf(within, (ring) => (isLit(ring, furtherOut) ? costOfInner(calibrant) : hiddenCost));
   const unread = unmatched.filter((line) => line < last && !rings.some(([{ station }]) => station.line === line));
   const lastProbed = unmatched.length > mostLinesProbed ? (unmatched[mostLinesProbed] ?? last) : last;
   const accounted = [...matched, ...rings.map(([{ station }]) => station.line)];
   return {
-    cost: Math.min(mostInnerCost, innerCost) + missing.length * between + unread.length * hiddenCost,
+    cost: Math.min(mostInnerCost, innerCost) + missing.length * costOfMissing(calibrant) + unread.length * hiddenCost,
     missing,
     expected: accounted.filter((line) => line >= first && line <= lastProbed).length,
     endsEarly: absent.some(({ line }) => line > last),

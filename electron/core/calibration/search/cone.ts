@@ -48,19 +48,34 @@ export class Cone {
 
   /** The arc's mean level, and how much that changes for each pixel. */
   levelOf({ samples }: Arc): { level: number; slope: number } {
-    let [sum, weights] = [0, 0];
+    let sum = 0;
+    let weights = 0;
     for (const sample of samples) {
       const level = this.levelAt(sample);
-      sum += level / this.slope ** 2;
-      weights += this.slope ** -2;
+      const weight = 1 / (this.slope * this.slope);
+      sum += level * weight;
+      weights += weight;
     }
     return { level: sum / weights, slope: Math.sqrt(samples.length / weights) };
   }
 
   /** Appends the samples' distances from the ring at `level`, or from the nearest ring, in units of the arc's noise. */
   addResiduals(arc: Arc, level: number | undefined, into: number[]): void {
-    const target = level ?? this.levelOf(arc).level;
-    for (const sample of arc.samples) into.push((this.levelAt(sample) - target) / this.slope / arc.noise);
+    const first = into.length;
+    const slopes: number[] = [];
+    let sum = 0;
+    let weights = 0;
+    for (const sample of arc.samples) {
+      const own = this.levelAt(sample);
+      const weight = 1 / (this.slope * this.slope);
+      into.push(own);
+      slopes.push(this.slope);
+      sum += own * weight;
+      weights += weight;
+    }
+    const target = level ?? sum / weights;
+    for (let i = 0; i < slopes.length; i++)
+      into[first + i] = ((into[first + i] ?? 0) - target) / ((slopes[i] ?? 0) * arc.noise);
   }
 
   /** The RMS of those distances, in pixels. */

@@ -2,6 +2,7 @@
 import { anglesOf, linesOf, showsEveryLine } from '../../../contract/calibrants.ts';
 import { knownCalibrants, type Calibrant, type KnownCalibrant } from '../../../contract/recipe/calibrant.ts';
 import { leastBy, medianOf, sumOf } from '../numbers.ts';
+import { costOfMissing } from './absences.ts';
 import type { SeenRing } from './families.ts';
 import type { SearchGrid } from './grid.ts';
 import { indexFamily, type Indexing } from './indexing.ts';
@@ -10,6 +11,7 @@ import { clearMargin, type Candidate } from './rivals.ts';
 const leastEvidence = 3;
 const leastShare = 0.6;
 const ringsJudged = 12;
+const firstLinesOfOthers = 8;
 
 export const ringCountOf = ({ lines }: Indexing): number => new Set(lines.values()).size;
 
@@ -32,27 +34,35 @@ function explainedBy(indexing: Indexing, lastAngle: number): { rings: number; ma
   return { rings: rings.length, matched: matched.length, share };
 }
 
-function betterCalibrant(best: Candidate, calibrant: Calibrant, wavelength: number): string | undefined {
+/** A known calibrant that explains the same rings clearly better. */
+export function betterCalibrant(best: Candidate, calibrant: Calibrant, wavelength: number): string | undefined {
   const others = (Object.keys(knownCalibrants) as KnownCalibrant[]).filter((name) => name !== calibrant.name);
   const fits = others.flatMap((name) => {
-    const [indexing] = indexFamily(best.family, anglesOf({ kind: 'known', name }, wavelength));
+    const [indexing] = indexFamily(best.family, anglesOf({ kind: 'known', name }, wavelength), firstLinesOfOthers);
     // In a mixture, each calibrant has rings that the other lacks.
     const keepsOurs =
       indexing && [...best.lines.keys()].filter((ring) => indexing.lines.has(ring)).length >= 0.8 * best.lines.size;
-    return indexing && (keepsOurs || best.evidence < leastEvidence) ? { name, evidence: indexing.evidence } : [];
+    if (!indexing || !(keepsOurs || best.evidence < leastEvidence)) return [];
+    const matched = new Set(indexing.lines.values());
+    const skipped = Math.max(...matched) - Math.min(...matched) + 1 - matched.size;
+    return {
+      name,
+      evidence: indexing.evidence - Math.min(skipped * costOfMissing({ kind: 'known', name }), 0.3 * indexing.evidence),
+    };
   });
   const rival = leastBy(fits, ({ evidence }) => -evidence);
-  return rival && rival.evidence > Math.max(best.evidence, leastEvidence) + 1.5 * clearMargin ? rival.name : undefined;
+  const ours = best.evidence - best.missing.length * costOfMissing(calibrant);
+  return rival && rival.evidence > Math.max(ours, leastEvidence) + clearMargin ? rival.name : undefined;
 }
 
-/** `isPicked` says that the user has vouched for the lines of some rings. */
+/** `isPicked` says that the user has vouched for the lines of some rings. `isOdd` says that some rings or lines are left over. */
 export function doubtsAbout(
   grid: SearchGrid,
   calibrant: Calibrant,
   best: Candidate,
   rivals: Candidate[],
   isPicked: boolean,
-): string[] {
+): { doubts: string[]; isOdd: boolean } {
   const { pixel1, wavelength } = grid.template;
   const { name } = calibrant;
   const labelOf = (line: number): string => linesOf(calibrant)[line]?.label ?? '';
@@ -83,6 +93,5 @@ export function doubtsAbout(
     doubts.push(`Two indexings fit about equally well: ${described(best)}, and ${described(rival)}.`);
   }
   const isOdd = doubts.length > 0 || rings - matched > 1 || (showsEveryLine(calibrant) && best.missing.length > 0);
-  const better = isOdd && betterCalibrant(best, calibrant, wavelength ?? NaN);
-  return better ? [`The rings fit ${better} better than ${name}.`, ...doubts] : doubts;
+  return { doubts, isOdd };
 }

@@ -160,7 +160,7 @@ class Indexer {
 }
 
 /** Every indexing that is not plainly wrong, the best first. `angles` are the lines' 2θ. */
-export function indexFamily(family: Family, angles: readonly number[]): Indexing[] {
+export function indexFamily(family: Family, angles: readonly number[], linesTried = 60): Indexing[] {
   const indexer = new Indexer(
     family,
     angles.map((angle) => Math.tan(angle / 2)),
@@ -176,7 +176,7 @@ export function indexFamily(family: Family, angles: readonly number[]): Indexing
     // Lines that would lie within a few pixels of each other could not have been seen apart.
     const isResolved = (line: number): boolean =>
       line < 4 || ((angles[line] ?? 0) / (angles[line - 4] ?? 0) - 1) * radiusOf(ring) > 12;
-    for (const line of range(Math.min(angles.length, 60)).filter(isResolved)) indexer.anchor(ring, line);
+    for (const line of range(Math.min(angles.length, linesTried)).filter(isResolved)) indexer.anchor(ring, line);
   }
   return indexer.found.sort((a, b) => b.evidence - a.evidence);
 }

@@ -7,7 +7,7 @@ import { ringKernels } from '../../native/rings.ts';
 import { runJob } from '../../native/run-job.ts';
 import type { Scene } from '../probes.ts';
 import { traceArcs } from './arcs.ts';
-import { doubtsAbout, ringCountOf } from './doubts.ts';
+import { betterCalibrant, doubtsAbout, ringCountOf } from './doubts.ts';
 import { findFamilies } from './families.ts';
 import { featuresFrom } from './features.ts';
 import { SearchGrid } from './grid.ts';
@@ -54,7 +54,7 @@ export async function searchGeometry(
   const found = await runJob(ringKernels.findRingFeatures, { image: scene.image, rows, columns }, scene);
   const levels = found.map((numbers, level) => featuresFrom(numbers, 2 ** level, grid.spotOf));
 
-  let verdict: { best: Candidate; doubts: string[] } | undefined;
+  let verdict: { best: Candidate; doubts: string[]; isOdd: boolean } | undefined;
   for (const joinsSpots of [false, true]) {
     const indexings: Indexing[] = [];
     for (const family of findFamilies(traceArcs(levels, joinsSpots), hints)) {
@@ -63,9 +63,12 @@ export async function searchGeometry(
       indexings.push(...indexFamily(family, angles).filter(({ cone }) => agreesWithPicks(cone, picks, angles)));
     }
     const [best, ...rivals] = await rankIndexings(grid, calibrant, indexings, belief);
-    if (best) verdict = { best, doubts: doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
+    if (best) verdict = { best, ...doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
     if (best && verdict?.doubts.length === 0 && ringCountOf(best) >= 4) break;
   }
+
+  const better = verdict?.isOdd && betterCalibrant(verdict.best, calibrant, template.wavelength ?? NaN);
+  if (better) verdict?.doubts.unshift(`The rings fit ${better} better than ${calibrant.name}.`);
 
   const reachOf = (lines: Iterable<number>): number => 1.25 * (angles[Math.max(...lines)] ?? Math.PI);
   if (verdict)
