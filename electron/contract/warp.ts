@@ -2,9 +2,6 @@ import { z } from 'zod';
 import { geometrySchema } from './recipe/geometry.ts';
 import { warpKernels } from './recipe/warp.ts';
 
-/** In a warped image's flags: the kernel leaves the image or its module. native/kernels/warp_types.h has it too. */
-export const noDataFlag = 128;
-
 export const warpSummarySchema = z.object({
   kernel: z.enum(warpKernels),
   /** What the mapping is made of, in words. */

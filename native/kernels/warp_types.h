@@ -4,7 +4,7 @@
 
 #include "kernels/portable_math.h"
 
-// The kernel leaves the image or its module. It joins the bits of flags.h; electron/contract/warp.ts has it too.
+// The kernel leaves the image or its module. It joins the bits of flags.h.
 #define FLAG_NO_DATA 128u
 
 // Where an output pixel's centre lies in the source.

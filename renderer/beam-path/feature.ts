@@ -1,4 +1,4 @@
 import type { Feature } from '../workspace/feature.ts';
 import BeamPathSection from './BeamPathSection.svelte';
 
-export default { sections: [{ steps: ['Correct'], order: 510, component: BeamPathSection }] } satisfies Feature;
+export default { sections: [{ steps: ['Correct'], order: 21, component: BeamPathSection }] } satisfies Feature;

@@ -44,8 +44,8 @@ export function fieldsOf(object: BeamObject): Field[] {
       return [
         { key: 'diameter', label: 'Diameter', ...millimetres, least: 0.001 },
         { key: 'distance', label: 'Distance', ...millimetres, least: 0.001 },
-        { key: 'up', label: 'Off to χ = 90°', ...millimetres, least: -1e6 },
-        { key: 'across', label: 'Off to χ = 0°', ...millimetres, least: -1e6 },
+        { key: 'up', label: 'Offset to χ = 90°', ...millimetres, least: -1e6 },
+        { key: 'across', label: 'Offset to χ = 0°', ...millimetres, least: -1e6 },
         { key: 'armWidth', label: 'Arm width', ...millimetres, least: 0 },
         { key: 'armAzimuth', label: 'Arm towards χ', ...degrees },
       ];

@@ -9,8 +9,8 @@ const isMeasured = (): boolean => holeGrid.measurement !== undefined;
 
 export default {
   sections: [
-    { steps: ['Correct'], order: 520, component: DistortionSection },
-    { steps: ['Correct'], order: 530, component: WarpSection },
+    { steps: ['Correct'], order: 22, component: DistortionSection },
+    { steps: ['Correct'], order: 23, component: WarpSection },
   ],
   overlays: [{ steps: ['Correct'], when: isMeasured, component: HoleOverlay }],
   plots: [{ steps: ['Correct'], when: isMeasured, title: 'Holes', component: HoleResiduals }],

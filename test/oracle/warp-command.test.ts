@@ -25,6 +25,16 @@ async function lit({ out }, columns) {
   return [...(await plane(out))].flatMap((value, i) => (value ? [[Math.floor(i / columns), i % columns, value]] : []));
 }
 
+const pixels = Array.from({ length: shapeG[0] * shapeG[1] }, (_, i) => [Math.floor(i / shapeG[1]), i % shapeG[1]]);
+
+function anglesByPyfai(poni) {
+  const [positions] = python(
+    'oracle/splines.py',
+    textFile('request.json', JSON.stringify([{ poni, shape: shapeG, pixels }])),
+  );
+  return positions.map(([up, across, along]) => Math.atan2(Math.hypot(up, across), along));
+}
+
 describe('a quarter of a pixel along columns', () => {
   const shape = [12, 16];
   const spot = ([rows, columns]) => imageFile('int32', [rows, columns], (i) => (i === 3 * columns + 5 ? 1000 : 0));
@@ -82,14 +92,37 @@ describe('a quarter of a pixel along columns', () => {
   });
 });
 
+it('fits and integrates distorted rings where they lie', async () => {
+  const spline = splineFile(wavySpline());
+  const poni = textFile('g.poni', poniG({ config: { splineFile: spline } }));
+  const rings = [1, 2, 3, 4, 5, 6, 8, 9, 10].map((n) => 2 * Math.asin((0.25 * Math.sqrt(n)) / 4.156826));
+  const counts = anglesByPyfai(poni).map((angle) =>
+    rings.reduce((sum, ring) => sum + 2000 * Math.exp(-(((angle - ring) / 0.003) ** 2)), 20),
+  );
+  const frame = imageFile('int32', shapeG, counts.map(Math.round));
+
+  const { geometry, rmsPixels } = run(
+    'calibrate',
+    frame,
+    '--calibrant',
+    'LaB6',
+    '--wavelength',
+    '0.5',
+    '--spline',
+    spline,
+  );
+  expect(rmsPixels).toBeLessThan(0.05);
+  expect([geometry.distance, geometry.poni1, geometry.poni2]).toEqual(
+    [0.1, 0.03, 0.06].map((metres) => expect.closeTo(metres, 4)),
+  );
+  const { out } = run('integrate', frame, '--poni', poni, '--bins', '600', '--range', '5,20', '--split', 'none');
+  expect(Math.max(...(await plane(out, 'intensity')))).toBeGreaterThan(2000);
+});
+
 it('projects rings to where the geometry of the warped image expects them, and repeats that from the recipe', async () => {
   const config = { orientation: 2, splineFile: splineFile(wavySpline()) };
   const poni = textFile('g.poni', poniG({ config, Rot1: 0.15, Rot2: -0.1, Rot3: 0.2 }));
-  const pixels = Array.from({ length: shapeG[0] * shapeG[1] }, (_, i) => [Math.floor(i / shapeG[1]), i % shapeG[1]]);
-  const request = textFile('request.json', JSON.stringify([{ poni, shape: shapeG, pixels }]));
-  const angles = python('oracle/splines.py', request)[0].map(([up, across, along]) =>
-    Math.atan2(Math.hypot(up, across), along),
-  );
+  const angles = anglesByPyfai(poni);
   const outPoni = join(scratch(), 'warped.poni');
   const flags = ['--poni', poni, '--project', '--no-keep-flux', '--kernel', 'bilinear', '--out-poni', outPoni];
   const warped = run('warp', imageFile('float32', shapeG, angles), ...flags);

@@ -1,6 +1,6 @@
 import { Matrix, solve } from 'ml-matrix';
 import { expect, it } from 'vitest';
-import { surfaceAt } from '../../electron/core/distortion/b-spline.ts';
+import { termsAt } from '../../electron/core/distortion/b-spline.ts';
 import { distortionOfSpline, splineForFrames } from '../../electron/core/distortion/frames-spline.ts';
 import { measureGrid } from '../../electron/core/distortion/measure-grid.ts';
 import { parseSpline } from '../../electron/core/formats/spline.ts';
@@ -11,6 +11,9 @@ import { real, realData } from '../support/paths.ts';
 const [rows, columns] = shapeG;
 const measure = (counts, known = { holePitch: 0.0032, pixelSize: null }) =>
   measureGrid({ rows, columns, values: Float32Array.from(counts) }, 'grid.h5', known);
+
+const surfaceAt = (surface, x, y) =>
+  termsAt(surface, x, y).reduce((sum, [at, weight]) => sum + weight * surface.coefficients[at], 0);
 
 /** Over the whole detector, after the shift, turn and scale that a grid cannot tell. */
 function rmsAgainstPlanted(text: string, placeOf = plantedPlace): number {

@@ -7,7 +7,7 @@ export { photonEnergy } from '../../contract/photon.ts';
 /** In keV and 1/m, by material. An edge is two rows of one energy. */
 type Tables = Record<string, { energy: number[]; mu: number[] }>;
 const tables: Record<'elam' | 'pyfai', Tables> = { elam, pyfai: pyfaiSensors };
-export type TableName = keyof typeof tables;
+type TableName = keyof typeof tables;
 
 const [lowestEnergy, highestEnergy] = [3, 150];
 

@@ -6,7 +6,7 @@ export interface Surface {
 }
 
 /** The four basis functions that are not zero at a point: the index of the first, and their values. */
-export interface Basis {
+interface Basis {
   first: number;
   weights: number[];
 }
@@ -44,13 +44,6 @@ export function termsAt({ xKnots, yKnots }: Omit<Surface, 'coefficients'>, x: nu
       (across.first + i) * height + down.first + j,
       xWeight * yWeight,
     ]),
-  );
-}
-
-export function surfaceAt(surface: Surface, x: number, y: number): number {
-  return termsAt(surface, x, y).reduce(
-    (sum, [index, weight]) => sum + weight * (surface.coefficients[index] ?? NaN),
-    0,
   );
 }
 

@@ -9,7 +9,7 @@ import { registerMap } from '../../core/view/map-sources.ts';
 import { WarpCache, warpedPlanes } from '../../core/warp/warp-cache.ts';
 import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
 
-export const warps = new WarpCache();
+const warps = new WarpCache();
 
 function needing(request: FrameRequest | undefined): FrameRequest {
   if (request) return request;
