@@ -39,3 +39,8 @@ export function recipeUsing(recipe: Recipe, file: string, report: Report): Recip
     ...withResult(recipe, report.kind, file),
   });
 }
+
+/** For a recipe that moves to other frames, which have their own statistics and their own frames to leave out. */
+export function mapsForOtherSeries({ maps }: Recipe): Recipe['maps'] {
+  return { ...maps, statistics: { ...maps.statistics, leftOut: [] }, results: { ...maps.results, statistics: null } };
+}

@@ -2,6 +2,7 @@
   import type { Recipe } from '../../electron/contract/recipe.ts';
   import type { Derivation } from '../../electron/contract/recipe/maps.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
+  import { notices } from '../workspace/notices.svelte.ts';
   import { derive } from './maps.svelte.ts';
   import ResultView from './ResultView.svelte';
 
@@ -18,7 +19,7 @@
 
 <button
   class={{ primary: kind === 'maps' && file === null }}
-  disabled={Boolean(lacks) || jobs.isRunning('deriveMaps')}
+  disabled={Boolean(lacks) || Boolean(notices.activity) || jobs.isRunning('deriveMaps')}
   onclick={() => derive(kind)}
 >
   {label}

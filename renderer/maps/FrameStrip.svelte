@@ -9,8 +9,8 @@
   const measured = $derived(intensities.of('series', { recipe, series }));
   $effect(() => intensities.measureIfShort('series', { recipe, series }));
 
-  /** A bar for each frame. Where frames share one, it takes the mean furthest from the usual, so that none hides. */
-  const bars = $derived.by(() => {
+  /** A step for each frame. Where frames share one, it takes the mean furthest from the usual, so that none hides. */
+  const steps = $derived.by(() => {
     if (!measured) return '';
     const means = measured.means.map((mean) => mean ?? NaN);
     const [low, high] = extentOf(means, { label: '' }, 0);
@@ -23,14 +23,15 @@
       const column = Math.floor((measured.frames[i] ?? 0) / width);
       if (Math.abs(mean - usual) >= Math.abs((columns[column] ?? usual) - usual)) columns[column] = mean;
     });
-    const bar = (mean: number, column: number): string =>
-      `M${column * width - 0.5},1V${0.1 + (0.8 * (high - mean)) / span}h${width}V1Z`;
-    return columns.map(bar).join('');
+    const heightOf = (mean: number): number => 0.5 - (0.7 * (mean - (low + high) / 2)) / span;
+    const stepOf = (mean: number, column: number): string =>
+      `${columns[column - 1] === undefined ? 'M' : 'L'}${column * width - 0.5},${heightOf(mean)}h${width}`;
+    return columns.map(stepOf).join('');
   });
 </script>
 
 <svg viewBox="0 0 {series.frames - 1} 1" preserveAspectRatio="none" role="img" aria-label="Intensity of each frame">
-  <path d={bars} />
+  <path d={steps} />
   {#each recipe.maps.statistics.leftOut as { start, end } (start)}
     <rect x={start - 0.5} width={end - start} height="1" />
   {/each}
@@ -44,14 +45,16 @@
   }
 
   path {
-    fill: var(--outline);
-    opacity: 0.6;
+    fill: none;
+    stroke: var(--muted);
+    stroke-width: 1.5;
+    vector-effect: non-scaling-stroke;
   }
 
   rect {
     fill: var(--danger);
     stroke: var(--danger);
-    opacity: 0.35;
+    opacity: 0.25;
     vector-effect: non-scaling-stroke;
   }
 </style>

@@ -56,7 +56,7 @@ def integrating(folder):
     planted = plant(shape, 100, [DEAD, WEAK, HOT, NOISY, STUCK])
     planted[:, 77] = HOT
     planted[190, :] = DEAD
-    planted[40:43, 330:333] = DEAD
+    planted[40:43, 330:333] = planted[100:130, 10:40] = DEAD
     column_offsets = random.normal(0, 6, (2, shape[1]))[(rows > 255) * 1, columns]
     dark = 300 + 80 * (rows > 255) - 50 * (columns > 255) + 0.2 * rows + column_offsets + 30 * area
     dark += random.normal(0, 2, shape) + (planted == HOT) * random.uniform(80, 2000, shape)

@@ -28,10 +28,11 @@ test('goes from darks and flats to a saved run', async () => {
   await expect(value('Median')).toContainText('3.9');
 
   const total = plots.getByRole('status');
-  await expect(total).toContainText('1204 defective');
+  await expect(total).toContainText(/^2\d{3} defective/);
+  const atFirst = await numberIn(total);
   const handle = await plots.getByRole('slider', { name: 'Hot limit' }).boundingBox();
   await window.drag([handle.x + 6, handle.y + 20], [handle.x + 90, handle.y + 20]);
-  await expect.poll(() => numberIn(total)).toBeLessThan(1204);
+  await expect.poll(() => numberIn(total)).toBeLessThan(atFirst);
   await button(/^View the map: Defects/).click();
   for (const use of ['dark', 'flat', 'mask']) {
     await button(`Use as ${use}`).click();
@@ -82,7 +83,7 @@ test('measures the gain and puts it to use', async () => {
   await window.app.close();
 });
 
-test('converts JUNGFRAU frames and shows them assembled', async () => {
+test('converts JUNGFRAU frames, shows them assembled, and takes their statistics and pedestals', async () => {
   const folder = scratch();
   python('oracle/jungfrau_cases.py', 'modules', folder);
   const window = await launch({ args: [join(folder, 'lit.h5')] });
@@ -98,6 +99,20 @@ test('converts JUNGFRAU frames and shows them assembled', async () => {
   // The last column of the lower module, which only the assembled frame has.
   await page.mouse.click(...(await window.screenPoint([1064, 1030], 1050, 1027)));
   await expect(page.getByRole('complementary')).toContainText(/\b80\b/);
+
+  await window.step('Maps');
+  await button('Statistics of this series').click();
+  await button('Take the statistics').click();
+  const section = (name) => page.getByRole('region', { name });
+  await expect(window.value('Range', section('Statistics of this series'))).toHaveText('40 to 80 keV');
+  await button('JUNGFRAU pedestals').click();
+  await button('Take the open series as the G0 darks').click();
+  await button('Make the pedestals').click();
+  await expect(window.value('Median', section('JUNGFRAU pedestals'))).toHaveText('2600 ADU');
+  await window.field('Hot threshold').fill('9');
+  await button('Use as mask').click();
+  await expect(button('Use as mask')).toHaveAttribute('aria-pressed', 'true');
+  await page.screenshot({ path: '/tmp/maps-shot-7.png' });
   expect(window.problems).toEqual([]);
   await window.app.close();
 });

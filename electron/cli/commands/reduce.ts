@@ -4,6 +4,7 @@ import { framesIn } from '../../contract/frame-ranges.ts';
 import type { Report } from '../../contract/map-results.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { FrameRange } from '../../contract/recipe/maps.ts';
+import { mapsForOtherSeries } from '../../contract/use-maps.ts';
 import { writeProduct } from '../../core/maps/product.ts';
 import { Preparer, type Prepared } from '../../core/recipe/preparer.ts';
 import { selectFrames } from '../../core/series/series.ts';
@@ -33,14 +34,15 @@ interface Outcome extends Pick<Gathered, 'shares' | 'warnings'> {
 }
 
 function withStatistics(recipe: Recipe, hasNewFiles: boolean, options: Options): Recipe {
-  const base = recipe.maps.statistics;
+  const maps = hasNewFiles ? mapsForOtherSeries(recipe) : recipe.maps;
+  const base = maps.statistics;
   const statistics = {
-    leftOut: options.leaveOut ?? (hasNewFiles ? [] : base.leftOut),
+    leftOut: options.leaveOut ?? base.leftOut,
     // Neither can be merged, so a partial takes neither from the recipe.
     median: !options.partial && (options.median ?? base.median),
     clip: options.partial ? null : (options.clip ?? base.clip),
   };
-  return { ...recipe, maps: { ...recipe.maps, statistics } };
+  return { ...recipe, maps: { ...maps, statistics } };
 }
 
 async function write(file: string, prepared: Prepared, options: Options, job: DeviceJob): Promise<Outcome> {

@@ -9,6 +9,7 @@ import { makeDirectory } from '../files/publish.ts';
 import { fiducialHome } from '../runs/home.ts';
 import { at, imageOf } from '../statistics/typical.ts';
 import { appVersion } from '../version.ts';
+import type { MapImage } from '../view/map-sources.ts';
 import { evidenceDatasets, markDefects, readEvidence, type Evidence } from './defects.ts';
 import { readReport, writeProduct, type Product } from './product.ts';
 import { openDataset, readFloats, readStored } from './read-planes.ts';
@@ -44,7 +45,7 @@ export async function withNewThresholds(file: string, recipe: Recipe): Promise<P
 }
 
 /** `key` is the name of a dataset, or `name/plane`. */
-export async function readDerivedMap(file: string, key: string) {
+export async function readDerivedMap(file: string, key: string): Promise<MapImage> {
   const [name, plane = '0'] = key.split('/');
   const series = openDataset(file, `/entry/data/${name ?? key}`);
   const { rows, columns } = series;
@@ -88,7 +89,7 @@ export function binEvidence({ scores }: Evidence): Record<keyof Thresholds, Bins
 }
 
 /** Each defect as the number of its first NXmx bit: 1 dead, 2 weak, 3 hot, 4 noisy. */
-export async function defectPicture(evidence: Evidence, thresholds: Thresholds) {
+export async function defectPicture(evidence: Evidence, thresholds: Thresholds): Promise<MapImage> {
   const { mask } = await markDefects(evidence, thresholds);
   const values = imageOf(mask.length, (i) => {
     const bits = at(mask, i);

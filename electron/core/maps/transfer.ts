@@ -10,7 +10,7 @@ import { summarise } from '../statistics/totals.ts';
 import { at, countPixels, imageOf, typicalOf } from '../statistics/typical.ts';
 import { flickerOf } from './flat.ts';
 import { levelsOf, type Level } from './levels.ts';
-import { vector, type Product } from './product.ts';
+import { vector, type Dataset, type Product } from './product.ts';
 import { openSource, requireSameShape, withoutCosmics, type OpenedSource, type RobustSeries } from './sources.ts';
 import { correctionAt, fitTransfer, slopeAt, type TransferPoint } from './transfer-fit.ts';
 
@@ -72,7 +72,7 @@ async function measureLevel(recipe: Recipe, level: Level, darks: Darks, job: Dev
   };
 }
 
-function pointOf({ signal, variance, frames }: Pick<LevelImages, 'signal' | 'variance' | 'frames'>) {
+function pointOf({ signal, variance, frames }: Pick<LevelImages, 'signal' | 'variance' | 'frames'>): Pick<TransferPoint, 'powers' | 'variance'> {
   let [count, first, second, third, total] = [0, 0, 0, 0, 0];
   for (let i = 0; i < signal.length; i++) {
     const value = at(signal, i);
@@ -87,7 +87,7 @@ function pointOf({ signal, variance, frames }: Pick<LevelImages, 'signal' | 'var
   const unevenness = first > 0 ? Math.min(4, (second * count) / first ** 2) : 1;
   const sigma = Math.abs(mean(total)) * Math.sqrt(mean((2 * unevenness) / (frames - 1)));
   const powers: TransferPoint['powers'] = [mean(first), mean(second), mean(third)];
-  return { powers, variance: { value: mean(total), sigma } satisfies Estimate };
+  return { powers, variance: { value: mean(total), sigma } };
 }
 
 function readVarianceOf(darks: Darks): Estimate {
@@ -149,7 +149,7 @@ export async function deriveTransfer(recipe: Recipe, job: DeviceJob): Promise<Pr
   if (!transfer.fullWell) warnings.push('No level reaches the full well, which so lies above the brightest.');
 
   const used = points.filter((_, i) => transfer.levels[i]?.isUsed).map(({ measure }) => measure);
-  const column = (name: string, units: string, of: (level: Transfer['levels'][number]) => number) =>
+  const column = (name: string, units: string, of: (level: Transfer['levels'][number]) => number): Dataset =>
     vector(`/entry/transfer/${name}`, transfer.levels.map(of), units);
   return {
     report: {

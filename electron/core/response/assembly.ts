@@ -45,8 +45,10 @@ export function doublePixelMask(shape: Shape): Uint8Array {
   );
 }
 
-/** Along one axis: the module and the line in it that each assembled line shows. Null is empty space. */
-function axisOf(modules: number, length: number, gap: number, shares: boolean) {
+/** What an assembled row or column shows. Null is empty space. */
+type Shown = { module: number; line: number; share: number } | null;
+
+function axisOf(modules: number, length: number, gap: number, shares: boolean): Shown[] {
   const expanded = (length / chipSide) * chipPitch - 2;
   return Array.from({ length: modules * (expanded + gap) - gap }, (_, place) => {
     const inModule = place % (expanded + gap);
