@@ -107,7 +107,7 @@ class Scorer {
       const double error = std::sqrt(std::fmax(darkVariance[i] / static_cast<double>(darks.count[i]), 0) +
                                      std::fmax(flatVariance[i] / static_cast<double>(flats.count[i]), 0));
       // A patch too wide for the local level to bridge is judged by the whole detector.
-      const bool isInDeadPatch = level < 0.02 * typical;
+      const bool isInDeadPatch = level < kDeadPatchShare * typical;
       const double expected = isInDeadPatch ? typical : level;
       if (expected > kLitSigmas * error) scores_.response[i] = static_cast<float>(signal[i] / expected);
       if (isInDeadPatch || flats.quantum) return;

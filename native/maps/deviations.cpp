@@ -58,13 +58,15 @@ Blocks riseOf(const Image& level, bool isRelative) {
 Deviations::Deviations(const Image& image, const DoublePixels& doubles, bool isRelative)
     : level(localLevel(image)), residual(image.grid), scatter(image.grid) {
   const Grid grid = image.grid;
+  const double leastLevel =
+      kDeadPatchShare * std::fmax(0, typicalOf(grid.pixels(), [&](size_t i) { return level[i]; }));
   const Blocks rise = riseOf(level, isRelative);
   raiseDoubleLines(image, Lines::rowsOf(grid), doubles.rows, level);
   raiseDoubleLines(image, Lines::columnsOf(grid), doubles.columns, level);
   forEachPixel(grid.pixels(), [&](size_t i) {
     // Where double lines cross, a pixel has four times the area and no peers.
     if (doubles.areaOf(i) == 4) level[i] = std::fmax(level[i], std::fmin(image[i], 3 * level[i]));
-    residual[i] = !isRelative ? image[i] - level[i] : level[i] > 0 ? image[i] / level[i] - 1 : NAN;
+    residual[i] = !isRelative ? image[i] - level[i] : level[i] > leastLevel ? image[i] / level[i] - 1 : NAN;
   });
   removeLineOffsets(residual, Lines::columnsOf(grid));
   removeLineOffsets(residual, Lines::rowsOf(grid));

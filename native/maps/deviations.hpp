@@ -5,6 +5,9 @@
 
 namespace fiducial::maps {
 
+// Below this share of the whole map's level, a share of the local level is only noise.
+inline constexpr double kDeadPatchShare = 0.02;
+
 // How each pixel of a map stands among its neighbours.
 struct Deviations {
   // With `isRelative`, deviations are shares of the level, as suits a response.

@@ -105,7 +105,7 @@ def judge(folder, result, shape_removed="no"):
         "worstDarkError": np.abs(dark_error).max(),
         "darkVarianceRatio": np.mean(dark_error**2) / maps["dark_variance"][sound].mean(dtype=float),
         "noiseRatio": np.sqrt(np.mean(maps["noise"][sound].astype(float) ** 2) / np.mean(truth["noise"][sound] ** 2)),
-        "flatMedian": float(np.median(maps["flat"][sound])),
+        "flatMedian": float(np.median(maps["flat"][mask == 0])),
         "flatError": np.sqrt(np.mean((flat_error / flat[sound]) ** 2)),
         "flatVarianceRatio": np.mean(flat_error**2) / maps["flat_variance"][sound].mean(dtype=float),
     }

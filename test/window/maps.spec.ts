@@ -112,7 +112,6 @@ test('converts JUNGFRAU frames, shows them assembled, and takes their statistics
   await window.field('Hot threshold').fill('9');
   await button('Use as mask').click();
   await expect(button('Use as mask')).toHaveAttribute('aria-pressed', 'true');
-  await page.screenshot({ path: '/tmp/maps-shot-7.png' });
   expect(window.problems).toEqual([]);
   await window.app.close();
 });

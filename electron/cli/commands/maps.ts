@@ -47,7 +47,11 @@ function maps(options: MapsOptions, command: Command): Promise<void> {
   return runDerivation(command, recipe, deriveMaps);
 }
 
-function darkCurrent(files: string[], options: DerivingOptions & LevelOptions & { at?: number }, command: Command): Promise<void> {
+function darkCurrent(
+  files: string[],
+  options: DerivingOptions & LevelOptions & { at?: number },
+  command: Command,
+): Promise<void> {
   refuseFrameRange(options);
   const recipe = derivingRecipe({ given: files, flag: 'dark series' }, options, (base) => ({
     darkCurrent: { ...levelsFrom(base.darkCurrent, files, options), at: options.at ?? base.darkCurrent.at },

@@ -72,7 +72,11 @@ async function measureLevel(recipe: Recipe, level: Level, darks: Darks, job: Dev
   };
 }
 
-function pointOf({ signal, variance, frames }: Pick<LevelImages, 'signal' | 'variance' | 'frames'>): Pick<TransferPoint, 'powers' | 'variance'> {
+function pointOf({
+  signal,
+  variance,
+  frames,
+}: Pick<LevelImages, 'signal' | 'variance' | 'frames'>): Pick<TransferPoint, 'powers' | 'variance'> {
   let [count, first, second, third, total] = [0, 0, 0, 0, 0];
   for (let i = 0; i < signal.length; i++) {
     const value = at(signal, i);
