@@ -58,6 +58,7 @@
   input {
     width: 92px;
     text-align: right;
+    text-overflow: ellipsis;
   }
 
   .bare input {

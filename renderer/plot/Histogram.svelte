@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatNumber } from '../common/format.ts';
-  import { barsPath, roundValueAtShare, shareOfValue, valueAtShare, type Handle } from './histogram.ts';
+  import { barsPath, roundValueAtShare, shareOfValue, ticksNear, valueAtShare, type Handle } from './histogram.ts';
 
   interface Props {
     label: string;
@@ -22,7 +22,7 @@
   let held = $state.raw<{ index: number; edges: ArrayLike<number>; counts: ArrayLike<number> }>();
   const bins = $derived(held ?? { edges, counts });
   const shares = $derived(handles.map(({ value }) => shareOfValue(bins.edges, value)));
-  const ticks = $derived(vertical ? [0, 0.2, 0.4, 0.6, 0.8, 1] : [0, 0.5, 1]);
+  const ticks = $derived(ticksNear(bins.edges, vertical ? [0.1, 0.3, 0.5, 0.7, 0.9] : [0.12, 0.5, 0.85]));
 
   function shareAt({ clientX, clientY }: PointerEvent): number {
     const { left, bottom, width, height } = area.getBoundingClientRect();
@@ -91,10 +91,10 @@
     {/each}
   </div>
   <div class="ticks hint" aria-hidden="true">
-    {#each ticks as share (share)}
-      <span>
-        {formatNumber(Number(valueAtShare(bins.edges, share).toPrecision(3)), 3)}
-        {share === 1 && !vertical ? unit : ''}
+    {#each ticks as { value, share }, index (value)}
+      <span style:--at="{100 * share}%">
+        {formatNumber(value, 8)}
+        {index === ticks.length - 1 && !vertical ? unit : ''}
       </span>
     {/each}
   </div>
@@ -102,8 +102,7 @@
 
 <style>
   .histogram,
-  .area,
-  .ticks {
+  .area {
     display: flex;
   }
 
@@ -121,11 +120,12 @@
   }
 
   .ticks {
-    justify-content: space-between;
+    position: relative;
     font-size: 11px;
     white-space: nowrap;
   }
 
+  .ticks span,
   .dimmed,
   .handle,
   .handle::before,
@@ -163,6 +163,15 @@
 
     .strip {
       height: 8px;
+    }
+
+    .ticks {
+      height: 16px;
+    }
+
+    .ticks span {
+      left: var(--at);
+      translate: -50%;
     }
 
     .below {
@@ -213,8 +222,8 @@
       box-shadow: 0 0 0 1px var(--line);
     }
 
-    .ticks {
-      flex-direction: column-reverse;
+    .ticks span {
+      bottom: var(--at);
       line-height: 0;
     }
 

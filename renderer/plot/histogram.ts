@@ -32,6 +32,17 @@ export function roundValueAtShare(edges: ArrayLike<number>, share: number): numb
   return step > 0 ? Number((Math.round(value / step) * step).toPrecision(12)) : value;
 }
 
+/** Round values near these places along the axis. */
+export function ticksNear(edges: ArrayLike<number>, shares: number[]): { value: number; share: number }[] {
+  const values = shares.map((share) => {
+    const leeway = valueAtShare(edges, share + 0.03) - valueAtShare(edges, share - 0.03);
+    const decade = 10 ** Math.floor(Math.log10(leeway));
+    const step = leeway >= 5 * decade ? 5 * decade : decade;
+    return Number((Math.round(valueAtShare(edges, share) / step) * step).toPrecision(12));
+  });
+  return [...new Set(values)].filter(Number.isFinite).map((value) => ({ value, share: shareOfValue(edges, value) }));
+}
+
 /** An SVG path in a unit square. Heights are logarithmic, so that a single outlier shows. */
 export function barsPath(counts: ArrayLike<number>, vertical: boolean): string {
   const heights = Array.from(counts, (count) => Math.log1p(count));

@@ -99,7 +99,7 @@
 <style>
   .window {
     display: grid;
-    grid-template: auto minmax(0, 1fr) auto / 78px minmax(0, 1fr) clamp(320px, 19vw, 360px);
+    grid-template: auto minmax(0, 1fr) auto / 78px minmax(0, 1fr) clamp(344px, 20vw, 384px);
     height: 100vh;
   }
 

@@ -20,7 +20,7 @@
 {#if shown}
   <section aria-label="Plots" class={size}>
     <div class="tabs">
-      {#each plots as { title } (title)}
+      {#each plots.length > 1 || size === 'folded' ? plots : [] as { title } (title)}
         <button class="quiet" aria-pressed={size !== 'folded' && title === shown.title} onclick={() => choose(title)}>
           {title}
         </button>

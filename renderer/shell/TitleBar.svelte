@@ -56,6 +56,7 @@
 
   h1 {
     font-size: 14px;
+    font-variant-numeric: normal;
     font-weight: 600;
   }
 

@@ -44,10 +44,8 @@ async function calibrantToExport() {
   await step('Mask');
   await button('Beamstop').click();
   await page.mouse.click(...(await at(196, 317)));
-  await button('Polygon 1').click();
-  await button('Add a layer').click();
-  await button('Module edges').click();
-  await button('Module edges').click();
+  await button('Polygon 1').waitFor();
+  await button('Select').click();
   await picture('mask', 'guide/mask.png');
 
   await step('Geometry');
@@ -58,6 +56,7 @@ async function calibrantToExport() {
     .getByText(/px RMS/)
     .first()
     .waitFor();
+  await button('Save the plot').waitFor();
   await picture('geometry', 'guide/geometry.png');
 
   await page.keyboard.press('Control+s');
@@ -74,8 +73,10 @@ async function calibrantToExport() {
 async function darksAndFlatsToMaps() {
   await step('Maps');
   await picture('maps-before');
-  await choose('Choose the darks', files.dark);
-  await choose('Choose the flats', files.flat);
+  for (const role of ['dark', 'flat']) {
+    await choose(`Choose the ${role}s`, files[role]);
+    await page.getByText(`simulated-${role}.h5`).waitFor();
+  }
   await button('Make the maps').click();
   for (const use of ['dark', 'flat', 'mask']) {
     await button(`Use as ${use}`).click();

@@ -40,6 +40,6 @@ export function outlineShadow(image: FlaggedImage, { row, column }: Point, share
     );
   }
   const outline = traceOutline(spread(into, shape, margin), shape);
-  const fewer = simplified(outline, margin > 0 ? 1 : 0.5);
+  const fewer = simplified(outline, Math.max(0.5, 0.75 * margin));
   return (fewer.length > 3 ? fewer : outline).slice(0, -1);
 }
