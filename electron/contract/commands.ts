@@ -6,6 +6,7 @@ export const commandList = {
   openDemo: { label: 'Open the &Demo' },
   close: { label: '&Close', keys: 'Ctrl+W' },
   saveRun: { label: '&Save Run…', keys: 'Ctrl+S' },
+  importRuns: { label: '&Import Runs…' },
   export: { label: '&Export…', keys: 'Ctrl+E' },
   saveView: { label: 'Save the &View as PNG…', keys: 'Ctrl+Shift+S' },
   undo: { label: '&Undo', keys: 'Ctrl+Z' },

@@ -52,7 +52,7 @@ export function installMenu(window: BrowserWindow): void {
       { id: 'recent', label: 'Open &Recent', submenu: recentItems(window) },
       ...items('openDemo', 'close'),
       separator,
-      ...items('saveRun', 'export', 'saveView'),
+      ...items('saveRun', 'importRuns', 'export', 'saveView'),
       separator,
       { role: 'quit' },
     ],

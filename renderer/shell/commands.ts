@@ -19,6 +19,7 @@ export const commands: Record<CommandName, () => unknown> = {
   openDemo,
   close: () => workspace.close(),
   saveRun: () => (runs.isNaming = workspace.work !== undefined),
+  importRuns: () => runs.importBundle(),
   export: () => (exporting.isChoosing = workspace.work !== undefined),
   saveView,
   undo: () => workspace.undo(),

@@ -1,17 +1,21 @@
 import { api } from '../bridge/api.ts';
 import { poniImport } from '../geometry/poni-import.svelte.ts';
 import { maskImport } from '../mask/mask-import.svelte.ts';
+import { runs } from '../runs/runs.svelte.ts';
 import { openInputs, openRecipe } from '../series/open.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 const isPoni = (file: string): boolean => /\.poni$/i.test(file);
+const isBundle = (file: string): boolean => /\.fiducial$/i.test(file);
 const isMask = (file: string): boolean => /\.(mask|msk)$/i.test(file);
 /** slsDetector's masters are JSON too. */
 const isRecipe = (file: string): boolean => /\.json$/i.test(file) && !/_master_\d+\.json$/i.test(file);
 
 /** Opens what was dropped or named on the command line: frames or a recipe, and a PONI or a mask to go with them. */
-export async function openAny(files: string[]): Promise<void> {
+export async function openAny(given: string[]): Promise<void> {
+  for (const bundle of given.filter(isBundle)) await runs.importBundle(bundle);
+  const files = given.filter((file) => !isBundle(file));
   const [recipe, poni, mask] = [files.find(isRecipe), files.find(isPoni), files.find(isMask)];
   const frames = files.filter((file) => !isRecipe(file) && !isPoni(file) && !isMask(file));
   const before = workspace.work;
