@@ -25,7 +25,7 @@
   const { enabled, objects } = $derived(recipe.beamPath);
   let opened = $state<number>();
 
-  const materials = new Latest(() => api.listMaterials(undefined));
+  const materials = new Latest(() => api.listMaterials());
   const described = new Latest(api.describeBeamPath);
   $effect(() => materials.ask(compute.stopped ? undefined : true));
   $effect(() => described.ask(enabled && !compute.stopped ? { recipe, device: compute.device } : undefined));
