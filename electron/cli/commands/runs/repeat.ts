@@ -55,7 +55,7 @@ async function repeatJob(
   if (!jobs.includes(job) || !snapshot.flags.every((flag) => harmlessFlag.test(flag))) {
     throw new FiducialError(
       'bad-option',
-      `Run ${run.id} was saved by a command that cannot be repeated. Leave --out away.`,
+      `Run ${run.id} was saved by a command that cannot be repeated. Rerun it without --out.`,
     );
   }
   const { recipe, warnings } = await reopen(store, found, 'as now');
@@ -95,7 +95,7 @@ async function rerunCommand(wanted: string, options: SaveOptions & { out?: strin
   const { comparison } = await compareRuns(store, found.run.id, run.id);
   printResult(command, { run, same: comparison.same, comparison, out, warnings }, [
     ...comparisonLines(comparison),
-    ...(out ? [`Wrote ${out}.`] : []),
+    out ? `Wrote ${out}.` : `No output was written or compared. --out repeats the whole ${found.run.job ?? 'correct'} job.`,
     `Saved run ${run.id}, with ${comparison.same ? 'the same results as' : 'other results than'} run ${found.run.id}.`,
   ]);
 }
