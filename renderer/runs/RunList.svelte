@@ -7,6 +7,7 @@
   const recent = watch(api.searchRuns, () => ({ limit: 8 }));
 </script>
 
+{#if recent.result?.total}<p class="hint">Click one to reopen it. The Runs step has them all.</p>{/if}
 <ul aria-label="Saved runs">
   {#each recent.result?.runs ?? [] as run (run.id)}
     <li>

@@ -11,7 +11,6 @@
 
 {#if workspace.step !== 'Runs'}
   <Section title="Recent runs">
-    <p class="hint">Click one to reopen it. The Runs step has them all.</p>
     <RunList />
   </Section>
 {:else if first === undefined}

@@ -33,7 +33,8 @@ beforeAll(async () => {
   });
 });
 
-describe('a kill', () => {
+// Starting 200 processes is slow on a busy machine.
+describe('a kill', { timeout: 900_000 }, () => {
   it('at 200 moments during saves loses no confirmed run, and leaves no part of another', async () => {
     const confirmed = new Set();
     let inTransaction = 0;

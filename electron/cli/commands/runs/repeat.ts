@@ -95,7 +95,9 @@ async function rerunCommand(wanted: string, options: SaveOptions & { out?: strin
   const { comparison } = await compareRuns(store, found.run.id, run.id);
   printResult(command, { run, same: comparison.same, comparison, out, warnings }, [
     ...comparisonLines(comparison),
-    out ? `Wrote ${out}.` : `No output was written or compared. --out repeats the whole ${found.run.job ?? 'correct'} job.`,
+    out
+      ? `Wrote ${out}.`
+      : `No output was written or compared. --out repeats the whole ${found.run.job ?? 'correct'} job.`,
     `Saved run ${run.id}, with ${comparison.same ? 'the same results as' : 'other results than'} run ${found.run.id}.`,
   ]);
 }
