@@ -9,6 +9,8 @@ export interface FigureStyle {
   unit: string;
   /** From the stored unit to the shown one. */
   scale: number;
+  /** Significant digits of a value without a σ, if fewer than seven. */
+  digits?: number;
 }
 
 const millimetres = { unit: 'mm', scale: 1e3 };
@@ -25,12 +27,12 @@ const styles = new Map<string, FigureStyle>([
   ['wavelength', { label: 'Wavelength', unit: 'Å', scale: 1e10 }],
   ['beamRow', { label: 'Beam row', ...plain('px') }],
   ['beamColumn', { label: 'Beam column', ...plain('px') }],
-  ['rmsPixels', { label: 'Residual of the fit', ...plain('px') }],
+  ['rmsPixels', { label: 'Residual of the fit', ...plain('px'), digits: 3 }],
   ['maskedPixels', { label: 'Masked pixels', ...plain() }],
   ['badPixels', { label: 'Bad pixels', ...plain() }],
   ['darkMean', { label: 'Mean dark', ...plain('ADU') }],
   ['pedestalMean', { label: 'Mean G0 pedestal', ...plain('ADU') }],
-  ['flatSpread', { label: 'Spread of the flat', unit: '%', scale: 100 }],
+  ['flatSpread', { label: 'Spread of the flat', unit: '%', scale: 100, digits: 4 }],
   ['frameMean', { label: "First frame's mean", ...plain() }],
 ]);
 
@@ -44,11 +46,11 @@ export function figureNames(all: Figures[]): string[] {
 
 /** "100.0123 ± 0.0035 mm": σ has two digits, and the value ends where σ does. */
 export function formatFigure(name: string, value: number, sigma?: number | null): string {
-  const { unit, scale } = figureStyle(name);
+  const { unit, scale, digits = 7 } = figureStyle(name);
   const suffix = unit === '°' || unit === '' ? unit : ` ${unit}`;
   if (!sigma || sigma < 0) {
     const shown = value * scale;
-    return `${Number.isInteger(shown) ? shown : Number(shown.toPrecision(7))}${suffix}`;
+    return `${Number.isInteger(shown) ? shown : Number(shown.toPrecision(digits))}${suffix}`;
   }
   const decimals = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(sigma * scale))));
   return `${(value * scale).toFixed(decimals)} ± ${(sigma * scale).toFixed(decimals)}${suffix}`;
