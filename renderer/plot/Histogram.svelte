@@ -152,7 +152,7 @@
 
     .area {
       flex-direction: column-reverse;
-      height: 52px;
+      height: clamp(52px, 18vh - 72px, 110px);
       border-radius: 3px;
       background: var(--sunken);
     }

@@ -55,22 +55,27 @@ export function drawImage(chart: uPlot, { image, x, y }: PlotData): void {
 
 /** A label that would run into the last one is left out. */
 export function drawMarkers(chart: uPlot, { markers = [], image }: PlotData, theme: Palette): void {
-  const palette = image ? { marker: '#3df5ff', strongMarker: '#ffffff', text: '#ffffff' } : theme;
+  const palette = image ? { marker: '#3df5ff', strongMarker: '#ffffff', text: '#ffffff', surface: '#0b0e13' } : theme;
   const { top, height } = chart.bbox;
   const gap = 3 * uPlot.pxRatio;
   withinPlot(chart, (context) => {
     Object.assign(context, { font: plotFont(10 * uPlot.pxRatio), textAlign: 'left', textBaseline: 'top' });
-    let freeFrom = -Infinity;
-    for (const { x, label, strong } of markers.toSorted((a, b) => a.x - b.x)) {
-      const left = Math.round(chart.valToPos(x, 'x', true));
+    const placed = markers.map((marker) => ({ ...marker, left: Math.round(chart.valToPos(marker.x, 'x', true)) }));
+    for (const { left, strong } of placed) {
       context.fillStyle = strong ? palette.strongMarker : palette.marker;
       // Dashes leave an image's own lines in sight.
       const [dash, pitch] = image ? [2 * gap, 6 * gap] : [height, Infinity];
       for (let y = top; y < top + height; y += pitch) context.fillRect(left, y, uPlot.pxRatio, dash);
+    }
+    let freeFrom = -Infinity;
+    for (const { left, label, strong } of placed.sort((a, b) => a.left - b.left)) {
       if (!label || left < freeFrom) continue;
+      const { width } = context.measureText(label);
+      context.fillStyle = palette.surface;
+      context.fillRect(left + uPlot.pxRatio, top, width + gap, 5 * gap);
       context.fillStyle = strong ? palette.strongMarker : palette.text;
       context.fillText(label, left + gap, top + gap);
-      freeFrom = left + context.measureText(label).width + 2 * gap;
+      freeFrom = left + width + 2 * gap;
     }
   });
 }

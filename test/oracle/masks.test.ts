@@ -164,12 +164,12 @@ it('outlines a beamstop with its arm from one pixel, and refuses a pixel in no s
     return poisson(isShadow(point) ? 1 : 20 + 4000 / (10 + Math.hypot(point.row - 60, point.column - 80)))();
   });
   const image = { dtype: 'uint16', rows: 150, columns: 200, pixels, flags: new Uint8Array(30000), hiddenFlags: 255 };
-  const points = outlineShadow(image, { row: 58, column: 77 }, 0.5, 3);
+  const points = outlineShadow(image, { row: 58, column: 77 }, 0.5, 2);
   const mask = composeMask([150, 200], [{ layer: 'drawn', shapes: [{ kind: 'polygon', points }] }]);
   const where = (test) => [...mask.keys()].filter((at) => test(mask[at], centreOf(at, 200)));
-  expect(where((isMasked, point) => !isMasked && isShadow(point, -1))).toEqual([]);
+  expect(where((isMasked, point) => !isMasked && isShadow(point))).toEqual([]);
   expect(where((isMasked, point) => isMasked && !isShadow(point, 5))).toEqual([]);
-  expect(() => outlineShadow(image, { row: 42, column: 80 }, 0.5, 3)).toThrow(/no darker than what lies round it/);
+  expect(() => outlineShadow(image, { row: 42, column: 80 }, 0.5, 2)).toThrow(/no darker than what lies round it/);
 });
 
 describe('the command line', () => {

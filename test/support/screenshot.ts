@@ -124,6 +124,7 @@ async function longSeries() {
   await button('Integrate series').click();
   await page.getByRole('button', { name: 'Waterfall', pressed: true }).waitFor();
   await expect(page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_000 });
+  await button('Integrate series').evaluate((element) => element.scrollIntoView({ block: 'center' }));
   await picture('waterfall', 'guide/waterfall.png');
   await page.keyboard.press('F1');
   await picture('shortcuts');

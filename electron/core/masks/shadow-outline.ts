@@ -5,6 +5,9 @@ import { native } from '../native/module.ts';
 import type { FlaggedImage } from '../native/view.ts';
 import { spread } from './compose.ts';
 
+/** The flood sees a smoothed image, in which bright surroundings reach this far into the shadow. */
+const blur = 2;
+
 /** Goes clockwise round the outside of the bitmap's first region, along the edges of its pixels. */
 function traceOutline(bitmap: Uint8Array, [rows, columns]: Shape): Point[] {
   const isSet = (row: number, column: number): boolean =>
@@ -39,7 +42,7 @@ export function outlineShadow(image: FlaggedImage, { row, column }: Point, share
         'If the frame has few counts, show the sum of the frames first.',
     );
   }
-  const outline = traceOutline(spread(into, shape, margin), shape);
-  const fewer = simplified(outline, Math.max(0.5, 0.75 * margin));
+  const outline = traceOutline(spread(into, shape, margin + blur), shape);
+  const fewer = simplified(outline, Math.max(0.5, margin / 2));
   return (fewer.length > 3 ? fewer : outline).slice(0, -1);
 }

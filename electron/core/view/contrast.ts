@@ -46,7 +46,7 @@ function contrastFrom(
   const span = high - low;
   const ends: Limits = [
     Math.min(low, Math.max(least, low - span / 20)),
-    Math.max(high + span / 4, Math.min(greatest, high + 100 * span)),
+    Math.max(high + span / 4, Math.min(greatest, high + (4 * span) / knees[scale])),
   ];
   return { limits: [low, high], histogram: histogramOf(samples, ends, low, span * knees[scale]) };
 }
