@@ -124,3 +124,10 @@ export const maskFields = {
 
 /** A mask of nothing but the detector's gaps and the file's own mask. */
 export const emptyMask = maskFields.mask.parse({});
+
+export const needsGeometry = ({ kind }: MaskRule): boolean => kind === 'range' || kind === 'outliers';
+
+/** For a recipe that loses its geometry, as it does while the geometry is being fitted. */
+export function withoutGeometricRules(mask: typeof emptyMask): typeof emptyMask {
+  return { ...mask, rules: mask.rules.map((rule) => (needsGeometry(rule) ? { ...rule, enabled: false } : rule)) };
+}

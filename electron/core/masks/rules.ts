@@ -1,7 +1,7 @@
 import { FiducialError } from '../../contract/errors.ts';
 import { Flag } from '../../contract/pixel.ts';
 import type { Geometry, MaskShape } from '../../contract/recipe.ts';
-import { nameOfRule, type MaskRule } from '../../contract/recipe/mask.ts';
+import { nameOfRule, needsGeometry, type MaskRule } from '../../contract/recipe/mask.ts';
 import { chipEdgesOf, moduleRectangles } from '../detectors/gaps.ts';
 import { placementOf } from '../geometry/placement.ts';
 import { native, type CorrectionMaps, type Validity } from '../native/module.ts';
@@ -192,12 +192,11 @@ function valueGrounds({ fixed, validity, maps, recipe }: RuleInput): unknown[] {
 }
 
 function groundsOf(rule: MaskRule, input: RuleInput): unknown[] {
-  const usesPlaces = rule.kind === 'outliers' || rule.kind === 'range';
   const usesValues = rule.kind === 'outliers' || (rule.kind === 'threshold' && rule.of === 'corrected');
   return [
     JSON.stringify({ ...rule, name: undefined, colour: undefined }),
     input.fixed,
-    ...(usesPlaces ? placeGrounds(input) : []),
+    ...(needsGeometry(rule) ? placeGrounds(input) : []),
     ...(usesValues ? valueGrounds(input) : []),
   ];
 }
