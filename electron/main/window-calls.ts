@@ -6,13 +6,10 @@ import type { Handlers } from '../contract/calls/call.ts';
 import { tell, type MainContext } from './calls/context.ts';
 import { desktopHandlers } from './calls/desktop.ts';
 import { exportsHandlers } from './calls/exports.ts';
-import { geometryHandlers } from './calls/geometry.ts';
 import { integrationHandlers } from './calls/integration.ts';
 import { mapsHandlers } from './calls/maps.ts';
 import { runsHandlers } from './calls/runs.ts';
 import { seriesHandlers } from './calls/series.ts';
-import { viewHandlers } from './calls/view.ts';
-import { warpHandlers } from './calls/warp.ts';
 import { Dialogs } from './dialogs.ts';
 import { EngineHost, type CallOptions } from './engine-host.ts';
 import { pageUrl } from './security.ts';
@@ -26,13 +23,10 @@ function handlersFor(context: MainContext): Omit<Handlers<WindowCalls, CallOptio
     ...(Object.fromEntries(relayed) as Handlers<typeof relayedCalls, CallOptions>),
     ...desktopHandlers(context),
     ...exportsHandlers(context),
-    ...geometryHandlers(context),
     ...integrationHandlers(context),
     ...mapsHandlers(context),
     ...runsHandlers(context),
     ...seriesHandlers(context),
-    ...viewHandlers(context),
-    ...warpHandlers(context),
   };
 }
 
