@@ -1,6 +1,13 @@
 #include "io/input_file.hpp"
 
+#include <dirent.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
 #include "binding/values.hpp"
+#include "support/error.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -24,7 +31,27 @@ Napi::Value openUnpacked(const Napi::CallbackInfo& info) {
   return result;
 }
 
+// One string crosses into JavaScript far faster than thousands do.
+std::string listFolder(const Napi::CallbackInfo& info) {
+  const std::string folder = info[0].As<Napi::String>();
+  const auto fail = [&] {
+    return unreadable(folder, "cannot be read (" + std::generic_category().message(errno) + ").");
+  };
+  const std::unique_ptr<DIR, int (*)(DIR*)> opened(opendir(folder.c_str()), closedir);
+  if (!opened) throw fail();
+  std::vector<std::string> names;
+  for (const dirent* entry; errno = 0, entry = readdir(opened.get());) {
+    if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+  }
+  if (errno != 0) throw fail();
+  std::ranges::sort(names);
+  std::string paths;
+  for (const std::string& name : names) paths.append(folder).append(name).push_back('\0');
+  return paths;
+}
+
 const Part part([](Napi::Env env, Napi::Object exports) {
+  exports["listFolder"] = expose(env, listFolder);
   exports["isPacked"] = expose(env, isPackedFile);
   exports["peekPacked"] = expose(env, peekPacked);
   exports["openUnpacked"] = expose(env, openUnpacked);

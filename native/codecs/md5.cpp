@@ -12,11 +12,13 @@ namespace {
 constexpr size_t kBlockBytes = 64;
 constexpr int kRotations[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
 
-const std::array<uint32_t, 64> kSines = [] {
+std::array<uint32_t, 64> sineTable() {
   std::array<uint32_t, 64> sines{};
-  for (size_t i = 0; i < sines.size(); ++i) sines[i] = static_cast<uint32_t>(std::abs(std::sin(i + 1.0)) * 0x1p32);
+  for (size_t i = 0; i < 64; ++i) sines[i] = static_cast<uint32_t>(std::ldexp(std::abs(std::sin(i + 1.0)), 32));
   return sines;
-}();
+}
+
+const std::array<uint32_t, 64> kSines = sineTable();
 
 void addBlock(std::array<uint32_t, 4>& state, const std::byte* block) {
   uint32_t words[16];

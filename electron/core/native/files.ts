@@ -4,6 +4,8 @@ import type { FramePlan, Hdf5Contents, Hdf5File, Pixels, TiffContents } from './
 import type { Validity } from './correction.ts';
 
 export interface FileFunctions {
+  /** `folder` ends in a slash. Gives the paths that are not hidden, in the order of their bytes, each ending in \0. */
+  listFolder(folder: string): string;
   /** Whether a file that begins with `start` is packed with gzip or bzip2. */
   isPacked(request: { file: string; start: Uint8Array }): boolean;
   peekPacked(request: { file: string; length: number }): Buffer;

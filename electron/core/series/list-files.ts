@@ -1,12 +1,13 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { joinInput, splitInput } from '../files/inputs.ts';
+import { joinInput, splitInput, type Input } from '../files/inputs.ts';
 import { reading } from '../files/system-errors.ts';
 import { unsupported } from '../formats/format.ts';
 import { isImageFile } from '../formats/open-images.ts';
+import { native } from '../native/module.ts';
 
 /** Groups the names that differ only in their numbers. */
-export function groupByPattern(names: string[]): string[][] {
+function groupByPattern(names: string[]): string[][] {
   const groups = new Map<string, string[]>();
   let group: string[] = [];
   // Most names are like the one before, and matching is far quicker than replacing.
@@ -26,38 +27,51 @@ export function groupByPattern(names: string[]): string[][] {
 /** frame_9 comes before frame_10, in every locale. */
 const numericOrder = new Intl.Collator('en', { numeric: true });
 
-/** Names of one length and one pattern sort alike as plain text, which is far quicker. */
-function sortNumerically(names: string[], isOnePattern: boolean): string[] {
-  const isPadded = isOnePattern && names.every((name) => name.length === names[0]?.length);
-  const hasOneNumber = (first = '', last = ''): boolean =>
-    first.replace(/\d+(?=\D*$)/, '') === last.replace(/\d+(?=\D*$)/, '');
-  if (isPadded && hasOneNumber(names.sort()[0], names.at(-1))) return names;
-  return names.sort(numericOrder.compare);
+/** Whether names of one pattern, sorted as plain text, are in numeric order too. Sorting them again is slow. */
+function isPadded(names: string[]): boolean {
+  const [first = '', last = ''] = [names[0], names.at(-1)];
+  const withoutNumber = (name: string): string => name.replace(/\d+(?=(\.[a-z]\w*)*$)/i, '');
+  return withoutNumber(first) === withoutNumber(last) && names.every((name) => name.length === first.length);
 }
 
-function listFolder(folder: string, isHeaderless: boolean): string[] {
-  const names = reading(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.'));
-  const prefix = resolve(folder).replace(/\/?$/, '/');
-  const groups = groupByPattern(names);
+export interface Listing {
+  /** In numeric order. */
+  files: string[];
+  /** The same files, by the pattern of their names. */
+  groups: string[][];
+}
+
+function listingOf(files: string[]): Listing {
+  files.sort(numericOrder.compare);
+  return { files, groups: groupByPattern(files) };
+}
+
+function listFolder({ file: folder, dataset, options }: Input): Listing {
+  const all = groupByPattern(native.listFolder(resolve(folder).replace(/\/?$/, '/')).split('\0').slice(0, -1));
   // A file that is named like the frames but is none is a damaged frame, not a note lying beside them.
-  const frames = isHeaderless
-    ? groups.sort((a, b) => b.length - a.length).slice(0, 1)
-    : groups.filter((group) => group.some((name) => isImageFile(prefix + name)));
-  if (frames.length === 0) throw unsupported(folder, 'holds no image file of a format that Fiducial knows');
-  return sortNumerically(([] as string[]).concat(...frames), frames.length === 1).map((name) => prefix + name);
+  const groups = options?.shape
+    ? all.sort((a, b) => b.length - a.length).slice(0, 1)
+    : all.filter((group) => group.some(isImageFile));
+  const [first] = groups;
+  if (!first) throw unsupported(folder, 'holds no image file of a format that Fiducial knows');
+  const suffix = joinInput({ file: '', dataset, options });
+  const files = groups.length > 1 ? groups.flat() : first;
+  const inputs = suffix ? files.map((path) => path + suffix) : files;
+  return groups.length === 1 && isPadded(first) ? { files: inputs, groups: [inputs] } : listingOf(inputs);
 }
 
-/** The files of a series in numeric order, with folders opened. */
-export function listFiles(inputs: string[]): string[] {
-  const opened = (input: string): string[] => {
-    const { file, dataset, options } = splitInput(input);
-    if (!reading(file, () => statSync(file)).isDirectory()) return [input];
-    const suffix = joinInput({ file: '', dataset, options });
-    return listFolder(file, options?.shape !== undefined).map((path) => path + suffix);
-  };
-  const [only] = inputs;
-  return only !== undefined && inputs.length === 1 ? opened(only) : inputs.flatMap(opened).sort(numericOrder.compare);
+/** The files of a series, with folders opened. */
+export function listSeries(inputs: string[]): Listing {
+  const listings = inputs.map((input) => {
+    const parts = splitInput(input);
+    const isFolder = reading(parts.file, () => statSync(parts.file)).isDirectory();
+    return isFolder ? listFolder(parts) : { files: [input], groups: [[input]] };
+  });
+  const [only] = listings;
+  return only && listings.length === 1 ? only : listingOf(listings.flatMap(({ files }) => files));
 }
+
+export const listFiles = (inputs: string[]): string[] => listSeries(inputs).files;
 
 /** Names the files that a run of consecutive numbers lacks. A selection of every n-th file lacks none. */
 export function gapsInNumbering(files: string[]): string[] {
@@ -74,9 +88,9 @@ export function gapsInNumbering(files: string[]): string[] {
 }
 
 /** A dark or a mask that lies among a folder's frames would otherwise pass for one of them. */
-export function mixedNames(inputs: string[], files: string[]): string[] {
+export function mixedNames(inputs: string[], groups: string[][]): string[] {
   const [folder = ''] = inputs;
-  const kinds = inputs.length === 1 && files.length > 1 ? groupByPattern(files) : [];
+  const kinds = inputs.length === 1 ? groups : [];
   if (kinds.length < 2) return [];
   const names = kinds.slice(0, 5).map(([first = '']) => basename(splitInput(first).file));
   return [

@@ -3,7 +3,7 @@ import { FiducialError } from '../../contract/errors.ts';
 import { splitInput } from '../files/inputs.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Run } from '../formats/format.ts';
 import { openImages } from '../formats/open-images.ts';
-import { groupByPattern } from './list-files.ts';
+import type { Listing } from './list-files.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
 const mostOpenedAtOnce = 64;
@@ -17,6 +17,8 @@ interface Opened {
 /** The files that hold a series' frames. */
 export interface Parts {
   inputs: string[];
+  /** Those inputs, by the pattern of their names. */
+  groups: string[][];
   first: Opened;
   opened: Images[];
   runs: Run[];
@@ -38,17 +40,19 @@ function requireSeparateData(parts: Opened[]): void {
   }
 }
 
-const untidy = /^[^/]|\/[./]|::/;
-const fileOf = (input: string): string => (untidy.test(input) ? resolve(splitInput(input).file) : input);
+const fileOf = (input: string): string => resolve(splitInput(input).file);
 
 /** Opens the files that must be, and takes the first of a long group's frame count as a forecast for the others. */
-function survey(inputs: string[], role: Role): { images: Map<string, Images>; linked: Set<string>; forecast?: number } {
+function survey(
+  { files, groups }: Listing,
+  role: Role,
+): { images: Map<string, Images>; linked: Set<string>; forecast?: number } {
   const found: ReturnType<typeof survey> = { images: new Map(), linked: new Set() };
   // Masters are few and data files many, so taking small groups first saves opening the data files.
-  for (const group of groupByPattern(inputs).sort((a, b) => a.length - b.length)) {
+  for (const group of groups.toSorted((a, b) => a.length - b.length)) {
     for (const input of group) {
       if (found.linked.has(fileOf(input))) continue;
-      const images = openImages(input, role, inputs.length > 1);
+      const images = openImages(input, role, files.length > 1);
       found.images.set(input, images);
       for (const file of images.linkedFiles) found.linked.add(file);
       if (images.linkedFiles.length > 0 || group.length <= mostOpenedAtOnce) continue;
@@ -60,8 +64,9 @@ function survey(inputs: string[], role: Role): { images: Map<string, Images>; li
 }
 
 /** A master and its data files, chosen together, give those frames once. */
-export function openParts(chosen: string[], role: Role): Parts {
-  const { images, linked, forecast: count } = survey(chosen, role);
+export function openParts(listing: Listing, role: Role): Parts {
+  const chosen = listing.files;
+  const { images, linked, forecast: count } = survey(listing, role);
   const isOwn = (input: string): boolean => !linked.has(fileOf(input));
   const inputs = linked.size > 0 ? chosen.filter(isOwn) : chosen;
   const opened = [...images].filter(([input]) => isOwn(input)).map(([input, each]) => ({ input, images: each }));
@@ -90,10 +95,13 @@ export function openParts(chosen: string[], role: Role): Parts {
       runs.push({ count: count * block.length, check: () => ({ runs: block.map(later) }) });
     }
   }
-  const files = chosen.map(fileOf);
+  // Inputs that are named alike are all plain absolute paths if their first is.
+  const isTidy = listing.groups.every(([input = '']) => fileOf(input) === input);
+  const files = isTidy ? chosen : chosen.map(fileOf);
   const isPlain = linked.size === 0 && count !== undefined;
   return {
     inputs,
+    groups: linked.size > 0 ? listing.groups.filter((group) => group.some(isOwn)) : listing.groups,
     first,
     runs,
     opened: opened.map((each) => each.images),

@@ -7,7 +7,7 @@ import { checkLimits, countFrames, type Images, type Role, type Run } from '../f
 import { checkRuns, isUnchecked } from '../formats/runs.ts';
 import type { FramePlan } from '../native/file-types.ts';
 import { shorten } from '../shorten.ts';
-import { gapsInNumbering, listFiles, mixedNames } from './list-files.ts';
+import { gapsInNumbering, listSeries, mixedNames } from './list-files.ts';
 import { openParts } from './open-parts.ts';
 
 /**
@@ -62,7 +62,7 @@ export const isChecked = (series: Series): boolean => !series.runs.some(isUnchec
 
 /** With `lazily`, the files of a long series are checked when their frames are selected. */
 export function openSeries(inputs: string[], role: Role = 'series', { lazily = false } = {}): Series {
-  const { inputs: parts, first, opened, runs, files } = openParts(listFiles(inputs), role);
+  const { inputs: parts, groups, first, opened, runs, files } = openParts(listSeries(inputs), role);
   const { images } = first;
   const series: Series = {
     ...images,
@@ -73,7 +73,7 @@ export function openSeries(inputs: string[], role: Role = 'series', { lazily = f
     files,
     simulated: opened.some(({ simulated }) => simulated),
     fileWarnings: [
-      ...mixedNames(inputs, parts),
+      ...mixedNames(inputs, groups),
       ...gapsInNumbering(parts),
       ...opened.flatMap(({ warnings }) => warnings),
     ],
