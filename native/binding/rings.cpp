@@ -20,8 +20,9 @@ Napi::Value findRingFeatures(const Napi::CallbackInfo& info) {
   const size_t rows = request.index("rows");
   const size_t columns = request.index("columns");
   const auto image = request.array<const float>("image", rows * columns);
+  const auto leastSignificance = static_cast<float>(request.number("leastSignificance"));
   return startJob(info, [=](const JobControl& control) -> Completion {
-    return [levels = rings::findFeatures(image, rows, columns, control)](Napi::Env env) {
+    return [levels = rings::findFeatures(image, rows, columns, leastSignificance, control)](Napi::Env env) {
       return listOf(env, levels, [&](const std::vector<rings::Feature>& features) {
         auto numbers = Napi::Float32Array::New(env, features.size() * sizeof(rings::Feature) / sizeof(float));
         if (!features.empty()) std::memcpy(numbers.Data(), features.data(), numbers.ByteLength());

@@ -18,7 +18,6 @@ constexpr size_t kMostLevels = 6;
 constexpr size_t kSmallestSide = 32;
 constexpr size_t kMostLinePoints = 12000;
 constexpr size_t kMostSpots = 2500;
-constexpr float kLeastSignificance = 4.2f;
 // For white noise, the median of the lesser principal curvature over the deviation of a second derivative.
 constexpr float kMedianOfNoise = 0.42f;
 constexpr float kRoundness = 0.35f;
@@ -154,9 +153,9 @@ bool isCrest(const Plane& smooth, const Feature& feature, float crest) {
 }
 
 // In this level's indices.
-std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const Box& cell, float noise) {
+std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const Box& cell, float noise, float leastSignificance) {
   const size_t stride = smooth.columns;
-  float crest = kLeastSignificance * noise;
+  float crest = leastSignificance * noise;
   std::optional<std::array<size_t, 2>> best;
   for (size_t row = cell.top; row < cell.bottom; ++row) {
     for (size_t column = cell.left; column < cell.right; ++column) {
@@ -201,7 +200,7 @@ void keepStrongest(std::vector<Feature>& features) {
   features = std::move(kept);
 }
 
-std::vector<Feature> featuresOf(const Plane& image, float scale) {
+std::vector<Feature> featuresOf(const Plane& image, float scale, float leastSignificance) {
   const auto [values, rows, columns] = image;
   const Buffer<float> smoothed(rows * columns);
   const Buffer<float> crestValues(rows * columns);
@@ -228,7 +227,7 @@ std::vector<Feature> featuresOf(const Plane& image, float scale) {
       for (size_t row = block.top; row < block.bottom && noise > 0; row += kCell) {
         for (size_t column = block.left; column < block.right; column += kCell) {
           const Box cell{row, column, std::min(row + kCell, block.bottom), std::min(column + kCell, block.right)};
-          auto feature = featureIn(smooth, crests, cell, noise);
+          auto feature = featureIn(smooth, crests, cell, noise, leastSignificance);
           if (!feature) continue;
           feature->row = (feature->row + 0.5f) * scale;
           feature->column = (feature->column + 0.5f) * scale;
@@ -301,14 +300,13 @@ void clearHotPixels(std::span<float> image, size_t rows, size_t columns) {
   }
 }
 
-std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns,
-                                               const JobControl& control) {
+std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns, float leastSignificance, const JobControl& control) {
   std::vector<std::vector<Feature>> levels;
   Buffer<float> binned;
   Plane plane{image.data(), rows, columns};
   while (levels.size() < kMostLevels && std::min(plane.rows, plane.columns) >= kSmallestSide) {
     control.throwIfCancelled();
-    levels.push_back(featuresOf(plane, static_cast<float>(1 << levels.size())));
+    levels.push_back(featuresOf(plane, static_cast<float>(1 << levels.size()), leastSignificance));
     binned = halved(plane);
     plane = {binned.data(), plane.rows / 2, plane.columns / 2};
   }

@@ -1,4 +1,4 @@
-"""Writes a simulated 4-megapixel frame, and times pyFAI's calibration from the true geometry: calibration_peer.py FOLDER"""
+"""Writes a simulated 4-megapixel frame to FOLDER, and times pyFAI's calibration of it from the true geometry."""
 
 import json
 import sys

@@ -13,7 +13,7 @@ interface RingFunctions {
   /** Fills saturated pixels with the highest value, and makes hot ones NaN. */
   cleanImage: Job<Image & { flags?: Uint8Array | Uint8ClampedArray; saturatedBits: number }>;
   /** For each halving of the image, five numbers for each Feature, the most significant first. */
-  findRingFeatures: Job<Image, Float32Array[]>;
+  findRingFeatures: Job<Image & { leastSignificance: number }, Float32Array[]>;
   readProbes: Job<{
     placement: Placement;
     image: Float32Array;

@@ -1,6 +1,6 @@
 import { minimise, type Minimum, type Problem } from '../least-squares.ts';
 import { norm } from '../numbers.ts';
-import type { Arc } from './arcs.ts';
+import type { Arc } from './arc.ts';
 import type { Spot } from './features.ts';
 
 /**

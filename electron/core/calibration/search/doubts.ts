@@ -69,7 +69,7 @@ export function doubtsAbout(
   const described = ({ cone, lines }: Candidate): string =>
     `${(cone.distance * pixel1 * 1000).toFixed(1)} mm with ${labelOf(Math.min(...lines.values()))} innermost`;
   const doubts: string[] = [];
-  // Chance seldom matches line after line.
+  // Chance seldom matches line after line, and leaves nothing over.
   const unbroken = 0.5 * (ringCountOf(best) - 1) - best.missing.length;
 
   const lastAngle = anglesOf(calibrant, wavelength ?? NaN).at(-1) ?? 0;
@@ -81,7 +81,7 @@ export function doubtsAbout(
     // Each order of a layered calibrant is far weaker than the one before.
     const mayStandAlone = isPicked || (best.lines.values().next().value === 0 && (name === 'AgBh' || !best.endsEarly));
     if (!mayStandAlone) doubts.push('There is only one ring, and nothing shows which line it is.');
-  } else if (best.evidence + unbroken < leastEvidence && !isPicked)
+  } else if (best.evidence + unbroken < (share === 1 && best.missing.length === 0 ? 0 : leastEvidence) && !isPicked)
     doubts.push(`The rings fit ${name} no better than chance would.`);
 
   if (showsEveryLine(calibrant) && best.missing.length >= 2 && best.missing.length > 0.27 * best.expected) {

@@ -1,6 +1,6 @@
 // Finds sets of arcs that could be rings about one beam, whatever their lines.
 import { leastBy, sumOf } from '../numbers.ts';
-import type { Arc } from './arcs.ts';
+import type { Arc } from './arc.ts';
 import { Cone, fitCone } from './cone.ts';
 import type { Spot } from './features.ts';
 

@@ -1,11 +1,13 @@
 import type { Point } from '../../../contract/recipe.ts';
-import { clamp } from '../numbers.ts';
+import { clamp, norm } from '../numbers.ts';
 
 /** The search works on the undistorted grid with square pixels: y counts rows, and x is in the same unit. */
 export interface Spot {
   x: number;
   y: number;
 }
+
+export const apart = (a: Spot, b: Spot): number => norm(a.x - b.x, a.y - b.y);
 
 export interface Feature extends Spot {
   /** Across the line that it lies on. Both are zero for a round spot. */

@@ -34,8 +34,8 @@ class Indexer {
     private readonly family: Family,
     private readonly levels: readonly number[],
   ) {
-    // Each ring's best arc comes before any ring's second.
-    const ranked = family.rings.flatMap((ring) => ring.map((arc, rank) => ({ arc, merit: arc.weight / (1 + rank) })));
+    // Each ring's best arc comes before its second, and inner rings before the crowded outer ones.
+    const ranked = family.rings.flatMap((ring, index) => ring.map((arc, rank) => ({ arc, merit: arc.weight / (1 + rank) / (3 + index) })));
     const chosen = ranked
       .sort((a, b) => b.merit - a.merit)
       .slice(0, mostFittedArcs)
@@ -84,7 +84,7 @@ class Indexer {
     const gap = ((this.levels[line + 1] ?? level * 1.1) - (this.levels[line - 1] ?? 0)) / 2;
     const excess = Math.max(0, cone.misfitOf(arc, level) ** 2 - this.free.cone.misfitOf(arc) ** 2);
     const bell = (sigma: number): number => Math.exp(-excess / (2 * sigma * sigma)) / (sigma * Math.sqrt(2 * Math.PI));
-    const density = 0.7 * bell(arc.noise) + 0.3 * bell(3 * arc.noise);
+    const density = 0.35 * bell(0.3 * arc.noise) + 0.4 * bell(arc.noise) + 0.25 * bell(3 * arc.noise);
     return Math.log(foreign + (1 - foreign) * density * (gap / slope));
   }
 

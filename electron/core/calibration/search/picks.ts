@@ -1,6 +1,6 @@
 import { NormalEquations } from '../least-squares.ts';
 import { groupsOf, leastBy, meanOf, norm } from '../numbers.ts';
-import type { Arc } from './arcs.ts';
+import type { Arc } from './arc.ts';
 import { Cone, fitCone } from './cone.ts';
 import type { Spot } from './features.ts';
 
@@ -49,7 +49,7 @@ export function coneThrough(
     Math.log(radius / Math.tan(Math.min(angles[fullest[0].line] ?? NaN, 1.3))),
   ]);
   const arcs = rings.map((samples): [Arc, number] => [
-    { samples, noise: pickNoise, scale: 1, weight: 1, centre },
+    { samples, noise: pickNoise, scale: 1, significance: 1, weight: 1, centre },
     Math.tan((angles[samples[0].line] ?? NaN) / 2),
   ]);
   const { cone } = fitCone(new Map(arcs), start, 50);

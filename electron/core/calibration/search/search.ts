@@ -5,12 +5,14 @@ import type { Calibrant } from '../../../contract/recipe/calibrant.ts';
 import type { Calibration } from '../../../contract/recipe/geometry.ts';
 import { ringKernels } from '../../native/rings.ts';
 import { runJob } from '../../native/run-job.ts';
+import { medianOf } from '../numbers.ts';
 import type { Scene } from '../probes.ts';
-import { traceArcs } from './arcs.ts';
+import { traceArcs } from './tracing.ts';
 import { betterCalibrant, doubtsAbout, ringCountOf } from './doubts.ts';
-import { findFamilies } from './families.ts';
-import { featuresFrom } from './features.ts';
+import { findFamilies, type Family, type Hints } from './families.ts';
+import { featuresFrom, type Feature } from './features.ts';
 import { SearchGrid } from './grid.ts';
+import { harvestArcs } from './harvest.ts';
 import { indexFamily, type Indexing } from './indexing.ts';
 import { agreesWithPicks, coneThrough } from './picks.ts';
 import { rankIndexings, type Candidate } from './rivals.ts';
@@ -35,6 +37,27 @@ export interface Finding {
 /** A header is precise when it is right, but it is often wrong. */
 const beliefs = { user: { spread: 0.12, weight: 5 }, header: { spread: 0.05, weight: 2 } };
 
+/** Each is slower than the one before. The last is for rings whose significance is below `faintest`. */
+const attempts = [
+  { leastSignificance: 4.2, isThorough: false },
+  { leastSignificance: 4.2, isThorough: true },
+  { leastSignificance: 2.8, isThorough: true },
+];
+const faintest = 7;
+const harvests = 2;
+
+function familiesIn(levels: Feature[][], hints: Hints, isThorough: boolean): Family[] {
+  let arcs = traceArcs(levels, isThorough);
+  let families = findFamilies(arcs, hints);
+  for (let round = 0; isThorough && round < harvests; round++) {
+    const more = families[0] ? harvestArcs(families[0], levels) : [];
+    if (more.length === 0) break;
+    arcs = [...arcs, ...more].sort((a, b) => b.weight - a.weight);
+    families = findFamilies(arcs, hints);
+  }
+  return families;
+}
+
 /** Finds the rings and their lines. Undefined if nothing looks like rings of the calibrant. */
 export async function searchGeometry(
   scene: Scene,
@@ -51,20 +74,21 @@ export async function searchGeometry(
   };
   const hints = { distance: belief?.distance ?? Math.max(rows, columns), centres: clues.centres.map(grid.spotOf) };
   const picks = clues.picks.map((pick) => ({ ...grid.spotOf(pick), line: pick.line }));
-  const found = await runJob(ringKernels.findRingFeatures, { image: scene.image, rows, columns }, scene);
-  const levels = found.map((numbers, level) => featuresFrom(numbers, 2 ** level, grid.spotOf));
-
   let verdict: { best: Candidate; doubts: string[]; isOdd: boolean } | undefined;
-  for (const joinsSpots of [false, true]) {
+  for (const { leastSignificance, isThorough } of attempts) {
+    const found = await runJob(ringKernels.findRingFeatures, { image: scene.image, rows, columns, leastSignificance }, scene);
+    const levels = found.map((numbers, level) => featuresFrom(numbers, 2 ** level, grid.spotOf));
     const indexings: Indexing[] = [];
-    for (const family of findFamilies(traceArcs(levels, joinsSpots), hints)) {
+    for (const family of familiesIn(levels, hints, isThorough)) {
       // Lets the engine serve the viewer, and hear of a cancellation.
       await setImmediate();
       indexings.push(...indexFamily(family, angles).filter(({ cone }) => agreesWithPicks(cone, picks, angles)));
     }
     const [best, ...rivals] = await rankIndexings(grid, calibrant, indexings, belief);
-    if (best) verdict = { best, ...doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
-    if (best && verdict?.doubts.length === 0 && ringCountOf(best) >= 4) break;
+    if (!best) continue;
+    verdict = { best, ...doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
+    const isSettled = verdict.doubts.length === 0 && (isThorough || ringCountOf(best) >= 4);
+    if (isSettled || (isThorough && medianOf(best.family.rings, ([arc]) => arc.significance) > faintest)) break;
   }
 
   const better = verdict?.isOdd && betterCalibrant(verdict.best, calibrant, template.wavelength ?? NaN);

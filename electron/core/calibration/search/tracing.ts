@@ -1,21 +1,9 @@
 // Joins features into curves, before anything is known of the geometry. A curve grows from a seed by taking the
 // features that it predicts well, so it crosses gaps and shadows and needs no continuous ridge.
-import { groupsOf, leastBy, meanOf, medianOf, norm, range, rmsOf } from '../numbers.ts';
+import { norm } from '../numbers.ts';
+import { arcOf, type Arc } from './arc.ts';
 import { Conic, type Frame } from './conic.ts';
-import { Neighbourhood, type Feature, type Spot } from './features.ts';
-
-/** Part of one ring, or of something that looks like one. */
-export interface Arc {
-  /** A few points that stand for all, each good to `noise` pixels. */
-  samples: Spot[];
-  noise: number;
-  /** The binning at which it showed. */
-  scale: number;
-  /** Grows with its length and its contrast. */
-  weight: number;
-  /** Undefined if it is too straight to tell. */
-  centre: Spot | undefined;
-}
+import { apart, Neighbourhood, type Feature, type Spot } from './features.ts';
 
 interface Curve {
   conic: Conic;
@@ -28,56 +16,14 @@ const greatestDoubt = 1.4;
 const widestGate = 2.2;
 
 const fewestMembers = 8;
-const samplesInArc = 10;
 const mostArcsInLevel = 40;
 const mostLineSeeds = 300;
 const mostSpotSeeds = 100;
 const leastSpotSignificance = 6;
-const apart = (a: Spot, b: Spot): number => norm(a.x - b.x, a.y - b.y);
 /** A ring stands out far more at the binning that suits its width than at a finer one. */
 const outshines = (coarse: Feature, fine: Feature): boolean =>
   coarse.significance > fine.significance * (coarse.scale / fine.scale) ** 1.4;
 const isRound = ({ normalX, normalY }: Feature): boolean => normalX === 0 && normalY === 0;
-
-function arcOf({ conic, members }: Curve, scale: number): Arc | undefined {
-  const measured = members.map((member) => {
-    conic.measure(member);
-    const { distance, normalX, normalY } = conic;
-    return { x: member.x, y: member.y, distance, normalX, normalY, nearest: 0, gap: Infinity };
-  });
-  // Each pick is the member furthest from the earlier ones, and is moved by the mean residual of those nearest it.
-  const picks = range(Math.min(samplesInArc, members.length)).flatMap((index) => {
-    const pick = leastBy(measured, ({ gap }) => -Math.min(gap, 1e9));
-    if (!pick) return [];
-    for (const member of measured) {
-      const gap = apart(member, pick);
-      if (gap >= member.gap) continue;
-      member.gap = gap;
-      member.nearest = index;
-    }
-    return pick;
-  });
-  const means = groupsOf(measured, ({ nearest }) => nearest).map((group) => meanOf(group, ({ distance }) => distance));
-  const samples = picks.map(({ x, y, distance, normalX, normalY }, index) => {
-    const shift = (means[index] ?? 0) - distance;
-    return { x: x + shift * normalX, y: y + shift * normalY };
-  });
-  const chord = Math.max(...samples.flatMap((a) => samples.map((b) => apart(a, b))));
-  const noise = Math.max(0.1 + 0.1 * scale, 1.3 * rmsOf(means, (mean) => mean));
-  const contrast = Math.min(medianOf(members, ({ significance }) => significance) - 3, 300) ** 0.7;
-  const isBent = (Math.abs(conic.c) * chord * chord) / 4 > 4 * noise;
-  const extent = (axis: 'x' | 'y'): number =>
-    Math.max(...samples.map((s) => s[axis])) - Math.min(...samples.map((s) => s[axis]));
-  // The borders of chips and modules.
-  if (Math.min(extent('x'), extent('y')) < 4 * noise + 0.003 * chord) return undefined;
-  return {
-    samples,
-    noise,
-    scale,
-    weight: Math.sqrt(members.length * scale * chord * contrast),
-    centre: isBent ? conic.centre() : undefined,
-  };
-}
 
 /** Traces the features of one binning. */
 class Tracer {
@@ -210,5 +156,12 @@ export function traceArcs(levels: readonly Feature[][], joinsSpots: boolean): Ar
     kept = kept.filter(({ members }) => members.filter(isOutshone).length < 0.7 * members.length);
     kept.push(...curves.map((curve) => ({ ...curve, scale })));
   });
-  return kept.flatMap((curve) => arcOf(curve, curve.scale) ?? []).sort((a, b) => b.weight - a.weight);
+  const arcs = kept.flatMap(({ conic, members, scale }) => {
+    const measure = (point: Spot): Conic => {
+      conic.measure(point);
+      return conic;
+    };
+    return arcOf(members, scale, measure, conic.c, conic.centre()) ?? [];
+  });
+  return arcs.sort((a, b) => b.weight - a.weight);
 }
