@@ -153,7 +153,8 @@ bool isCrest(const Plane& smooth, const Feature& feature, float crest) {
 }
 
 // In this level's indices.
-std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const Box& cell, float noise, float leastSignificance) {
+std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const Box& cell, float noise,
+                                 float leastSignificance) {
   const size_t stride = smooth.columns;
   float crest = leastSignificance * noise;
   std::optional<std::array<size_t, 2>> best;
@@ -300,7 +301,8 @@ void clearHotPixels(std::span<float> image, size_t rows, size_t columns) {
   }
 }
 
-std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns, float leastSignificance, const JobControl& control) {
+std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns,
+                                               float leastSignificance, const JobControl& control) {
   std::vector<std::vector<Feature>> levels;
   Buffer<float> binned;
   Plane plane{image.data(), rows, columns};

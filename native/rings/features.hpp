@@ -30,6 +30,7 @@ void clearHotPixels(std::span<float> image, size_t rows, size_t columns);
 
 // Element k holds the features of the image binned by 2^k. NaN marks invalid pixels. Neither the noise nor the
 // background need be known, and neither steps nor slopes count.
-std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns, float leastSignificance, const JobControl& control);
+std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, size_t rows, size_t columns,
+                                               float leastSignificance, const JobControl& control);
 
 }  // namespace fiducial::rings

@@ -29,7 +29,7 @@
 
 <style>
   .row :global(.bare input) {
-    width: 88px;
+    width: 92px;
   }
 
   button {

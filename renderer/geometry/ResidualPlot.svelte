@@ -42,6 +42,7 @@
   });
 </script>
 
+<div class="measured" aria-busy={rings.busy}>
 <Plot
   title="Residuals by {by}"
   x={groupings[by].axis}
@@ -57,8 +58,13 @@
     <option value="module" disabled={!hasModules}>By module</option>
   </select>
 </Plot>
+</div>
 
 <style>
+  .measured {
+    display: contents;
+  }
+
   select {
     height: 22px;
     font-size: 12px;

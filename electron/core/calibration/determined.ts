@@ -38,8 +38,14 @@ const motionNames: Record<ModuleMotion, string> = {
   rotation: 'rotation',
 };
 
-export const ringCountIn = (exposures: readonly Exposure[]): number =>
-  Math.max(...exposures.map(({ points }) => new Set(points.map(({ line }) => line)).size));
+/** In the image that has most. A few stray points make no ring. */
+export function ringCountIn(exposures: readonly Exposure[]): number {
+  const counts = exposures.map(({ points }) => {
+    const sizes = groupsOf(points, ({ line }) => line).map(({ length }) => length);
+    return sizes.filter((size) => size >= 0.1 * Math.max(...sizes)).length;
+  });
+  return Math.max(...counts);
+}
 
 function untilted(exposures: readonly Exposure[], names: readonly Parameter[]): Exposure[] {
   return exposures.map((exposure) => {
@@ -57,7 +63,7 @@ function isTiltSpurious(free: Refinement, fitUpright: () => Refinement): boolean
   const { rot1 = 0, rot2 = 0 } = free.geometries[0] ?? {};
   if (norm(rot1, rot2) < vaguestTilt || inflationOf(free.points) === 1) return false;
   const upright = misfitOf(fitUpright());
-  return upright < 0.08 * fullWidthOf(free.points) && misfitOf(free) > 0.1 * upright;
+  return upright < 0.08 * fullWidthOf(free.points) && misfitOf(free) > 0.1 * upright && misfitOf(free) < 2 * upright;
 }
 
 /** Leaves the modules as they are. */

@@ -54,7 +54,7 @@ function believable(readings: Reading[]): Reading[] {
     const found = ring.filter(showsRing);
     const width = medianOf(found, (reading) => reading.width);
     const alike = found.filter((reading) => reading.width < 2.2 * width + 0.3 && reading.width > 0.35 * width);
-    return alike.length >= Math.max(clamp(0.4 * ring.length, 3, 6), 0.08 * ring.length) ? alike : [];
+    return alike.length >= Math.max(clamp(0.6 * ring.length, 4, 6), 0.08 * ring.length) ? alike : [];
   });
 }
 
@@ -95,10 +95,10 @@ export class RingFinder {
     return probes.filter((probe) => hasRoom(probe, leastGap));
   }
 
-  hasLinesBeyond(geometry: Geometry, reach: number): boolean {
+  /** The 2θ of the lines that cross the detector. */
+  anglesOn(geometry: Geometry): number[] {
     const placement = placementOf(geometry, this.scene.shape, this.scene.distortion);
-    const next = anglesOf(this.calibrant, geometry.wavelength ?? NaN).find((angle) => angle >= reach);
-    return next !== undefined && stationsOn(placement, next, 0, 100).length > 0;
+    return anglesOf(this.calibrant, geometry.wavelength ?? NaN).filter((angle) => stationsOn(placement, angle, 0, 200).length > 0);
   }
 
   /** A coarse pass looks further from the prediction, and only up to the angle `reach`. */

@@ -10,6 +10,7 @@ import { misfitOf } from './misfit.ts';
 import type { Scene } from './probes.ts';
 import { exposuresAfter } from './refine.ts';
 import { fitOf } from './report.ts';
+import { followRings, fromEarlierGeometry } from './follow-rings.ts';
 import { RingFinder } from './ring-points.ts';
 import { searchGeometry, type Clues, type Finding } from './search/search.ts';
 import type { Exposure } from './unknowns.ts';
@@ -33,28 +34,6 @@ const advice = 'Check the calibrant and the wavelength, give a rough distance, o
 
 function untrustworthy(name: string, doubts: string[]): FiducialError {
   return new FiducialError('untrustworthy', `${name}: no trustworthy geometry. ${doubts.join(' ')} ${advice}`);
-}
-
-/** Rings too faint to be found without a geometry may still be measured where an earlier one puts them. */
-async function fromEarlierGeometry(finder: RingFinder, geometry: Geometry): Promise<Finding | undefined> {
-  const points = await finder.find(geometry, 'coarse');
-  return ringCountIn([{ geometry, offset: 0, points }]) >= 3 ? { geometry, reach: Math.PI, doubts: [] } : undefined;
-}
-
-/** Works outwards from the rings that the search saw, since each fit predicts only a little further. */
-async function followRings(finder: RingFinder, found: Finding): Promise<Geometry> {
-  const { scene } = finder;
-  let { geometry, reach } = found;
-  for (let rings = 0; ; reach *= 1.5) {
-    const exposures = [{ geometry, offset: 0, points: await finder.find(geometry, 'coarse', reach) }];
-    if (ringCountIn(exposures) <= rings) return geometry;
-    rings = ringCountIn(exposures);
-    // One ring leaves the tilts as the search found them.
-    geometry =
-      fitGeometry(scene, exposures, rings > 1 ? ['wavelength'] : ['wavelength', 'rot1', 'rot2']).geometries[0] ??
-      geometry;
-    if (!finder.hasLinesBeyond(geometry, reach)) return geometry;
-  }
 }
 
 async function locate(task: Task, finder: RingFinder, index: number, first: Geometry | undefined): Promise<Finding> {

@@ -25,7 +25,8 @@ const mostInnerCost = 10;
 
 export const costOfMissing = (calibrant: Calibrant): number => (showsEveryLine(calibrant) ? 1.5 : 0.4);
 /** For a line inside the first ring, where the detector is lit. Silver behenate's first order outshines all others. */
-const costOfInner = (calibrant: Calibrant): number => (calibrant.name === 'AgBh' ? 7.5 : showsEveryLine(calibrant) ? 3 : 2);
+const costOfInner = (calibrant: Calibrant): number =>
+  calibrant.name === 'AgBh' ? 7.5 : showsEveryLine(calibrant) ? 3 : 2;
 
 const backgroundOf = (ring: readonly Reading[]): number => medianOf(ring, ({ background }) => background);
 

@@ -23,7 +23,13 @@ const samplesInArc = 10;
 type Measure = (point: Spot) => Pick<Conic, 'distance' | 'normalX' | 'normalY'>;
 
 /** `bend` is half the curvature. Undefined for a straight line along the rows or the columns. */
-export function arcOf(members: readonly Feature[], scale: number, measure: Measure, bend: number, centre: Spot): Arc | undefined {
+export function arcOf(
+  members: readonly Feature[],
+  scale: number,
+  measure: Measure,
+  bend: number,
+  centre: Spot,
+): Arc | undefined {
   const measured = members.map((member) => {
     const { distance, normalX, normalY } = measure(member);
     return { x: member.x, y: member.y, distance, normalX, normalY, nearest: 0, gap: Infinity };
@@ -63,4 +69,3 @@ export function arcOf(members: readonly Feature[], scale: number, measure: Measu
     centre: isBent ? centre : undefined,
   };
 }
-

@@ -35,7 +35,9 @@ class Indexer {
     private readonly levels: readonly number[],
   ) {
     // Each ring's best arc comes before its second, and inner rings before the crowded outer ones.
-    const ranked = family.rings.flatMap((ring, index) => ring.map((arc, rank) => ({ arc, merit: arc.weight / (1 + rank) / (3 + index) })));
+    const ranked = family.rings.flatMap((ring, index) =>
+      ring.map((arc, rank) => ({ arc, merit: arc.weight / (1 + rank) / (3 + index) })),
+    );
     const chosen = ranked
       .sort((a, b) => b.merit - a.merit)
       .slice(0, mostFittedArcs)

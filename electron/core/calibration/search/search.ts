@@ -76,7 +76,11 @@ export async function searchGeometry(
   const picks = clues.picks.map((pick) => ({ ...grid.spotOf(pick), line: pick.line }));
   let verdict: { best: Candidate; doubts: string[]; isOdd: boolean } | undefined;
   for (const { leastSignificance, isThorough } of attempts) {
-    const found = await runJob(ringKernels.findRingFeatures, { image: scene.image, rows, columns, leastSignificance }, scene);
+    const found = await runJob(
+      ringKernels.findRingFeatures,
+      { image: scene.image, rows, columns, leastSignificance },
+      scene,
+    );
     const levels = found.map((numbers, level) => featuresFrom(numbers, 2 ** level, grid.spotOf));
     const indexings: Indexing[] = [];
     for (const family of familiesIn(levels, hints, isThorough)) {
