@@ -2,6 +2,7 @@
 
 #include "binding/geometry.hpp"
 #include "binding/job.hpp"
+#include "rings/clean.hpp"
 #include "rings/features.hpp"
 #include "rings/probes.hpp"
 

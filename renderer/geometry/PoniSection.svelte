@@ -1,5 +1,6 @@
 <script lang="ts">
   import { withRowsFlipped, type Recipe } from '../../electron/contract/recipe.ts';
+  import { withoutGeometricRules } from '../../electron/contract/recipe/mask.ts';
   import FileField from '../common/FileField.svelte';
   import Section from '../common/Section.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
@@ -18,6 +19,7 @@
   function remove(): void {
     workspace.edit({
       geometry: null,
+      mask: withoutGeometricRules(recipe.mask),
       solidAngle: { ...recipe.solidAngle, enabled: false },
       polarization: { ...recipe.polarization, enabled: false },
       beamPath: { ...recipe.beamPath, enabled: false },

@@ -43,21 +43,21 @@
 </script>
 
 <div class="measured" aria-busy={rings.busy}>
-<Plot
-  title="Residuals by {by}"
-  x={groupings[by].axis}
-  y={{ label: 'Outwards', unit: 'px' }}
-  {series}
-  empty={rings.failure?.message ??
-    (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
->
-  {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS</span>{/if}
-  <select aria-label="Residuals by" bind:value={chosen}>
-    <option value="ring">By ring</option>
-    <option value="azimuth">By azimuth</option>
-    <option value="module" disabled={!hasModules}>By module</option>
-  </select>
-</Plot>
+  <Plot
+    title="Residuals by {by}"
+    x={groupings[by].axis}
+    y={{ label: 'Outwards', unit: 'px' }}
+    {series}
+    empty={rings.failure?.message ??
+      (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
+  >
+    {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS</span>{/if}
+    <select aria-label="Residuals by" bind:value={chosen}>
+      <option value="ring">By ring</option>
+      <option value="azimuth">By azimuth</option>
+      <option value="module" disabled={!hasModules}>By module</option>
+    </select>
+  </Plot>
 </div>
 
 <style>

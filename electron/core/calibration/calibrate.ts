@@ -1,5 +1,6 @@
 import { FiducialError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { withoutGeometricRules } from '../../contract/recipe/mask.ts';
 import { Preparer, type Prepared } from '../recipe/preparer.ts';
 import { requireShape, shapeOf } from '../series/series.ts';
 import type { DeviceJob } from '../statistics/gather.ts';
@@ -26,6 +27,7 @@ export function beforeCalibration(recipe: Recipe): Recipe {
   return {
     ...recipe,
     geometry: null,
+    mask: withoutGeometricRules(recipe.mask),
     solidAngle: { ...solidAngle, ...off },
     polarization: { ...polarization, ...off },
     beamPath: { ...beamPath, ...off },

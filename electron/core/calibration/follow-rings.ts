@@ -28,7 +28,11 @@ async function followFrom(finder: RingFinder, start: Geometry, firstReach: numbe
     if (points.length <= Math.max(12, followed.points)) return followed;
     const exposures = [{ geometry, offset: 0, points }];
     // One ring leaves the tilts as the search found them.
-    const fit = fitGeometry(finder.scene, exposures, ringCountIn(exposures) > 1 ? ['wavelength'] : ['wavelength', 'rot1', 'rot2']);
+    const fit = fitGeometry(
+      finder.scene,
+      exposures,
+      ringCountIn(exposures) > 1 ? ['wavelength'] : ['wavelength', 'rot1', 'rot2'],
+    );
     const misfit = misfitOf(fit);
     const isSnug = misfit < Math.max(0.4, 0.08 * fullWidthOf(fit.points));
     followed = { geometry: fit.geometries[0] ?? geometry, misfit, isSnug, points: points.length };

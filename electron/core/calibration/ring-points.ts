@@ -98,7 +98,9 @@ export class RingFinder {
   /** The 2θ of the lines that cross the detector. */
   anglesOn(geometry: Geometry): number[] {
     const placement = placementOf(geometry, this.scene.shape, this.scene.distortion);
-    return anglesOf(this.calibrant, geometry.wavelength ?? NaN).filter((angle) => stationsOn(placement, angle, 0, 200).length > 0);
+    return anglesOf(this.calibrant, geometry.wavelength ?? NaN).filter(
+      (angle) => stationsOn(placement, angle, 0, 200).length > 0,
+    );
   }
 
   /** A coarse pass looks further from the prediction, and only up to the angle `reach`. */
