@@ -1,4 +1,5 @@
 import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
+import { mapsForOtherSeries } from '../../electron/contract/use-maps.ts';
 import { api } from '../bridge/api.ts';
 import { chooseInput, chooseInputs, useInputs } from '../workspace/choose-input.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
@@ -19,7 +20,10 @@ async function openFiles(files: string[]): Promise<void> {
     before.series.simulated === series.simulated;
   const settings = { ...fresh.series, detector: keeps ? before.recipe.series.detector : undefined };
   if (settings.detector) series = await api.openSeries(settings);
-  workspace.begin({ series, recipe: keeps ? { ...before.recipe, series: settings } : fresh });
+  workspace.begin({
+    series,
+    recipe: keeps ? { ...before.recipe, series: settings, maps: mapsForOtherSeries(before.recipe) } : fresh,
+  });
   if (!before || !hasEdits(before.recipe)) return;
   notices.add(
     'done',
