@@ -192,6 +192,16 @@ describe('the command line', () => {
     expect(maskedBy(mask, '--mask', file)[0]).toEqual([0, 4, 7, 9]);
   });
 
+  it('refits a geometry on which rules rest', () => {
+    const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
+    const rules = [{ kind: 'range', from: 3, to: 5 }, { kind: 'outliers' }];
+    const geometry = { ...geometryOf(files.geometry), distance: 0.12 };
+    const recipe = textFile('recipe.json', JSON.stringify(recipeOf(files.powder, { rules }, { geometry })));
+    const flags = ['--calibrant', 'CeO2', '--device', 'cpu', '--out', join(scratch(), 'fitted.poni')];
+    const fitted = fiducialJson(['calibrate', '--recipe', recipe, ...flags]).geometry;
+    expect(fitted.distance).toBeCloseTo(planted.geometry.distance, 4);
+  });
+
   it.for([
     [{ rules: [{ kind: 'range', from: 1, to: 2, name: 'Ice' }] }, /rule “Ice” needs a geometry/],
     [{ rules: [{ kind: 'chipEdges' }] }, /needs a detector whose chips the catalogue knows/],
