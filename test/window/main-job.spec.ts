@@ -136,6 +136,7 @@ test('from frames through mask and corrections to a run that reopens unchanged a
     window = await launch({ home: window.home });
     await window.page.getByRole('button', { name }).click();
     await window.button('Corrected').click();
+    await window.step('Correct');
     await expect(window.page.getByRole('banner')).toContainText(`Saved as “${name}”`);
     expect(await window.picture()).toBe(picture);
     expect(contentsOf(await exportForPyfai(window))).toEqual(contentsOf(exported));
