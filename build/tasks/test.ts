@@ -6,7 +6,8 @@ import { asNode, electron } from '../setup/electron-runtime.ts';
 import { bundlePortableTests, deviceTests } from '../setup/portable-tests.ts';
 import { ensurePython } from '../setup/python.ts';
 import { execute, tool } from '../setup/shell.ts';
-import { ensureSystemPackages, poclNeeds } from '../setup/system-packages.ts';
+import { runSideBySide } from '../setup/side-by-side.ts';
+import { ensureSystemPackages, lintNeeds, poclNeeds } from '../setup/system-packages.ts';
 import { run as lint } from './lint.ts';
 import { run as setUp } from './setup.ts';
 
@@ -30,19 +31,27 @@ const suites: Record<string, Suite> = {
   },
 };
 
+const longestFirst = ['unit', 'window', 'device', 'lint'];
+
 /** Every suite, or one by name with arguments for its runner. */
 export async function run([name, ...args]: string[]): Promise<void> {
-  const chosen = Object.entries(suites).filter(([suite]) => name === undefined || suite === name);
-  if (chosen.length === 0) throw new Error(`the suites are ${Object.keys(suites).join(', ')}`);
+  const suite = name === undefined ? undefined : suites[name];
+  if (name !== undefined && !suite) throw new Error(`the suites are ${Object.keys(suites).join(', ')}`);
   setUp();
   ensureSystemPackages(poclNeeds);
   ensurePython();
+  if (!suite) {
+    // Suites that run side by side must not both install packages.
+    ensureSystemPackages(lintNeeds);
+    console.log('Each suite prints its output when it ends.');
+    return runSideBySide(longestFirst.map((each) => [each, process.execPath, ['build/run.js', 'test', each]]));
+  }
 
   const TMPDIR = mkdtempSync(join(tmpdir(), 'fiducial-test-'));
   // One test runs the application as another user.
   chmodSync(TMPDIR, 0o755);
   try {
-    for (const [, suite] of chosen) await suite(args, { TMPDIR });
+    await suite(args, { TMPDIR });
   } finally {
     rmSync(TMPDIR, { recursive: true, force: true });
   }

@@ -144,8 +144,10 @@ class Tiles {
     return isPlain;
   }
 
-  FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t start, size_t pixels, const SpanOutputs out,
+  FIDUCIAL_VECTORISED void correctTile(const Raw* raw, size_t start, size_t pixels, const SpanOutputs& outputs,
                                        Tally* tally) const {
+    // A copy, which the compiler knows that no store below can change.
+    const SpanOutputs out = outputs;
     const bool wantsOnlySums = out.value && out.variance && !out.counts && !out.flags && !tally;
     if (wantsOnlySums && !correction_.convertsJungfrau() && !correction_.linearises() &&
         correctPlain(raw, start, pixels, out.value, out.variance)) {

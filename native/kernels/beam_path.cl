@@ -1,6 +1,7 @@
 // One object's transmitted and detected images. `positions` holds three numbers for each pixel.
 #include "kernels/beam_path.h"
 
+// cppcheck-suppress passedByValue
 kernel void castRays(global const float* restrict positions, global Passage* restrict passages, const BeamObject object,
                      const uint pixels) {
   const size_t pixel = get_global_id(0);

@@ -1,6 +1,7 @@
 import { FiducialError } from '../../contract/errors.ts';
 import type { GridMeasurement, GridScale } from '../../contract/hole-grid.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { withoutGeometricRules } from '../../contract/recipe/mask.ts';
 import type { Prepared, Preparer } from '../recipe/preparer.ts';
 import { selectFrames } from '../series/series.ts';
 import { gather, type DeviceJob } from '../statistics/gather.ts';
@@ -14,6 +15,7 @@ function withoutPlaces(recipe: Recipe): Recipe {
   return {
     ...recipe,
     geometry: null,
+    mask: withoutGeometricRules(recipe.mask),
     distortion: off(distortion),
     beamPath: off(beamPath),
     solidAngle: off(solidAngle),

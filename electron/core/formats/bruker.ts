@@ -1,6 +1,7 @@
 import type { Header } from '../../contract/series.ts';
 import type { FileBytes } from './file-bytes.ts';
-import { damaged, encodedRun, rawRun, unsupported, type Format, type Found } from './format.ts';
+import { encodedRun, rawRun, type Format, type Found } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { entriesOf, stated, TextHeader } from './text-header.ts';
 
 const blockBytes = 512;

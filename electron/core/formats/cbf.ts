@@ -1,7 +1,8 @@
 import { dtypeSchema, type Dtype } from '../../contract/series.ts';
 import type { FrameLayout, FrameRun } from '../native/file-types.ts';
 import type { FileBytes } from './file-bytes.ts';
-import { damaged, encodedRun, frameBytes, rawRun, requireSameLayout, unsupported, type Format } from './format.ts';
+import { encodedRun, frameBytes, rawRun, requireSameLayout, type Format } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 import { entriesOf, stated, TextHeader } from './text-header.ts';
 

@@ -1,7 +1,8 @@
 import { FiducialError } from '../../contract/errors.ts';
 import { components, type Levels } from '../../contract/read-options.ts';
 import type { Dtype } from '../../contract/series.ts';
-import { unsupported, type Images, type OpenOptions } from './format.ts';
+import type { Images, OpenOptions } from './format.ts';
+import { unsupported } from './refusals.ts';
 import { mapRuns } from './runs.ts';
 
 const typeOfLevels: Record<Levels, Dtype> = { raw: 'uint8', shifted: 'int16', centred: 'float32' };

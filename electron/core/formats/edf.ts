@@ -3,7 +3,8 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Dtype, Header } from '../../contract/series.ts';
 import type { FrameLayout, FrameRun } from '../native/file-types.ts';
 import { withBytes, type FileBytes } from './file-bytes.ts';
-import { damaged, encodedRun, frameBytes, rawRun, requireSameLayout, unsupported, type Format } from './format.ts';
+import { encodedRun, frameBytes, rawRun, requireSameLayout, type Format } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 import { entriesOf, stated, TextHeader } from './text-header.ts';
 

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { reading } from '../files/system-errors.ts';
 import { native } from '../native/module.ts';
-import { damaged, unsupported } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 
 /** Most headers lie within this. */
 const startLength = 8192;

@@ -3,6 +3,7 @@ import type { Levels, ReadOptions } from '../../contract/read-options.ts';
 import type { Header } from '../../contract/series.ts';
 import { arrayTypes, type Encoding, type FrameLayout, type FramePlan, type FrameRun } from '../native/file-types.ts';
 import type { FileBytes } from './file-bytes.ts';
+import { damaged, unsupported } from './refusals.ts';
 
 /** Frames that keep their numbers but have no data. */
 export interface MissingRun {
@@ -62,11 +63,6 @@ export interface Format {
   recognises(bytes: FileBytes): boolean;
   open(bytes: FileBytes, options: OpenOptions): Found;
 }
-
-export const unsupported = (file: string, cause: string): FiducialError =>
-  new FiducialError('unsupported-file', `${file}: ${cause}.`);
-export const damaged = (file: string, cause: string): FiducialError =>
-  new FiducialError('unreadable-file', `${file}: ${cause}.`);
 
 export const limits = { pixelsPerFrame: 2 ** 30, frames: 10_000_000 };
 

@@ -1,6 +1,7 @@
 import type { Dtype } from '../../contract/series.ts';
 import type { FileBytes } from './file-bytes.ts';
-import { frameBytes, rawRun, unsupported, type Format } from './format.ts';
+import { frameBytes, rawRun, type Format } from './format.ts';
+import { unsupported } from './refusals.ts';
 
 const types: Partial<Record<number, Dtype>> = { 8: 'uint8', 16: 'uint16', 32: 'uint32' };
 /** Newer firmware leaves the header blank, or fills it with EDF keys, and always writes these. */

@@ -2,7 +2,8 @@ import { FiducialError } from '../../contract/errors.ts';
 import type { LayoutGuess } from '../../contract/series.ts';
 import { catalogue } from '../detectors/catalogue.ts';
 import { withBytes, type FileBytes } from './file-bytes.ts';
-import { checkLimits, damaged, describeLayout, frameBytes, rawRun, type Found, type OpenOptions } from './format.ts';
+import { checkLimits, describeLayout, frameBytes, rawRun, type Found, type OpenOptions } from './format.ts';
+import { damaged } from './refusals.ts';
 
 /** Frames whose shape and type the user gives. They must fill the file exactly, which catches most slips. */
 export function openHeaderless(bytes: FileBytes, { shape, dtype, order, offset = 0, skip = 0 }: OpenOptions): Found {

@@ -1,6 +1,7 @@
 import { parseDecimal } from '../../contract/decimal.ts';
 import type { Header } from '../../contract/series.ts';
-import { damaged, encodedRun, madeMask, unsupported, type Format, type OwnMask } from './format.ts';
+import { encodedRun, madeMask, type Format, type OwnMask } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { stated } from './text-header.ts';
 
 const headerBytes = 4096;

@@ -1,6 +1,7 @@
 import { dtypeSchema } from '../../contract/series.ts';
 import { product, stackShapeOf } from './array-shape.ts';
-import { checkLimits, damaged, encodedRun, frameBytes, rawRun, unsupported, type Format } from './format.ts';
+import { checkLimits, encodedRun, frameBytes, rawRun, type Format } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 
 const kinds: Partial<Record<string, string>> = { i: 'int', u: 'uint', b: 'uint', f: 'float' };
 

@@ -1,4 +1,5 @@
-import { encodedRun, unsupported, type Format } from './format.ts';
+import { encodedRun, type Format } from './format.ts';
+import { unsupported } from './refusals.ts';
 
 /** By colour type: grey, RGB, a palette of RGB, grey with alpha, RGBA. */
 const samplesOfType: Partial<Record<number, number>> = { 0: 1, 2: 3, 3: 3, 4: 2, 6: 4 };

@@ -1,5 +1,6 @@
 import type { Dtype, Header } from '../../contract/series.ts';
-import { damaged, frameBytes, rawRun, unsupported, type Format } from './format.ts';
+import { frameBytes, rawRun, type Format } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { entriesOf, stated, TextHeader } from './text-header.ts';
 
 /** ADSC's names and d*TREK's, with spaces for underscores. */

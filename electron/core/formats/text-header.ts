@@ -1,6 +1,6 @@
 import { parseDecimal } from '../../contract/decimal.ts';
 import type { Header, Quantity } from '../../contract/series.ts';
-import { damaged } from './format.ts';
+import { damaged } from './refusals.ts';
 
 /** A value that was never set is written as zero, and only a position can be negative. */
 export function stated(value: number | undefined, unit: Quantity['unit'], source: string): Quantity | undefined {

@@ -1,15 +1,7 @@
 import type { FrameLayout, FrameRun, TiffContents, TiffPage } from '../native/file-types.ts';
 import { native } from '../native/module.ts';
-import {
-  checkLimits,
-  damaged,
-  limits,
-  rawRun,
-  requireSameLayout,
-  unsupported,
-  type Format,
-  type Run,
-} from './format.ts';
+import { checkLimits, limits, rawRun, requireSameLayout, type Format, type Run } from './format.ts';
+import { damaged, unsupported } from './refusals.ts';
 import { readMarccdHeader } from './marccd-header.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 

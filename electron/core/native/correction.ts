@@ -2,7 +2,6 @@ import type { Recipe } from '../../contract/recipe.ts';
 import type { FrameStatistics } from '../../contract/series.ts';
 import type { Job } from './addon.ts';
 import type { FramePlan, Hdf5Contents } from './file-types.ts';
-import type { WarpTable } from './warp.ts';
 
 /** Inclusive bounds on raw values, which must lie within the frames' type. */
 export interface Validity {
@@ -34,6 +33,16 @@ export interface CorrectionInput {
   noise: Recipe['noise'];
   /** One without an index is the CPU. */
   devices: { openclIndex?: number }[];
+}
+
+/** Where each output pixel takes its value from, in the layout of native/warp/table.hpp. */
+export interface WarpTable {
+  /** On each axis; 0 is the area kernel. */
+  taps: number;
+  flagTaps: number;
+  sources: Uint8Array;
+  starts: Uint8Array;
+  overlaps: Uint8Array;
 }
 
 export interface CorrectionRequest extends CorrectionInput {

@@ -1,5 +1,5 @@
 import { addon, type Job } from './addon.ts';
-import type { CorrectionInput } from './correction.ts';
+import type { CorrectionInput, WarpTable } from './correction.ts';
 import type { PixelBox } from './distortion.ts';
 import type { Distortion } from './geometry.ts';
 
@@ -13,16 +13,6 @@ export interface Mapping {
   isInverse: boolean;
   /** Whether the distortion curves between the corners, as a spline's does. */
   isCubic: boolean;
-}
-
-/** Where each output pixel takes its value from, in the layout of native/warp/table.hpp. */
-export interface WarpTable {
-  /** On each axis; 0 is the area kernel. */
-  taps: number;
-  flagTaps: number;
-  sources: Uint8Array;
-  starts: Uint8Array;
-  overlaps: Uint8Array;
 }
 
 interface WarpFunctions {

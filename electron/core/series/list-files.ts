@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { joinInput, splitInput, type Input } from '../files/inputs.ts';
 import { reading } from '../files/system-errors.ts';
-import { unsupported } from '../formats/format.ts';
+import { unsupported } from '../formats/refusals.ts';
 import { isImageFile } from '../formats/open-images.ts';
 import { native } from '../native/module.ts';
 

@@ -4,7 +4,8 @@ import type { WarpSummary } from '../../contract/warp.ts';
 import { formatPoni } from '../formats/poni-writer.ts';
 import type { Hdf5Dataset } from '../native/file-types.ts';
 import { runJob, type JobOptions } from '../native/run-job.ts';
-import { warpFunctions, type WarpTable } from '../native/warp.ts';
+import type { WarpTable } from '../native/correction.ts';
+import { warpFunctions } from '../native/warp.ts';
 import type { Prepared } from '../recipe/preparer.ts';
 import { mappingOf } from './mapping.ts';
 

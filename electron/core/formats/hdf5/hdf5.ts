@@ -1,6 +1,7 @@
 import { toFailure } from '../../../contract/errors.ts';
 import type { FrameLayout, Hdf5File } from '../../native/file-types.ts';
-import { damaged, madeMask, type Format, type Found, type OpenOptions, type OwnMask } from '../format.ts';
+import { madeMask, type Format, type Found, type OpenOptions, type OwnMask } from '../format.ts';
+import { damaged } from '../refusals.ts';
 import { checkRuns } from '../runs.ts';
 import { textAttribute, withHdf5 } from './access.ts';
 import { Channels } from './channels.ts';

@@ -3,7 +3,8 @@ import { FiducialError } from '../../../contract/errors.ts';
 import type { Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { requireSameLayout, type Run } from '../format.ts';
 import { externalTarget } from './access.ts';
-import { openStack, stackIn, type AbsentStack, type Stack, type StackOptions } from './stack.ts';
+import type { AbsentStack, Stack } from './stack-types.ts';
+import { openStack, stackIn, type StackOptions } from './stack.ts';
 
 /** Of a master with more data files than this, those between the first and the last are opened when needed. */
 const mostOpenedAtOnce = 4;

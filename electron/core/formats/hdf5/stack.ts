@@ -4,33 +4,12 @@ import { toFailure } from '../../../contract/errors.ts';
 import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
 import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
 import { withBytes } from '../file-bytes.ts';
-import { checkLimits, damaged, limits, unsupported, type Run } from '../format.ts';
+import { checkLimits, limits, type Run } from '../format.ts';
+import { damaged, unsupported } from '../refusals.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
+import type { AbsentStack, Picked, Stack } from './stack-types.ts';
 import { virtualRuns } from './virtual.ts';
 import { isBeingWritten } from './writers.ts';
-
-/** One dataset's frames. */
-export interface Stack extends FrameLayout, StackShape {
-  frames: number;
-  runs: Run[];
-  files: string[];
-  /** The number, counted from 1, that an EIGER data file gives its first frame. */
-  firstImageNumber?: number;
-  /** 1 for the pixels that a virtual dataset has no source for. */
-  unmapped?: Uint8Array;
-}
-
-/** A link whose file is not there. */
-export interface AbsentStack {
-  absent: string;
-}
-
-/** Every `step`-th image of a dataset from `start` on, which is one channel's. */
-export interface Picked {
-  start: number;
-  step: number;
-  frames: number;
-}
 
 export interface StackOptions {
   /** For masks, where parts that were never written mean the fill value. In frames they mean missing data. */

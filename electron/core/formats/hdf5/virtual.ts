@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { FrameRun, Hdf5Location, Mapping, Slab } from '../../native/file-types.ts';
 import type { StackShape } from '../array-shape.ts';
-import { describeLayout, unsupported, type Run } from '../format.ts';
+import { describeLayout, type Run } from '../format.ts';
+import { unsupported } from '../refusals.ts';
 import { checkRuns } from '../runs.ts';
 import { absentFile, linkedFile } from './access.ts';
 import { frameSelection, pixelsOutside, type FrameSelection } from './selections.ts';
-import type { AbsentStack, Picked, Stack } from './stack.ts';
+import type { AbsentStack, Picked, Stack } from './stack-types.ts';
 
 export interface Virtual extends Picked, StackShape, Pick<Stack, 'dtype'> {
   location: Hdf5Location;

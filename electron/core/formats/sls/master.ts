@@ -5,7 +5,8 @@ import { parseDecimal } from '../../../contract/decimal.ts';
 import type { Dtype, Header } from '../../../contract/series.ts';
 import { readJson } from '../../files/text.ts';
 import type { FrameLayout } from '../../native/file-types.ts';
-import { checkLimits, damaged, frameBytes, unsupported } from '../format.ts';
+import { checkLimits, frameBytes } from '../format.ts';
+import { damaged, unsupported } from '../refusals.ts';
 import { stated } from '../text-header.ts';
 
 const count = z.int().nonnegative();

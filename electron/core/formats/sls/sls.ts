@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { FrameRun, Tile } from '../../native/file-types.ts';
 import { withBytes } from '../file-bytes.ts';
-import { damaged, frameBytes, madeMask, type Format, type OwnMask, type Run } from '../format.ts';
+import { frameBytes, madeMask, type Format, type OwnMask, type Run } from '../format.ts';
+import { damaged } from '../refusals.ts';
 import { runsByReason } from '../runs.ts';
 import { masterBeside, readSlsMaster, type SlsMaster } from './master.ts';
 
