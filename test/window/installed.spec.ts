@@ -86,6 +86,10 @@ for (const kind of installed ? ['installed'] : ['archive', 'deb']) {
       const [page] = browser.contexts()[0].pages();
       const button = (name: string) => page.getByRole('button', { name, exact: true });
       await expect(page.getByRole('application', { name: 'Image' })).toHaveAttribute('aria-busy', 'false');
+      await page.getByRole('navigation').getByRole('button', { name: 'Geometry' }).click();
+      await page.getByRole('combobox', { name: 'Calibrant' }).selectOption(planted.calibrant);
+      await button('Calibrate').click();
+      await expect(page.getByRole('region', { name: 'Parameters' })).toContainText(/(110\.0|109\.9)\d*\s*±/);
       await button('Export').click();
       await expect(button('Export for pyFAI…')).toBeEnabled();
       await page.keyboard.press('Escape');
