@@ -97,7 +97,7 @@ class Display {
 
   showMap(map: ShownMap): void {
     const isNew = map.title !== this.map?.title;
-    this.map = $state.snapshot(map) as ShownMap;
+    this.map = $state.snapshot(map);
     this.view = undefined;
     if (!isNew) return;
     this.mapColours = { scale: 'linear', colourMap: map.signed ? 'diverging' : 'viridis' };

@@ -51,7 +51,8 @@ async function median(rounds: number, type: string, act, prepare?) {
   for (let round = 0; round < rounds + 2; round++) {
     await prepare?.(round);
     // What the last round set going, such as the pattern, must not count in this one.
-    await page.waitForTimeout(rounds > 15 ? 20 : 200);
+    await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+    await page.waitForTimeout(30);
     await page.evaluate(`(${timing})('${type}')`);
     await act(round);
     times.push(await page.evaluate('timed'));
