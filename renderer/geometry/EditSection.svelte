@@ -19,7 +19,7 @@
   const names = Object.keys(bounds) as (keyof typeof bounds)[];
 
   function set(name: keyof typeof bounds, value: number): void {
-    const { rot1, rot2 } = { ...geometry, [name]: value };
+    const { rot1, rot2 }: Geometry = { ...geometry, [name]: value };
     calibrator.edit({}, name, { ...tilted(geometry, rot1, rot2, locks), [name]: value });
   }
 </script>

@@ -4,15 +4,16 @@
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';
 
-  const { calibrant = null, picks = [], removed = [] } = $derived(workspace.work?.recipe.calibration ?? {});
-  const lines = $derived(calibrant ? linesOf(calibrant) : []);
+  const calibration = $derived(workspace.work?.recipe.calibration);
+  const removed = $derived(calibration?.removed ?? []);
+  const lines = $derived(calibration?.calibrant ? linesOf(calibration.calibrant) : []);
 </script>
 
 {#each ringTool.disc ? [...removed, ringTool.disc] : removed as disc, index (index)}
   {const { x, y } = $derived(camera.toScreen(disc))}
   <circle class="removed" cx={x} cy={y} r={disc.radius * camera.zoom} />
 {/each}
-{#each picks as pick, index (index)}
+{#each calibration?.picks ?? [] as pick, index (index)}
   {const { x, y } = $derived(camera.toScreen(pick))}
   <circle class="pick" cx={x} cy={y} r="5" />
   <text x={x + 9} y={y - 7}>{lines[pick.line]?.label}</text>

@@ -22,6 +22,8 @@ describe('lines from cell and symmetry', () => {
         spacings.filter((spacing) => !others.some((other) => Math.abs(other / spacing - 1) < 5e-5));
       // pyFAI lists 2 0 13 for Cr2O3, which its glide plane forbids.
       const forbidden = name === 'Cr2O3' ? [0.93964441] : [];
+      // It also lacks the weak 217.
+      const omitted = name === 'Cr2O3' ? [expect.closeTo(1.24552, 5)] : [];
       expect(
         lacking(
           theirs[index].filter((spacing) => spacing > ours.at(-1)),
@@ -29,7 +31,7 @@ describe('lines from cell and symmetry', () => {
         ),
         name,
       ).toEqual(forbidden);
-      expect(lacking(ours.slice(0, Math.min(20, theirs[index].length)), theirs[index]), name).toEqual([]);
+      expect(lacking(ours.slice(0, Math.min(20, theirs[index].length)), theirs[index]), name).toEqual(omitted);
     });
   });
 

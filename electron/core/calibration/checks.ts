@@ -17,7 +17,7 @@ const smallAngle = (5 * Math.PI) / 180;
 function checkWavelength(grid: Grid, exposures: readonly Exposure[], solution: Solution, into: Objections): void {
   const ringOf = ({ exposure, point }: FittedPoint): number => exposure * 1000 + point.line;
   const misfit = misfitBy(solution.points, ringOf);
-  if (!solution.held.includes('wavelength') || new Set(solution.points.map(ringOf)).size < 3 || misfit < 0.02) return;
+  if (!solution.held.includes('wavelength') || new Set(solution.points.map(ringOf)).size < 4 || misfit < 0.02) return;
   const held = solution.held.filter((name) => name !== 'wavelength');
   const freed = refine(grid, exposuresAfter(solution, exposures), {
     geometry: geometryUnknowns(exposures, held),
@@ -25,12 +25,13 @@ function checkWavelength(grid: Grid, exposures: readonly Exposure[], solution: S
   });
   const [given, better] = [solution.geometries[0]?.wavelength ?? NaN, freed.geometries[0]?.wavelength ?? NaN];
   const change = Math.abs(better / given - 1);
-  const gain = misfit / misfitBy(freed.points, ringOf);
+  // A pixel spans an angle in proportion to the wavelength.
+  const gain = (misfit / misfitBy(freed.points, ringOf)) * (better / given);
   if (!(change > 0.002 && change * given > 5 * sigmaOf(freed, 'wavelength') && gain > 2)) return;
   const [from, to] = [given, better].map((wavelength) => (wavelength * 1e10).toPrecision(4));
   const text = `The rings' spacing fits a wavelength of ${to} Å better than ${from} Å. Check the wavelength and the calibrant, or refine the wavelength.`;
   // Parallax and a slight distortion have the same look, at a smaller size.
-  const isGrave = change > 0.012 && gain > 3 && misfit > Math.max(0.05, 0.02 * fullWidthOf(solution.points));
+  const isGrave = change > 0.012 && gain > 3 && misfit > Math.max(0.08, 0.02 * fullWidthOf(solution.points));
   (isGrave ? into.doubts : into.warnings).push(text);
 }
 

@@ -57,13 +57,13 @@ function untilted(exposures: readonly Exposure[], names: readonly Parameter[]): 
 
 /**
  * At small angles a tilt of degrees moves the rings by a small part of their width, as a lopsided beam does too.
- * Such a tilt is believed only if it leaves next to nothing unexplained.
+ * Such a tilt is believed only if it explains nearly all of that.
  */
 function isTiltSpurious(free: Refinement, fitUpright: () => Refinement): boolean {
   const { rot1 = 0, rot2 = 0 } = free.geometries[0] ?? {};
   if (norm(rot1, rot2) < vaguestTilt || inflationOf(free.points) === 1) return false;
   const upright = misfitOf(fitUpright());
-  return upright < 0.08 * fullWidthOf(free.points) && misfitOf(free) > 0.1 * upright && misfitOf(free) < 2 * upright;
+  return upright < 0.08 * fullWidthOf(free.points) && misfitOf(free) > 0.25 * upright && misfitOf(free) < 2 * upright;
 }
 
 /** Leaves the modules as they are. */

@@ -43,6 +43,8 @@ interface Row extends FittedPoint {
 /** Cauchy's loss at this many deviations keeps 95% of the efficiency of least squares. */
 const lossWidth = 2.4;
 const outlierDeviations = 5;
+/** Of the wavelength in one step, as a share. */
+const longestStride = 0.15;
 const madToSigma = 1.4826;
 
 export const isOutlier = ({ residual, deviation }: FittedPoint): boolean =>
@@ -212,16 +214,26 @@ export function refine(grid: Grid, exposures: readonly Exposure[], unknowns: Unk
     unknowns,
     [],
   );
+  const wavelengthAt = unknowns.geometry.findIndex(({ name }) => name === 'wavelength');
   for (let pass = 0; ; pass++) {
     const rows = linearised(grid, exposures, geometries, unknowns, points);
     const { change, isSettled } = robustChange(rows, size);
-    const moved = movedGeometries(exposures, geometries, unknowns, change);
+    const stride = Math.abs(change[wavelengthAt] ?? 0) / (geometries[0]?.wavelength ?? NaN);
+    const moved = movedGeometries(
+      exposures,
+      geometries,
+      unknowns,
+      change.map((part) => part * Math.min(1, longestStride / stride)),
+    );
     const isSound =
       change.every(Number.isFinite) && moved.every(({ distance, wavelength }) => distance > 0 && (wavelength ?? 0) > 0);
     if (isSettled || pass >= 10 || !isSound) {
       return { geometries, unknowns, points: rows, covariance: isSound ? covarianceOf(rows, size) : () => Infinity };
     }
-    geometries = moved;
+    // Wavelength and distance lie along a narrow, bent valley. After a long step the rest must settle into it again.
+    const rest = { ...unknowns, geometry: unknowns.geometry.filter(({ name }) => name !== 'wavelength') };
+    geometries =
+      stride > 0.003 ? refine(grid, exposuresAfter({ geometries: moved }, exposures), rest).geometries : moved;
   }
 }
 
@@ -239,6 +251,9 @@ export function sigmaOf(refinement: Refinement, parameter: string): number {
   return index < 0 ? 0 : sigmaAt(refinement, index);
 }
 
-export function exposuresAfter({ geometries }: Refinement, exposures: readonly Exposure[]): Exposure[] {
+export function exposuresAfter(
+  { geometries }: Pick<Refinement, 'geometries'>,
+  exposures: readonly Exposure[],
+): Exposure[] {
   return exposures.map((exposure, index) => ({ ...exposure, geometry: geometries[index] ?? exposure.geometry }));
 }

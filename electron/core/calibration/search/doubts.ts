@@ -34,6 +34,11 @@ function explainedBy(indexing: Indexing, lastAngle: number): { rings: number; ma
   return { rings: rings.length, matched: matched.length, share };
 }
 
+/** Whether the first line's ring far outweighs all other matched ones together, which may then be no more than ripples. */
+function restsOnFirstLine({ lines }: Indexing): boolean {
+  return sumOf([...lines], ([[arc], line]) => (line === 0 ? 1 : -2) * arc.weight) > 0;
+}
+
 /** A known calibrant that explains the same rings clearly better. */
 export function betterCalibrant(best: Candidate, calibrant: Calibrant, wavelength: number): string | undefined {
   const others = (Object.keys(knownCalibrants) as KnownCalibrant[]).filter((name) => name !== calibrant.name);
@@ -77,9 +82,9 @@ export function doubtsAbout(
   // An indexing that leaves out the strongest rings is no rival.
   const rival = rivals.find((each) => explainedBy(each, lastAngle).share > leastShare / 2);
   if (!(share >= leastShare)) doubts.push(`Only ${matched} of ${rings} rings lie on lines of ${name}.`);
-  else if (ringCountOf(best) === 1) {
+  else if (ringCountOf(best) === 1 || (name === 'AgBh' && restsOnFirstLine(best))) {
     // Each order of a layered calibrant is far weaker than the one before.
-    const mayStandAlone = isPicked || (best.lines.values().next().value === 0 && (name === 'AgBh' || !best.endsEarly));
+    const mayStandAlone = isPicked || (restsOnFirstLine(best) && (name === 'AgBh' || !best.endsEarly));
     if (!mayStandAlone) doubts.push('There is only one ring, and nothing shows which line it is.');
   } else if (best.evidence + unbroken < (share === 1 && best.missing.length === 0 ? 0 : leastEvidence) && !isPicked)
     doubts.push(`The rings fit ${name} no better than chance would.`);

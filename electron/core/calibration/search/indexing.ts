@@ -110,7 +110,10 @@ class Indexer {
       .map((ring) => ({ ring, ...this.candidatesFor(ring, fit) }));
     const reachable = open.filter(({ ring }) => fit.cone.levelOf(ring[0]).level < (this.levels.at(-1) ?? 0));
     const lost = reachable.filter((ring) => ring.lines.length === 0);
-    if (lost.length > 2 && lost.length > 0.7 * (reachable.length + lines.size)) return;
+    const weightOf = (rings: SeenRing[]): number => sumOf(rings, ([arc]) => arc.weight);
+    const isMostlyLost =
+      weightOf(lost.map(({ ring }) => ring)) > 0.65 * weightOf([...lines.keys(), ...reachable.map(({ ring }) => ring)]);
+    if (lost.length > 2 && isMostlyLost) return;
 
     const isSharp = ({ ring, gate }: (typeof open)[number]): boolean => gate < 2 * (1.2 + 0.5 * ring[0].scale);
     const settled = open.filter((ring) => ring.lines.length > 0 && isSharp(ring));

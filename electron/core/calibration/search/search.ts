@@ -37,10 +37,11 @@ export interface Finding {
 /** A header is precise when it is right, but it is often wrong. */
 const beliefs = { user: { spread: 0.12, weight: 5 }, header: { spread: 0.05, weight: 2 } };
 
+const usualSignificance = 4.2;
 /** Each is slower than the one before. The last is for rings whose significance is below `faintest`. */
 const attempts = [
-  { leastSignificance: 4.2, isThorough: false },
-  { leastSignificance: 4.2, isThorough: true },
+  { leastSignificance: usualSignificance, isThorough: false },
+  { leastSignificance: usualSignificance, isThorough: true },
   { leastSignificance: 2.8, isThorough: true },
 ];
 const faintest = 7;
@@ -90,7 +91,12 @@ export async function searchGeometry(
     }
     const [best, ...rivals] = await rankIndexings(grid, calibrant, indexings, belief);
     if (!best) continue;
-    verdict = { best, ...doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
+    const next = { best, ...doubtsAbout(grid, calibrant, best, rivals, picks.length > 0) };
+    // What the faintest features cannot confirm is noise.
+    if (leastSignificance < usualSignificance && next.doubts.length > 0) break;
+    // Further rings overturn a sound verdict only with a better indexing.
+    if (verdict?.doubts.length === 0 && next.doubts.length > 0 && best.score < verdict.best.score) break;
+    verdict = next;
     const isSettled = verdict.doubts.length === 0 && (isThorough || ringCountOf(best) >= 4);
     if (isSettled || (isThorough && medianOf(best.family.rings, ([arc]) => arc.significance) > faintest)) break;
   }
