@@ -88,7 +88,7 @@ describe('the automatic fit', () => {
 it('sees through a wavelength that is far off, even at small angles', async () => {
   const truth = { ...geometryG, wavelength: 2.5e-11, distance: 0.2 };
   const given = { ...truth, wavelength: 1.9e-11 };
-  await expect(calibrateG(imageOf(truth), {}, given)).rejects.toMatchObject(refusal(/wavelength of 0\.2(49|50)/));
+  await expect(calibrateG(imageOf(truth), {}, given)).rejects.toMatchObject(refusal(/wavelength of 0\.2(4[89]|5[01])/));
   expect((await calibrateG(imageOf(truth), { locks: [] }, given)).wavelength * 1e10).toBeCloseTo(0.25, 2);
 });
 

@@ -29,7 +29,7 @@ function checkWavelength(grid: Grid, exposures: readonly Exposure[], solution: S
   const gain = (misfit / misfitBy(freed.points, ringOf)) * (better / given);
   if (!(change > 0.002 && change * given > 5 * sigmaOf(freed, 'wavelength') && gain > 2)) return;
   const [from, to] = [given, better].map((wavelength) => (wavelength * 1e10).toPrecision(4));
-  const text = `The rings' spacing fits a wavelength of ${to} Å better than ${from} Å. Check the wavelength and the calibrant, or refine the wavelength.`;
+  const text = `The rings' spacing fits a wavelength of ${to} Å better than ${from} Å, so the wavelength may need refining.`;
   // Parallax and a slight distortion have the same look, at a smaller size.
   const isGrave = change > 0.012 && gain > 3 && misfit > Math.max(0.08, 0.02 * fullWidthOf(solution.points));
   (isGrave ? into.doubts : into.warnings).push(text);

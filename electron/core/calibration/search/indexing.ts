@@ -65,7 +65,8 @@ class Indexer {
       residuals: (values: readonly number[]) => [new Cone(values).levelOf(arc).level],
     };
     const doubt = Math.sqrt(factor.varianceOf(slopesOf(problem, cone.values, [level]).flat())) / slope;
-    const gate = 5 * doubt + 1.2 + 0.5 * arc.scale;
+    // Real rings wander, so their samples are far from independent.
+    const gate = 10 * doubt + 1.2 + 0.5 * arc.scale;
     const offset = (line: number): number => Math.abs((this.levels[line] ?? 0) - level) / slope;
     const lines: number[] = [];
     for (let line = 0; line < this.levels.length; line++) if (offset(line) < gate) lines.push(line);
@@ -113,9 +114,8 @@ class Indexer {
     const weightOf = (rings: SeenRing[]): number => sumOf(rings, ([arc]) => arc.weight);
     const isMostlyLost =
       weightOf(lost.map(({ ring }) => ring)) > 0.65 * weightOf([...lines.keys(), ...reachable.map(({ ring }) => ring)]);
-    if (lost.length > 2 && isMostlyLost) return;
 
-    const isSharp = ({ ring, gate }: (typeof open)[number]): boolean => gate < 2 * (1.2 + 0.5 * ring[0].scale);
+    const isSharp = ({ ring, gate }: (typeof open)[number]): boolean => gate < 2.5 * (1.2 + 0.5 * ring[0].scale);
     const settled = open.filter((ring) => ring.lines.length > 0 && isSharp(ring));
     if (settled.length > 0) {
       return this.extend(
@@ -124,6 +124,7 @@ class Indexer {
         8,
       );
     }
+    if (lost.length > 2 && isMostlyLost) return;
     const doubtful = open.filter(
       ({ ring, lines }) => lines.length > 0 && this.fitted.some((each) => each.ring === ring && each.arcs.length > 0),
     );
