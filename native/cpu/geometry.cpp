@@ -23,6 +23,32 @@ void forEachPixel(const Placement& placement, const Task& task) {
   });
 }
 
+struct Polarization {
+  double factor;
+  double cosine;  // Of twice the axis' offset.
+  double sine;
+
+  // ½[1 + cos²2θ − f·cos(2(χ + offset))·sin²2θ], with the angles' products written in the position's components.
+  float at(double up, double across, double along) const {
+    const double azimuthal = (across * across - up * up) * cosine - 2 * up * across * sine;
+    const double squared = up * up + across * across + along * along;
+    return static_cast<float>(0.5 * (1 + (along * along - factor * azimuthal) / squared));
+  }
+};
+
+// The window computes this map again at each step of a slider.
+FIDUCIAL_VECTORISED void fillPlainRow(const Panel& plane, const Polarization& given, size_t row,
+                                      std::span<float> line) {
+  const Polarization polarization = given;
+  const Vector start = plane.at(static_cast<double>(row) + 0.5, 0);
+  const Vector step = plane.columnStep;
+  const auto columns = static_cast<int>(line.size());
+  for (int column = 0; column < columns; ++column) {
+    const double at = column + 0.5;
+    line[column] = polarization.at(start[0] + at * step[0], start[1] + at * step[1], start[2] + at * step[2]);
+  }
+}
+
 struct Sums {
   double count = 0;
   double sum = 0;
@@ -43,15 +69,19 @@ void fillSolidAngle(const Placement& placement, double factor, std::span<float> 
   });
 }
 
-// ½[1 + cos²2θ − f·cos(2(χ + offset))·sin²2θ], with the angles' products written in the position's components.
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
-  const double cosine = std::cos(2 * axisOffset);
-  const double sine = std::sin(2 * axisOffset);
+  const Polarization polarization{factor, std::cos(2 * axisOffset), std::sin(2 * axisOffset)};
+  if (placement.isPlain()) {
+    parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        fillPlainRow(placement.plane(), polarization, row, map.subspan(row * placement.columns, placement.columns));
+      }
+    });
+    return;
+  }
   forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
-    const Vector position = placement.centre(row, column);
-    const auto [up, across, along] = position;
-    const double azimuthal = (across * across - up * up) * cosine - 2 * up * across * sine;
-    map[pixel] = static_cast<float>(0.5 * (1 + (along * along - factor * azimuthal) / dot(position, position)));
+    const auto [up, across, along] = placement.centre(row, column);
+    map[pixel] = polarization.at(up, across, along);
   });
 }
 

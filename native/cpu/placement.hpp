@@ -65,6 +65,8 @@ class Placement {
             std::optional<Parallax> parallax);
 
   const Panel& plane() const { return panels_.front(); }
+  // Whether every pixel lies on the plane's regular grid.
+  bool isPlain() const { return panels_.size() == 1 && distortion_.rows.empty() && !parallax_; }
   const Panel& panelAt(size_t row, size_t column) const {
     return panels_.size() == 1 ? plane() : panels_[cells_[rowCells_[row] + columnCells_[column]]];
   }

@@ -22,7 +22,7 @@ export interface Calibrated {
 export function beforeCalibration(recipe: Recipe): Recipe {
   const { calibration, solidAngle, polarization, beamPath } = recipe;
   if (calibration.start) return { ...recipe, geometry: calibration.start };
-  // These vary too slowly to move a ring.
+  // These move a ring by thousandths of a pixel.
   const off = { enabled: false };
   return {
     ...recipe,
