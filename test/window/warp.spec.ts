@@ -27,7 +27,7 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
     await expect(value('Holes')).toContainText(/7\d\d, square/);
     expect(await numberIn(value('Residuals'))).toBeLessThan(0.05);
     await expect(page.locator('path.arrows')).toHaveAttribute('d', /^M.{10000}/);
-    await expect(page.getByRole('region', { name: 'Plots' })).toContainText('Holes');
+    await expect(page.getByRole('region', { name: 'Plots' })).toContainText('Residuals of the holes');
     await picture();
     const spline = join(scratch(), 'grid.spline');
     await choose('Save the spline and use it…', spline);

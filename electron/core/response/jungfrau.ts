@@ -28,7 +28,7 @@ export function requireRawWords({ dtype, source }: Series): void {
   throw new FiducialError('unsupported-file', `${source}: holds ${dtype} frames, but raw JUNGFRAU frames are uint16.`);
 }
 
-function stageWarnings({ jungfrau, dark }: Recipe, pedestals: Float32Array, gains: Float32Array): string[] {
+function stageWarnings({ jungfrau, dark, noise }: Recipe, pedestals: Float32Array, gains: Float32Array): string[] {
   const pixels = pedestals.length / 3;
   const typical = (planes: Float32Array, stage: number): number =>
     typicalOf(pixels, (i) => at(planes, stage * pixels + i));
@@ -39,6 +39,11 @@ function stageWarnings({ jungfrau, dark }: Recipe, pedestals: Float32Array, gain
       `${jungfrau.gains[0] ?? ''}: its ${name} gains have the wrong sign. G0 is positive; G1 and G2 are negative.`,
   ]);
   warnings.push(dark.enabled && 'A dark is subtracted on top of the pedestals, so it must be in the converted unit.');
+  warnings.push(
+    jungfrau.photonEnergy === null &&
+      noise.gain === 1 &&
+      'The result is in keV, and its variance takes 1 keV for a photon. Give the photon energy, or set the gain to it.',
+  );
   return warnings.filter((warning) => typeof warning === 'string');
 }
 
