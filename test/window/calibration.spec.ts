@@ -111,3 +111,59 @@ test('a lone ring is refused until it is picked by hand, also for a list of spac
   expect(window.problems).toEqual([]);
   await window.app.close();
 });
+
+test('an own cell, rough values and a second image at a known offset give the wavelength', async () => {
+  const near = { wavelength: 2e-11, distance: 0.4 };
+  const window = await launch({ args: [imageOf(near)] });
+  const { page, button, field } = window;
+  await describeG(window);
+  await field('Wavelength').fill('0.202');
+  await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('cell');
+  for (const edge of ['a', 'b', 'c']) await field(edge).fill('4.156826');
+  await button(/^Rough values/).click();
+  await field('Rough distance').fill('380');
+  await button('Calibrate').click();
+  // Alone, the image takes the wrong wavelength for a distance that is 1% too short.
+  await expect(shown(window, 'Distance')).toContainText(/^39[56]\.\d+ ±/);
+
+  await button(/^More images/).click();
+  await window.choose('Add an image…', imageOf({ ...near, distance: 0.6 }));
+  await page.getByRole('checkbox', { name: 'Further away by' }).check();
+  await field('Offset of image 2').fill('200');
+  await button('Lock Wavelength').click();
+  await button('Calibrate').click();
+  await expect(shown(window, 'Wavelength')).toContainText('±');
+  expect(await numberIn(shown(window, 'Wavelength'))).toBeCloseTo(0.2, 4);
+  expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(400, 0);
+  await picture(window, 'joint');
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});
+
+test("a module's shift is refined, and parallax shortens the distance", async () => {
+  const place = (row, column) => [row < 192 ? row : row + 0.3, column];
+  const window = await launch({ args: [imageOf({}, { place })] });
+  const { page, button, field } = window;
+  await page.getByRole('combobox', { name: 'Detector model' }).selectOption('custom');
+  await field('Module height').fill('192');
+  await field('Pixel size').fill('200');
+  await button('Use this detector').click();
+  await expect(window.value('Pixel width')).toHaveText('200 µm');
+  await describeG(window);
+  await button('Calibrate').click();
+  await expect(shown(window, 'Distance')).toContainText('±');
+  await button(/^Modules/).click();
+  await page.getByRole('combobox', { name: 'Refine' }).selectOption('shifts');
+  await page.getByRole('combobox', { name: 'Hold fixed' }).selectOption({ label: 'Module 1' });
+  await button('Calibrate').click();
+  const moved = page.getByRole('table', { name: 'Shifts of the modules' }).getByRole('row', { name: /^2 / });
+  expect(await numberIn(moved.getByRole('cell').nth(1))).toBeCloseTo(0.3, 1);
+  await picture(window, 'modules');
+
+  // Rays stop on average about 0.22 mm deep in 450 µm of silicon, and the distance is now that of its face.
+  await window.toggle('Parallax').click();
+  await button('Calibrate').click();
+  await expect.poll(() => numberIn(shown(window, 'Distance'))).toBeCloseTo(99.78, 1);
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});

@@ -115,3 +115,41 @@ test('converts JUNGFRAU frames, shows them assembled, and takes their statistics
   expect(window.problems).toEqual([]);
   await window.app.close();
 });
+
+test('fits the dark current, with the work shared among devices', async () => {
+  const folder = scratch();
+  python('oracle/maps_cases.py', 'dark_current', folder);
+  const levels = [0.5, 2, 8].map((seconds) => join(folder, `dark_${seconds}.h5`));
+  const window = await launch({ args: [levels[0]] });
+  const { page, button } = window;
+  // Sharing is offered only with a GPU, so the page is told that the OpenCL device is one.
+  const { devices } = fiducialJson(['devices']);
+  const list = {
+    default: 'cpu',
+    notice: null,
+    devices: devices.map((device) => ({ ...device, kind: device.id === 'cpu' ? 'cpu' : 'gpu' })),
+  };
+  await window.inMain(({ ipcMain }, value) => {
+    ipcMain.removeHandler('fiducial:listDevices');
+    ipcMain.handle('fiducial:listDevices', () => ({ value }));
+  }, list);
+  await window.keptRecipe(Boolean);
+  await page.reload();
+  await window.settled();
+  await window.step('Maps');
+  await window.toggle('Share among all GPUs and the CPU').click();
+  await button('Dark, flat and defects').click();
+  await button('Dark current').click();
+  await window.choose('Choose the darks of each exposure', ...levels);
+  await button('Fit the dark current').click();
+  const recipe = await window.keptRecipe(({ maps }) => maps.results.darkCurrent);
+  const { maps } = fiducialJson([
+    'reduce',
+    `${recipe.maps.results.darkCurrent}::/entry/data/dark_current`,
+    '--out',
+    join(folder, 'current.h5'),
+  ]);
+  expect(maps.mean.mean).toBeCloseTo(40, 0);
+  expect(window.problems).toEqual([]);
+  await window.app.close();
+});
