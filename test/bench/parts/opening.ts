@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { onDisplay } from '../../../build/setup/display.ts';
 import { table } from '../../../electron/cli/output.ts';
 import { newRecipe } from '../../../electron/contract/recipe.ts';
 import { Preparer } from '../../../electron/core/recipe/preparer.ts';
 import { summarise } from '../../../electron/core/series/opener.ts';
 import { FrameEvaluator } from '../../../electron/core/view/frame-evaluator.ts';
-import { cliScript, scratch } from '../../support/paths.ts';
+import { cliScript, root, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
 import { digits, median } from '../timing.ts';
 
@@ -36,6 +38,16 @@ async function compare(run, inputs: string[], rounds: number) {
   return { singleMs, longMs, ratio: longMs / singleMs };
 }
 
+/** Undefined where there is no checkout to start the window from. */
+function inWindow(inputs: string[]) {
+  const tsx = join(root, 'node_modules/.bin/tsx');
+  if (!existsSync(tsx)) return undefined;
+  const session = onDisplay(tsx, [join(root, 'test/bench/first-picture-session.ts'), ...inputs]);
+  const output = execFileSync(...session, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+  const [singleMs, longMs] = JSON.parse(output.trim().split('\n').at(-1));
+  return { singleMs, longMs, ratio: longMs / singleMs };
+}
+
 export async function measure() {
   const results = [];
   for (const [layout, size, ...inputs] of python('bench/long_series.py', scratch())) {
@@ -44,6 +56,7 @@ export async function measure() {
       size,
       engine: await compare(inEngine, inputs, 9),
       command: await compare(asCommand, inputs, 3),
+      window: inWindow(inputs),
     });
   }
   return { results };
@@ -53,6 +66,18 @@ const cell = ({ singleMs, longMs, ratio }) => `${digits(longMs)} ms / ${digits(s
 
 export const describe = ({ results }) =>
   table([
-    ['20,000 frames / 1 frame, simulated', 'size', 'engine, to the first frame', 'correct --frames 0:1'],
-    ...results.map(({ layout, size, engine, command }) => [layout, size, cell(engine), cell(command)]),
+    [
+      '20,000 frames / 1 frame, simulated',
+      'size',
+      'engine, to the first frame',
+      'correct --frames 0:1',
+      'window, to the picture',
+    ],
+    ...results.map(({ layout, size, engine, command, window }) => [
+      layout,
+      size,
+      cell(engine),
+      cell(command),
+      window ? cell(window) : null,
+    ]),
   ]).join('\n');

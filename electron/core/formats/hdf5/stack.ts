@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { toFailure } from '../../../contract/errors.ts';
-import type { FrameLayout, FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
-import { product, stackShapeOf, type StackShape } from '../array-shape.ts';
+import type { FrameRun, Hdf5File, Hdf5Location } from '../../native/file-types.ts';
+import { product, stackShapeOf } from '../array-shape.ts';
 import { withBytes } from '../file-bytes.ts';
 import { checkLimits, limits, type Run } from '../format.ts';
 import { damaged, unsupported } from '../refusals.ts';
