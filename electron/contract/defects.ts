@@ -13,7 +13,6 @@ export const Defect = {
   badLine: 1 << 7,
   masked: 1 << 8,
 } as const;
-export type DefectName = keyof typeof Defect;
 
 export const defectReasons = ['dead', 'weak', 'hot', 'noisy', 'stuck', 'cluster', 'badLine'] as const;
 

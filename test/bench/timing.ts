@@ -23,3 +23,13 @@ export async function timeSeries(frames, rounds, run) {
   );
   return { frames, msPerFrame, totalMs, setUpMs, firstSetUpMs: first.totalMs - frames * msPerFrame };
 }
+
+export async function medianMs(work, rounds = 5) {
+  const times = [];
+  while (times.length < rounds) {
+    const began = performance.now();
+    await work();
+    times.push(performance.now() - began);
+  }
+  return median(times);
+}

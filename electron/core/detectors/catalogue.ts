@@ -56,11 +56,6 @@ export function modelsWithShape(rows: number, columns: number): CatalogueModel[]
   return catalogue.filter(({ shape }) => shape[0] === rows && shape[1] === columns);
 }
 
-/** The first of them. Several detectors may share a shape, so a series' survey knows better. */
-export function modelWithShape(rows: number, columns: number): CatalogueModel | undefined {
-  return modelsWithShape(rows, columns)[0];
-}
-
 const plainName = (name: string): string => name.toLowerCase().replace(/cdte|[\s_,-]/g, '');
 
 /** The models that a typed name can mean: one, or one for each binning. */

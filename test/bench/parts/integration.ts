@@ -12,20 +12,10 @@ import { poniG, textFile } from '../../support/fixtures.ts';
 import { real, realData, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
 import { eiger16m, eiger4m } from '../series.ts';
-import { digits, median, timeSeries } from '../timing.ts';
+import { digits, medianMs, timeSeries } from '../timing.ts';
 
 const bins = 2000;
 const rounds = 3;
-
-async function medianMs(work) {
-  const times = [];
-  while (times.length < 5) {
-    const began = performance.now();
-    await work();
-    times.push(performance.now() - began);
-  }
-  return median(times);
-}
 
 /** The share of well-filled bins within 2e-3 of pyFAI's, in intensity and in sigma. */
 function agreement(ours, theirs) {

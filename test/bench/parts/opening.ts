@@ -1,15 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { onDisplay } from '../../../build/setup/display.ts';
 import { table } from '../../../electron/cli/output.ts';
 import { newRecipe } from '../../../electron/contract/recipe.ts';
 import { Preparer } from '../../../electron/core/recipe/preparer.ts';
 import { summarise } from '../../../electron/core/series/opener.ts';
 import { FrameEvaluator } from '../../../electron/core/view/frame-evaluator.ts';
-import { cliScript, root, scratch } from '../../support/paths.ts';
+import { cliScript, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
 import { digits, median } from '../timing.ts';
+import { canOpenWindow, runWindowScript } from '../window-script.ts';
 
 /** What the engine does between being given a file and having its first frame corrected, ready to be coloured. */
 async function inEngine(input: string) {
@@ -40,11 +39,8 @@ async function compare(run, inputs: string[], rounds: number) {
 
 /** Undefined where there is no checkout to start the window from. */
 function inWindow(inputs: string[]) {
-  const tsx = join(root, 'node_modules/.bin/tsx');
-  if (!existsSync(tsx)) return undefined;
-  const session = onDisplay(tsx, [join(root, 'test/bench/first-picture-session.ts'), ...inputs]);
-  const output = execFileSync(...session, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-  const [singleMs, longMs] = JSON.parse(output.trim().split('\n').at(-1));
+  if (!canOpenWindow) return undefined;
+  const [singleMs, longMs] = runWindowScript('first-picture-session.ts', ...inputs);
   return { singleMs, longMs, ratio: longMs / singleMs };
 }
 

@@ -7,6 +7,7 @@ import { newRecipe } from '../../../electron/contract/recipe.ts';
 import { insertRecord, sealOf } from '../../../electron/core/runs/record.ts';
 import { RunStore } from '../../../electron/core/runs/store.ts';
 import { cliScript, scratch } from '../../support/paths.ts';
+import { medianMs } from '../timing.ts';
 
 const runCount = 10_000;
 const repeats = 9;
@@ -60,16 +61,6 @@ async function fill(store) {
   });
 }
 
-async function medianMs(action) {
-  const times = [];
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const start = performance.now();
-    await action();
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[repeats >> 1];
-}
-
 export async function measure() {
   if (Number(process.versions.napi) < 10)
     return { skipped: `the database needs Node.js 22, and this is ${process.version}` };
@@ -101,7 +92,7 @@ export async function measure() {
   };
   const megabytes = statSync(store.file).size / 1e6;
   const milliseconds = {};
-  for (const [name, task] of Object.entries(tasks)) milliseconds[name] = await medianMs(task);
+  for (const [name, task] of Object.entries(tasks)) milliseconds[name] = await medianMs(task, repeats);
   return { runs: runCount, megabytes, milliseconds };
 }
 
