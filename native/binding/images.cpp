@@ -3,6 +3,7 @@
 #include "binding/values.hpp"
 #include "cpu/mask.hpp"
 #include "cpu/mask_rules.hpp"
+#include "cpu/shadow.hpp"
 #include "cpu/view_statistics.hpp"
 
 namespace fiducial::binding {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <queue>
 #include <vector>
 
 #include "support/parallel.hpp"
@@ -14,9 +13,6 @@ namespace {
 constexpr size_t kFewestInRing = 12;
 constexpr size_t kMostRings = 1 << 20;
 constexpr float kSigmaPerDeviation = 1.4826F;
-// A shadow covers no more of the image than this.
-constexpr double kLargestShadow = 0.2;
-constexpr size_t kSmoothingRadius = 2;
 
 float medianOf(std::vector<float>& values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -38,55 +34,6 @@ void markOutliersAmong(std::span<const uint32_t> pixels, const RingedImage& imag
   for (const uint32_t at : pixels) {
     into[at] = std::abs(image.value[at] - centre) > sigmas * std::sqrt(std::max(variance, image.variance[at]));
   }
-}
-
-// The mean of the usable pixels nearby. NaN where there are none.
-float smoothedAt(const Image& image, size_t at) {
-  const size_t columns = image.layout.columns;
-  const size_t row = at / columns;
-  const size_t column = at % columns;
-  return withSampleType(image.layout.type, [&](auto sample) {
-    const auto* pixels = reinterpret_cast<const decltype(sample)*>(image.pixels);
-    double sum = 0;
-    int count = 0;
-    for (size_t y = row - std::min(row, kSmoothingRadius); y < std::min(image.layout.rows, row + kSmoothingRadius + 1);
-         ++y) {
-      for (size_t x = column - std::min(column, kSmoothingRadius); x < std::min(columns, column + kSmoothingRadius + 1);
-           ++x) {
-        const auto value = static_cast<double>(pixels[y * columns + x]);
-        if ((image.flags[y * columns + x] & image.hiddenFlags) || !std::isfinite(value)) continue;
-        sum += value;
-        ++count;
-      }
-    }
-    return count > 0 ? static_cast<float>(sum / count) : NAN;
-  });
-}
-
-// A pixel and the level at which rising water reaches it.
-using Flooded = std::pair<float, uint32_t>;
-
-// The pixels in the order in which water rising from `seed` covers them.
-std::vector<Flooded> flood(const Image& image, size_t seed, size_t most) {
-  const size_t columns = image.layout.columns;
-  std::priority_queue<Flooded, std::vector<Flooded>, std::greater<>> shore;
-  std::vector<bool> seen(image.layout.pixels());
-  const auto reach = [&](size_t at) {
-    if (seen[at]) return;
-    seen[at] = true;
-    if (const float level = smoothedAt(image, at); !std::isnan(level)) shore.emplace(level, at);
-  };
-  std::vector<Flooded> covered;
-  for (reach(seed); !shore.empty() && covered.size() < most;) {
-    const auto [level, at] = shore.top();
-    shore.pop();
-    covered.emplace_back(covered.empty() ? level : std::max(level, covered.back().first), at);
-    if (at % columns > 0) reach(at - 1);
-    if (at % columns + 1 < columns) reach(at + 1);
-    if (at >= columns) reach(at - columns);
-    if (at + columns < seen.size()) reach(at + columns);
-  }
-  return covered;
 }
 
 }  // namespace
@@ -126,19 +73,6 @@ void markRingOutliers(const RingedImage& image, double sigmas, std::span<uint8_t
       markOutliersAmong(std::span(byRing).subspan(starts[ring], starts[ring + 1] - starts[ring]), image, sigmas, into);
     }
   });
-}
-
-bool floodShadow(const Image& image, size_t row, size_t column, double share, std::span<uint8_t> into) {
-  const auto most = static_cast<size_t>(kLargestShadow * static_cast<double>(into.size()));
-  const std::vector<Flooded> covered = flood(image, row * image.layout.columns + column, most);
-  if (covered.empty()) return false;
-  // Gaps may wall in a region before it spills. Its brightest pixels then say nothing, so take the typical one.
-  const double spill = covered[covered.size() < most ? covered.size() / 2 : covered.size() - 1].first;
-  const double bottom = covered.front().first;
-  if (!(spill > bottom)) return false;
-  std::fill(into.begin(), into.end(), 0);
-  for (const auto& [level, at] : covered) into[at] = level <= bottom + share * (spill - bottom);
-  return true;
 }
 
 }  // namespace fiducial::cpu

@@ -19,8 +19,4 @@ struct RingedImage {
 // than the counting error of the ring or of the pixel, so that single photons in a sparse frame are not outliers.
 void markRingOutliers(const RingedImage& image, double sigmas, std::span<uint8_t> into);
 
-// Marks the dark region about a pixel, up to `share` of the way from its level to the level at which it would spill
-// over into the rest of the image. False if the pixel lies in no such region.
-bool floodShadow(const Image& image, size_t row, size_t column, double share, std::span<uint8_t> into);
-
 }  // namespace fiducial::cpu

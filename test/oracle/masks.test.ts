@@ -6,7 +6,6 @@ import { recipeSchema } from '../../electron/contract/recipe.ts';
 import { readPoni } from '../../electron/core/formats/poni-reader.ts';
 import { composeMask } from '../../electron/core/masks/compose.ts';
 import { countLayers, layersAt } from '../../electron/core/masks/layers.ts';
-import { outlineShadow } from '../../electron/core/masks/shadow-outline.ts';
 import { Preparer } from '../../electron/core/recipe/preparer.ts';
 import { holds } from '../../renderer/mask/shape-editing.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
@@ -153,23 +152,6 @@ describe('rules', () => {
     expect(found).toEqual(expect.arrayContaining(spots));
     expect(found.length).toBeLessThan(spots.length + 10);
   });
-});
-
-it('outlines a beamstop with its arm from one pixel, and refuses a pixel in no shadow', () => {
-  const poisson = randomPoisson.source(randomLcg(0.5));
-  const isShadow = ({ row, column }, margin = 0) =>
-    Math.hypot(row - 60, column - 80) < 15 + margin || (Math.abs(row - 60) < 5 + margin && column > 80);
-  const pixels = Uint16Array.from({ length: 150 * 200 }, (_, at) => {
-    const point = centreOf(at, 200);
-    return poisson(isShadow(point) ? 1 : 20 + 4000 / (10 + Math.hypot(point.row - 60, point.column - 80)))();
-  });
-  const image = { dtype: 'uint16', rows: 150, columns: 200, pixels, flags: new Uint8Array(30000), hiddenFlags: 255 };
-  const points = outlineShadow(image, { row: 58, column: 77 }, 0.5, 2);
-  const mask = composeMask([150, 200], [{ layer: 'drawn', shapes: [{ kind: 'polygon', points }] }]);
-  const where = (test) => [...mask.keys()].filter((at) => test(mask[at], centreOf(at, 200)));
-  expect(where((isMasked, point) => !isMasked && isShadow(point))).toEqual([]);
-  expect(where((isMasked, point) => isMasked && !isShadow(point, 5))).toEqual([]);
-  expect(() => outlineShadow(image, { row: 42, column: 80 }, 0.5, 2)).toThrow(/no darker than what lies round it/);
 });
 
 describe('the command line', () => {
