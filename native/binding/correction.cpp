@@ -2,7 +2,7 @@
 #include "binding/hdf5_contents.hpp"
 #include "binding/job.hpp"
 #include "binding/warp.hpp"
-#include "cpu/correct_span.hpp"
+#include "cpu/correct_in_memory.hpp"
 #include "cpu/cpu_corrector.hpp"
 #include "maps/assembly.hpp"
 #include "opencl/kernel_timing.hpp"
@@ -23,6 +23,7 @@ struct Request : CorrectionInput {
       assembly.source = fields.object("assembly").array<const int32_t>("source");
       assembly.share = fields.object("assembly").array<const float>("share", assembly.source.size());
     }
+    earlierMask = fields.optionalArray<const uint8_t>("earlierMask", pixels);
 
     const Fields outputs = fields.object("outputs");
     for (size_t plane = 0; plane < kPlaneCount; ++plane) {
@@ -40,12 +41,13 @@ struct Request : CorrectionInput {
   std::optional<Hdf5Contents> file;
   std::optional<warp::Table> warpTable;
   maps::Assembly assembly;
+  std::span<const uint8_t> earlierMask;
   std::array<bool, kPlaneCount> wanted{};
   std::array<Destination, kPlaneCount> destinations;
 };
 
 // The viewer's frame is in memory, and so are its results: the CPU then needs no ring, and copies nothing.
-std::optional<std::vector<FrameStatistics>> correctInMemory(const Request& request, const Correction& correction) {
+std::optional<cpu::FramesInMemory> framesInMemory(const Request& request) {
   const FramePlan& plan = request.plan;
   if (request.file || request.warpTable || request.devices.size() > 1 || request.devices[0] || plan.runs.size() != 1)
     return std::nullopt;
@@ -56,13 +58,14 @@ std::optional<std::vector<FrameStatistics>> correctInMemory(const Request& reque
   for (size_t plane = 0; plane < kPlaneCount; ++plane) {
     if (request.wanted[plane]) planes[plane] = std::get<std::span<std::byte>>(request.destinations[plane]).data();
   }
-  return cpu::correctFrames(correction, source->frames.data(), plan.frames(), plan.layout.pixels(),
-                            cpu::SpanOutputs::of(planes));
+  return {{plan.layout, plan.frames(), source->frames.data(), cpu::SpanOutputs::of(planes), request.earlierMask}};
 }
 
 std::vector<FrameStatistics> correct(const Request& request, const JobControl& control) {
+  if (const auto frames = framesInMemory(request)) {
+    return cpu::correctInMemory(*frames, request.maps, request.validity, request.noise);
+  }
   const Correction correction = request.correction(request.warpTable ? warp::kPlanesRead : request.wanted);
-  if (auto statistics = correctInMemory(request, correction)) return *statistics;
   std::vector<std::unique_ptr<Corrector>> correctors;
   for (const auto& index : request.devices) {
     correctors.push_back(request.warpTable ? warp::makeWarper(index, *request.warpTable, correction)

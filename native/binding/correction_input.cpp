@@ -15,8 +15,15 @@ CorrectionMaps mapsFrom(const Fields& given, size_t pixels) {
   maps.polarization = map("polarization");
   maps.transmission = map("transmission");
   if (given.has("jungfrau")) {
-    maps.jungfrauPedestals = given.object("jungfrau").array<const float>("pedestals", 3 * pixels);
-    maps.jungfrauGains = given.object("jungfrau").array<const float>("gains", 3 * pixels);
+    const auto plane = [&](const char* name, size_t stage) {
+      return given.object("jungfrau")
+          .array<const float>(name, kJungfrauStages * pixels)
+          .subspan(stage * pixels, pixels);
+    };
+    for (size_t stage = 0; stage < kJungfrauStages; ++stage) {
+      maps.jungfrauPedestals[stage] = plane("pedestals", stage);
+      maps.jungfrauGains[stage] = plane("gains", stage);
+    }
   }
   const std::vector<double> linearity = given.has("linearity") ? given.numbers("linearity") : std::vector<double>();
   for (size_t i = 0; i < linearity.size(); ++i) maps.linearity.at(i) = static_cast<float>(linearity[i]);

@@ -5,6 +5,8 @@
 #include "cpu/mask_rules.hpp"
 #include "cpu/shadow.hpp"
 #include "cpu/view_statistics.hpp"
+#include "support/buffer.hpp"
+#include "support/parallel.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -33,7 +35,18 @@ void paintMask(const Napi::CallbackInfo& info) {
   if (request.has("spans")) cpu::paintSpans(mask, request.array<const uint32_t>("spans"), paint);
 }
 
+void copyMask(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const auto into = request.bytes("into");
+  preferHugePages(into);
+  parallelCopy(into.data(), request.bytes("mask", into.size()).data(), into.size());
+}
+
 size_t countMasked(const Napi::CallbackInfo& info) { return cpu::countSelection(selectionFrom(Fields(info[0]))); }
+
+Napi::Value countCombinations(const Napi::CallbackInfo& info) {
+  return listOf(info.Env(), cpu::countCombinations(Fields(info[0]).array<const uint8_t>("mask")));
+}
 
 void spreadMask(const Napi::CallbackInfo& info) {
   const Fields request(info[0]);
@@ -79,6 +92,14 @@ Napi::Value spreadOfValues(const Napi::CallbackInfo& info) {
   return result;
 }
 
+void countInBins(const Napi::CallbackInfo& info) {
+  const Fields request(info[0]);
+  const auto counts = request.array<uint32_t>("counts");
+  if (counts.empty()) return;
+  cpu::countInBins(request.array<const double>("values"), request.array<const double>("edges", counts.size() + 1),
+                   counts);
+}
+
 Napi::Value measureRegion(const Napi::CallbackInfo& info) {
   const Fields request(info[0]);
   const auto region = cpu::measureRegion(imageFrom(request.object("image")), request.array<const uint32_t>("spans"));
@@ -115,12 +136,15 @@ void renderView(const Napi::CallbackInfo& info) {
 
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["paintMask"] = expose(env, paintMask);
+  exports["copyMask"] = expose(env, copyMask);
   exports["countMasked"] = expose(env, countMasked);
+  exports["countCombinations"] = expose(env, countCombinations);
   exports["spreadMask"] = expose(env, spreadMask);
   exports["markByValue"] = expose(env, markByValue);
   exports["markRingOutliers"] = expose(env, markRingOutliers);
   exports["floodShadow"] = expose(env, floodShadow);
   exports["spreadOfValues"] = expose(env, spreadOfValues);
+  exports["countInBins"] = expose(env, countInBins);
   exports["measureRegion"] = expose(env, measureRegion);
   exports["renderView"] = expose(env, renderView);
 });

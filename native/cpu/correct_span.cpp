@@ -9,8 +9,7 @@ namespace {
 
 // A tile's raw values, maps and flags fit the first-level cache, so its short loops cost one pass over memory.
 constexpr size_t kTilePixels = 1024;
-// Fixed, so that a float sum does not depend on the number of threads.
-constexpr size_t kTaskPixels = 32 * kTilePixels;
+static_assert(kTaskPixels % kTilePixels == 0);
 
 template <int Constant>
 const float* tileOf(const float* map, size_t start) {

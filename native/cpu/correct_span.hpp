@@ -6,6 +6,9 @@
 
 namespace fiducial::cpu {
 
+// The pixels that a thread takes at once. Fixed, so that a float sum does not depend on the number of threads.
+inline constexpr size_t kTaskPixels = size_t{32} << 10;
+
 // Where the results for a span's first pixel go. Null where a plane is not wanted.
 struct SpanOutputs {
   int32_t* counts = nullptr;
@@ -17,6 +20,8 @@ struct SpanOutputs {
     return {reinterpret_cast<int32_t*>(planes[Counts]), reinterpret_cast<float*>(planes[Value]),
             reinterpret_cast<float*>(planes[Variance]), reinterpret_cast<uint8_t*>(planes[Flags])};
   }
+
+  std::array<bool, kPlaneCount> wanted() const { return {!!counts, !!value, !!variance, !!flags}; }
 
   SpanOutputs after(size_t pixels) const {
     return {counts ? counts + pixels : nullptr, value ? value + pixels : nullptr,

@@ -1,6 +1,7 @@
 #include "cpu/mask.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 #include <vector>
 
@@ -70,6 +71,22 @@ FIDUCIAL_VECTORISED size_t countSelection(const Selection& selection) {
     count += ((mask[i] & layers) != 0) & ((mask[i] & except) == 0) & (within[i] != 0);
   }
   return count;
+}
+
+std::array<size_t, 256> countCombinations(std::span<const uint8_t> mask) {
+  constexpr size_t kRun = 32;
+  std::array<size_t, 256> counts{};
+  size_t at = 0;
+  for (; at + kRun < mask.size(); at += kRun) {
+    // Most runs are of one kind, and then equal themselves shifted by a pixel.
+    if (std::memcmp(&mask[at], &mask[at + 1], kRun) == 0) {
+      counts[mask[at]] += kRun;
+    } else {
+      for (const uint8_t layers : mask.subspan(at, kRun)) ++counts[layers];
+    }
+  }
+  for (const uint8_t layers : mask.subspan(at)) ++counts[layers];
+  return counts;
 }
 
 void spread(std::span<const uint8_t> bitmap, size_t columns, size_t radius, bool ofZeros, std::span<uint8_t> into) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,6 +27,8 @@ void paintSelection(std::span<uint8_t> mask, const Selection& where, Paint paint
 // `spans` holds pairs: the first pixel of a span, and the one after its last.
 void paintSpans(std::span<uint8_t> mask, std::span<const uint32_t> spans, Paint paint);
 size_t countSelection(const Selection& selection);
+// How many pixels have each combination of layers.
+std::array<size_t, 256> countCombinations(std::span<const uint8_t> mask);
 
 // Writes 1 within `radius` pixels of one that is nonzero in the bitmap (or zero, with `ofZeros`), and 0 elsewhere.
 // A pixel is within the radius if its centre is nearer than radius + 1/2, so a radius of 1 takes all eight neighbours.

@@ -40,13 +40,26 @@ uint32_t blend(uint32_t below, uint32_t above, uint32_t alpha) {
 
 // What lies under one screen row, column by column of the image.
 struct Strip {
-  explicit Strip(size_t columns) : value(columns), shown(columns), flags(columns), label(columns), labelled(columns) {}
+  Strip(size_t columns, size_t width)
+      : value(columns),
+        shown(columns),
+        flags(columns),
+        label(columns),
+        labelled(columns),
+        isMarked(columns),
+        screenValue(width),
+        screenIsMarked(width) {}
 
   std::vector<float> value;  // Reduced over the pixels that are shown; for the mean, their sum.
   std::vector<uint16_t> shown;
   std::vector<uint8_t> flags;  // Of pixels outside the mask, which has colours of its own.
   std::vector<uint8_t> label;
   std::vector<uint16_t> labelled;
+  std::vector<uint8_t> isMarked;  // Whether its colour may be other than its value's.
+
+  // The same, for each pixel of the screen row.
+  std::vector<float> screenValue;
+  std::vector<uint32_t> screenIsMarked;
 };
 
 template <Reduction reduction>
@@ -92,42 +105,70 @@ FIDUCIAL_VECTORISED void collapseRows(const Image& image, const uint8_t* allLabe
       labelled[i] = static_cast<uint16_t>(labelled[i] + (label != 0));
     }
   }
+  uint8_t* isMarked = strip.isMarked.data() + columns.begin;
+#pragma omp simd
+  for (size_t i = 0; i < count; ++i) isMarked[i] = (shown[i] == 0) | (anyFlags[i] != 0) | (topLabel[i] != 0);
+}
+
+// Where each value lies on the ramp.
+FIDUCIAL_VECTORISED void placeOnRamp(std::span<const float> values, const Style& style, uint32_t* places) {
+  const double low = style.low;
+  const double perValue = 1 / (style.high - style.low);
+  const auto lastColour = static_cast<float>(style.ramp.size() - 1);
+#pragma omp simd
+  for (size_t x = 0; x < values.size(); ++x) {
+    const auto share = static_cast<float>((values[x] - low) * perValue);
+    const float level = std::sqrt(share > 0 ? (share < 1 ? share : 1) : 0);
+    places[x] = static_cast<uint32_t>(static_cast<int>(level * lastColour + 0.5F));
+  }
+}
+
+// For a block that may have no value, a mask or flags.
+uint32_t markedColour(uint32_t colour, const Strip& strip, size_t rows, Range columns, const Style& style) {
+  uint32_t shown = 0;
+  uint32_t labelled = 0;
+  uint8_t flags = 0;
+  uint8_t label = 0;
+#pragma GCC unroll 1
+  for (size_t i = columns.begin; i < columns.end; ++i) {
+    shown += strip.shown[i];
+    labelled += strip.labelled[i];
+    flags |= strip.flags[i];
+    label = std::max(label, strip.label[i]);
+  }
+  if (!shown) colour = style.noValue;
+  if (labelled) {
+    // A partly masked block is tinted in proportion, so that scattered bad pixels do not hide the image.
+    const uint32_t tint = style.labelColours[label];
+    const size_t pixels = rows * (columns.end - columns.begin);
+    colour = blend(colour, tint, static_cast<uint32_t>(size_t{tint >> 24} * labelled / pixels));
+  }
+  return flags ? blend(colour, style.flagColours[flags], style.flagColours[flags] >> 24) : colour;
 }
 
 template <Reduction reduction>
-void colourLine(const Strip& strip, size_t rows, std::span<const Range> columns, const Style& style, uint32_t* line) {
-  const double perValue = 1 / (style.high - style.low);
-  const auto lastColour = static_cast<float>(style.ramp.size() - 1);
+void colourLine(Strip& strip, size_t rows, std::span<const Range> columns, const Style& style, uint32_t* line) {
   for (size_t x = 0; x < columns.size(); ++x) {
-    const auto [begin, end] = columns[x];
-    if (begin == end) continue;
-    if (x > 0 && columns[x] == columns[x - 1]) {
-      line[x] = line[x - 1];
-      continue;
-    }
     float value = kNothing<reduction>;
     uint32_t shown = 0;
-    uint32_t labelled = 0;
-    uint8_t flags = 0;
-    uint8_t label = 0;
+    const size_t begin = columns[x].begin;
+    const size_t end = columns[x].end;
+    uint32_t isMarked = begin == end;
 #pragma GCC unroll 1
     for (size_t i = begin; i < end; ++i) {
       value = combine<reduction>(value, strip.value[i]);
-      shown += strip.shown[i];
-      labelled += strip.labelled[i];
-      flags |= strip.flags[i];
-      label = std::max(label, strip.label[i]);
+      isMarked |= strip.isMarked[i];
+      if (reduction == Reduction::Mean) shown += strip.shown[i];
     }
-    if (reduction == Reduction::Mean) value /= static_cast<float>(shown);
-    const auto share = static_cast<float>((value - style.low) * perValue);
-    const float level = share > 0 ? std::sqrt(std::min(share, 1.0F)) : 0;
-    uint32_t colour = shown ? style.ramp[static_cast<uint32_t>(level * lastColour + 0.5F)] : style.noValue;
-    if (labelled) {
-      // A partly masked block is tinted in proportion, so that scattered bad pixels do not hide the image.
-      const uint32_t tint = style.labelColours[label];
-      colour = blend(colour, tint, static_cast<uint32_t>(size_t{tint >> 24} * labelled / (rows * (end - begin))));
-    }
-    line[x] = flags ? blend(colour, style.flagColours[flags], style.flagColours[flags] >> 24) : colour;
+    strip.screenValue[x] = reduction == Reduction::Mean ? value / static_cast<float>(shown) : value;
+    strip.screenIsMarked[x] = isMarked;
+  }
+  placeOnRamp(strip.screenValue, style, line);
+  for (size_t x = 0; x < columns.size(); ++x) {
+    const uint32_t colour = style.ramp[line[x]];
+    line[x] = !strip.screenIsMarked[x]             ? colour
+              : columns[x].begin == columns[x].end ? 0
+                                                   : markedColour(colour, strip, rows, columns[x], style);
   }
 }
 
@@ -137,7 +178,7 @@ void render(const Image& image, const Viewport& viewport, const Style& style, st
   const std::vector<Range> columns = coverage(viewport.left, viewport.zoom, viewport.width, image.layout.columns);
   const Range visible{columns.front().begin, columns.back().end};
   parallelRanges(viewport.height, 32, [&](size_t begin, size_t end) {
-    Strip strip(image.layout.columns);
+    Strip strip(image.layout.columns, viewport.width);
     for (size_t y = begin; y < end; ++y) {
       uint32_t* line = &screen[y * viewport.width];
       if (rows[y].begin == rows[y].end) continue;

@@ -18,6 +18,9 @@ struct Spread {
 // Empty where no pixel has a value.
 std::optional<Spread> spreadOf(const Image& image);
 
+// There is one more of the rising edges than of the bins. Values beyond the ends are counted in the bins there.
+void countInBins(std::span<const double> values, std::span<const double> edges, std::span<uint32_t> counts);
+
 struct RegionStatistics {
   size_t valid = 0;
   double sum = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <vector>
 
 #include "support/parallel.hpp"
 
@@ -11,7 +12,6 @@ namespace {
 
 constexpr size_t kStrideMultiple = 128;
 constexpr size_t kTilePixels = 2048;
-constexpr size_t kJungfrauStages = 3;
 
 Buffer<float> mapIf(bool needed, size_t length) { return Buffer<float>(needed ? length : 0); }
 
@@ -21,7 +21,7 @@ bool divides(const CorrectionMaps& maps) {
 
 bool isNormal(float value) { return (std::fabs(value) >= FLT_MIN) & (std::fabs(value) <= FLT_MAX); }
 
-// Each map has a short loop of its own, which the compiler can vectorise.
+// Short loops, which the compiler can vectorise.
 FIDUCIAL_VECTORISED void foldTile(const CorrectionMaps& maps, size_t start, size_t pixels, const Correction& into) {
   uint8_t* __restrict flags = &into.fixedFlags[start];
   if (const uint8_t* mask = maps.mask.data(); !maps.mask.empty()) {
@@ -32,11 +32,14 @@ FIDUCIAL_VECTORISED void foldTile(const CorrectionMaps& maps, size_t start, size
   }
   if (!divides(maps)) return;
 
+  // One loop reads all four, since memory serves several streams faster than one after another.
+  static const std::vector<float> ones(kTilePixels, 1);
+  const auto tileOf = [&](std::span<const float> map) { return map.empty() ? ones.data() : &map[start]; };
+  const float* factors[] = {tileOf(maps.flat), tileOf(maps.solidAngle), tileOf(maps.polarization),
+                            tileOf(maps.transmission)};
   double divisor[kTilePixels];
-  std::fill_n(divisor, pixels, 1.0);
-  for (const std::span<const float> map : {maps.flat, maps.solidAngle, maps.polarization, maps.transmission}) {
-    for (size_t i = 0; i < (map.empty() ? 0 : pixels); ++i) divisor[i] *= map[start + i];
-  }
+  for (size_t i = 0; i < pixels; ++i)
+    divisor[i] = static_cast<double>(factors[0][i]) * factors[1][i] * factors[2][i] * factors[3][i];
   const bool undivided = into.divisor.size() > 0;
   float* __restrict folded = undivided ? &into.divisor[start] : &into.scale[start];
   for (size_t i = 0; i < pixels; ++i) {
@@ -54,8 +57,8 @@ FIDUCIAL_VECTORISED void foldTile(const CorrectionMaps& maps, size_t start, size
 void foldJungfrau(const CorrectionMaps& maps, size_t begin, size_t end, const Correction& into) {
   for (size_t stage = 0; stage < kJungfrauStages; ++stage) {
     for (size_t i = begin; i < end; ++i) {
-      const float pedestal = maps.jungfrauPedestals[stage * into.layout.pixels() + i];
-      const float inverseGain = 1 / maps.jungfrauGains[stage * into.layout.pixels() + i];
+      const float pedestal = maps.jungfrauPedestals[stage][i];
+      const float inverseGain = 1 / maps.jungfrauGains[stage][i];
       into.pedestals[stage * into.stride + i] = std::isfinite(pedestal) ? pedestal : NAN;
       into.inverseGains[stage * into.stride + i] = isNormal(inverseGain) ? inverseGain : NAN;
     }
@@ -63,6 +66,16 @@ void foldJungfrau(const CorrectionMaps& maps, size_t begin, size_t end, const Co
 }
 
 }  // namespace
+
+CorrectionMaps CorrectionMaps::part(size_t first, size_t count) const {
+  CorrectionMaps part = *this;
+  const auto cut = [&](auto&... maps) { ((maps = maps.empty() ? maps : maps.subspan(first, count)), ...); };
+  cut(part.mask, part.dark, part.darkVariance, part.flat, part.flatVariance, part.solidAngle, part.polarization,
+      part.transmission);
+  for (size_t stage = 0; stage < kJungfrauStages; ++stage)
+    cut(part.jungfrauPedestals[stage], part.jungfrauGains[stage]);
+  return part;
+}
 
 Correction::Correction(const FrameLayout& frameLayout, const CorrectionMaps& maps, const Validity& rules,
                        const NoiseModel& noiseModel, std::array<bool, kPlaneCount> wanted, bool undivided)
@@ -77,7 +90,7 @@ Correction::Correction(const FrameLayout& frameLayout, const CorrectionMaps& map
       flatVariance(mapIf(wanted[Variance] && !maps.flat.empty() && !maps.flatVariance.empty(), stride)),
       dark(maps.dark),
       darkVariance(wanted[Variance] ? maps.darkVariance : std::span<const float>()),
-      pedestals(mapIf(!maps.jungfrauPedestals.empty(), kJungfrauStages * stride)),
+      pedestals(mapIf(!maps.jungfrauPedestals[0].empty(), kJungfrauStages * stride)),
       inverseGains(mapIf(convertsJungfrau(), kJungfrauStages * stride)),
       linearity(maps.linearity) {
   if (convertsJungfrau() && layout.type != SampleType::Uint16) throw std::invalid_argument("JUNGFRAU words are uint16");

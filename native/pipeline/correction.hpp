@@ -16,6 +16,7 @@ namespace fiducial {
 enum Plane : size_t { Counts, Value, Variance, Flags, kPlaneCount };
 inline constexpr std::array<const char*, kPlaneCount> kPlaneNames{"counts", "value", "variance", "flags"};
 inline constexpr std::array<size_t, kPlaneCount> kPlanePixelBytes{4, 4, 4, 1};
+inline constexpr size_t kJungfrauStages = 3;
 
 // The maps of a recipe as the user gave them. An empty span is a correction that is off.
 struct CorrectionMaps {
@@ -27,10 +28,13 @@ struct CorrectionMaps {
   std::span<const float> solidAngle;
   std::span<const float> polarization;
   std::span<const float> transmission;
-  // Three planes each, for uint16 frames.
-  std::span<const float> jungfrauPedestals;
-  std::span<const float> jungfrauGains;
+  // One plane for each gain stage, for uint16 frames.
+  std::array<std::span<const float>, kJungfrauStages> jungfrauPedestals;
+  std::array<std::span<const float>, kJungfrauStages> jungfrauGains;
   std::array<float, 3> linearity{};
+
+  // The maps of `count` pixels from `first` on.
+  CorrectionMaps part(size_t first, size_t count) const;
 };
 
 // Everything that is the same for all frames of a job, with the maps folded into what the kernel reads.

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <span>
 #include <string>
@@ -11,6 +12,15 @@
 #include "support/error.hpp"
 
 namespace fiducial {
+
+// For fresh memory that is about to be filled: its first touch then takes a fault every 2 MiB, not every 4 KiB.
+inline void preferHugePages(std::span<std::byte> memory) {
+  constexpr uintptr_t kHugePage = uintptr_t{2} << 20;
+  const auto start = reinterpret_cast<uintptr_t>(memory.data());
+  const uintptr_t first = (start + kHugePage - 1) / kHugePage * kHugePage;
+  const uintptr_t last = (start + memory.size()) / kHugePage * kHugePage;
+  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
+}
 
 // Zeroed memory. Large blocks come straight from the kernel, because Electron's allocator ends the process on them.
 template <typename T>

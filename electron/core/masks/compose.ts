@@ -23,12 +23,20 @@ export function composeMask(shape: Shape, parts: MaskPart[]): Uint8Array {
 }
 
 /** A layer that the user adds counts only real pixels: none in the gaps or in the file's own mask. */
-export function countReal(selection: Selection & { layers: number }): number {
-  return native.countMasked({ ...selection, except: selection.layers & fixedLayers ? 0 : fixedLayers });
+const uncountedFor = (layer: number): number => (layer & fixedLayers ? 0 : fixedLayers);
+
+export function countRule(mask: Uint8Array, within: Uint8Array): number {
+  return native.countMasked({ mask, layers: MaskLayer.rules, except: uncountedFor(MaskLayer.rules), within });
 }
 
 export function countByLayer(mask: Uint8Array): Record<MaskLayerName, number> {
-  const counts = Object.entries(MaskLayer).map(([name, layers]) => [name, countReal({ mask, layers })]);
+  const combinations = native.countCombinations({ mask });
+  const countOf = (layer: number): number =>
+    combinations.reduce(
+      (sum, pixels, layers) => (layers & layer && !(layers & uncountedFor(layer)) ? sum + pixels : sum),
+      0,
+    );
+  const counts = Object.entries(MaskLayer).map(([name, layer]) => [name, countOf(layer)]);
   return Object.fromEntries(counts) as Record<MaskLayerName, number>;
 }
 

@@ -2,7 +2,7 @@
 import { MaskLayer, namedLayers, type LayerId } from '../../contract/pixel.ts';
 import { native } from '../native/module.ts';
 import type { Selection } from '../native/view.ts';
-import { countReal } from './compose.ts';
+import { countByLayer, countRule } from './compose.ts';
 
 /** What each of the recipe's rules found. Undefined for one that is switched off. */
 export type RuleBitmaps = (Uint8Array | undefined)[];
@@ -26,15 +26,20 @@ function selectionsOf(mask: Uint8Array): Map<LayerId, Selection & { layers: numb
   return selections;
 }
 
-const counts = new WeakMap<Uint8Array, { layer: LayerId; pixels: number }[]>();
+type LayerCounts = { layer: LayerId; pixels: number }[];
+const counts = new WeakMap<Uint8Array, LayerCounts>();
 
-export function countLayers(mask: Uint8Array): { layer: LayerId; pixels: number }[] {
-  const known =
-    counts.get(mask) ??
-    [...selectionsOf(mask)].map(([layer, selection]) => ({
-      layer,
-      pixels: countReal(selection),
-    }));
+function countAnew(mask: Uint8Array): LayerCounts {
+  const byName = countByLayer(mask);
+  const rules = ruleBitmaps.get(mask) ?? [];
+  return [
+    ...namedLayers.map((layer) => ({ layer, pixels: byName[layer] })),
+    ...rules.flatMap((bitmap, layer) => (bitmap ? [{ layer, pixels: countRule(mask, bitmap) }] : [])),
+  ];
+}
+
+export function countLayers(mask: Uint8Array): LayerCounts {
+  const known = counts.get(mask) ?? countAnew(mask);
   counts.set(mask, known);
   return known;
 }

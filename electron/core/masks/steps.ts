@@ -31,7 +31,8 @@ export class StepPainter {
     const known = this.spans;
     const used = (this.spans = new Map<string, Uint32Array>());
     const apply = (below: Uint8Array, some: MaskStep[]): Uint8Array => {
-      const mask = below.slice();
+      const mask = new Uint8Array(below.length);
+      native.copyMask({ mask: below, into: mask });
       for (const step of some) {
         if (!isShape(step)) {
           operate(mask, shape, step);

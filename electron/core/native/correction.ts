@@ -53,6 +53,8 @@ export interface CorrectionRequest extends CorrectionInput {
     variance?: Float32Array | string;
     flags?: Uint8Array | string;
   };
+  /** Says that the arrays hold the results under this mask, all else being the same. The CPU then redoes only what differs. */
+  earlierMask?: Uint8Array;
   hdf5?: Hdf5Contents;
   /** Rearranges each frame on its way into `hdf5`: see response/assembly.ts. */
   assembly?: { source: Int32Array; share: Float32Array };

@@ -26,10 +26,13 @@ export interface Spread {
 /** Pairs of flat indices: a span's first pixel, and the one after its last. */
 type Spans = Uint32Array;
 
-/** native/cpu/{mask,mask_rules,view,view_statistics}.hpp say what each does. */
+/** native/cpu/{mask,mask_rules,shadow,view,view_statistics}.hpp say what each does. */
 export interface ViewFunctions {
   paintMask(request: { mask: Uint8Array; set?: number; clear?: number; where?: Selection; spans?: Spans }): void;
+  /** Quicker than `slice`, for which fresh memory is the cost. */
+  copyMask(request: { mask: Uint8Array; into: Uint8Array }): void;
   countMasked(selection: Selection): number;
+  countCombinations(request: { mask: Uint8Array }): number[];
   spreadMask(request: {
     bitmap: Uint8Array;
     rows: number;
@@ -50,6 +53,7 @@ export interface ViewFunctions {
   floodShadow(request: { image: FlaggedImage; row: number; column: number; share: number; into: Uint8Array }): boolean;
 
   spreadOfValues(image: FlaggedImage): Spread | undefined;
+  countInBins(request: { values: Float64Array; edges: Float64Array; counts: Uint32Array }): void;
   measureRegion(request: { image: FlaggedImage; spans: Spans }): Omit<Region, 'pixels' | 'mean'>;
   renderView(request: {
     image: FlaggedImage;

@@ -23,13 +23,7 @@ function histogramOf(samples: Float64Array, [from, to]: Limits, origin: number, 
   const edges = Float64Array.from({ length: bins + 1 }, (_, bin) => origin + knee * Math.sinh(start + bin * step));
   [edges[0], edges[bins]] = [from, to];
   const counts = new Uint32Array(bins);
-  for (const value of samples) {
-    let bin = 0;
-    for (let stride = 64; stride > 0; stride >>= 1) {
-      if (bin + stride < bins && value >= (edges[bin + stride] ?? Infinity)) bin += stride;
-    }
-    counts[bin] = (counts[bin] ?? 0) + 1;
-  }
+  native.countInBins({ values: samples, edges, counts });
   return { edges, counts };
 }
 

@@ -26,7 +26,9 @@ export interface EvaluatedFrame extends Planes {
 }
 
 interface Correction {
+  /** All that the planes depend on but the mask. */
   dependencies: unknown[];
+  mask: Uint8Array;
   planes: Planes;
   statistics: Promise<FrameStatistics>;
   /** While anyone holds the planes, they are not written again. */
@@ -42,10 +44,12 @@ async function correctFrame(
   raw: Pixels,
   device: string,
   outputs: Planes,
+  earlierMask: Uint8Array | undefined,
 ): Promise<FrameStatistics> {
   const { dtype, rows, columns, source } = prepared.series;
   const run = { file: source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
-  const request = { ...correctionOf(prepared, [{ id: device }]), plan: { dtype, rows, columns, runs: [run] }, outputs };
+  const plan = { dtype, rows, columns, runs: [run] };
+  const request = { ...correctionOf(prepared, [{ id: device }]), plan, outputs, earlierMask };
   const [statistics] = (await runJob(native.correct, request)).statistics;
   if (!statistics) throw new Error('The correction returned no frame.');
   return statistics;
@@ -88,12 +92,16 @@ export class FrameEvaluator {
 
   private correctionOf(prepared: Prepared, raw: Pixels, device: string): Correction {
     const { last } = this;
-    const dependencies = leavesOf([raw, correctionOf(prepared, [{ id: device }])]);
-    const isSame = (other: unknown[]): boolean =>
-      other.length === dependencies.length && other.every((leaf, i) => Object.is(leaf, dependencies[i]));
-    if (last && isSame(last.dependencies)) return last;
-    const planes = last?.holders === 0 && last.planes.flags.length === raw.length ? last.planes : newPlanes(raw.length);
-    const next = { dependencies, planes, statistics: correctFrame(prepared, raw, device, planes), holders: 0 };
+    const { mask, ...maps } = prepared.maps;
+    const dependencies = leavesOf([raw, { ...correctionOf(prepared, [{ id: device }]), maps }]);
+    const isSameButForMask =
+      last?.dependencies.length === dependencies.length &&
+      last.dependencies.every((leaf, i) => Object.is(leaf, dependencies[i]));
+    if (isSameButForMask && last.mask === mask) return last;
+    const isFree = last?.holders === 0 && last.planes.flags.length === raw.length;
+    const planes = isFree ? last.planes : newPlanes(raw.length);
+    const statistics = correctFrame(prepared, raw, device, planes, isFree && isSameButForMask ? last.mask : undefined);
+    const next = { dependencies, mask, planes, statistics, holders: 0 };
     // A failure is not kept: the device may work next time.
     next.statistics.catch(() => (next.dependencies = []));
     return (this.last = next);
