@@ -6,6 +6,8 @@ export const callsSwitch = '--fiducial-calls=';
 
 export const channelOf = (call: string): string => `fiducial:${call}`;
 export const eventChannel = 'fiducial-event';
+/** Carries a port from the page to the engine, for the direct calls. */
+export const lineChannel = 'fiducial-line';
 
 /** `window.fiducial`. What comes through it is unknown until the receiver has validated it. */
 export interface Bridge {

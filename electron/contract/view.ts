@@ -47,10 +47,6 @@ const viewportSchema = z.object({
 });
 export type Viewport = z.infer<typeof viewportSchema>;
 
-/** In the screen's pixels, from the viewport's corner. */
-const patchSchema = z.object({ x: z.int().min(0), y: z.int().min(0), width: screenLength, height: screenLength });
-export type Patch = z.infer<typeof patchSchema>;
-
 const limitsSchema = z.tuple([z.number(), z.number()]);
 export type Limits = z.infer<typeof limitsSchema>;
 
@@ -71,10 +67,14 @@ export const viewRequestSchema = subjectSchema.extend({
   /** Asks for the raw frame as well, in the same colours. */
   withRaw: z.boolean(),
   withNumbers: z.boolean(),
-  /** Asks for these parts of the viewport alone, whose pixels then follow one another. */
-  only: z.array(patchSchema).max(4).optional(),
 });
 export type ViewRequest = z.infer<typeof viewRequestSchema>;
+
+/** Asks for more of a picture that the window has. */
+export const tilesRequestSchema = viewRequestSchema
+  .omit({ viewport: true })
+  .extend({ viewports: z.array(viewportSchema).max(64) });
+export type TilesRequest = z.infer<typeof tilesRequestSchema>;
 
 const frameReportSchema = z.object({
   frame: z.int(),
@@ -98,10 +98,17 @@ const renderingSchema = z.object({
 });
 export type Rendering = z.infer<typeof renderingSchema>;
 
-export const pictureSchema = renderingSchema.extend({
-  raw: renderingSchema.optional(),
-  /** The same for as long as the values, flags and mask behind the picture are. */
-  version: z.string(),
+const tileSchema = renderingSchema.extend({ raw: renderingSchema.optional() });
+export type Tile = z.infer<typeof tileSchema>;
+
+/** The same for as long as the values, flags and mask behind the picture are. */
+const version = z.string();
+
+export const tilesSchema = z.object({ version, tiles: z.array(tileSchema) });
+export type Tiles = z.infer<typeof tilesSchema>;
+
+export const pictureSchema = tileSchema.extend({
+  version,
   shape: shapeSchema,
   limits: limitsSchema,
   /** Of a sample of the valid pixels. */

@@ -1,7 +1,7 @@
 // The utility process in which the native module runs, so that its crash costs one job and no edits.
 import { answer } from '../contract/answer.ts';
 import { engineCalls } from '../contract/calls.ts';
-import { toEngineSchema, type FromEngine, type ToEngine } from '../contract/engine-messages.ts';
+import { onLineSchema, toEngineSchema, type FromEngine, type ToEngine } from '../contract/engine-messages.ts';
 import type { JobOptions } from '../core/native/run-job.ts';
 import { handlers } from './handlers.ts';
 
@@ -26,8 +26,22 @@ async function serve({ id, name, input }: ToEngine & { kind: 'call' }): Promise<
   send({ kind: 'reply', id, reply });
 }
 
-process.parentPort.on('message', ({ data }) => {
+/** The page is not trusted as the main process is: anything but a direct call is refused, and never ends the engine. */
+function serveLine(port: Electron.MessagePortMain): void {
+  port.on('message', ({ data }) => {
+    const { data: message } = onLineSchema.safeParse(data);
+    if (!message) return port.close();
+    const handle = handlers[message.name] as (input: unknown, job: JobOptions) => unknown;
+    void answer(engineCalls[message.name], message.input, (valid) => handle(valid, {})).then((reply) => {
+      port.postMessage({ kind: 'reply', id: message.id, reply } satisfies FromEngine);
+    });
+  });
+  port.start();
+}
+
+process.parentPort.on('message', ({ data, ports }) => {
   const message = toEngineSchema.parse(data);
-  if (message.kind === 'cancel') running.get(message.id)?.abort();
+  if (message.kind === 'line') ports.forEach(serveLine);
+  else if (message.kind === 'cancel') running.get(message.id)?.abort();
   else void serve(message);
 });

@@ -1,4 +1,4 @@
-import { utilityProcess, type UtilityProcess } from 'electron';
+import { utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
 import { join } from 'node:path';
 import { outputOf } from '../contract/answer.ts';
 import {
@@ -9,7 +9,7 @@ import {
   type Progress,
   type Reply,
 } from '../contract/calls.ts';
-import { fromEngineSchema, type ToEngine } from '../contract/engine-messages.ts';
+import { engineStopped, fromEngineSchema, type ToEngine } from '../contract/engine-messages.ts';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -51,10 +51,17 @@ export class EngineHost {
     return outputOf(engineCalls[name], reply);
   }
 
+  /** Gives the engine the page's port, on which it answers the direct calls. */
+  connect(port: MessagePortMain): void {
+    (this.child ??= this.start()).postMessage({ kind: 'line' } satisfies ToEngine, [port]);
+  }
+
   private start(): UtilityProcess {
     const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {
       serviceName: 'Fiducial engine',
       stdio: 'pipe',
+      // With V8's small first limit, every other edit's new maps would set off a full garbage collection.
+      execArgv: ['--js-flags=--initial-old-space-size=128'],
     });
     // The main process's console is what reaches the log file.
     for (const stream of [child.stdout, child.stderr])
@@ -69,8 +76,7 @@ export class EngineHost {
     child.on('exit', (exitCode) => {
       this.child = undefined;
       this.onStopped(exitCode);
-      const failure = { code: 'engine-stopped', message: 'The compute engine stopped during this job.' } as const;
-      for (const { settle } of this.pending.values()) settle({ failure });
+      for (const { settle } of this.pending.values()) settle(engineStopped);
     });
     return child;
   }

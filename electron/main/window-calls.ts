@@ -1,6 +1,6 @@
-import { ipcMain, type BrowserWindow } from 'electron';
+import { ipcMain, type BrowserWindow, type WebFrameMain } from 'electron';
 import { answer } from '../contract/answer.ts';
-import { channelOf } from '../contract/bridge.ts';
+import { channelOf, lineChannel } from '../contract/bridge.ts';
 import { relayedCalls, windowCallNames, windowCalls, type WindowCalls } from '../contract/calls.ts';
 import type { Handlers } from '../contract/calls/call.ts';
 import { tell, type MainContext } from './calls/context.ts';
@@ -44,9 +44,15 @@ export function serveWindow(window: BrowserWindow): void {
     },
   };
 
+  const isOurPage = (frame: WebFrameMain | null): boolean =>
+    frame === window.webContents.mainFrame && frame.url === pageUrl;
+
+  ipcMain.on(lineChannel, ({ senderFrame, ports: [port] }) => {
+    if (port && isOurPage(senderFrame)) engine.connect(port);
+  });
   for (const name of windowCallNames) {
     ipcMain.handle(channelOf(name), async ({ senderFrame }, input: unknown) => {
-      if (senderFrame !== window.webContents.mainFrame || senderFrame.url !== pageUrl) {
+      if (!isOurPage(senderFrame)) {
         throw new Error("The call did not come from Fiducial's window.");
       }
       const controller = new AbortController();

@@ -1,5 +1,13 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { callsSwitch, channelOf, eventChannel, type Bridge } from '../contract/bridge.ts';
+import { callsSwitch, channelOf, eventChannel, lineChannel, type Bridge } from '../contract/bridge.ts';
+
+/** The little of the DOM that is needed here, so that the main process's types stay without it. */
+declare const window: {
+  addEventListener: (
+    type: 'message',
+    listener: (event: { source: unknown; data: unknown; ports: never[] }) => void,
+  ) => void;
+};
 
 const names = process.argv.find((argument) => argument.startsWith(callsSwitch))?.slice(callsSwitch.length) ?? '';
 
@@ -16,3 +24,7 @@ const bridge: Bridge = {
 };
 
 contextBridge.exposeInMainWorld('fiducial', bridge);
+
+window.addEventListener('message', ({ source, data, ports }) => {
+  if (source === window && data === lineChannel) ipcRenderer.postMessage(lineChannel, null, [...ports]);
+});

@@ -3,6 +3,7 @@
   import { onEvent } from '../bridge/api.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { display } from '../viewer/display.svelte.ts';
+  import { keepLook } from '../viewer/kept-look.svelte.ts';
   import { measure } from '../viewer/measure.svelte.ts';
   import { capture } from '../viewer/save-view.svelte.ts';
   import Viewer from '../viewer/Viewer.svelte';
@@ -31,6 +32,7 @@
   void compute.findDevices();
   void startUp();
   keepWork();
+  keepLook();
 
   const { step, work, series } = $derived(workspace);
   const Page = $derived(display.map ? undefined : stepNamed(step)?.page);

@@ -61,7 +61,7 @@
     </div>
     <span class="muted">Frame</span>
     <NumberField bare whole label="Frame number" least={0} most={last} value={frame} set={show} />
-    <span class="muted">of 0 to {last}</span>
+    <span class="muted">(0 to {last})</span>
     <Projections />
   </div>
 {/if}

@@ -17,7 +17,8 @@
 
   const { tool, children }: { tool?: Tool; children: Snippet } = $props();
 
-  const { answer, failure } = $derived(display.picture);
+  const { answer, tiles, failure } = $derived(display.picture);
+  const rawTiles = $derived(tiles.flatMap(({ raw, viewport }) => (raw ? [{ ...raw, viewport }] : [])));
   const corners = $derived(cornersBetween({ row: 0, column: 0 }, { row: camera.rows, column: camera.columns }));
   const hasFramesShape = $derived(
     camera.rows === workspace.series?.rows && camera.columns === workspace.series.columns,
@@ -33,10 +34,10 @@
     <Stage tool={measure.kind ? measure : hasFramesShape ? tool : undefined}>
       {#if answer}
         {const { viewport } = $derived(answer.request)}
-        <Picture rendering={answer.result} {viewport} />
+        <Picture {tiles} origin={viewport} />
         {#if answer.result.raw && display.isSplit}
           <div class="before" style:width="{100 * (display.split ?? 0)}%">
-            <Picture rendering={answer.result.raw} {viewport} />
+            <Picture tiles={rawTiles} origin={viewport} />
           </div>
         {/if}
       {/if}

@@ -1,80 +1,53 @@
 <script lang="ts">
   import { devicePixelRatio } from 'svelte/reactivity/window';
-  import type { Point } from '../../electron/contract/recipe.ts';
   import type { Rendering, Viewport } from '../../electron/contract/view.ts';
   import { camera } from './camera.svelte.ts';
   import { imageDataOf } from './image-data.ts';
+  import PixelNumbers from './PixelNumbers.svelte';
+  import { areaOf } from './tiles.ts';
 
-  const { rendering, viewport }: { rendering: Rendering; viewport: Viewport } = $props();
+  /** All have the zoom of `origin`. */
+  const { tiles, origin }: { tiles: (Rendering & { viewport: Viewport })[]; origin: Viewport } = $props();
 
-  function paint(canvas: HTMLCanvasElement): void {
+  function paint(canvas: HTMLCanvasElement, pixels: Rendering['pixels'], viewport: Viewport): void {
     const { width, height } = viewport;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    canvas.getContext('2d')?.putImageData(imageDataOf(rendering, viewport), 0, 0);
+    canvas.getContext('2d')?.putImageData(imageDataOf({ pixels }, viewport), 0, 0);
   }
 
-  // Until the next picture comes, the last one moves with the pointer.
+  const ratio = $derived(devicePixelRatio.current ?? 1);
+  /** A canvas whose size is no whole number of the screen's pixels would be stretched to one. */
+  const css = (screenPixels: number): string => `${screenPixels / ratio}px`;
+
+  // A pan only moves the tiles. So does a zoom, until the next picture comes.
   const matrix = $derived.by(() => {
-    const ratio = devicePixelRatio.current ?? 1;
-    const { x, y } = camera.toScreen({ row: viewport.top, column: viewport.left });
+    const { x, y } = camera.toScreen({ row: origin.top, column: origin.left });
     const corner = [x, y].map((at) => Math.round(at * ratio) / ratio);
-    return [...camera.axes.map((entry) => (entry * camera.zoom) / viewport.zoom), ...corner];
+    return [...camera.axes.map((entry) => (entry * camera.zoom * ratio) / origin.zoom), ...corner];
   });
-
-  function isBright({ row, column }: Point): boolean {
-    const { top, left, zoom, width, height } = viewport;
-    const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at * zoom)));
-    const start = 4 * (within(row - top, height) * width + within(column - left, width));
-    const [red = 0, green = 0, blue = 0] = rendering.pixels.subarray(start, start + 3);
-    return 0.3 * red + 0.59 * green + 0.11 * blue > 130;
-  }
-
-  /** As many digits as fit into a pixel. */
-  function written(value: number): string {
-    const room = Math.floor(camera.zoom / 7.2);
-    if (Number.isInteger(value) && String(value).length <= room) return String(value);
-    const forms = [5, 4, 3, 2].flatMap((digits) => [
-      String(Number(value.toPrecision(digits))),
-      value.toExponential(digits - 1).replace('+', ''),
-    ]);
-    return forms.find((form) => form.length <= room) ?? value.toExponential(0).replace('+', '');
-  }
+  const first = $derived(areaOf(origin));
 </script>
 
-<canvas style:transform="matrix({matrix.join()})" {@attach paint}></canvas>
-{#if rendering.numbers}
-  {const { top, left, columns, values } = $derived(rendering.numbers)}
-  <svg aria-hidden="true">
-    {#each values as value, index (index)}
-      {const centre = $derived({
-        row: top + Math.floor(index / columns) + 0.5,
-        column: left + (index % columns) + 0.5,
-      })}
-      {#if !Number.isNaN(value)}<text {...camera.toScreen(centre)} class={{ dark: isBright(centre) }}>
-          {written(value)}
-        </text>{/if}
-    {/each}
-  </svg>
-{/if}
+<div style:transform="matrix({matrix.join()})">
+  {#each tiles as tile, index (index === 0 || tile.viewport)}
+    {const { pixels, viewport } = $derived(tile)}
+    {const { left, top } = $derived(areaOf(viewport))}
+    <canvas
+      style:translate="{css(left - first.left)}
+      {css(top - first.top)}"
+      style:width={css(viewport.width)}
+      style:height={css(viewport.height)}
+      {@attach (canvas) => paint(canvas, pixels, viewport)}
+    ></canvas>
+  {/each}
+</div>
+{#if tiles[0]?.numbers}<PixelNumbers {tiles} />{/if}
 
 <style>
+  div,
   canvas {
     position: absolute;
     transform-origin: 0 0;
     image-rendering: pixelated;
-  }
-
-  svg {
-    position: absolute;
-    width: 100%;
-    height: 100%;
-    fill: #fff;
-    font-size: 11px;
-    text-anchor: middle;
-    dominant-baseline: central;
-  }
-
-  .dark {
-    fill: #000;
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Point } from '../../electron/contract/recipe.ts';
+  import { hasSameFields } from '../common/same-fields.ts';
   import type { Feature } from '../workspace/feature.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { camera } from './camera.svelte.ts';
@@ -11,7 +12,6 @@
   import { layerStyles } from './layer-styles.svelte.ts';
   import { measure } from './measure.svelte.ts';
   import Measurement from './Measurement.svelte';
-  import { hasSameFields } from './panning.ts';
   import Toolbar from './Toolbar.svelte';
 
   interface Props {

@@ -6,7 +6,7 @@ import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
-import { reusingLastPicture } from './panning.ts';
+import { PictureFeed } from './picture-feed.svelte.ts';
 import { aboutSubject } from './subject-calls.ts';
 
 export interface ShownMap {
@@ -47,7 +47,7 @@ class Display {
   hovered = $state.raw<Point>();
   pinned = $state.raw<Point>();
 
-  readonly picture = new Latest(reusingLastPicture(aboutSubject(api.renderView)));
+  readonly picture = new PictureFeed();
   readonly hoveredPixel = new Latest(aboutSubject(api.inspectPixel));
   readonly pinnedPixel = new Latest(aboutSubject(api.inspectPixel));
   readonly report = $derived(this.picture.answer?.result.report);

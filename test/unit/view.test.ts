@@ -1,16 +1,18 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { packedRamp } from '../../electron/contract/colour-maps.ts';
 import { namedLayers } from '../../electron/contract/pixel.ts';
 import { recipeSchema } from '../../electron/contract/recipe.ts';
+import { readPoni } from '../../electron/core/formats/poni-reader.ts';
 import { Preparer } from '../../electron/core/recipe/preparer.ts';
 import { FrameEvaluator } from '../../electron/core/view/frame-evaluator.ts';
 import { followPixel } from '../../electron/core/view/inspect-pixel.ts';
 import { measureProfile, measureRegion } from '../../electron/core/view/measure.ts';
-import { renderPicture } from '../../electron/core/view/picture.ts';
+import { renderPicture, renderTiles } from '../../electron/core/view/picture.ts';
 import { sceneOfFrame, sceneOfMap } from '../../electron/core/view/scene.ts';
-import { reusingLastPicture } from '../../renderer/viewer/panning.ts';
 import { aboutSubject } from '../../renderer/viewer/subject-calls.ts';
-import { imageFile } from '../support/fixtures.ts';
+import { areaOf, missingTiles } from '../../renderer/viewer/tiles.ts';
+import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 
 const evaluator = new FrameEvaluator(new Preparer());
 const recipeOf = (file, settings = {}) => recipeSchema.parse({ version: 1, series: { files: [file] }, ...settings });
@@ -44,6 +46,20 @@ describe('the picture', () => {
     expect(marked.histogram.counts.reduce((a, b) => a + b)).toBe(14);
     expect(marked.colours.slice(2)).toEqual(clean.colours.slice(2));
     expect(marked.colours[0]).not.toBe(clean.colours[0]);
+  });
+
+  it('takes its limits from the 0.5th and 99.95th percentiles, and bins every sample', async () => {
+    // The values 0 to 39,999, shuffled, over two bands.
+    const recipe = recipeOf(imageFile('uint16', [200, 200], (i) => (i * 7919) % 40_000));
+    const { limits, histogram } = await render(recipe, { zoom: 1, width: 1, height: 1 });
+    expect(limits).toEqual([200, 39_979]);
+    const below = [...histogram.edges].map((edge) => Math.max(0, Math.min(40_000, Math.ceil(edge))));
+    expect([...histogram.counts]).toEqual(below.slice(1).map((count, bin) => count - below[bin]));
+  });
+
+  it('gives single photons in a sparse frame room above them', async () => {
+    const recipe = recipeOf(imageFile('uint16', [200, 200], (i) => (i === 39_000 ? 500 : i % 9 === 0 ? 1 : 0)));
+    expect((await render(recipe, { zoom: 1, width: 1, height: 1 })).limits).toEqual([0, 30]);
   });
 
   it('keeps a hot pixel visible when zoomed out, or gives the mean, and is clear outside the image', async () => {
@@ -90,21 +106,27 @@ describe('the picture', () => {
     expect([colours[5] === black, colours[0] === black]).toEqual([true, false]);
   });
 
-  it('is the same when a pan puts it together from strips', async () => {
-    const scene = sceneOfFrame(await evaluate(recipeOf(imageFile('uint16', [90, 70], (i) => (i * 37) % 101))), 'raw');
-    const asked = [];
-    const pan = reusingLastPicture(async (request) => (asked.push(request.only), renderPicture(scene, request)));
-    for (const zoom of [0.37, 2.3]) {
-      for (const [y, x, height, width] of [
-        [3, 2, 15, 12],
-        [7, 0, 15, 13],
-        [1, 6, 24, 9],
-      ]) {
-        const request = { ...look, viewport: { top: y / zoom, left: x / zoom, zoom, height, width } };
-        expect((await pan(request)).pixels).toEqual(renderPicture(scene, request).pixels);
-      }
-    }
-    expect(asked.map((only) => only?.length)).toEqual([undefined, 2, 3, undefined, 2, 3]);
+  it.for([0.37, 2.3])('is the same when a pan at zoom %f puts it together from tiles', async (zoom) => {
+    const shape: [number, number] = [Math.round(700 / zoom), Math.round(600 / zoom)];
+    const scene = sceneOfFrame(await evaluate(recipeOf(imageFile('uint8', shape, (i) => (i * 37) % 101))), 'raw');
+    const at = (y, x, height, width) => ({ top: y / zoom, left: x / zoom, zoom, height, width });
+    const [first, sight] = [at(0, 0, 300, 400), at(200, 130, 500, 470)];
+    expect(missingTiles(at(10, 20, 280, 380), 0, shape, [first])).toEqual([]);
+    const viewports = [first, ...missingTiles(sight, 0, shape, [first])];
+    expect([viewports.length, missingTiles(sight, 0, shape, viewports)]).toEqual([9, []]);
+
+    const screen = new Uint32Array(701 * 601);
+    renderTiles(scene, { ...look, viewports }).tiles.forEach(({ pixels }, index) => {
+      const { left, top, right } = areaOf(viewports[index]);
+      const width = right - left;
+      new Uint32Array(pixels.buffer).forEach((colour, i) => {
+        screen[(top + Math.floor(i / width)) * 601 + left + (i % width)] = colour;
+      });
+    });
+    const wrong = draw(scene, sight).colours.filter(
+      (colour, i) => colour !== screen[(200 + Math.floor(i / 470)) * 601 + 130 + (i % 470)],
+    );
+    expect(wrong.length).toBe(0);
   });
 });
 
@@ -128,6 +150,53 @@ it('follows a dark that is replaced on disk, and leaves an evaluated frame as it
   imageFile('float32', [1, 1], [4], dark);
   expect(followPixel(await evaluate(recipe), 0, 0)).toMatchObject({ steps: [{ by: 4, gives: 6 }], value: 6 });
   expect(followPixel(before, 0, 0)).toMatchObject({ raw: 10, steps: [{ by: 3, gives: 7 }], value: 7, variance: 7 });
+});
+
+it("lists a JUNGFRAU pixel's every step, which end at the kernel's result", async () => {
+  const shape = [512, 1024];
+  const planes = (values) => [imageFile('float32', [3, ...shape], (at) => values[Math.floor(at / 512 / 1024)])];
+  const recipe = recipeOf(
+    imageFile('uint16', shape, (at) => [0x0578, 0x7624, 0xfa34][at % 3]),
+    {
+      geometry: readPoni(textFile('g.poni', poniG())).geometry,
+      jungfrau: { enabled: true, pedestals: planes([1000, 14000, 15000]), gains: planes([40, -1.4, -0.1]) },
+      linearity: { enabled: true, coefficients: [1e-4] },
+      beamPath: { enabled: true, objects: [{ kind: 'window', material: 'Si', mu: 1000, thickness: 1e-3 }] },
+    },
+  );
+  const frame = await evaluate(recipe);
+  [10, 100, 1000].forEach((keV, stage) => {
+    const { steps, value, twoTheta } = followPixel(frame, 0, stage);
+    const names = [`− bits of stage G${stage}`, '− pedestal', '÷ gain', '× linearity', '÷ transmission'];
+    expect(steps.map(({ name }) => name)).toEqual(names);
+    expect(steps[2].gives / keV).toBeCloseTo(1, 6);
+    expect(steps[3].by).toBeCloseTo(1 + 1e-4 * keV, 6);
+    expect(steps[4].by).toBeCloseTo(Math.exp(1 - 1 / Math.cos(twoTheta)), 4);
+    expect(steps[4].gives / value).toBeCloseTo(1, 6);
+  });
+});
+
+it.for(['uint32', 'float32'])('redoes %s frames after mask edits to the bits of a fresh start', async (dtype) => {
+  // Five bands of 32,768 pixels, of which an edit touches some.
+  const shape = [400, 400];
+  const file = imageFile(dtype, shape, (i) => (i === 70_000 ? 4e9 : ((i * 37) % 1001) / 7));
+  const flat = { enabled: true, file: imageFile('float32', shape, (i) => (i % 5003) / 2500) };
+  const box = (top, height) => ({ kind: 'rectangle', top, left: 0, height, width: 400 });
+  const summary = ({ value, variance, flags, report }) => [
+    [value, variance, flags].map((plane) => createHash('md5').update(plane).digest('hex')),
+    report,
+  ];
+  for (const [shapes, gain] of [
+    [[], 1],
+    [[box(170, 10)], 1],
+    [[box(170, 10), box(0, 100)], 1],
+    [[box(390, 10)], 2],
+    [[], 2],
+  ]) {
+    const request = { recipe: recipeOf(file, { flat, noise: { gain }, mask: { shapes } }), frame: 0, device: 'cpu' };
+    const fresh = await new FrameEvaluator(new Preparer()).borrow(request, summary);
+    expect(await evaluator.borrow(request, summary)).toEqual(fresh);
+  }
 });
 
 it('leaves borrowed planes alone while an edit is computed', async () => {

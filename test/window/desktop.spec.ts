@@ -65,6 +65,9 @@ test('work survives a killed application, moved files and a damaged record', asy
   window = await launch({ home, restore: true });
   await expect(window.value('Drawn')).toHaveText('800');
   await expect(window.field('Frame number')).toHaveValue('1');
+  const colourMap = () => window.page.getByRole('combobox', { name: 'Colour map' });
+  await window.button('Display').click();
+  await colourMap().selectOption('cividis');
   await window.app.close();
 
   const moved = join(scratch(), 'moved.h5');
@@ -73,6 +76,8 @@ test('work survives a killed application, moved files and a damaged record', asy
   await expect(window.page.getByText('Your edits are still here')).toContainText('image.h5');
   await drop(moved);
   await expect(window.value('Drawn')).toHaveText('800');
+  await window.button('Display').click();
+  await expect(colourMap()).toHaveValue('cividis');
   await window.app.close();
 
   writeFileSync(join(home, 'session.json'), '{"recipe": ');
@@ -104,7 +109,7 @@ test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI s
   await drop(frames('first <b>.h5'), textFile('g.poni', poniG()));
   await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await window.settled();
-  const canvas = window.image.locator('canvas');
+  const canvas = window.image.locator('canvas').first();
   const perCssPixel =
     (await canvas.evaluate(({ width }: HTMLCanvasElement) => width)) / (await canvas.boundingBox()).width;
   expect(perCssPixel).toBeCloseTo(1.5, 2);

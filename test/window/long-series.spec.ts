@@ -56,7 +56,7 @@ test('a long series is corrected and integrated', async () => {
     await choose('Load a flat…', files.flat);
     await choose('Load a PONI…', files.poni);
     await step('Correct');
-    await expect(group('Pattern')).toContainText('Frame 0');
+    await expect(group('Pattern')).toContainText('Pattern of frame 0');
   });
 
   await test.step('choose the bins, and see the pattern follow', async () => {
@@ -92,7 +92,7 @@ test('a long series is corrected and integrated', async () => {
     await choose('To HDF5…', join(out, 'cancelled.h5'));
     await expect(page.getByRole('contentinfo')).toContainText(/\d+ of 2\s?400/);
     await button('Next frame').click();
-    await expect(group('Pattern')).toContainText('Frame 1');
+    await expect(group('Pattern')).toContainText('Pattern of frame 1');
     await button('Cancel').click();
     await expect(page.getByText('Cancelled. Nothing was written.')).toBeVisible();
     expect(readdirSync(out)).toEqual([]);

@@ -23,7 +23,7 @@ test('the page has no Node.js, network, navigation or inline script, and its mes
         () => false,
       ),
       opened: window.open(address),
-      codes: [(await calls.openRun('1 OR 1')).failure.code, (await calls.renderView({})).failure.code],
+      codes: [(await calls.openRun('1 OR 1')).failure.code, (await calls.measureRegion({})).failure.code],
       writers: Object.keys(calls).filter((name) => name.startsWith('write')),
     };
   }, url);
@@ -35,6 +35,21 @@ test('the page has no Node.js, network, navigation or inline script, and its mes
     codes: ['bad-option', 'bad-option'],
     writers: [],
   });
+
+  // On the page's own port, the engine checks the input, and hangs up on any call but the direct ones.
+  const replies = await page.evaluate(async () => {
+    const { port1, port2 } = new MessageChannel();
+    postMessage('fiducial-line', '/', [port2]);
+    const ask = (message) =>
+      new Promise((done) => {
+        port1.onmessage = ({ data }) => done(data.reply.failure.code);
+        port1.addEventListener('close', () => done('closed'));
+        port1.postMessage(message);
+      });
+    return [await ask({ id: 1, name: 'renderView', input: {} }), await ask({ id: 2, name: 'listDevices' })];
+  });
+  expect(replies).toEqual(['bad-option', 'closed']);
+  await expect(page.getByRole('alert')).toHaveCount(0);
 
   // The session refuses the network by itself, whatever the page's policy says.
   const sessionFetch = ({ session }, address) => session.defaultSession.fetch(address).then(() => 'fetched', String);

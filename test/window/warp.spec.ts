@@ -1,15 +1,18 @@
 import { expect, test } from '@playwright/test';
 import { join } from 'node:path';
 import { readSpline } from '../../electron/core/formats/spline.ts';
+import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { holeGridImage } from '../support/hole-grid.ts';
 import { scratch } from '../support/paths.ts';
+import { ask } from '../support/python.ts';
 import { splineFile, wavySpline } from '../support/splines.ts';
 import { launch, numberIn } from '../support/window.ts';
 
 test('measures a hole grid, warps by its spline, and lists a beam path', async () => {
   const { app, page, problems, button, choose, step, field, toggle, value, picture } = await launch();
-  await choose(/^Open frames/, imageFile('uint16', shapeG, holeGridImage(shapeG)));
+  const grid = imageFile('uint16', shapeG, holeGridImage(shapeG));
+  await choose(/^Open frames/, grid);
   await step('Correct');
   await picture();
 
@@ -48,6 +51,22 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
     await expect(value('Position error')).toHaveText(/^0\.0\d+ px at most/);
     await value('Without data').scrollIntoViewIfNeeded();
     await picture();
+  });
+
+  await test.step('the series is exported warped, or on request as it lies', async () => {
+    const exported = async (warps: boolean) => {
+      const file = join(scratch(), 'series.h5');
+      await button('Export').click();
+      await page.getByRole('checkbox', { name: /^Warp the frames/ }).setChecked(warps);
+      await choose('Export the series…', file);
+      await expect(page.getByText(file)).toBeVisible();
+      return ask('digest', file, '/entry/data/data');
+    };
+    const plain = join(scratch(), 'plain.h5');
+    fiducialJson(['correct', grid, '--out', plain]);
+    const asItLies = ask('digest', plain, '/entry/data/data');
+    expect(await exported(true)).not.toEqual(asItLies);
+    expect(await exported(false)).toEqual(asItLies);
     await toggle('Warp').uncheck();
     await toggle('Distortion').uncheck();
   });

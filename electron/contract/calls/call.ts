@@ -21,7 +21,7 @@ export const onDevice = z.object({ recipe: recipeSchema, device: deviceIdSchema 
 export interface CallGroup {
   /** The window's calls that the main process passes on to the engine as they are. None names a place to write. */
   relayed: Record<string, Call>;
-  /** What only the main process may ask of the engine. */
+  /** What the main process may ask of the engine, and does not pass on for the window. */
   engine: Record<string, Call>;
   /** The window's calls that the main process answers. It asks the user where to write; null is a cancelled dialog. */
   main: Record<string, Call>;

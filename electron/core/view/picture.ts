@@ -1,11 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { flagStyles } from '../../contract/pixel.ts';
-import type { Limits, Picture, Rendering, Tint, ViewRequest, Viewport } from '../../contract/view.ts';
+import type {
+  Limits,
+  Picture,
+  Rendering,
+  Tile,
+  Tiles,
+  TilesRequest,
+  Tint,
+  ViewRequest,
+  Viewport,
+} from '../../contract/view.ts';
 import { labelPixels } from '../masks/layers.ts';
 import { native } from '../native/module.ts';
 import type { FlaggedImage } from '../native/view.ts';
 import { flagColours, labelColours, plainColour, scaledRamp } from './colours.ts';
-import { contrastOf } from './contrast.ts';
+import { contrastOf, type Contrast } from './contrast.ts';
 import { sceneOfFrame, valueAt, type Scene } from './scene.ts';
 
 const mostNumbers = 20_000;
@@ -45,8 +55,10 @@ function numbersOf(image: FlaggedImage, viewport: Viewport): Rendering['numbers'
   return { top, left, columns, values };
 }
 
-function render(scene: Scene, request: ViewRequest, limits: Limits): Rendering {
-  const { viewport, scale, colourMap, reduction, map } = request;
+type Look = Omit<ViewRequest, 'viewport'>;
+
+function render(scene: Scene, request: Look, viewport: Viewport, limits: Limits): Rendering {
+  const { scale, colourMap, reduction, map } = request;
   const showsFlags = scene.layer === 'flags';
   const plain = { colour: flagStyles.masked.colour, opacity: 1 };
   const tints = showsFlags ? request.tints.map((tint) => ({ ...tint, ...plain })) : request.tints;
@@ -61,30 +73,37 @@ function render(scene: Scene, request: ViewRequest, limits: Limits): Rendering {
     labels: labelsOf(scene, tints),
     labelColours: labelColours(tints),
   };
-  const { top, left, zoom } = viewport;
-  const patches = request.only ?? [{ ...viewport, x: 0, y: 0 }];
-  const into = new Uint32Array(patches.reduce((pixels, { width, height }) => pixels + width * height, 0));
-  let start = 0;
-  for (const { x, y, width, height } of patches) {
-    const part = { top: top + y / zoom, left: left + x / zoom, zoom, width, height };
-    native.renderView({ ...style, viewport: part, into: into.subarray(start, (start += width * height)) });
-  }
+  const into = new Uint32Array(viewport.width * viewport.height);
+  native.renderView({ ...style, viewport, into });
   const numbers = request.withNumbers && !showsFlags ? numbersOf(scene.image, viewport) : undefined;
-  return { pixels: new Uint8Array(into.buffer), numbers };
+  return { numbers, pixels: new Uint8Array(into.buffer) };
 }
+
+function renderTile(scene: Scene, look: Look, viewport: Viewport, limits: Limits): Tile {
+  const raw =
+    look.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), look, viewport, limits) : undefined;
+  return { raw, ...render(scene, look, viewport, limits) };
+}
+
+const contrastFor = (scene: Scene, { scale, map }: Look): Contrast => contrastOf(scene, scale, map?.signed ?? false);
 
 /** Only what is visible, already in colour: whole frames are too slow to send to the window. */
 export function renderPicture(scene: Scene, request: ViewRequest): Picture {
-  const { limits: automatic, histogram } = contrastOf(scene, request.scale, request.map?.signed ?? false);
+  const { limits: automatic, histogram } = contrastFor(scene, request);
   const limits = request.limits ?? automatic;
-  const raw = request.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), request, limits) : undefined;
   return {
-    ...render(scene, request, limits),
-    raw,
     version: nameOf(scene.version),
     shape: [scene.image.rows, scene.image.columns],
     limits,
     histogram,
     report: scene.frame?.report,
+    // The pixels come last, or the message's buffer would be doubled and copied for what follows them.
+    ...renderTile(scene, request, request.viewport, limits),
   };
+}
+
+export function renderTiles(scene: Scene, request: TilesRequest): Tiles {
+  const limits = request.limits ?? contrastFor(scene, request).limits;
+  const tiles = request.viewports.map((viewport) => renderTile(scene, request, viewport, limits));
+  return { version: nameOf(scene.version), tiles };
 }

@@ -6,7 +6,7 @@ import type { EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
 import { inspectPixel } from '../../core/view/inspect-pixel.ts';
 import { MapLoader, registerMap } from '../../core/view/map-sources.ts';
 import { measureProfile, measureRegion } from '../../core/view/measure.ts';
-import { renderPicture } from '../../core/view/picture.ts';
+import { renderPicture, renderTiles } from '../../core/view/picture.ts';
 import { Projector } from '../../core/view/projection.ts';
 import { sceneOfFrame, sceneOfMap, type Scene } from '../../core/view/scene.ts';
 import { devicesWithIds, frames, preparer, requireDevice, type EngineHandlers } from './context.ts';
@@ -56,6 +56,7 @@ async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise
 
 export const viewHandlers: EngineHandlers<typeof viewCalls> = {
   renderView: (request) => withScene(request, (scene) => renderPicture(scene, request)),
+  renderTiles: (request) => withScene(request, (scene) => renderTiles(scene, request)),
   inspectPixel: ({ row, column, ...subject }) => withScene(subject, (scene) => inspectPixel(scene, row, column)),
   measureProfile: ({ from, to, width, ...subject }) =>
     withScene(subject, ({ image }) => measureProfile(image, from, to, width)),
