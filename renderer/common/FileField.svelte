@@ -11,6 +11,9 @@
     remove: () => void;
   }
   const { noun, file, choose, remove }: Props = $props();
+
+  /** The names that core/maps/results.ts gives are hashes, which tell a user nothing. */
+  const isDerived = (input: string): boolean => /\/maps\/[\w-]+-[0-9a-f]{12}\.h5(::|$)/.test(input);
 </script>
 
 <div class="row">
@@ -18,7 +21,7 @@
     <button onclick={choose}><FolderOpen /> Load a {noun}…</button>
   {:else}
     <button class="grow" title={`${file}\nClick to choose another ${noun}.`} onclick={choose}>
-      <FolderOpen /><span class="grow clip">{fileName(file)}</span>
+      <FolderOpen /><span class="grow clip">{isDerived(file) ? 'Made in the Maps step' : fileName(file)}</span>
     </button>
     <button class="icon quiet" aria-label="Remove the {noun}" title="Remove the {noun}" onclick={remove}><X /></button>
   {/if}

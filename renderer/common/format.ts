@@ -10,6 +10,12 @@ export function formatNumber(value: number | bigint, digits = 5): string {
   return Number.isInteger(rounded) ? formatNumber(rounded) : String(rounded);
 }
 
+/** Short enough for an axis, with enough digits to tell neighbouring ticks apart. */
+export function formatTick(tick: number): string {
+  const short = Number(tick.toPrecision(10));
+  return Math.abs(short) >= 1e6 ? short.toExponential().replace('+', '') : formatNumber(short, 10);
+}
+
 export const degrees = (radians: number): number => (radians * 180) / Math.PI;
 
 export function counted(count: number, noun: string): string {

@@ -46,6 +46,11 @@
 </Section>
 
 <style>
+  summary {
+    margin-left: 13px;
+    list-style-position: outside;
+  }
+
   details[open] summary {
     margin-bottom: 6px;
   }

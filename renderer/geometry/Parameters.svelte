@@ -79,7 +79,7 @@
 
   .sides > div {
     display: grid;
-    gap: 3px;
+    gap: 7px;
   }
 
   h4 {

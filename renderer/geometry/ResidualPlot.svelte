@@ -7,7 +7,7 @@
 
   /** `groupOf` gives the place along x at which a point's group is drawn. */
   const groupings = {
-    ring: { axis: { label: 'Ring' }, groupOf: ({ line }) => line + 1 },
+    ring: { axis: { label: 'Ring', whole: true }, groupOf: ({ line }) => line + 1 },
     azimuth: {
       axis: { label: 'Azimuth', unit: '°', range: [-180, 180] },
       groupOf: ({ azimuth }) => 15 * Math.floor(degrees(azimuth) / 15) + 7.5,
@@ -51,7 +51,7 @@
     empty={rings.failure?.message ??
       (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
   >
-    {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS</span>{/if}
+    {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS, measured anew</span>{/if}
     <select aria-label="Residuals by" bind:value={chosen}>
       <option value="ring">By ring</option>
       <option value="azimuth">By azimuth</option>

@@ -3,7 +3,8 @@
   import { colourAt } from '../../electron/contract/colour-maps.ts';
   import type { Recipe } from '../../electron/contract/recipe.ts';
   import type { Interval } from '../../electron/contract/recipe/integration.ts';
-  import { formatNumber } from '../common/format.ts';
+  import { colourPlace } from '../../electron/contract/scales.ts';
+  import { formatNumber, formatTick } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
   import type { Axis } from '../plot/model.ts';
@@ -34,6 +35,18 @@
   const source = $derived(paint(grid, limits, display.scale, display.colourMap));
   const markers = $derived(calibrantLines(recipe));
   const gradient = $derived(Array.from({ length: 17 }, (_, i) => colourAt(display.colourMap, i / 16)).join());
+  /** Round values between the limits, as far apart on the bar as their labels need. */
+  const ticks = $derived.by(() => {
+    const placeOf = colourPlace(display.scale, limits);
+    const [low, high] = limits;
+    const kept: { value: number; place: number }[] = [];
+    for (let step = 1; step < 500; step++) {
+      const value = Number((low + (high - low) * (step / 500) ** 3).toPrecision(2));
+      const place = placeOf(shareOf(limits, value));
+      if (place >= (kept.at(-1)?.place ?? 0) + 0.2 && place <= 0.92) kept.push({ value, place });
+    }
+    return kept;
+  });
 
   const shareOf = ([low, high]: Interval, at = NaN): number => (at - low) / (high - low);
 </script>
@@ -58,7 +71,11 @@
 </div>
 <div class="colours" role="group" aria-label="Colour bar">
   <NumberField bare label="Upper limit" value={limits[1]} set={(high) => (chosenLimits = [limits[0], high])} />
-  <div class="bar" style:background-image="linear-gradient(to top, {gradient})"></div>
+  <div class="bar" style:background-image="linear-gradient(to top, {gradient})">
+    {#each ticks as { value, place } (value)}
+      <span class="hint" style:bottom="{100 * place}%">{formatTick(value)}</span>
+    {/each}
+  </div>
   <NumberField bare label="Lower limit" value={limits[0]} set={(low) => (chosenLimits = [low, limits[1]])} />
   <span class="hint"><Swatch colour={emptyColour} />Empty</span>
   <button aria-pressed={!chosenLimits} onclick={() => (chosenLimits = chosenLimits ? undefined : limits)}>Auto</button>
@@ -79,7 +96,16 @@
     padding: 10px 10px 8px;
   }
 
+  .bar span {
+    position: absolute;
+    left: 20px;
+    font-size: 11px;
+    line-height: 0;
+    white-space: nowrap;
+  }
+
   .bar {
+    position: relative;
     flex: 1;
     width: 14px;
     border-radius: 2px;

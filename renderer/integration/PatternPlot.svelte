@@ -32,7 +32,7 @@
 
 <div role="group" aria-label="Pattern" aria-busy={live.isBusy}>
   <Plot
-    title={request ? `Frame ${request.frame}` : 'Pattern'}
+    title={request ? `Pattern of frame ${request.frame}` : 'Pattern'}
     x={radialAxis(shown, result?.range)}
     y={{ label: 'Intensity' }}
     {series}

@@ -18,7 +18,7 @@
       title={counted(frames, 'frame') + (framesPerRow > 1 ? `, ${framesPerRow} to a row` : '')}
       recipe={result.recipe}
       {range}
-      y={{ label: 'Frame', range: [firstFrame - 0.5, firstFrame - 0.5 + height] }}
+      y={{ label: 'Frame', whole: true, range: [firstFrame - 0.5, firstFrame - 0.5 + height] }}
       {intensity}
       onpick={(frame) => workspace.showFrame(Math.round(frame))}
     >

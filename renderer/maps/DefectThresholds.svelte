@@ -57,7 +57,7 @@
         {const change = (value: number): void => set(name, Math.max(bounds.least, value))}
         <div role="group" aria-label={title} title="{title}: {says}">
           <div class="row tight">
-            <span class="grow clip">{title} <span class="muted">{formatNumber(reasons[name])}</span></span>
+            <span class="grow clip">{title} <span class="muted">{formatNumber(reasons[name])} px</span></span>
             <NumberField bare label="{title} threshold" {...bounds} value={thresholds[name]} set={change} />
             <span class="hint">{unit}</span>
           </div>
@@ -82,6 +82,8 @@
 
 <style>
   .defects {
+    --histogram-height: calc(var(--dock) - 92px);
+
     padding: 6px 12px;
   }
 

@@ -40,7 +40,7 @@
 
 <Plot
   title="Intensity"
-  x={{ label: 'Frame' }}
+  x={{ label: 'Frame', whole: true }}
   y={{ label: 'Mean', unit: 'ADU' }}
   series={curves}
   empty={series.frames === 1 && role === 'series'

@@ -63,7 +63,7 @@
   ]);
 </script>
 
-<Section title="Layers">
+<Section title="Layers" note="pixels">
   <dl>
     {#each layers as layer (layer)}
       {const { label, colour } = $derived(layerStyles.of(layer))}

@@ -24,7 +24,7 @@
 
 {#snippet place(name: string, point: Point, to: (point: Point) => object)}
   <div class="row place">
-    <span class="grow muted">{name}</span>
+    <span class="grow muted clip">{name}</span>
     {#each axes as axis (axis)}
       {const label = $derived(`${name} ${axis}`)}
       <span class="hint">{axis === 'row' ? 'row' : 'col.'}</span>
@@ -97,8 +97,9 @@
 <style>
   .fields {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 4px;
-    padding: 4px 0 8px 11px;
+    padding: 4px 6px 8px 11px;
   }
 
   .place {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatNumber } from '../common/format.ts';
+  import { formatNumber, formatTick } from '../common/format.ts';
   import { barsPath, roundValueAtShare, shareOfValue, ticksNear, valueAtShare, type Handle } from './histogram.ts';
 
   interface Props {
@@ -93,7 +93,7 @@
   <div class="ticks hint" aria-hidden="true">
     {#each ticks as { value, share }, index (value)}
       <span style:--at="{100 * share}%">
-        {formatNumber(value, 8)}
+        {formatTick(value)}
         {index === ticks.length - 1 && !vertical ? unit : ''}
       </span>
     {/each}
@@ -152,7 +152,7 @@
 
     .area {
       flex-direction: column-reverse;
-      height: clamp(52px, 18vh - 72px, 110px);
+      height: var(--histogram-height, clamp(52px, 18vh - 72px, 110px));
       border-radius: 3px;
       background: var(--sunken);
     }

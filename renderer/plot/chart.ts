@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import { formatNumber } from '../common/format.ts';
+import { formatTick } from '../common/format.ts';
 import { drawImage, drawMarkers, drawPointsAndErrors } from './marks.ts';
 import { axisTitle, isDrawable, type Axis, type PlotData } from './model.ts';
 import { colourOf, plotFont, type Palette } from './palette.ts';
@@ -13,13 +13,9 @@ export interface ChartSource {
   onzoom: (range: Range) => void;
 }
 
-/** Enough digits to tell neighbouring ticks apart. uPlot gives null for a tick that it leaves unlabelled. */
+/** uPlot gives null for a tick that it leaves unlabelled. */
 const tickLabels = (_chart: uPlot, ticks: (number | null)[]): string[] =>
-  ticks.map((tick) => {
-    if (tick === null) return '';
-    const short = Number(tick.toPrecision(10));
-    return Math.abs(short) >= 1e6 ? short.toExponential().replace('+', '') : formatNumber(short, 10);
-  });
+  ticks.map((tick) => (tick === null ? '' : formatTick(tick)));
 
 function timeLabels(_chart: uPlot, ticks: number[]): string[] {
   const step = (ticks[1] ?? 0) - (ticks[0] ?? 0);
@@ -34,6 +30,8 @@ function timeLabels(_chart: uPlot, ticks: number[]): string[] {
   return ticks.map((tick) => new Date(tick).toLocaleString('en-GB', format));
 }
 
+const wholeSteps = Array.from({ length: 10 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
+
 function axisOptions(axis: Axis, palette: Palette): uPlot.Axis {
   return {
     label: axisTitle(axis),
@@ -44,6 +42,7 @@ function axisOptions(axis: Axis, palette: Palette): uPlot.Axis {
     gap: 2,
     grid: { stroke: palette.grid, width: 1, ...(axis.log && { filter: decadesOnly }) },
     ticks: { show: false },
+    ...(axis.whole && { incrs: wholeSteps }),
     values: axis.time ? timeLabels : tickLabels,
   };
 }

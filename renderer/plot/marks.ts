@@ -71,6 +71,8 @@ export function drawMarkers(chart: uPlot, { markers = [], image }: PlotData, the
     for (const { left, label, strong } of placed.sort((a, b) => a.left - b.left)) {
       if (!label || left < freeFrom) continue;
       const { width } = context.measureText(label);
+      // Cut short by the plot's edge, 444 would read as 44.
+      if (left + gap + width > chart.bbox.left + chart.bbox.width) continue;
       context.fillStyle = palette.surface;
       context.fillRect(left + uPlot.pxRatio, top, width + gap, 5 * gap);
       context.fillStyle = strong ? palette.strongMarker : palette.text;

@@ -5,6 +5,8 @@ export interface Axis {
   log?: boolean;
   /** Values are milliseconds since 1970, and are shown as local times. */
   time?: boolean;
+  /** Values count something, so ticks lie on whole numbers. */
+  whole?: boolean;
   /** What is shown before any zoom. Without it, all of the data. */
   range?: [number, number];
 }
