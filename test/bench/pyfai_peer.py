@@ -10,6 +10,7 @@ import h5py
 import numpy as np
 import pyFAI
 from pyFAI.ext.preproc import preproc as cython_preproc
+from simulate import simulate
 
 
 def opencl_engines(device_name, first_frame, maps):
@@ -25,6 +26,9 @@ def opencl_engines(device_name, first_frame, maps):
 
 
 def main(folder, count, rounds, device_name=None):
+    # Importing pyFAI takes seconds, so a short benchmark has its frames made here too.
+    if not (folder / "series.h5").exists():
+        simulate(folder, count)
     with h5py.File(folder / "series.h5") as file:
         frames = list(file["frames"][()])
         maps = {"dark": file["dark"][()], "flat": file["flat"][()], "mask": file["mask"][()].astype(np.int8)}
@@ -44,10 +48,16 @@ def main(folder, count, rounds, device_name=None):
             engine(frames[index % len(frames)], results[index])
         return (time.perf_counter() - began) / count
 
-    # The first round warms up.
-    best = min(statistics.median([seconds(engine) for _ in range(rounds + 1)][1:]) for engine in engines)
+    def median_seconds(engine):
+        # The first round warms up.
+        return statistics.median([seconds(engine) for _ in range(rounds + 1)][1:])
+
+    best = min(median_seconds(engine) for engine in engines)
     results[-1].tofile(folder / "pyfai-last-frame.f32")
-    json.dump({"version": pyFAI.version, "secondsPerFrame": best}, sys.stdout)
+    figures = {"version": pyFAI.version, "shape": frames[0].shape, "secondsPerFrame": best}
+    if not device_name:
+        figures["plainCallSeconds"] = median_seconds(lambda frame, _: cython_preproc(frame, dummy=np.nan, **maps))
+    json.dump(figures, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pyFAI.detectors import detector_factory
 from pyFAI.integrator.azimuthal import AzimuthalIntegrator
 
 
-def main(folder, count):
+def simulate(folder, count):
     random = np.random.default_rng(1)
     detector = detector_factory("Eiger2_4M")
     integrator = AzimuthalIntegrator(0.15, 0.075, 0.09, 0.02, -0.01, 0, detector=detector, wavelength=7e-11)
@@ -29,8 +29,8 @@ def main(folder, count):
         file["mask"] = bad.astype(np.uint8)
         file["dark"] = random.uniform(0.1, 0.4, detector.shape).astype(np.float32)
         file["flat"] = random.normal(1, 0.02, detector.shape).astype(np.float32)
-    json.dump({"shape": detector.shape}, sys.stdout)
+    return detector.shape
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    json.dump({"shape": simulate(Path(sys.argv[1]), int(sys.argv[2]))}, sys.stdout)
