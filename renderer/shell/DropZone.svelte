@@ -4,6 +4,7 @@
 
   let isOver = $state(false);
 
+  /** For `dragenter` too, or a drop is refused when the element under it has only just changed. */
   function ondragover(event: DragEvent): void {
     isOver = (event.dataTransfer?.types.includes('Files') ?? false) && !document.querySelector('dialog[open]');
     if (isOver) event.preventDefault();
@@ -17,7 +18,12 @@
   }
 </script>
 
-<svelte:window {ondragover} {ondrop} ondragleave={({ relatedTarget }) => (isOver &&= relatedTarget !== null)} />
+<svelte:window
+  ondragenter={ondragover}
+  {ondragover}
+  {ondrop}
+  ondragleave={({ relatedTarget }) => (isOver &&= relatedTarget !== null)}
+/>
 
 {#if isOver}<div>Drop frames, a folder, a recipe, a PONI file or a mask</div>{/if}
 

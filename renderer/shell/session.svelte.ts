@@ -15,8 +15,11 @@ async function restore({ recipe, series, step, frame, run }: Session): Promise<v
       notices.add('warning', `${toFailure(error).message} ${wayOut}`);
       return series;
     });
-    // The user may have been quicker.
-    if (workspace.work) return;
+    if (workspace.work) {
+      workspace.putFirst({ recipe, series: reopened });
+      notices.add('done', 'Undo leads back to the work that you left.');
+      return;
+    }
     workspace.begin({ recipe, series: reopened });
     workspace.run = run && { ...run, recipe };
     workspace.step = steps.find((name) => name === step) ?? 'Series';

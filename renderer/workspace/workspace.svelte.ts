@@ -49,6 +49,12 @@ class Workspace {
     this.showFrame(first);
   }
 
+  /** For kept work that arrives after the user has opened something else. It becomes the oldest step of undo. */
+  putFirst(work: Work): void {
+    this.history = [work, ...this.history];
+    this.position++;
+  }
+
   /** For a series that has grown, or has been checked to its end. It is no edit, and so no step of undo. */
   refresh(series: SeriesSummary): void {
     const stale = this.series;

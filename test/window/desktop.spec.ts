@@ -13,12 +13,16 @@ test.afterEach(async () => {
 
 const frames = (name = 'image.h5') => imageFile('uint16', [3, ...shapeG], (at) => at % 50, join(scratch(), name));
 
-/** As the desktop delivers a drop: real paths, through Chromium's own input. */
+/** As the desktop delivers a drop: real paths, through Chromium's own input. It is let go on entering another element. */
 async function drop(...files: string[]) {
   const session = await window.page.context().newCDPSession(window.page);
   const data = { items: [], files, dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  for (const [type, x] of [
+    ['dragEnter', 30],
+    ['dragOver', 30],
+    ['drop', 400],
+  ] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x, y: 300, data });
   }
 }
 
@@ -84,6 +88,34 @@ test('work survives a killed application, moved files and a damaged record', asy
   window = await launch({ home, restore: true });
   await expect(window.page.getByRole('alert')).toContainText('could not be restored');
   expect(readFileSync(join(home, 'session.json.unreadable'), 'utf8')).toBe('{"recipe": ');
+});
+
+test('frames opened while a restore waits for its files leave the kept work to Undo', async () => {
+  window = await launch({ args: [frames()] });
+  const { page, inMain } = window;
+  await window.step('Mask');
+  await window.button('Invert').click();
+  await window.keptRecipe(({ mask }) => mask.shapes.length === 1);
+  // Slow storage: the first series is answered only when the test says so.
+  await inMain(({ ipcMain }) => {
+    const channel = 'fiducial:openSeries';
+    const answer = ipcMain._invokeHandlers.get(channel);
+    ipcMain.removeHandler(channel);
+    ipcMain.handle(channel, async (...call) => {
+      if (!globalThis.release) await new Promise((done) => (globalThis.release = done));
+      return answer(...call);
+    });
+  });
+  await page.reload();
+  await expect.poll(() => inMain(() => !!globalThis.release)).toBe(true);
+  await drop(frames('other.h5'));
+  await expect(page).toHaveTitle(/^other\.h5/);
+  await inMain(() => globalThis.release());
+  await expect(page.getByText('Undo leads back')).toBeVisible();
+  await expect(page).toHaveTitle(/^other\.h5/);
+  await window.button('Undo').click();
+  await window.step('Mask');
+  await expect(window.value('Together')).toHaveText(/196\s608/);
 });
 
 test('a page that crashes comes back with its work', async () => {
