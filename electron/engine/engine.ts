@@ -1,6 +1,6 @@
 // The utility process in which the native module runs, so that its crash costs one job and no edits.
 import { answer } from '../contract/answer.ts';
-import { engineCalls } from '../contract/calls.ts';
+import { engineCalls, type EngineCalls, type Reply } from '../contract/calls.ts';
 import { onLineSchema, toEngineSchema, type FromEngine, type ToEngine } from '../contract/engine-messages.ts';
 import type { JobOptions } from '../core/native/run-job.ts';
 import { handlers } from './handlers.ts';
@@ -9,6 +9,11 @@ const running = new Map<number, AbortController>();
 
 function send(message: FromEngine): void {
   process.parentPort.postMessage(message);
+}
+
+function replyTo(name: keyof EngineCalls, input: unknown, job: JobOptions = {}): Promise<Reply> {
+  const handle = handlers[name] as (input: unknown, job: JobOptions) => unknown;
+  return answer(engineCalls[name], input, (valid) => handle(valid, job));
 }
 
 async function serve({ id, name, input }: ToEngine & { kind: 'call' }): Promise<void> {
@@ -20,8 +25,7 @@ async function serve({ id, name, input }: ToEngine & { kind: 'call' }): Promise<
       send({ kind: 'progress', id, progress: { done, total } });
     },
   };
-  const handle = handlers[name] as (input: unknown, job: JobOptions) => unknown;
-  const reply = await answer(engineCalls[name], input, (valid) => handle(valid, job));
+  const reply = await replyTo(name, input, job);
   running.delete(id);
   send({ kind: 'reply', id, reply });
 }
@@ -31,8 +35,7 @@ function serveLine(port: Electron.MessagePortMain): void {
   port.on('message', ({ data }) => {
     const { data: message } = onLineSchema.safeParse(data);
     if (!message) return port.close();
-    const handle = handlers[message.name] as (input: unknown, job: JobOptions) => unknown;
-    void answer(engineCalls[message.name], message.input, (valid) => handle(valid, {})).then((reply) => {
+    void replyTo(message.name, message.input).then((reply) => {
       port.postMessage({ kind: 'reply', id: message.id, reply } satisfies FromEngine);
     });
   });

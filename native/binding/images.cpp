@@ -37,8 +37,7 @@ void paintMask(const Napi::CallbackInfo& info) {
 
 void copyMask(const Napi::CallbackInfo& info) {
   const Fields request(info[0]);
-  const auto into = request.bytes("into");
-  preferHugePages(into);
+  const auto into = inHugePages(request.bytes("into"));
   parallelCopy(into.data(), request.bytes("mask", into.size()).data(), into.size());
 }
 

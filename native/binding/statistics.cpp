@@ -3,21 +3,12 @@
 #include "statistics/clipping.hpp"
 #include "statistics/crew.hpp"
 #include "statistics/moments.hpp"
+#include "support/buffer.hpp"
 
 namespace fiducial::binding {
 namespace {
 
 using namespace statistics;
-
-// JavaScript's arrays are untouched so far. Filling them a small page at a time takes longer than the arithmetic.
-template <typename T>
-std::span<T> inHugePages(std::span<T> output) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  void* start = output.data();
-  size_t bytes = output.size_bytes();
-  if (std::align(kHugePage, kHugePage, start, bytes)) madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  return output;
-}
 
 struct ReduceRequest : CorrectionInput {
   explicit ReduceRequest(const Fields& fields)

@@ -61,7 +61,7 @@ struct Sums {
 }  // namespace
 
 void fillSolidAngle(const Placement& placement, double factor, std::span<float> map) {
-  preferHugePages(std::as_writable_bytes(map));
+  inHugePages(map);
   forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
     const Vector position = placement.surface(row, column);
     const double nearness = placement.plane().distance / std::sqrt(dot(position, position));
@@ -72,7 +72,7 @@ void fillSolidAngle(const Placement& placement, double factor, std::span<float> 
 }
 
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
-  preferHugePages(std::as_writable_bytes(map));
+  inHugePages(map);
   const Polarization polarization{factor, std::cos(2 * axisOffset), std::sin(2 * axisOffset)};
   if (placement.isPlain()) {
     parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {

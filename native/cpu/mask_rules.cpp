@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/parallel.hpp"
+#include "support/rank.hpp"
 
 namespace fiducial::cpu {
 namespace {
@@ -14,19 +15,13 @@ constexpr size_t kFewestInRing = 12;
 constexpr size_t kMostRings = 1 << 20;
 constexpr float kSigmaPerDeviation = 1.4826F;
 
-float medianOf(std::vector<float>& values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
 void markOutliersAmong(std::span<const uint32_t> pixels, const RingedImage& image, double sigmas,
                        std::span<uint8_t> into) {
   if (pixels.size() < kFewestInRing) return;
   std::vector<float> work(pixels.size());
   const auto medianBy = [&](const auto& measure) {
     std::transform(pixels.begin(), pixels.end(), work.begin(), measure);
-    return medianOf(work);
+    return valueOfRank(work, work.size() / 2);
   };
   const float centre = medianBy([&](uint32_t at) { return image.value[at]; });
   const float spread = kSigmaPerDeviation * medianBy([&](uint32_t at) { return std::abs(image.value[at] - centre); });

@@ -6,6 +6,8 @@
 #include <queue>
 #include <vector>
 
+#include "support/rank.hpp"
+
 namespace fiducial::cpu {
 namespace {
 
@@ -83,18 +85,14 @@ class Relief {
       }
     }
     if (near.empty()) return 0;
-    const auto middle = near.begin() + std::ssize(near) / 2;
-    std::nth_element(near.begin(), middle, near.end());
-    return std::max(0.0, *middle);
+    return std::max(0.0, valueOfRank(near, near.size() / 2));
   }
 
   // A frame with its dark still in it has an offset that no shadow removes. Most of its darkest level is taken for it.
   static double offsetOf(std::vector<double> samples) {
     std::erase_if(samples, [](double sample) { return std::isnan(sample); });
     if (samples.empty()) return 0;
-    const auto darkest = samples.begin() + std::ssize(samples) / 500;
-    std::nth_element(samples.begin(), darkest, samples.end());
-    return std::max(0.0, 0.8 * *darkest);
+    return std::max(0.0, 0.8 * valueOfRank(samples, samples.size() / 500));
   }
 
   void measureBackground() {

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "support/buffer.hpp"
+#include "support/rank.hpp"
 
 namespace fiducial::holes {
 namespace {
@@ -18,9 +19,7 @@ constexpr double kSigmaPerDeviation = 1.4826;
 
 float quantile(std::vector<float>& values, double share) {
   if (values.empty()) return NAN;
-  const auto nth = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, nth);
-  return *nth;
+  return valueOfRank(values, static_cast<size_t>(share * static_cast<double>(values.size() - 1)));
 }
 
 // The least of the four pixels round a corner, which one hot pixel cannot raise.

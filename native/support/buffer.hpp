@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -13,13 +13,15 @@
 
 namespace fiducial {
 
-// For fresh memory that is about to be filled: its first touch then takes a fault every 2 MiB, not every 4 KiB.
-inline void preferHugePages(std::span<std::byte> memory) {
-  constexpr uintptr_t kHugePage = uintptr_t{2} << 20;
-  const auto start = reinterpret_cast<uintptr_t>(memory.data());
-  const uintptr_t first = (start + kHugePage - 1) / kHugePage * kHugePage;
-  const uintptr_t last = (start + memory.size()) / kHugePage * kHugePage;
-  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
+// For fresh memory that is about to be filled, such as a new JavaScript array. Touching that a small page at a time
+// takes longer than the arithmetic.
+template <typename T>
+std::span<T> inHugePages(std::span<T> output) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* start = output.data();
+  size_t bytes = output.size_bytes();
+  if (std::align(kHugePage, kHugePage, start, bytes)) madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return output;
 }
 
 // Zeroed memory. Large blocks come straight from the kernel, because Electron's allocator ends the process on them.

@@ -3,11 +3,12 @@
   import type { Rendering, Viewport } from '../../electron/contract/view.ts';
   import { camera } from './camera.svelte.ts';
   import { imageDataOf } from './image-data.ts';
+  import type { PlacedTile } from './picture-feed.svelte.ts';
   import PixelNumbers from './PixelNumbers.svelte';
   import { areaOf } from './tiles.ts';
 
   /** All have the zoom of `origin`. */
-  const { tiles, origin }: { tiles: (Rendering & { viewport: Viewport })[]; origin: Viewport } = $props();
+  const { tiles, origin }: { tiles: PlacedTile[]; origin: Viewport } = $props();
 
   function paint(canvas: HTMLCanvasElement, pixels: Rendering['pixels'], viewport: Viewport): void {
     const { width, height } = viewport;

@@ -1,12 +1,11 @@
 <script lang="ts">
   import type { Point } from '../../electron/contract/recipe.ts';
-  import type { Rendering, Viewport } from '../../electron/contract/view.ts';
   import { camera } from './camera.svelte.ts';
+  import type { PlacedTile } from './picture-feed.svelte.ts';
 
-  type Tile = Rendering & { viewport: Viewport };
-  const { tiles }: { tiles: Tile[] } = $props();
+  const { tiles }: { tiles: PlacedTile[] } = $props();
 
-  function isBright({ pixels, viewport }: Tile, { row, column }: Point): boolean {
+  function isBright({ pixels, viewport }: PlacedTile, { row, column }: Point): boolean {
     const { top, left, zoom, width, height } = viewport;
     const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at * zoom)));
     const start = 4 * (within(row - top, height) * width + within(column - left, width));
@@ -14,7 +13,7 @@
     return 0.3 * red + 0.59 * green + 0.11 * blue > 130;
   }
 
-  function numbersOf(tile: Tile): { centre: Point; value: number; isOnBright: boolean }[] {
+  function numbersOf(tile: PlacedTile): { centre: Point; value: number; isOnBright: boolean }[] {
     const { top = 0, left = 0, columns = 1, values = [] } = tile.numbers ?? {};
     return Array.from(values, (value, index) => {
       const centre = { row: top + Math.floor(index / columns) + 0.5, column: left + (index % columns) + 0.5 };
