@@ -25,7 +25,7 @@
   ondragleave={({ relatedTarget }) => (isOver &&= relatedTarget !== null)}
 />
 
-{#if isOver}<div>Drop frames, a folder, a recipe, a PONI file or a mask</div>{/if}
+{#if isOver}<div><span>Drop frames, a folder, a recipe, a PONI file or a mask</span></div>{/if}
 
 <style>
   div {
@@ -38,5 +38,12 @@
     background: color-mix(in srgb, var(--surface) 88%, transparent);
     font-size: 18px;
     pointer-events: none;
+  }
+
+  span {
+    padding: 20px 28px;
+    border-radius: var(--radius);
+    background: var(--surface);
+    box-shadow: var(--shadow);
   }
 </style>
