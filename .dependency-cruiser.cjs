@@ -7,20 +7,45 @@ const only = (from, allowed) => ({
 });
 const forbid = (name, from, to) => ({ name, severity: 'error', from: { path: from }, to });
 
+// A folder of the core imports only those before it, so there is no cycle among them.
+const coreLayers = [
+  ...['base/native', 'base/files', 'base'],
+  ...['frames/formats', 'frames/formats/hdf5', 'frames/formats/sls', 'frames/series', 'frames'],
+  ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/files', 'instrument/placement'],
+  ...['correct/painting', 'correct/opening', 'correct/corrections', 'correct/masks', 'correct'],
+  ...['analysis/statistics', 'analysis/maps', 'analysis/warp', 'analysis/integration', 'analysis/hole-grid'],
+  ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration', 'analysis'],
+  ...['exports', 'view', 'demo', 'jobs', 'runs/migrations', 'runs', 'runs/report'],
+];
+const filesIn = (folders) => folders.map((folder) => `^electron/core/${folder}/[^/]+$`);
+const layer = (folder, index) =>
+  forbid(`layer-${folder.replaceAll('/', '-')}`, filesIn([folder]), {
+    path: '^electron/core/',
+    pathNot: filesIn(coreLayers.slice(0, index + 1)),
+  });
+
+const shared = ['electron/model', 'electron/contract'];
+
 module.exports = {
   forbidden: [
-    only('electron/contract', []),
-    only('electron/core', ['electron/contract']),
-    only('electron/engine', ['electron/contract', 'electron/core']),
-    only('electron/cli', ['electron/contract', 'electron/core']),
-    only('electron/main', ['electron/contract', 'electron/core']),
-    only('electron/preload', ['electron/contract']),
-    only('renderer', ['electron/contract']),
-    forbid('electron-only-in-main-and-preload', '^(renderer|electron/(contract|core|cli|engine))/', {
+    only('electron/model', []),
+    only('electron/contract', ['electron/model']),
+    only('electron/core', shared),
+    only('electron/engine', [...shared, 'electron/core']),
+    only('electron/cli', [...shared, 'electron/core']),
+    only('electron/main', [...shared, 'electron/core']),
+    only('electron/preload', shared),
+    only('renderer', shared),
+    ...coreLayers.map(layer),
+    forbid('every-folder-has-a-layer', '^electron/', { path: '^electron/core/', pathNot: filesIn(coreLayers) }),
+    forbid('electron-only-in-main-and-preload', '^(renderer|electron/(model|contract|core|cli|engine))/', {
       path: '^node_modules/electron/',
     }),
-    forbid('no-node-in-the-page', '^(renderer|electron/(contract|preload))/', { dependencyTypes: ['core'] }),
-    forbid('no-native-module-in-main', '^electron/main/', { path: '^electron/core/native/addon', reachable: true }),
+    forbid('no-node-in-the-page', '^(renderer|electron/(model|contract|preload))/', { dependencyTypes: ['core'] }),
+    forbid('no-native-module-in-main', '^electron/main/', {
+      path: '^electron/core/base/native/addon',
+      reachable: true,
+    }),
     forbid('no-cycles', '^(electron|renderer)/', { circular: true }),
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },

@@ -2,11 +2,17 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
 import { resolve } from 'node:path';
 
+// The licences of the packages that are bundled.
+const license = { fileName: 'LICENCES.md' };
+
 export default defineConfig({
   main: {
+    // fast-png imports fflate, whose build for Node.js declares a `require` that collides with the bundler's.
+    resolve: { alias: [{ find: /^fflate$/, replacement: 'fflate/browser' }] },
     build: {
       // The command line and the device probe also run on plain Node.js 20.
       target: 'node20',
+      license,
       rollupOptions: {
         input: {
           window: 'electron/main/window.ts',
@@ -26,6 +32,7 @@ export default defineConfig({
     plugins: [svelte()],
     build: {
       outDir: resolve('out/renderer'),
+      license,
       // The content security policy allows no data: URLs.
       assetsInlineLimit: 0,
       rollupOptions: { input: resolve('renderer/index.html') },

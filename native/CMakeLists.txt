@@ -15,6 +15,7 @@ find_package(BZip2 REQUIRED)
 find_package(PNG REQUIRED)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_library(NETTLE_LIBRARY nettle REQUIRED)
 
 include(embed_kernels.cmake)
 
@@ -33,7 +34,7 @@ target_compile_options(fiducial PRIVATE -Wall -Wextra -fopenmp-simd -ffp-contrac
 # RPATH, unlike RUNPATH, also serves the libraries' own dependencies, which a package carries.
 target_link_options(fiducial PRIVATE -Wl,--disable-new-dtags)
 target_link_libraries(fiducial PRIVATE Threads::Threads TIFF::TIFF ZLIB::ZLIB BZip2::BZip2 PNG::PNG ${LZ4_LIBRARY}
-                                       ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+                                       ${ZSTD_LIBRARY} ${NETTLE_LIBRARY} ${CMAKE_DL_LIBS})
 
 if(BUNDLED_HDF5)
   # Only HDF5's own headers are exposed: the prefix also holds zlib's and others that must not shadow the system's.

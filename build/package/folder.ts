@@ -26,8 +26,8 @@ It runs from this folder without root. To have it on the PATH:
 Oldest glibc: ${glibc}
 Oldest libstdc++: GLIBCXX_${glibcxx}
 
-HDF5, libtiff and the codecs are carried. The window and the commands take these from the system, and any
-desktop has them (GTK 3, NSS, ALSA and GBM bring the rest):
+HDF5, libtiff, Nettle and the codecs are carried. The window and the commands take these from the system, and
+any desktop has them (GTK 3, NSS, ALSA and GBM bring the rest):
 
 ${libraries.map((name) => `  ${name}\n`).join('')}
 A GPU needs its OpenCL driver and libOpenCL.so.1. The manual is in docs/.

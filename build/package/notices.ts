@@ -47,12 +47,21 @@ function systemOrigin(library: string): Origin {
   return { name, from: from.join(' ') || `from ${library}`, licence: `/usr/share/licenses/${name}` };
 }
 
+/** Debian's copyright files only point to the full text of the GNU licences, which has to go with the library. */
+function commonLicences(licence: string): string[] {
+  const text = basename(licence) === 'copyright' ? readFileSync(licence, 'utf8') : '';
+  return (text.match(/\/usr\/share\/common-licenses\/[\w.-]*\w/g) ?? []).filter((file) => existsSync(file));
+}
+
 /** Says where each carried library came from, with the licence that its package gives. */
 export function writeNotices(folder: string, fromConda: string[], fromSystem: string[]): void {
   const origins = [...condaOrigins(fromConda), ...fromSystem.map(systemOrigin)];
   mkdirSync(folder, { recursive: true });
   for (const { name, licence } of origins.filter((origin) => existsSync(origin.licence))) {
     cpSync(licence, join(folder, name), { recursive: true, dereference: true });
+    for (const file of commonLicences(licence)) {
+      cpSync(file, join(folder, 'common-licenses', basename(file)), { dereference: true });
+    }
   }
   writeFileSync(join(folder, 'LIBRARIES.txt'), origins.map(({ name, from }) => `${name} ${from}\n`).join(''));
 }

@@ -36,6 +36,7 @@ export const buildNeeds: Need[] = [
   need(header, 'zstd.h', 'libzstd-dev', 'libzstd-devel'),
   need(header, 'bzlib.h', 'libbz2-dev', 'bzip2-devel'),
   need(header, 'png.h', 'libpng-dev', 'libpng-devel'),
+  need(header, 'nettle/md5.h', 'nettle-dev', 'nettle-devel'),
   need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
   need(library, 'libnss3.so', 'libnss3', 'nss'),
   need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { requireNativeLayers } from '../setup/native-layers.ts';
 import { nativeSources } from '../setup/native-sources.ts';
 import { ensurePython, pythonTool } from '../setup/python.ts';
 import { tool } from '../setup/shell.ts';
@@ -13,6 +14,7 @@ const cppcheck = [
 export function run(): Promise<void> {
   ensureSystemPackages(lintNeeds);
   ensurePython();
+  requireNativeLayers();
   return runSideBySide([
     ['ESLint', tool('eslint'), ['--max-warnings', '0']],
     ['tsc', tool('tsc'), []],

@@ -13,13 +13,18 @@ import { run as setUp } from './setup.ts';
 
 type Suite = (args: string[], env: { TMPDIR: string }) => void | Promise<void>;
 
+/** On Electron's Node.js, which the database library needs. */
+function vitestSuite(config: string): Suite {
+  return (args, env) => {
+    const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', config, ...args];
+    execute(electron, vitest, { env: { ...asNode, ...env }, stdio: 'inherit' });
+  };
+}
+
 const suites: Record<string, Suite> = {
   lint,
-  // On Electron's Node.js, which the database library needs.
-  unit: (args, env) => {
-    const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...args];
-    execute(electron, vitest, { env: { ...asNode, ...env }, stdio: 'inherit' });
-  },
+  unit: vitestSuite('test/vitest.config.ts'),
+  quick: vitestSuite('test/vitest.quick.config.ts'),
   device: async (args, env) => {
     await bundlePortableTests();
     const node = ['--test-reporter=spec', ...args, deviceTests];
@@ -31,6 +36,7 @@ const suites: Record<string, Suite> = {
   },
 };
 
+/** Without `quick`, which is a part of `unit`. */
 const longestFirst = ['unit', 'window', 'device', 'lint'];
 
 /** Every suite, or one by name with arguments for its runner. */

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { FiducialError, toFailure } from '../contract/errors.ts';
-import { appVersion } from '../core/version.ts';
+import { appVersion } from '../core/base/version.ts';
+import { FiducialError, toFailure, type Failure } from '../model/errors.ts';
 import { addBeamPath } from './commands/beam-path.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCorrect } from './commands/correct.ts';
@@ -15,19 +15,29 @@ import { addMerge } from './commands/merge.ts';
 import { addReduce } from './commands/reduce.ts';
 import { addRuns } from './commands/runs.ts';
 import { addWarp } from './commands/warp.ts';
+import { withFlag } from './messages.ts';
+import { conflictCodes } from './option-values.ts';
 import { printable } from './output.ts';
 
 const exitStatus = { done: 0, fault: 1, badInput: 2, untrustworthy: 3 };
 
+function wayOut({ code, notices = [] }: Failure): string {
+  if (code === 'file-exists') return ' Give --overwrite or another folder.';
+  const codes = [...new Set(notices.map((notice) => notice.code))].join(',');
+  return code === 'conflict' ? ` Settle this conflict, or go on with --allow ${codes}.` : '';
+}
+
 function report(error: unknown): number {
   // Commander has printed its own message or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? exitStatus.done : exitStatus.badInput;
-  const { code, message } = toFailure(error);
+  const failure = toFailure(error);
+  const { code } = failure;
+  const message = withFlag(failure.message, failure);
   if (code === 'fault') {
     console.error('error: this is a fault of Fiducial, not of the input.\n', error);
     return exitStatus.fault;
   }
-  console.error(`error: ${printable(message)}${code === 'file-exists' ? ' Give --overwrite or another folder.' : ''}`);
+  console.error(`error: ${printable(message)}${wayOut(failure)}`);
   return code === 'untrustworthy' ? exitStatus.untrustworthy : exitStatus.badInput;
 }
 
@@ -36,6 +46,7 @@ const program = new Command('fiducial')
   .version(appVersion)
   .option('--json', 'print one JSON object on standard output')
   .option('--device <ids>', 'cpu or opencl:N, or several with commas (default: the fastest)')
+  .option('--allow <codes>', 'go on despite these conflicts, and record so in the output', conflictCodes)
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
   .hook('preAction', () => {

@@ -1,26 +1,24 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { resolve } from 'node:path';
-import { defectReasons } from '../contract/defects.ts';
-import { FiducialError } from '../contract/errors.ts';
-import { formatRanges, parseRanges, rangesAdvice, rangesOf } from '../contract/frame-ranges.ts';
-import type { Estimate, Report } from '../contract/map-results.ts';
-import type { Recipe } from '../contract/recipe.ts';
-import type { Deriving, FrameRange, Levels, Source } from '../contract/recipe/maps.ts';
-import { recipeUsing } from '../contract/use-maps.ts';
-import { writeProduct, type Product } from '../core/maps/product.ts';
-import { mapInputs } from '../core/recipe/map-inputs.ts';
-import { Preparer } from '../core/recipe/preparer.ts';
-import { withAbsolutePaths } from '../core/recipe/recipe-file.ts';
-import type { DeviceJob } from '../core/statistics/gather.ts';
-import { interruptibly } from './interruption.ts';
-import { numberFrom } from './option-values.ts';
+import { deviceNames } from '../core/base/devices.ts';
+import { FiducialError } from '../model/errors.ts';
+import { formatRanges, parseRanges, rangesAdvice, rangesOf } from '../model/frame-ranges.ts';
+import type { Input } from '../model/input.ts';
+import type { MapJob } from '../model/jobs.ts';
+import { mapInputs } from '../model/map-inputs.ts';
+import { defectReasons } from '../model/mask/defects.ts';
+import { newRecipe } from '../model/recipe.ts';
+import type { FrameRange, Levels, MapSettings, Source } from '../model/recipe/maps.ts';
+import { workOf } from '../model/results/work.ts';
+import type { Estimate, MapsReport } from '../model/summaries/maps.ts';
+import { formatEstimate } from '../model/text/uncertain.ts';
+import { numberFrom, wholeNumberFrom } from './option-values.ts';
 import { needs } from './options/flags.ts';
 import { withReadFlags } from './options/reading.ts';
 import { seriesFlags } from './options/series.ts';
-import { printResult, progressReporter, table, warn } from './output.ts';
-import { recipeFrom, type RecipeOptions } from './recipe-options.ts';
-import { runOnDevices } from './run-on-devices.ts';
-import { addSaveOptions, startSaving } from './saving.ts';
+import { table } from './output.ts';
+import { perform } from './perform.ts';
+import { edited, workFrom, type Given, type RecipeOptions } from './recipe-options.ts';
+import { addSaveOptions } from './saving.ts';
 
 export type DerivingOptions = RecipeOptions & { out: string };
 export type LevelOptions = Partial<Pick<Levels, 'exposures'>> & { framesEach?: number };
@@ -29,11 +27,6 @@ export function frameList(text: string): FrameRange[] {
   const ranges = parseRanges(text);
   if (!ranges) throw new InvalidArgumentError(rangesAdvice);
   return ranges;
-}
-
-function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Write a whole number above 0.');
-  return Number(text);
 }
 
 /** What the commands that derive maps from raw frames have in common. */
@@ -50,13 +43,17 @@ export function addLevelOptions(command: Command): Command {
     .option('--exposures <s,s,...>', "one for each level (default the headers')", (text) =>
       text.split(',').map(numberFrom(0)),
     )
-    .option('--frames-each <count>', 'take the inputs as one series, with so many frames at each level', wholeNumber);
+    .option(
+      '--frames-each <count>',
+      'take the inputs as one series, with so many frames at each level',
+      wholeNumberFrom(1, 999_999_999, 'Write a whole number above 0.'),
+    );
 }
 
 /** New files do not inherit the old ones' frame numbers or exposures. */
 export function sourceFrom(
   base: Source,
-  files: string[] | undefined,
+  files: Input[] | undefined,
   frames?: Source['frames'],
   leftOut?: FrameRange[],
 ): Source {
@@ -64,7 +61,7 @@ export function sourceFrom(
   return { files: kept.files, frames: frames ?? kept.frames, leftOut: leftOut ?? kept.leftOut };
 }
 
-export function levelsFrom(base: Levels, files: string[] | undefined, options: LevelOptions): Levels {
+export function levelsFrom(base: Levels, files: Input[] | undefined, options: LevelOptions): Levels {
   const kept = files?.length ? { files, framesEach: null, exposures: [] } : base;
   return {
     files: kept.files,
@@ -78,32 +75,34 @@ export function refuseFrameRange({ frames }: DerivingOptions): void {
 }
 
 /** `files` become the recipe's series, unless a recipe file gives one. */
-export function derivingRecipe(
-  files: { given?: string[]; flag: string },
+export function derivingWork(
+  files: { given?: Input[]; flag: string },
   options: DerivingOptions,
-  change: (base: Deriving) => Partial<Deriving>,
-): Recipe {
+  change: (base: MapSettings) => Partial<MapSettings>,
+): Given {
   const hasRecipe = options.recipe !== undefined;
   if (!hasRecipe && !files.given?.length) throw needs('This command', `${files.flag} or --recipe`);
-  const { recipe } = recipeFrom(hasRecipe ? [] : (files.given ?? []), {
-    ...options,
-    frames: undefined,
-    mask: undefined,
-  });
-  const maps = { ...recipe.maps, mask: options.mask ?? recipe.maps.mask, ...change(recipe.maps) };
-  const isSource = ([field, part]: (string | number)[]): boolean =>
-    field === 'maps' && part !== 'mask' && part !== 'results';
-  const read = mapInputs({ ...recipe, maps }, (input, path) =>
-    isSource(path) ? withReadFlags([input], options).join() : input,
+  const given = workFrom(
+    [],
+    { ...options, frames: undefined, mask: undefined },
+    hasRecipe ? undefined : workOf(newRecipe(files.given ?? [])),
   );
-  return withAbsolutePaths(read, process.cwd());
+  const { recipe } = given;
+  const maps = { ...recipe.maps, mask: options.mask ?? recipe.maps.mask, ...change(recipe.maps) };
+  const isSource = ([field, part]: (string | number)[]): boolean => field === 'maps' && part !== 'mask';
+  return edited(
+    given,
+    mapInputs({ ...recipe, maps }, (input, path) =>
+      isSource(path) ? (withReadFlags([input], options)[0] ?? input) : input,
+    ),
+  );
 }
 
-const short = (value: number | null, digits = 6): number | null => value && Number(value.toPrecision(digits));
-const estimate = (name: string, { value, sigma }: Estimate, unit: string, scale = 1): string =>
-  `${name}: ${short(scale * value, 5)} ± ${short(scale * sigma, 2)} ${unit}`;
+const short = (value: number | null): number | null => value && Number(value.toPrecision(6));
+const estimate = (name: string, figure: Estimate, unit: string, scale = 1): string =>
+  `${name}: ${formatEstimate(figure, unit, scale)}`;
 
-export function reportLines({ maps, defects, transfer, wrongGain }: Report): string[] {
+export function reportLines({ maps, defects, transfer, wrongGain }: MapsReport): string[] {
   const rows = Object.entries(maps)
     .filter(([, { pixels }]) => pixels > 0)
     .map(([name, map]) => [name, ...[map.median, map.spread, map.min, map.max].map((value) => short(value)), map.unit]);
@@ -124,34 +123,9 @@ export function reportLines({ maps, defects, transfer, wrongGain }: Report): str
   return lines;
 }
 
-export async function runDerivation(
-  command: Command,
-  recipe: Recipe,
-  derive: (recipe: Recipe, job: DeviceJob) => Promise<Product>,
-): Promise<void> {
-  const save = await startSaving(command);
-  const options = command.opts<DerivingOptions & { save?: string }>();
-  const file = resolve(options.out);
-  const { result, devices } = await runOnDevices(command, (chosen) =>
-    interruptibly(async (signal) => {
-      const product = await derive(recipe, { devices: chosen, signal, onProgress: progressReporter() });
-      return { report: await writeProduct(file, product), inputs: product.files };
-    }),
-  );
-  const { report, inputs } = result;
-  warn(report.warnings);
-  const saved =
-    options.save === undefined
-      ? undefined
-      : await save({
-          prepared: await new Preparer().prepare(recipeUsing(recipe, file, report)),
-          devices,
-          results: report,
-          inputs,
-        });
-  printResult(command, { ...report, out: file, devices, run: saved?.run }, [
-    ...reportLines(report),
-    `Wrote ${file}, computed on ${devices.map(({ name }) => name).join(', ')}.`,
-    ...(saved?.lines ?? []),
-  ]);
+export function runDerivation(command: Command, job: Exclude<MapJob, 'reduce'>, given: Given): Promise<void> {
+  return perform(command, { job, given }, (report, { out, devices }) => ({
+    json: report,
+    lines: [...reportLines(report), `Wrote ${out}, computed on ${deviceNames(devices)}.`],
+  }));
 }

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import type { Notice } from '../model/notice.ts';
+import { noticesAsJson, textOf } from './messages.ts';
 
 /** JSON.stringify, except that a bigint is written as the exact integer. */
 export function toJson(value: unknown): string {
@@ -14,14 +16,22 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
 
-export function warn(warnings: string[]): void {
-  for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
+const said = new Set<string>();
+
+/** Prints each notice once, however many parts of a command come upon it. */
+export function warn(notices: Notice[]): void {
+  for (const notice of notices) {
+    const line = `${notice.severity}: ${printable(textOf(notice))}`;
+    if (!said.has(line)) console.error(line);
+    said.add(line);
+  }
 }
 
 /** A command's one result on standard output: as JSON if that was asked for, else as lines for people. */
-export function printResult(command: Command, json: object, lines: string[]): void {
+export function printResult(command: Command, json: object, lines: string[], notices: Notice[] = []): void {
+  warn(notices);
   const asJson = command.optsWithGlobals<{ json?: boolean }>().json;
-  process.stdout.write(`${asJson ? toJson(json) : printable(lines.join('\n'))}\n`);
+  process.stdout.write(`${asJson ? toJson({ ...json, ...noticesAsJson(notices) }) : printable(lines.join('\n'))}\n`);
 }
 
 export function table(rows: (string | number | bigint | null)[][]): string[] {

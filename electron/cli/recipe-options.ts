@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
-import { newRecipe, type Recipe } from '../contract/recipe.ts';
-import { readRecipe, withAbsolutePaths } from '../core/recipe/recipe-file.ts';
+import { readWork } from '../core/base/files/recipe-file.ts';
+import type { Notice } from '../model/notice.ts';
+import { newRecipe, type Recipe } from '../model/recipe.ts';
+import { workOf, type Work } from '../model/results/work.ts';
+import { parseInputs } from './option-values.ts';
 import { needs } from './options/flags.ts';
 import { geometryFlags, type GeometryCorrectionOptions } from './options/geometry.ts';
 import { mapsFlags, type MapsOptions } from './options/maps.ts';
@@ -24,13 +27,25 @@ export function addCorrectionOptions(command: Command): Command {
   return command;
 }
 
-/** The recipe file, if any, with the files and flags laid over it. */
-export function recipeFrom(files: string[], options: RecipeOptions): { recipe: Recipe; warnings: string[] } {
-  if (files.length === 0 && options.recipe === undefined) throw needs('This command', 'image files or --recipe');
-  const base = options.recipe === undefined ? newRecipe(files) : readRecipe(options.recipe);
-  let recipe = files.length > 0 ? { ...base, series: { ...base.series, files } } : base;
-  const warnings: string[] = [];
-  for (const flags of [seriesFlags, ...correctionFlags])
-    recipe = { ...recipe, ...flags.apply(recipe, options, warnings) };
-  return { recipe: withAbsolutePaths(recipe, process.cwd()), warnings };
+/** The work that a command line describes, and what was odd about it. */
+export interface Given extends Work {
+  notices: Notice[];
 }
+
+/** The recipe file, or else `base`, with the files and flags laid over it. */
+export function workFrom(files: string[], options: RecipeOptions, base?: Work): Given {
+  const inputs = parseInputs(files);
+  const start = options.recipe === undefined ? base : readWork(options.recipe);
+  if (!start && files.length === 0) throw needs('This command', 'image files or --recipe');
+  const { results, ...work } = start ?? workOf(newRecipe(inputs));
+  let recipe = files.length > 0 ? { ...work.recipe, series: { ...work.recipe.series, files: inputs } } : work.recipe;
+  const notices: Notice[] = [];
+  for (const flags of [seriesFlags, ...correctionFlags])
+    recipe = { ...recipe, ...flags.apply(recipe, options, notices) };
+  return { recipe, results, notices };
+}
+
+export const edited = (given: Given, change: Partial<Recipe>): Given => ({
+  ...given,
+  recipe: { ...given.recipe, ...change },
+});

@@ -1,15 +1,14 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { spawn } from 'node:child_process';
-import type { Device } from '../contract/devices.ts';
-import { FiducialError } from '../contract/errors.ts';
-import { runLabelSchema, type RunLabel, type RunSummary } from '../contract/runs.ts';
-import type { Prepared } from '../core/recipe/preparer.ts';
-import { lockingWarnings } from '../core/runs/disk.ts';
-import { deviceNames } from '../core/runs/rerun.ts';
-import { takeSnapshot, type Findings } from '../core/runs/snapshot.ts';
-import { RunStore, type Origin } from '../core/runs/store.ts';
+import { lockingNotices } from '../core/runs/disk.ts';
+import { saveRun, type Saving } from '../core/runs/save.ts';
+import { RunStore } from '../core/runs/store.ts';
+import { FiducialError } from '../model/errors.ts';
+import { warning, type Notice } from '../model/notice.ts';
+import type { Work } from '../model/results/work.ts';
+import { runLabelSchema, type RunLabel, type RunSummary } from '../model/runs.ts';
 import { runName } from './option-values.ts';
-import { toJson, warn } from './output.ts';
+import { warn } from './output.ts';
 
 export interface SaveOptions {
   save?: string;
@@ -17,13 +16,13 @@ export interface SaveOptions {
   tag?: string[];
   operator?: string;
   serial?: string;
-  rerunOf?: string;
 }
 
-/** Saves the job's run, if one was asked for. `lines` tell the user so. */
+/** `lines` tell the user that the run was saved. */
 export type Save = (
-  job: Findings & { prepared: Prepared; devices: Device[] },
-) => Promise<{ run?: RunSummary; lines: string[] }>;
+  work: Work,
+  saving: Omit<Saving, 'label'>,
+) => Promise<{ run: RunSummary; notices: Notice[]; lines: string[] }>;
 
 export const repeatedName = (text: string, before: string[] = []): string[] => [...before, runName(text)];
 
@@ -38,8 +37,7 @@ export function addSaveOptions(command: Command, purpose = 'also save the recipe
     .option('--notes <text>', "the run's notes", notesFrom)
     .option('--tag <tag>', 'a tag for the run; may be repeated', repeatedName)
     .option('--operator <name>', "the run's operator (default: $FIDUCIAL_OPERATOR, or the login name)", runName)
-    .option('--serial <number>', "the detector's serial number, in place of the header's", runName)
-    .addOption(new Option('--rerun-of <run>').hideHelp());
+    .option('--serial <number>', "the detector's serial number, in place of the header's", runName);
 }
 
 /** What the flags say, laid over `base`. Undefined if there is no name. */
@@ -62,35 +60,21 @@ export async function hashInBackground(store: RunStore, { id }: RunSummary): Pro
     detached: true,
     stdio: 'ignore',
   });
-  hasher.on('error', () => warn([`The inputs could not be hashed. Run "fiducial runs hash ${id}".`])).unref();
+  hasher
+    .on('error', () => warn([warning('not-hashed', `The inputs could not be hashed. Run "fiducial runs hash ${id}".`)]))
+    .unref();
   return [`Inputs that are still being hashed in the background: ${left}.`];
 }
 
-/** Call it before the work: a database that cannot take the run is better found then than afterwards. */
-export async function startSaving(
-  command: Command,
-  inherited: Partial<RunLabel> & Partial<Origin> = {},
-): Promise<Save> {
-  const options = command.opts<SaveOptions>();
-  const label = labelFrom(options, inherited);
-  if (!label) return () => Promise.resolve({ lines: [] });
+/** Undefined if no run was asked for. Call it before the work: a database that cannot take the run is better found then. */
+export async function startSaving(command: Command, inherited?: Partial<RunLabel>): Promise<Save | undefined> {
+  const label = labelFrom(command.opts<SaveOptions>(), inherited);
+  if (!label) return undefined;
   const store = new RunStore();
   await store.check();
-  warn(lockingWarnings(store.home));
-  const earlier = options.rerunOf === undefined ? undefined : await store.summary(options.rerunOf);
-  const { job = command.name(), parent = earlier && { uuid: earlier.uuid, relation: 'rerun' as const } } = inherited;
-
-  const startedAt = Date.now();
-
-  return async ({ prepared, devices, results = {}, ...findings }) => {
-    // The results are stored as they are printed, which may be with sums that JSON.stringify refuses.
-    const snapshot = await takeSnapshot(prepared, {
-      ...findings,
-      results: JSON.parse(toJson(results)) as typeof results,
-    });
-    const grown = snapshot.inputs.find(({ roles, modifiedMs }) => roles.includes('frames') && modifiedMs > startedAt);
-    if (grown) warn([`${grown.path}: was modified during the job. The run records it as it is now.`]);
-    const run = await store.save(label, snapshot, { device: deviceNames(devices), job, parent });
-    return { run, lines: [`Saved run ${run.id}.`, ...(await hashInBackground(store, run))] };
+  warn(lockingNotices(store.home));
+  return async (work, saving) => {
+    const { run, notices } = await saveRun(store, work, { ...saving, label });
+    return { run, notices, lines: [`Saved run ${run.id}.`, ...(await hashInBackground(store, run))] };
   };
 }

@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { replySchema, type Call, type Input, type Output, type Reply } from './calls.ts';
-import { FiducialError, fromFailure, toFailure } from './errors.ts';
+import { FiducialError, fromFailure, toFailure } from '../model/errors.ts';
+import { replySchema, type Call, type CallInput, type CallOutput, type Reply } from './calls.ts';
 
 /** The receiving side of a call: validates the input, and turns whatever is thrown into a failure. */
 export async function answer<C extends Call>(
   call: C,
   input: unknown,
-  handle: (input: Input<C>) => unknown,
+  handle: (input: CallInput<C>) => unknown,
 ): Promise<Reply> {
   try {
     const parsed = call.input.safeParse(input);
     if (!parsed.success) throw new FiducialError('bad-option', `Not a valid request: ${z.prettifyError(parsed.error)}`);
-    return { value: await handle(parsed.data as Input<C>) };
+    return { value: await handle(parsed.data as CallInput<C>) };
   } catch (error) {
     const failure = toFailure(error);
     if (failure.code === 'fault') console.error(error);
@@ -20,8 +20,8 @@ export async function answer<C extends Call>(
 }
 
 /** The calling side: validates the reply, and throws if it is a failure. */
-export function outputOf<C extends Call>(call: C, message: unknown): Output<C> {
+export function outputOf<C extends Call>(call: C, message: unknown): CallOutput<C> {
   const reply = replySchema.parse(message);
   if ('failure' in reply) throw fromFailure(reply.failure);
-  return call.output.parse(reply.value) as Output<C>;
+  return call.output.parse(reply.value) as CallOutput<C>;
 }

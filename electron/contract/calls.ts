@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { deviceListSchema } from '../model/devices.ts';
+import { failureSchema } from '../model/errors.ts';
 import { call, nothing } from './calls/call.ts';
 import { desktopCalls, desktopEvents } from './calls/desktop.ts';
 import { exportsCalls } from './calls/exports.ts';
@@ -9,10 +11,8 @@ import { runsCalls } from './calls/runs.ts';
 import { seriesCalls } from './calls/series.ts';
 import { viewCalls } from './calls/view.ts';
 import { warpCalls } from './calls/warp.ts';
-import { deviceListSchema } from './devices.ts';
-import { failureSchema } from './errors.ts';
 
-export type { Call, Input, Output } from './calls/call.ts';
+export type { Call, CallInput, CallOutput } from './calls/call.ts';
 
 export const relayedCalls = {
   listDevices: call(nothing, deviceListSchema),

@@ -24,9 +24,9 @@ export const commandList = {
   nextFrame: { label: '&Next Frame', keys: 'PageDown' },
   play: { label: 'P&lay or Pause', keys: 'Ctrl+Space' },
   shortcuts: { label: '&Keyboard Shortcuts', keys: 'F1' },
-} satisfies Record<string, Command>;
+} satisfies Record<string, MenuCommand>;
 
-export interface Command {
+export interface MenuCommand {
   label: string;
   keys?: string;
 }

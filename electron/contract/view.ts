@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { colourMaps } from './colour-maps.ts';
-import { deviceIdSchema } from './devices.ts';
-import { namedLayers } from './pixel.ts';
-import { inputSchema, pointSchema, recipeSchema, shapeSchema } from './recipe.ts';
-import { scales } from './scales.ts';
-import { frameStatisticsSchema, rulesSchema } from './series.ts';
+import { deviceIdSchema } from '../model/devices.ts';
+import { colourMaps } from '../model/display/colour-maps.ts';
+import { scales } from '../model/display/scales.ts';
+import { inputSchema } from '../model/input.ts';
+import { namedLayers } from '../model/mask/pixel.ts';
+import { noticesSchema } from '../model/notice.ts';
+import { pointSchema, recipeSchema, shapeSchema } from '../model/recipe.ts';
+import { frameStatisticsSchema, rulesSchema } from '../model/series.ts';
 
 export const layers = ['raw', 'corrected', 'variance', 'flags'] as const;
 export type Layer = (typeof layers)[number];
@@ -86,7 +88,7 @@ const frameReportSchema = z.object({
   maps: z.array(z.string()),
   /** How each map was obtained, such as "mean of 16 frames". */
   mapNotes: z.record(z.string(), z.string().optional()),
-  warnings: z.array(z.string()),
+  notices: noticesSchema,
 });
 export type FrameReport = z.infer<typeof frameReportSchema>;
 

@@ -1,5 +1,5 @@
-// Run as a process of its own by core/devices/devices.ts.
+// Run as a process of its own by core/base/devices.ts.
 import { writeSync } from 'node:fs';
-import { native } from '../core/native/module.ts';
+import { native } from '../core/base/native/addon.ts';
 
 writeSync(1, `\n${JSON.stringify(native.listOpenclDevices())}`);

@@ -2,7 +2,7 @@
 import { answer } from '../contract/answer.ts';
 import { engineCalls, type EngineCalls, type Reply } from '../contract/calls.ts';
 import { onLineSchema, toEngineSchema, type FromEngine, type ToEngine } from '../contract/engine-messages.ts';
-import type { JobOptions } from '../core/native/run-job.ts';
+import type { Control } from '../core/base/native/run-native.ts';
 import { handlers } from './handlers.ts';
 
 const running = new Map<number, AbortController>();
@@ -11,21 +11,21 @@ function send(message: FromEngine): void {
   process.parentPort.postMessage(message);
 }
 
-function replyTo(name: keyof EngineCalls, input: unknown, job: JobOptions = {}): Promise<Reply> {
-  const handle = handlers[name] as (input: unknown, job: JobOptions) => unknown;
-  return answer(engineCalls[name], input, (valid) => handle(valid, job));
+function replyTo(name: keyof EngineCalls, input: unknown, control: Control = {}): Promise<Reply> {
+  const handle = handlers[name] as (input: unknown, control: Control) => unknown;
+  return answer(engineCalls[name], input, (valid) => handle(valid, control));
 }
 
 async function serve({ id, name, input }: ToEngine & { kind: 'call' }): Promise<void> {
   const controller = new AbortController();
   running.set(id, controller);
-  const job: JobOptions = {
+  const control: Control = {
     signal: controller.signal,
     onProgress: (done, total) => {
       send({ kind: 'progress', id, progress: { done, total } });
     },
   };
-  const reply = await replyTo(name, input, job);
+  const reply = await replyTo(name, input, control);
   running.delete(id);
   send({ kind: 'reply', id, reply });
 }

@@ -1,6 +1,6 @@
 import type { EngineCalls } from '../contract/calls.ts';
 import type { Handlers } from '../contract/calls/call.ts';
-import type { JobOptions } from '../core/native/run-job.ts';
+import type { Control } from '../core/base/native/run-native.ts';
 import { probedDevices } from './handlers/context.ts';
 import { exportsHandlers } from './handlers/exports.ts';
 import { geometryHandlers } from './handlers/geometry.ts';
@@ -11,7 +11,7 @@ import { seriesHandlers } from './handlers/series.ts';
 import { viewHandlers } from './handlers/view.ts';
 import { warpHandlers } from './handlers/warp.ts';
 
-export const handlers: Handlers<EngineCalls, JobOptions> = {
+export const handlers: Handlers<EngineCalls, Control> = {
   listDevices: probedDevices,
   ...exportsHandlers,
   ...geometryHandlers,

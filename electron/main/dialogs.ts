@@ -1,7 +1,7 @@
 import { dialog, type BrowserWindow, type FileFilter } from 'electron';
 import { dirname, join } from 'node:path';
 import type { FileQuestion } from '../contract/calls/desktop.ts';
-import { imageExtensions } from '../contract/image-extensions.ts';
+import { imageExtensions } from '../model/image-extensions.ts';
 
 const purposes: Record<Extract<FileQuestion, string>, Exclude<FileQuestion, string>> = {
   series: { title: 'Open frames', multiple: true },

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { outputOf } from '../contract/answer.ts';
 import {
   engineCalls,
+  type CallInput,
+  type CallOutput,
   type EngineCalls,
-  type Input,
-  type Output,
   type Progress,
   type Reply,
 } from '../contract/calls.ts';
@@ -32,9 +32,9 @@ export class EngineHost {
 
   async call<Name extends keyof EngineCalls>(
     name: Name,
-    input: Input<EngineCalls[Name]>,
+    input: CallInput<EngineCalls[Name]>,
     options: CallOptions = {},
-  ): Promise<Output<EngineCalls[Name]>> {
+  ): Promise<CallOutput<EngineCalls[Name]>> {
     const child = (this.child ??= this.start());
     const send = (message: ToEngine): void => {
       if (this.child === child) child.postMessage(message);

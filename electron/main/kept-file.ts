@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
-import { fiducialHome } from '../core/runs/home.ts';
+import { fiducialHome } from '../core/base/home.ts';
 
 /** A value that outlives the application, as JSON in its home folder. */
 export class KeptFile<Value> {
@@ -33,7 +33,7 @@ export class KeptFile<Value> {
   }
 
   /** A crash leaves the old content or the new. */
-  write(value: Value): void {
+  write(value: unknown): void {
     const partial = `${this.path}.${process.pid}.partial`;
     mkdirSync(dirname(this.path), { recursive: true });
     writeFileSync(partial, JSON.stringify(value));

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'node:util';
-import { fiducialHome } from '../core/runs/home.ts';
+import { fiducialHome } from '../core/base/home.ts';
 
 export const logFile = join(fiducialHome(), 'fiducial.log');
 const largestLog = 2 ** 21;

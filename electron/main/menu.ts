@@ -1,6 +1,6 @@
 import { app, dialog, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron';
 import { dirname } from 'node:path';
-import { commandList, type Command, type CommandName } from '../contract/commands.ts';
+import { commandList, type MenuCommand, type CommandName } from '../contract/commands.ts';
 import { tell } from './calls/context.ts';
 import { logFile } from './log.ts';
 import { preferences, themes } from './preferences.ts';
@@ -11,7 +11,7 @@ const themeNames = { system: "The &System's", light: '&Light', dark: '&Dark' };
 function recentItems(window: BrowserWindow): Item[] {
   const { recent } = preferences.values;
   const items = recent.map(({ name, files }) => ({
-    label: `${name} (${dirname(files[0]?.split('::')[0] ?? '')})`.replaceAll('&', '&&'),
+    label: `${name} (${dirname(files[0]?.file ?? '')})`.replaceAll('&', '&&'),
     click: () => tell(window, { kind: 'open', files }),
   }));
   const clear = { label: '&Clear the List', enabled: recent.length > 0, click: () => preferences.set({ recent: [] }) };
@@ -42,7 +42,7 @@ export function installMenu(window: BrowserWindow): void {
   // The page handles these keys itself, since it knows whether a text field has the focus.
   const items = (...commands: CommandName[]): Item[] =>
     commands.map((command) => {
-      const { label, keys }: Command = commandList[command];
+      const { label, keys }: MenuCommand = commandList[command];
       const click = (): void => tell(window, { kind: 'menu', command });
       return { id: command, label, accelerator: keys, registerAccelerator: false, click };
     });

@@ -1,6 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { recentSchema, type Recent } from '../contract/calls/desktop.ts';
+import { parseInput } from '../core/base/files/inputs.ts';
+import { inputSchema } from '../model/input.ts';
+import { isSame } from '../model/same.ts';
 import { KeptFile } from './kept-file.ts';
 
 export const themes = ['system', 'light', 'dark'] as const;
@@ -8,7 +11,11 @@ const mostRecent = 8;
 
 const schema = z.object({
   theme: z.enum(themes).default('system'),
-  recent: z.array(recentSchema).default([]),
+  recent: z
+    .array(
+      recentSchema.extend({ files: z.array(z.union([z.string().transform((text) => parseInput(text)), inputSchema])) }),
+    )
+    .default([]),
 });
 type Values = z.infer<typeof schema>;
 
@@ -27,11 +34,10 @@ class Preferences extends EventEmitter<{ change: [] }> {
   }
 
   noteOpened(opened: Recent): void {
-    const isSame = ({ files }: Recent): boolean =>
-      files.length === opened.files.length && files.every((file, index) => file === opened.files[index]);
+    const isOpened = ({ files }: Recent): boolean => isSame(files, opened.files);
     const { recent } = this.values;
-    if (recent[0] && isSame(recent[0])) return;
-    this.set({ recent: [opened, ...recent.filter((other) => !isSame(other))].slice(0, mostRecent) });
+    if (recent[0] && isOpened(recent[0])) return;
+    this.set({ recent: [opened, ...recent.filter((other) => !isOpened(other))].slice(0, mostRecent) });
   }
 }
 

@@ -17,7 +17,8 @@ import { pageUrl } from './security.ts';
 type RelayedName = keyof typeof relayedCalls;
 
 function handlersFor(context: MainContext): Omit<Handlers<WindowCalls, CallOptions>, 'cancelJob'> {
-  const relay = (name: RelayedName) => (input: never, job: CallOptions) => context.engine.call(name, input, job);
+  const relay = (name: RelayedName) => (input: never, control: CallOptions) =>
+    context.engine.call(name, input, control);
   const relayed = (Object.keys(relayedCalls) as RelayedName[]).map((name) => [name, relay(name)]);
   return {
     ...(Object.fromEntries(relayed) as Handlers<typeof relayedCalls, CallOptions>),
@@ -56,13 +57,13 @@ export function serveWindow(window: BrowserWindow): void {
         throw new Error("The call did not come from Fiducial's window.");
       }
       const controller = new AbortController();
-      const job: CallOptions = {
+      const control: CallOptions = {
         signal: controller.signal,
         onProgress: (progress) => tell(window, { kind: 'progress', call: name, ...progress }),
       };
-      const handle = handlers[name] as (input: unknown, job: CallOptions) => unknown;
+      const handle = handlers[name] as (input: unknown, control: CallOptions) => unknown;
       running.set(controller, name);
-      const reply = await answer(windowCalls[name], input, (valid) => handle(valid, job));
+      const reply = await answer(windowCalls[name], input, (valid) => handle(valid, control));
       running.delete(controller);
       return reply;
     });

@@ -2,7 +2,7 @@ import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
 import { join } from 'node:path';
 import { callsSwitch } from '../contract/bridge.ts';
 import { windowCallNames } from '../contract/calls.ts';
-import { fiducialHome } from '../core/runs/home.ts';
+import { fiducialHome } from '../core/base/home.ts';
 import { log, logErrors, logFile } from './log.ts';
 import { installMenu } from './menu.ts';
 import { preferences } from './preferences.ts';

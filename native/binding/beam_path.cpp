@@ -1,4 +1,4 @@
-#include "beam_path/beam_path.hpp"
+#include "geometry/beam_path.hpp"
 
 #include <cmath>
 #include <map>
@@ -19,8 +19,11 @@ BeamObject objectFrom(const Fields& fields) {
   BeamObject object{};
   object.kind = kinds.at(fields.text("kind"));
   object.isBehindSensor = fields.flag("isBehindSensor");
-  const std::vector<double> normal = fields.numbers("normal");
-  for (size_t axis = 0; axis < 3; ++axis) object.normal[axis] = static_cast<float>(normal.at(axis));
+  object.followsPanel = !fields.has("normal");
+  if (!object.followsPanel) {
+    const std::vector<double> normal = fields.numbers("normal");
+    for (size_t axis = 0; axis < 3; ++axis) object.normal[axis] = static_cast<float>(normal.at(axis));
+  }
   object.distance = static_cast<float>(fields.number("distance"));
   object.thickness = static_cast<float>(fields.number("thickness"));
   object.mu = static_cast<float>(fields.number("mu"));
@@ -32,42 +35,57 @@ BeamObject objectFrom(const Fields& fields) {
   object.armDirection[0] = static_cast<float>(std::sin(stop.number("armAzimuth")));
   object.armDirection[1] = static_cast<float>(std::cos(stop.number("armAzimuth")));
   object.armHalfWidth = static_cast<float>(stop.number("armWidth") / 2);
-  object.pixelRadius = static_cast<float>(stop.number("pixelRadius"));
   return object;
 }
 
-Buffer<float> positionsOf(const cpu::Placement& placement) {
-  Buffer<float> positions(3 * placement.rows * placement.columns);
-  parallelFor(placement.rows, [&](size_t row) {
-    for (size_t column = 0; column < placement.columns; ++column) {
-      std::ranges::copy(placement.surface(row, column), &positions[3 * (row * placement.columns + column)]);
+// Owns what RayTargets views.
+struct Pixels {
+  explicit Pixels(const cpu::Placement& placement)
+      : positions(3 * placement.rows * placement.columns), panels(placement.rows * placement.columns) {
+    for (const cpu::Panel& panel : placement.panels()) {
+      PanelFace& face = faces.emplace_back();
+      std::ranges::copy(panel.normal, face.normal);
+      face.pixelRadius = static_cast<float>(std::hypot(panel.pixelSize[0], panel.pixelSize[1]) / 2);
     }
-  });
-  return positions;
-}
+    parallelFor(placement.rows, [&](size_t row) {
+      for (size_t column = 0; column < placement.columns; ++column) {
+        const size_t pixel = row * placement.columns + column;
+        std::ranges::copy(placement.surface(row, column), &positions[3 * pixel]);
+        panels[pixel] = placement.panelIndexAt(row, column);
+      }
+    });
+  }
+
+  Buffer<float> positions;
+  Buffer<uint32_t> panels;
+  std::vector<PanelFace> faces;
+};
 
 Napi::Value castBeamPath(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const cpu::Placement placement = placementFrom(fields.object("placement"));
   const size_t pixels = placement.rows * placement.columns;
   std::vector<BeamObject> objects;
   for (const Napi::Value& object : fields.list("objects")) objects.push_back(objectFrom(Fields(object)));
   const auto devices = devicesFrom(fields);
   const double detectedAtNormal = fields.number("detectedAtNormal");
-  const Fields into = fields.object("into");
+  const Fields into = fields.options("into");
   const auto transmission = into.array<float>("transmission", pixels);
   const auto shadow = into.array<uint8_t>("shadow", pixels);
   const auto transmitted = into.optionalArray<float>("transmitted", pixels);
 
   return startJob(info, [=](const JobControl&) -> Completion {
-    const Buffer<Passage> total = composeBeamPath(positionsOf(placement).span(), objects, devices);
+    const Pixels targets(placement);
+    const Buffer<Passage> total =
+        composeBeamPath({targets.positions.span(), targets.panels.span(), targets.faces}, objects, devices);
     size_t shadowed = 0;
     float lowest = INFINITY;
     float highest = 0;
     for (size_t i = 0; i < pixels; ++i) {
-      shadow[i] = total[i].detected == 0;
-      transmission[i] = shadow[i] ? NAN : static_cast<float>(total[i].detected / detectedAtNormal);
-      if (!transmitted.empty()) transmitted[i] = total[i].transmitted;
+      const bool isPlaced = !std::isnan(targets.positions[3 * i]);
+      shadow[i] = isPlaced && total[i].detected == 0;
+      transmission[i] = isPlaced && !shadow[i] ? static_cast<float>(total[i].detected / detectedAtNormal) : NAN;
+      if (!transmitted.empty()) transmitted[i] = isPlaced ? total[i].transmitted : NAN;
       shadowed += shadow[i];
       lowest = std::fmin(lowest, transmission[i]);
       highest = std::fmax(highest, transmission[i]);

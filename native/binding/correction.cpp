@@ -2,10 +2,10 @@
 #include "binding/hdf5_contents.hpp"
 #include "binding/job.hpp"
 #include "binding/warp.hpp"
-#include "cpu/correct_in_memory.hpp"
-#include "cpu/cpu_corrector.hpp"
+#include "correct/correct_in_memory.hpp"
+#include "correct/cpu_corrector.hpp"
+#include "correct/kernel_timing.hpp"
 #include "maps/assembly.hpp"
-#include "opencl/kernel_timing.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::binding {
@@ -25,7 +25,7 @@ struct Request : CorrectionInput {
     }
     earlierMask = fields.optionalArray<const uint8_t>("earlierMask", pixels);
 
-    const Fields outputs = fields.object("outputs");
+    const Fields outputs = fields.options("outputs");
     for (size_t plane = 0; plane < kPlaneCount; ++plane) {
       const char* name = kPlaneNames[plane];
       wanted[plane] = outputs.has(name);
@@ -49,10 +49,11 @@ struct Request : CorrectionInput {
 // The viewer's frame is in memory, and so are its results: the CPU then needs no ring, and copies nothing.
 std::optional<cpu::FramesInMemory> framesInMemory(const Request& request) {
   const FramePlan& plan = request.plan;
-  if (request.file || request.warpTable || request.devices.size() > 1 || request.devices[0] || plan.runs.size() != 1)
+  if (request.file || request.warpTable || request.devices.size() > 1 || request.devices[0] ||
+      plan.stretches.size() != 1)
     return std::nullopt;
-  const auto* source = std::get_if<MemorySource>(&plan.runs[0].source);
-  if (!source || plan.runs[0].first > 0 || source->frames.size() != plan.frames() * plan.layout.bytes())
+  const auto* source = std::get_if<MemorySource>(&plan.stretches[0].source);
+  if (!source || plan.stretches[0].first > 0 || source->frames.size() != plan.frames() * plan.layout.bytes())
     return std::nullopt;
   std::array<std::byte*, kPlaneCount> planes{};
   for (size_t plane = 0; plane < kPlaneCount; ++plane) {
@@ -111,7 +112,7 @@ Napi::Value convert(Napi::Env env, const FrameStatistics& statistics) {
 }
 
 Napi::Value correctJob(const Napi::CallbackInfo& info) {
-  return startJob(info, [request = Request(Fields(info[0]))](const JobControl& control) -> Completion {
+  return startJob(info, [request = Request(Fields(info))](const JobControl& control) -> Completion {
     return [statistics = correct(request, control)](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);
       result["statistics"] = listOf(env, statistics, [&](const auto& frame) { return convert(env, frame); });
@@ -121,7 +122,7 @@ Napi::Value correctJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value timeKernelJob(const Napi::CallbackInfo& info) {
-  return startJob(info, [request = Request(Fields(info[0]))](const JobControl&) -> Completion {
+  return startJob(info, [request = Request(Fields(info))](const JobControl&) -> Completion {
     const Correction correction = request.correction(request.wanted);
     opencl::Device& device = opencl::Device::at(request.devices[0].value());
     return [timing = opencl::timeKernel(device, correction, request.plan)](Napi::Env env) {

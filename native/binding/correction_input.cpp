@@ -1,19 +1,22 @@
 #include "binding/correction_input.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace fiducial::binding {
 namespace {
 
 CorrectionMaps mapsFrom(const Fields& given, size_t pixels) {
-  const auto map = [&](const char* name) { return given.optionalArray<const float>(name, pixels); };
+  const auto pixelMapFrom = [&](const Fields& map) {
+    return PixelMap{map.array<const float>("values", pixels), map.optionalArray<const float>("variance", pixels)};
+  };
   CorrectionMaps maps;
   maps.mask = given.optionalArray<const uint8_t>("mask", pixels);
-  maps.dark = map("dark");
-  maps.darkVariance = map("darkVariance");
-  maps.flat = map("flat");
-  maps.flatVariance = map("flatVariance");
-  maps.solidAngle = map("solidAngle");
-  maps.polarization = map("polarization");
-  maps.transmission = map("transmission");
+  if (given.has("offset")) maps.dark = pixelMapFrom(given.options("offset"));
+  if (given.has("divisors")) {
+    for (const Napi::Value& item : given.list("divisors"))
+      maps.divisors.push_back(pixelMapFrom(Fields::ofOptions(item)));
+  }
   if (given.has("jungfrau")) {
     const auto plane = [&](const char* name, size_t stage) {
       return given.object("jungfrau")
@@ -35,7 +38,11 @@ CorrectionMaps mapsFrom(const Fields& given, size_t pixels) {
 CorrectionInput::CorrectionInput(const Fields& fields)
     : plan(planFrom(fields.object("plan"))),
       validity(validityFrom(fields.object("validity"))),
-      maps(mapsFrom(fields.object("maps"), plan.layout.pixels())) {
+      maps(mapsFrom(fields.options("maps"), plan.layout.pixels())) {
+  maps.frameScales = fields.optionalArray<const float>("frameScales", plan.frames());
+  if (!std::ranges::all_of(maps.frameScales, [](float scale) { return std::isfinite(scale); })) {
+    throw std::invalid_argument("frameScales holds a value that is not finite");
+  }
   const Fields model = fields.object("noise");
   noise = {model.number("gain"), model.number("readNoise"), model.text("model") == "pyfai"};
   devices = devicesFrom(fields);

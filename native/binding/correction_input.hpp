@@ -1,14 +1,14 @@
 #pragma once
 
 #include "binding/values.hpp"
-#include "pipeline/correction.hpp"
+#include "correct/correction.hpp"
 
 namespace fiducial::binding {
 
 // OpenCL indices; an empty one is the CPU.
 std::vector<std::optional<size_t>> devicesFrom(const Fields& fields);
 
-// What every job on corrected frames is given: CorrectionInput in electron/core/native/correction.ts.
+// What every job on corrected frames is given: CorrectionInput in electron/core/base/native/correction.ts.
 struct CorrectionInput {
   explicit CorrectionInput(const Fields& fields);
 

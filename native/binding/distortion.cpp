@@ -13,7 +13,7 @@ warp::Bases basesFrom(const Fields& fields) {
 }
 
 void evaluateSurface(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const warp::Bases rows = basesFrom(fields.object("rows"));
   const warp::Bases columns = basesFrom(fields.object("columns"));
   warp::evaluateSurface(fields.array<const double>("coefficients"), std::max<size_t>(fields.index("height"), 1), rows,
@@ -21,7 +21,7 @@ void evaluateSurface(const Napi::CallbackInfo& info) {
 }
 
 void centresToCorners(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const warp::Box frame = frameFrom(fields);
   warp::centresToCorners(fields.array<const float>("centres", static_cast<size_t>(frame.bottom) * frame.right),
                          frame.right, boxFrom(fields.object("box"), frame),
@@ -29,7 +29,7 @@ void centresToCorners(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value findFold(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const warp::Box frame = frameFrom(fields);
   const auto fold = warp::findFold(displacementFrom(fields, frame), boxFrom(fields.object("box"), frame));
   return fold ? pointOf(info.Env(), *fold) : info.Env().Undefined();

@@ -1,9 +1,9 @@
 #include "binding/hdf5_contents.hpp"
 #include "binding/hdf5_file.hpp"
 #include "binding/job.hpp"
+#include "correct/read_map.hpp"
 #include "io/frame_reader.hpp"
 #include "io/tiff.hpp"
-#include "pipeline/read_map.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -37,15 +37,15 @@ Napi::Value inspectTiff(const Napi::CallbackInfo& info) {
 }
 
 void writeTiff(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const FrameLayout layout = layoutFrom(request);
   tiff::write(request.text("file"), layout, request.bytes("pixels", layout.bytes()));
 }
 
-void writeHdf5(const Napi::CallbackInfo& info) { Hdf5Contents(Fields(info[0])).create().close(); }
+void writeHdf5(const Napi::CallbackInfo& info) { Hdf5Contents(Fields(info)).create().close(); }
 
 Napi::Value readFramesJob(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const FramePlan plan = planFrom(request.object("plan"));
   const auto into = request.bytes("into", plan.frames() * plan.layout.bytes());
   return startJob(info, [=](const JobControl&) {
@@ -55,7 +55,7 @@ Napi::Value readFramesJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value readMaskJob(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const FramePlan plan = planFrom(request.object("plan"));
   const auto bits = static_cast<uint32_t>(request.index("bits"));
   const auto into = request.array<uint8_t>("into", plan.layout.pixels());
@@ -66,7 +66,7 @@ Napi::Value readMaskJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value averageFramesJob(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const FramePlan plan = planFrom(request.object("plan"));
   const Validity validity = validityFrom(request.object("validity"));
   const auto mean = request.array<float>("mean", plan.layout.pixels());

@@ -1,5 +1,10 @@
 #include "binding/frame_decoders.hpp"
 
+#include <nettle/md5.h>
+#include <nettle/version.h>
+
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 
@@ -7,7 +12,6 @@
 #include "codecs/byte_offset.hpp"
 #include "codecs/byte_order.hpp"
 #include "codecs/mar345.hpp"
-#include "codecs/md5.hpp"
 #include "codecs/png.hpp"
 #include "codecs/rearrange.hpp"
 #include "codecs/streams.hpp"
@@ -17,6 +21,20 @@ namespace {
 
 using Encoded = std::span<const std::byte>;
 using Frame = std::span<std::byte>;
+
+// From Nettle, because Electron and Node.js each export symbols that would clash with those of a linked libcrypto.
+std::array<std::byte, MD5_DIGEST_SIZE> md5(Encoded bytes) {
+  md5_ctx context;
+  md5_init(&context);
+  md5_update(&context, bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
+  std::array<uint8_t, MD5_DIGEST_SIZE> digest;
+#if NETTLE_VERSION_MAJOR < 4
+  md5_digest(&context, digest.size(), digest.data());
+#else
+  md5_digest(&context, digest.data());
+#endif
+  return std::bit_cast<std::array<std::byte, MD5_DIGEST_SIZE>>(digest);
+}
 
 FrameDecoder byteOffset(const Fields& encoding, const FrameLayout& layout) {
   const auto stated = encoding.has("md5") ? encoding.bytes("md5") : Frame();

@@ -5,7 +5,7 @@
 
 namespace fiducial::binding {
 
-// The decoder for an `Encoding` of electron/core/native/file-types.ts.
+// The decoder for an `Encoding` of electron/core/base/native/file-types.ts.
 FrameDecoder decoderFrom(const Fields& encoding, const FrameLayout& layout);
 
 }  // namespace fiducial::binding

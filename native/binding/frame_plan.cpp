@@ -13,13 +13,13 @@ TiledSource tilesFrom(const Fields& source) {
   return result;
 }
 
-FrameRun runFrom(const Fields& run, const FrameLayout& layout) {
-  FrameRun result{run.text("file"), {}, run.index("first"), run.index("count")};
-  if (run.has("component")) {
-    result.component = {run.object("component").index("samples"), run.object("component").index("index")};
+FrameStretch stretchFrom(const Fields& stretch, const FrameLayout& layout) {
+  FrameStretch result{stretch.text("file"), {}, stretch.index("first"), stretch.index("count")};
+  if (stretch.has("component")) {
+    result.component = {stretch.object("component").index("samples"), stretch.object("component").index("index")};
     if (result.component->index >= result.component->samples) throw std::invalid_argument("no such component");
   }
-  const Fields source = run.object("source");
+  const Fields source = stretch.object("source");
   const std::string kind = source.text("kind");
   if (kind == "raw") {
     result.source = RawSource{source.index("offset"), source.index("stride"), source.flag("bigEndian")};
@@ -43,7 +43,8 @@ FrameRun runFrom(const Fields& run, const FrameLayout& layout) {
 
 FramePlan planFrom(const Fields& fields) {
   FramePlan plan{layoutFrom(fields), {}};
-  for (const Napi::Value& run : fields.list("runs")) plan.runs.push_back(runFrom(Fields(run), plan.layout));
+  for (const Napi::Value& stretch : fields.list("stretches"))
+    plan.stretches.push_back(stretchFrom(Fields(stretch), plan.layout));
   return plan;
 }
 

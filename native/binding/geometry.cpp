@@ -1,6 +1,6 @@
 #include "binding/geometry.hpp"
 
-#include "cpu/geometry.hpp"
+#include "geometry/geometry.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -10,26 +10,35 @@ cpu::Panel panelFrom(const Fields& fields) {
     const std::vector<double> parts = fields.numbers(name);
     return cpu::Vector{parts.at(0), parts.at(1), parts.at(2)};
   };
-  return {fields.index("top"), fields.index("left"), fields.index("height"), fields.index("width"),    vector("corner"),
-          vector("rowStep"),   vector("columnStep"), vector("normal"),       fields.number("distance")};
+  const std::vector<double> pixelSize = fields.numbers("pixelSize");
+  return {.top = fields.index("top"),
+          .left = fields.index("left"),
+          .height = fields.index("height"),
+          .width = fields.index("width"),
+          .corner = vector("corner"),
+          .rowStep = vector("rowStep"),
+          .columnStep = vector("columnStep"),
+          .normal = vector("normal"),
+          .distance = fields.number("distance"),
+          .pixelSize = {pixelSize.at(0), pixelSize.at(1)}};
 }
 
 void fillSolidAngle(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   cpu::fillSolidAngle(placement, request.number("factor"),
                       request.array<float>("into", placement.rows * placement.columns));
 }
 
 void fillPolarization(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   cpu::fillPolarization(placement, request.number("factor"), request.number("axisOffset"),
                         request.array<float>("into", placement.rows * placement.columns));
 }
 
 void fillAngles(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   const size_t pixels = placement.rows * placement.columns;
   cpu::fillAngles(placement, request.optionalArray<float>("twoTheta", pixels),
@@ -37,16 +46,16 @@ void fillAngles(const Napi::CallbackInfo& info) {
 }
 
 void fillCorners(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   cpu::fillCorners(placement, request.array<float>("into", placement.rows * placement.columns * 12));
 }
 
 Napi::Value profileRings(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
-  const cpu::RingProfile profile =
-      cpu::profileRings(placement, request.array<const float>("image", placement.rows * placement.columns));
+  const cpu::RingProfile profile = cpu::profileRings(
+      placement, request.array<const float>("image", placement.rows * placement.columns), request.number("pixelAngle"));
   Napi::Object result = Napi::Object::New(info.Env());
   result["firstAngle"] = profile.firstAngle;
   result["angleStep"] = profile.angleStep;
@@ -80,7 +89,7 @@ cpu::Placement placementFrom(const Fields& fields) {
     const Fields sensor = fields.object("parallax");
     parallax = cpu::Parallax{sensor.number("attenuation"), sensor.number("thickness")};
   }
-  return {plane, modules, distortion, parallax};
+  return {plane, modules, fields.flag("hasFreePanels"), distortion, parallax};
 }
 
 }  // namespace fiducial::binding

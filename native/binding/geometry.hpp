@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binding/values.hpp"
-#include "cpu/placement.hpp"
+#include "geometry/placement.hpp"
 
 namespace fiducial::binding {
 

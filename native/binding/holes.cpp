@@ -1,4 +1,4 @@
-#include "holes/holes.hpp"
+#include "rings/holes.hpp"
 
 #include "binding/distortion.hpp"
 #include "binding/job.hpp"
@@ -20,7 +20,7 @@ Napi::Value pointWith(Napi::Env env, warp::Point point, const char* name, double
 }
 
 Napi::Value findSpots(const Napi::CallbackInfo& info) {
-  return startJob(info, [image = imageFrom(Fields(info[0]))](const JobControl&) -> Completion {
+  return startJob(info, [image = imageFrom(Fields(info))](const JobControl&) -> Completion {
     return [spots = holes::findSpots(image)](Napi::Env env) {
       return listOf(env, spots, [&](const auto& spot) { return pointWith(env, spot.centre, "radius", spot.radius); });
     };
@@ -28,7 +28,7 @@ Napi::Value findSpots(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value centreHoles(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const holes::Image image = imageFrom(fields);
   const double radius = fields.number("radius");
   const double window = fields.number("window");

@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "binding/values.hpp"
-#include "cpu/mask.hpp"
-#include "cpu/mask_rules.hpp"
-#include "cpu/shadow.hpp"
-#include "cpu/view_statistics.hpp"
+#include "masks/mask.hpp"
+#include "masks/mask_rules.hpp"
+#include "masks/shadow.hpp"
 #include "support/buffer.hpp"
 #include "support/parallel.hpp"
+#include "view/view_statistics.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -28,7 +28,7 @@ cpu::Image imageFrom(const Fields& fields) {
 }
 
 void paintMask(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const auto mask = request.array<uint8_t>("mask");
   const cpu::Paint paint{bitsOf(request, "set"), bitsOf(request, "clear")};
   if (request.has("where")) cpu::paintSelection(mask, selectionFrom(request.object("where"), mask.size()), paint);
@@ -36,33 +36,33 @@ void paintMask(const Napi::CallbackInfo& info) {
 }
 
 void copyMask(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const auto into = inHugePages(request.bytes("into"));
   parallelCopy(into.data(), request.bytes("mask", into.size()).data(), into.size());
 }
 
-size_t countMasked(const Napi::CallbackInfo& info) { return cpu::countSelection(selectionFrom(Fields(info[0]))); }
+size_t countMasked(const Napi::CallbackInfo& info) { return cpu::countSelection(selectionFrom(Fields(info))); }
 
 Napi::Value countCombinations(const Napi::CallbackInfo& info) {
-  return listOf(info.Env(), cpu::countCombinations(Fields(info[0]).array<const uint8_t>("mask")));
+  return listOf(info.Env(), cpu::countCombinations(Fields(info).array<const uint8_t>("mask")));
 }
 
 void spreadMask(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const size_t pixels = request.index("rows") * request.index("columns");
   cpu::spread(request.array<const uint8_t>("bitmap", pixels), request.index("columns"), request.index("radius"),
               request.flag("ofZeros"), request.array<uint8_t>("into", pixels));
 }
 
 void markByValue(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Image image = imageFrom(request.object("image"));
   cpu::markByValue(image, request.number("low"), request.number("high"), request.flag("inside"),
                    request.array<uint8_t>("into", image.layout.pixels()));
 }
 
 void markRingOutliers(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const auto into = request.array<uint8_t>("into");
   const auto plane = [&](const char* name) { return request.array<const float>(name, into.size()); };
   cpu::markRingOutliers({plane("value"), plane("variance"), plane("twoTheta"), request.number("ringWidth")},
@@ -70,13 +70,13 @@ void markRingOutliers(const Napi::CallbackInfo& info) {
 }
 
 bool floodShadow(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Image image = imageFrom(request.object("image"));
   const size_t row = request.index("row");
   const size_t column = request.index("column");
-  return row < image.layout.rows && column < image.layout.columns &&
-         cpu::floodShadow(image, row, column, request.number("share"),
-                          request.array<uint8_t>("into", image.layout.pixels()));
+  const double share = request.number("share");
+  const auto into = request.array<uint8_t>("into", image.layout.pixels());
+  return row < image.layout.rows && column < image.layout.columns && cpu::floodShadow(image, row, column, share, into);
 }
 
 Napi::Value spreadOfValues(const Napi::CallbackInfo& info) {
@@ -92,15 +92,17 @@ Napi::Value spreadOfValues(const Napi::CallbackInfo& info) {
 }
 
 void countInBins(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const auto counts = request.array<uint32_t>("counts");
+  const auto values = request.array<const double>("values");
+  const auto edges = request.array<const double>("edges");
   if (counts.empty()) return;
-  cpu::countInBins(request.array<const double>("values"), request.array<const double>("edges", counts.size() + 1),
-                   counts);
+  if (edges.size() != counts.size() + 1) throw std::invalid_argument("edges has the wrong length");
+  cpu::countInBins(values, edges, counts);
 }
 
 Napi::Value measureRegion(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const auto region = cpu::measureRegion(imageFrom(request.object("image")), request.array<const uint32_t>("spans"));
   Napi::Object result = Napi::Object::New(info.Env());
   result["valid"] = region.valid;
@@ -113,7 +115,7 @@ Napi::Value measureRegion(const Napi::CallbackInfo& info) {
 }
 
 void renderView(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Image image = imageFrom(request.object("image"));
   const Fields view = request.object("viewport");
   const cpu::Viewport viewport{view.number("top"), view.number("left"), view.number("zoom"), view.index("width"),
@@ -129,8 +131,8 @@ void renderView(const Napi::CallbackInfo& info) {
                          request.array<const uint32_t>("flagColours", 256),
                          request.array<const uint8_t>("labels", image.layout.pixels()),
                          request.array<const uint32_t>("labelColours", 256)};
-  if (viewport.width == 0 || viewport.height == 0 || style.ramp.empty()) return;
-  cpu::renderView(image, viewport, style, request.array<uint32_t>("into", viewport.width * viewport.height));
+  const auto into = request.array<uint32_t>("into", viewport.width * viewport.height);
+  if (!into.empty() && !style.ramp.empty()) cpu::renderView(image, viewport, style, into);
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {

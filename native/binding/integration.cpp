@@ -43,7 +43,7 @@ Napi::Value handleOf(Napi::Env env, const SharedMatrix& matrix) {
 }
 
 Napi::Value makeMatrixJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const cpu::Placement placement = placementFrom(fields.object("placement"));
   const auto mask = fields.array<const uint8_t>("mask", placement.rows * placement.columns);
   return startJob(info, [placement, mask, binning = binningFrom(fields)](const JobControl&) -> Completion {
@@ -78,7 +78,7 @@ struct Request : CorrectionInput {
       overview.emplace(given.array<const uint32_t>("rowOfFrame", plan.frames()), matrix->radialBins,
                        given.array<float>("intensity"));
     }
-    const Fields outputs = fields.object("outputs");
+    const Fields outputs = fields.options("outputs");
     for (const Quantity quantity : {Intensity, Sigma, Count}) {
       const char* name = kQuantityNames[quantity];
       if (!outputs.has(name)) continue;
@@ -139,8 +139,8 @@ Completion integrate(const Request& request, const JobControl& control) {
 }
 
 Napi::Value integrateJob(const Napi::CallbackInfo& info) {
-  return startJob(
-      info, [request = Request(Fields(info[0]))](const JobControl& control) { return integrate(request, control); });
+  return startJob(info,
+                  [request = Request(Fields(info))](const JobControl& control) { return integrate(request, control); });
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {

@@ -7,9 +7,9 @@
 namespace fiducial::binding {
 namespace {
 
-class Job final : public Napi::AsyncProgressWorker<size_t> {
+class BackgroundTask final : public Napi::AsyncProgressWorker<size_t> {
  public:
-  Job(const Napi::CallbackInfo& info, std::function<Completion(const JobControl&)> work)
+  BackgroundTask(const Napi::CallbackInfo& info, std::function<Completion(const JobControl&)> work)
       : AsyncProgressWorker(info.Env()),
         result(Napi::Promise::Deferred::New(info.Env())),
         request_(Napi::Persistent(info[0].As<Napi::Object>())),
@@ -48,7 +48,8 @@ class Job final : public Napi::AsyncProgressWorker<size_t> {
 }  // namespace
 
 Napi::Value startJob(const Napi::CallbackInfo& info, std::function<Completion(const JobControl&)> work) {
-  auto* job = new Job(info, std::move(work));  // Deletes itself when done.
+  Call::current().refuseUnknownOptions();
+  auto* job = new BackgroundTask(info, std::move(work));  // Deletes itself when done.
   Napi::Object handle = Napi::Object::New(info.Env());
   handle["result"] = job->result.Promise();
   handle["cancel"] = expose(info.Env(), [cancelled = job->cancelled](const Napi::CallbackInfo&) { *cancelled = true; });

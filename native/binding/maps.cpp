@@ -36,7 +36,7 @@ Napi::Object convert(Napi::Env env, const LineNumbers& lines) {
 }
 
 Napi::Value scoreDefectsJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const Grid grid = gridFrom(fields);
   const ClippedSeries darks = seriesFrom(fields.object("darks"), grid.pixels());
   std::optional<ClippedSeries> flats;
@@ -55,7 +55,7 @@ Napi::Value scoreDefectsJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value markDefectsJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const Grid grid = gridFrom(fields);
   const DefectScores scores = scoresFrom(fields.object("scores"), grid.pixels());
   const Fields given = fields.object("thresholds");
@@ -79,7 +79,7 @@ Napi::Value markDefectsJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value fitIlluminationJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const Grid grid = gridFrom(fields);
   const auto image = fields.array<const float>("image", grid.pixels());
   const auto shape = fields.array<float>("shape", grid.pixels());
@@ -91,8 +91,8 @@ Napi::Value fitIlluminationJob(const Napi::CallbackInfo& info) {
 }
 
 template <typename T>
-Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> values) {
-  return startJob(info, [values, isExact = Fields(info[0]).flag("isExact")](const JobControl&) -> Completion {
+Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> values, bool isExact) {
+  return startJob(info, [values, isExact](const JobControl&) -> Completion {
     return [figures = describe(values, isExact)](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);
       result["pixels"] = figures.pixels;
@@ -107,10 +107,11 @@ Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> value
 }
 
 Napi::Value describeMapJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const bool isDouble = fields.get("values").As<Napi::TypedArray>().ElementSize() == sizeof(double);
-  return isDouble ? describeJob(info, fields.array<const double>("values"))
-                  : describeJob(info, fields.array<const float>("values"));
+  const bool isExact = fields.flag("isExact");
+  return isDouble ? describeJob(info, fields.array<const double>("values"), isExact)
+                  : describeJob(info, fields.array<const float>("values"), isExact);
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {

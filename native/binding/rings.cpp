@@ -17,7 +17,7 @@ std::span<Record> recordsOf(const Fields& request, const char* name, size_t coun
 }
 
 Napi::Value findRingFeatures(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const size_t rows = request.index("rows");
   const size_t columns = request.index("columns");
   const auto image = request.array<const float>("image", rows * columns);
@@ -34,7 +34,7 @@ Napi::Value findRingFeatures(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value cleanImage(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const size_t rows = request.index("rows");
   const size_t columns = request.index("columns");
   const auto image = request.array<float>("image", rows * columns);
@@ -49,7 +49,7 @@ Napi::Value cleanImage(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value readProbes(const Napi::CallbackInfo& info) {
-  const Fields request(info[0]);
+  const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   const auto image = request.array<const float>("image", placement.rows * placement.columns);
   const auto probes = recordsOf<rings::Probe>(request, "probes", request.index("count"));

@@ -1,8 +1,10 @@
+#include <algorithm>
+
 #include "binding/correction_input.hpp"
 #include "binding/job.hpp"
 #include "statistics/clipping.hpp"
-#include "statistics/crew.hpp"
 #include "statistics/moments.hpp"
+#include "statistics/worker_pool.hpp"
 #include "support/buffer.hpp"
 
 namespace fiducial::binding {
@@ -22,8 +24,14 @@ struct ReduceRequest : CorrectionInput {
         scale(fields.array<float>("scale", pixels)) {
     if (fields.has("window")) window = {fields.object("window").number("low"), fields.object("window").number("high")};
     if (!fields.has("clip")) return;
-    const Fields given = fields.object("clip");
+    const Fields given = fields.options("clip");
     clip = {given.number("sigmas"), given.number("quantum"), given.flag("poolsNoise")};
+    if (!maps.frameScales.empty()) {
+      // So that one photon is no outlier in any frame.
+      const auto [lowest, highest] = std::ranges::minmax(maps.frameScales);
+      clip->quantum *= std::max(-lowest, highest);
+      clip->isScaled = true;
+    }
     clipped = inHugePages(given.bytes("moments", moments.size()));
     if (window) throw std::invalid_argument("a window is for the moments alone");
   }
@@ -50,19 +58,22 @@ struct Reduction {
 
 Reduction reduce(const ReduceRequest& request, const JobControl& control) {
   const Correction correction = request.correction({false, request.isCorrected, false, request.isCorrected});
+  if (!request.isCorrected && !correction.isStraightLine()) {
+    throw std::invalid_argument("raw values cannot be summed under a correction that is no straight line");
+  }
   const Line line = request.isCorrected ? Line{} : Line{correction.dark, correction.scale.span()};
   Reduction result{!line.offset.empty(), !line.scale.empty(), {}, {}, 0};
   if (result.hasOffset) std::copy_n(line.offset.begin(), request.pixels, request.offset.begin());
   if (result.hasScale) std::copy_n(line.scale.begin(), request.pixels, request.scale.begin());
 
-  Crew crew(request.plan, correction, request.isCorrected, request.devices, control);
+  WorkerPool pool(request.plan, correction, request.isCorrected, request.devices, control);
   // Each stage counts as the series once, however many passes it turns out to need.
   const auto frames = static_cast<double>(request.plan.frames());
   double stagesDone = 0;
   double stageEnd = 1;
   const auto run = [&](const Pass& pass, double share) {
     const double span = share * (stageEnd - stagesDone);
-    crew.run(pass,
+    pool.run(pass,
              [&](double done) { control.reportProgress(static_cast<size_t>((stagesDone + span * done) * frames)); });
     stagesDone += span;
     ++result.passes;
@@ -89,7 +100,7 @@ Reduction reduce(const ReduceRequest& request, const JobControl& control) {
     }
   }
   if (stagesDone < stageEnd) control.reportProgress(static_cast<size_t>(stageEnd * frames));
-  result.shares = crew.shares();
+  result.shares = pool.shares();
   return result;
 }
 
@@ -110,13 +121,13 @@ Napi::Value convert(Napi::Env env, const Reduction& reduction) {
 }
 
 Napi::Value reduceJob(const Napi::CallbackInfo& info) {
-  return startJob(info, [request = ReduceRequest(Fields(info[0]))](const JobControl& control) -> Completion {
+  return startJob(info, [request = ReduceRequest(Fields(info))](const JobControl& control) -> Completion {
     return [reduction = reduce(request, control)](Napi::Env env) { return convert(env, reduction); };
   });
 }
 
 Napi::Value mergeJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const SampleType type = fields.sampleType("dtype");
   const auto total = fields.bytes("total");
   const auto part = fields.bytes("part", total.size());
@@ -127,7 +138,7 @@ Napi::Value mergeJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value summariseJob(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const SampleType type = fields.sampleType("dtype");
   const auto moments = fields.bytes("moments");
   const size_t pixels = moments.size() / momentBytes(type);
@@ -143,7 +154,7 @@ Napi::Value summariseJob(const Napi::CallbackInfo& info) {
   });
 }
 
-size_t momentBytesOf(const Napi::CallbackInfo& info) { return momentBytes(Fields(info[0]).sampleType("dtype")); }
+size_t momentBytesOf(const Napi::CallbackInfo& info) { return momentBytes(Fields(info).sampleType("dtype")); }
 
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["momentBytes"] = expose(env, momentBytesOf);

@@ -1,13 +1,53 @@
 #include "binding/values.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/error.hpp"
 
 namespace fiducial::binding {
 
+namespace {
+
+thread_local Call* currentCall = nullptr;
+
+}  // namespace
+
+Call::Call() : outer_(std::exchange(currentCall, this)) {}
+
+Call::~Call() { currentCall = outer_; }
+
+Call& Call::current() {
+  if (!currentCall) throw std::logic_error("fields are read outside a call");
+  return *currentCall;
+}
+
+void Call::refuseUnknownOptions() const {
+  for (const auto& [object, asked] : watched_) {
+    const Napi::Array keys = object.GetPropertyNames();
+    for (uint32_t i = 0; i < keys.Length(); ++i) {
+      const std::string key = keys.Get(i).ToString();
+      if (std::ranges::find(asked, key) == asked.end() && !object.Get(key).IsUndefined()) {
+        throw std::invalid_argument("unknown option " + key);
+      }
+    }
+  }
+}
+
 Fields::Fields(const Napi::Value& value) : object_(value.As<Napi::Object>()) {
   if (!value.IsObject()) throw std::invalid_argument("an object is expected");
+}
+
+Fields Fields::ofOptions(const Napi::Value& value) {
+  Fields fields(value);
+  fields.watched_ = &Call::current().watch(fields.object_);
+  return fields;
+}
+
+Napi::Value Fields::get(const char* name) const {
+  if (watched_) watched_->asked.emplace_back(name);
+  return object_.Get(name);
 }
 
 void Fields::reject(const char* name) {

@@ -2,6 +2,7 @@
 
 #include <napi.h>
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,17 +11,48 @@
 #include "io/frame_plan.hpp"
 #include "kernels/formulas.hpp"
 
-// Conversions between JavaScript values and ours. electron/core/native/module.ts declares the same shapes.
+// Conversions between JavaScript values and ours. electron/core/base/native declares the same shapes.
 namespace fiducial::binding {
 
-// One JavaScript object's fields. A field of the wrong type or length throws.
+// One call from JavaScript. It notes which options are read, so that a misspelt one is an error and not a default.
+class Call {
+ public:
+  struct Options {
+    Napi::Object object;
+    std::vector<std::string_view> asked;
+  };
+
+  Call();
+  ~Call();
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  static Call& current();
+  Options& watch(Napi::Object object) {
+    watched_.push_back({object, {}});
+    return watched_.back();
+  }
+  // Throws if a watched object holds a value that nothing asked for.
+  void refuseUnknownOptions() const;
+
+ private:
+  Call* outer_;
+  std::deque<Options> watched_;
+};
+
+// One JavaScript object's fields, for the length of the call. A field of the wrong type or length throws.
 class Fields {
  public:
+  // A record, such as a plan or a panel, which may hold more than is read.
   explicit Fields(const Napi::Value& value);
+  // Options, all of which must be read: a call's request, or an object of choices in it.
+  explicit Fields(const Napi::CallbackInfo& info) : Fields(ofOptions(info[0])) {}
+  static Fields ofOptions(const Napi::Value& value);
 
   bool has(const char* name) const;
-  Napi::Value get(const char* name) const { return object_.Get(name); }
+  Napi::Value get(const char* name) const;
   Fields object(const char* name) const { return Fields(get(name)); }
+  Fields options(const char* name) const { return ofOptions(get(name)); }
   std::vector<Napi::Value> list(const char* name) const;
   std::vector<double> numbers(const char* name) const;
   double number(const char* name) const { return get(name).As<Napi::Number>().DoubleValue(); }
@@ -48,6 +80,7 @@ class Fields {
   [[noreturn]] static void reject(const char* name);
 
   Napi::Object object_;
+  Call::Options* watched_ = nullptr;
 };
 
 FrameLayout layoutFrom(const Fields& fields);
@@ -75,12 +108,15 @@ template <typename Function>
 Napi::Function expose(Napi::Env env, Function function) {
   return Napi::Function::New(env, [function](const Napi::CallbackInfo& info) -> Napi::Value {
     try {
+      Call call;
+      Napi::Value result = info.Env().Undefined();
       if constexpr (std::is_void_v<decltype(function(info))>) {
         function(info);
-        return info.Env().Undefined();
       } else {
-        return Napi::Value::From(info.Env(), function(info));
+        result = Napi::Value::From(info.Env(), function(info));
       }
+      call.refuseUnknownOptions();
+      return result;
     } catch (const Napi::Error&) {
       throw;
     } catch (...) {

@@ -39,7 +39,7 @@ warp::Mapping mappingFrom(const Fields& fields) {
 }
 
 Napi::Value makeWarpTable(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const warp::Settings settings{static_cast<int>(fields.index("taps")),
                                 std::max(static_cast<int>(fields.index("gridPitch")), 1), fields.flag("keepFlux")};
   return startJob(info, [mapping = mappingFrom(fields.object("mapping")), settings](const JobControl&) -> Completion {
@@ -60,7 +60,7 @@ Napi::Value makeWarpTable(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value timeWarp(const Napi::CallbackInfo& info) {
-  const Fields fields(info[0]);
+  const Fields fields(info);
   const CorrectionInput input(fields);
   const warp::Table table = warpTableFrom(fields.object("warp"), input.plan.layout);
   return startJob(info, [=](const JobControl&) -> Completion {

@@ -41,7 +41,7 @@ class CpuIntegrator final : public Integrator {
 
    private:
     // Each pass corrects its tiles afresh, which is quicker than fetching corrected frames from memory.
-    void prepare(size_t) override {}
+    void prepare(size_t, size_t) override {}
 
     void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {
       for (size_t first = 0; first < frames; first += N) {

@@ -93,12 +93,12 @@ FIDUCIAL_VECTORISED void farthestCorner(const double* centre, const double* abov
 }
 
 // Neighbours in a row that lie in one panel, and so share their corners.
-struct Run {
+struct PanelSpan {
   const cpu::Panel* panel;
   size_t left;
   size_t count;
 
-  bool operator==(const Run&) const = default;
+  bool operator==(const PanelSpan&) const = default;
 };
 
 // Takes rows from the top down, so that one's lower corners serve as the next one's upper corners.
@@ -118,37 +118,37 @@ class RowMeasurer {
     measure(coordinate_, points_, placement_.columns, &footprints_.centre[start]);
     if (!footprints_.reach.data()) return;
 
-    if (std::vector<Run> runs = runsOf(row); runs == runs_) {
+    if (std::vector<PanelSpan> spans = spansOf(row); spans == spans_) {
       above_.swap(below_);
     } else {
-      runs_ = std::move(runs);
+      spans_ = std::move(spans);
       measureCorners(row, above_);
     }
     measureCorners(row + 1, below_);
     size_t corner = 0;
-    for (const Run& run : runs_) {
-      farthestCorner(&footprints_.centre[start + run.left], &above_[corner], &below_[corner],
-                     coordinate_ == Coordinate::Azimuth ? 2 * pi : INFINITY, run.count,
-                     &footprints_.reach[start + run.left]);
-      corner += run.count + 1;
+    for (const PanelSpan& span : spans_) {
+      farthestCorner(&footprints_.centre[start + span.left], &above_[corner], &below_[corner],
+                     coordinate_ == Coordinate::Azimuth ? 2 * pi : INFINITY, span.count,
+                     &footprints_.reach[start + span.left]);
+      corner += span.count + 1;
     }
   }
 
  private:
-  std::vector<Run> runsOf(size_t row) const {
-    std::vector<Run> runs;
+  std::vector<PanelSpan> spansOf(size_t row) const {
+    std::vector<PanelSpan> spans;
     for (size_t left = 0, right = 0; left < placement_.columns; left = right) {
       const cpu::Panel* panel = &placement_.panelAt(row, left);
       while (right < placement_.columns && &placement_.panelAt(row, right) == panel) ++right;
-      runs.push_back({panel, left, right - left});
+      spans.push_back({panel, left, right - left});
     }
-    return runs;
+    return spans;
   }
 
   void measureCorners(size_t row, std::vector<double>& into) {
     size_t count = 0;
-    for (const Run& run : runs_) {
-      for (size_t i = 0; i <= run.count; ++i) points_.set(count++, placement_.corner(*run.panel, row, run.left + i));
+    for (const PanelSpan& span : spans_) {
+      for (size_t i = 0; i <= span.count; ++i) points_.set(count++, placement_.corner(*span.panel, row, span.left + i));
     }
     measure(coordinate_, points_, count, into.data());
   }
@@ -157,7 +157,7 @@ class RowMeasurer {
   const Coordinate coordinate_;
   const Footprints& footprints_;
   Points points_;
-  std::vector<Run> runs_;
+  std::vector<PanelSpan> spans_;
   std::vector<double> above_;
   std::vector<double> below_;
 };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "cpu/placement.hpp"
+#include "geometry/placement.hpp"
 #include "support/buffer.hpp"
 
 namespace fiducial::integration {

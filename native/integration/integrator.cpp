@@ -2,13 +2,28 @@
 
 #include <cmath>
 #include <cstring>
+#include <vector>
 
 #include "support/parallel.hpp"
 
 namespace fiducial::integration {
+namespace {
 
-void IntegratingBatch::start(size_t frames) {
-  prepare(frames);
+// A factor that all of a frame's pixels share changes none of the clipping's choices, so it is applied to the bins.
+void scaleFrames(std::span<BinSums> sums, std::span<const float> scales) {
+  const size_t bins = sums.size() / scales.size();
+  for (size_t frame = 0; frame < scales.size(); ++frame) {
+    for (BinSums& bin : sums.subspan(frame * bins, bins)) {
+      bin.signal = bin.signal * scales[frame];
+      bin.variance = bin.variance * scales[frame] * scales[frame];
+    }
+  }
+}
+
+}  // namespace
+
+void IntegratingBatch::start(size_t firstFrame, size_t frames) {
+  prepare(firstFrame, frames);
   runPass(PASS_ALL, frames, {});
   if (task_.clip) clip(frames);
 }
@@ -47,8 +62,13 @@ void integrateSeries(const FramePlan& plan, const Task& task, std::span<const st
     stream.batchFrames = std::min(stream.batchFrames, integrator->mostFramesPerBatch());
   }
   stream.makeBatch = [&](size_t backEnd) { return integrators[backEnd]->makeBatch(stream.batchFrames); };
+  std::vector<BinSums> scaled;
   stream.deliver = [&](const Batch& batch, size_t firstFrame, size_t frames) {
-    sink(firstFrame, frames, {static_cast<const IntegratingBatch&>(batch).sums(), frames * task.matrix.bins()});
+    const std::span sums(static_cast<const IntegratingBatch&>(batch).sums(), frames * task.matrix.bins());
+    if (task.correction.frameScales.empty()) return sink(firstFrame, frames, sums);
+    scaled.assign(sums.begin(), sums.end());
+    scaleFrames(scaled, task.correction.frameScales.subspan(firstFrame, frames));
+    sink(firstFrame, frames, scaled);
   };
   streamBatches(plan, stream, control);
 }

@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "correct/correction.hpp"
+#include "devices/stream.hpp"
 #include "integration/formulas.hpp"
 #include "integration/matrix.hpp"
-#include "pipeline/correction.hpp"
-#include "pipeline/stream.hpp"
 
 namespace fiducial::integration {
 
@@ -22,13 +22,13 @@ class IntegratingBatch : public Batch {
  public:
   explicit IntegratingBatch(const Task& task) : task_(task) {}
 
-  void start(size_t frames) final;
-  // [frame][bin], after wait().
+  void start(size_t firstFrame, size_t frames) final;
+  // [frame][bin], after wait(). The frames' scales are not in them.
   virtual const BinSums* sums() const = 0;
 
  protected:
   // Readies the frames that were read for any number of passes.
-  virtual void prepare(size_t frames) = 0;
+  virtual void prepare(size_t firstFrame, size_t frames) = 0;
   // Leaves its result in sums(), and may return before that. `windows` is [frame][bin], and empty for PASS_ALL.
   virtual void runPass(int pass, size_t frames, std::span<const BinWindow> windows) = 0;
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "correct/device_correction.hpp"
 #include "integrate_source.hpp"
-#include "opencl/device_correction.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::integration {
@@ -78,9 +78,9 @@ class DeviceBatch final : public IntegratingBatch {
   const BinSums* sums() const override { return reinterpret_cast<const BinSums*>(hostSums_.data()); }
 
  private:
-  void prepare(size_t frames) override {
+  void prepare(size_t firstFrame, size_t frames) override {
     corrected_.upload();
-    corrected_.compute(frames);
+    corrected_.compute(firstFrame, frames);
   }
 
   void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {

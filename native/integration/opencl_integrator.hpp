@@ -1,7 +1,7 @@
 #pragma once
 
+#include "devices/device.hpp"
 #include "integration/integrator.hpp"
-#include "opencl/device.hpp"
 
 namespace fiducial::integration {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/correct_span.hpp"
+#include "correct/correct_span.hpp"
 #include "integration/formulas.hpp"
 #include "integration/matrix.hpp"
 #include "support/parallel.hpp"
@@ -54,7 +54,7 @@ class Strip {
         const std::byte* frame = band.pixels[lane] - top * matrix.columns * band.sampleBytes;
         // The pieces are too short and too many for the processor to see them coming.
         if (row + 1 < rows) prefetch(frame + (begin + matrix.columns) * band.sampleBytes, columns * band.sampleBytes);
-        band.correct(frame, begin, begin + columns, {.value = signal_[lane], .variance = variance_[lane]});
+        band.correct(frame, kUnscaled, begin, begin + columns, {.value = signal_[lane], .variance = variance_[lane]});
       }
       for (size_t column = 0; column < columns; column += N) {
         Sample* into = tiles_[column / TILE_COLUMNS];
@@ -70,6 +70,9 @@ class Strip {
   }
 
  private:
+  // A frame's scale is applied to its bins.
+  static constexpr float kUnscaled = 1;
+
   // Turns N pixels of N frames into N frames of N pixels, in the steps for which AVX has single instructions.
   [[gnu::always_inline]] static inline void transpose(const float (&rows)[N][kColumns], size_t column, Floats* turned) {
     if constexpr (N == 1) {

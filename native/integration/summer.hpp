@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cpu/host_frames.hpp"
+#include "devices/host_frames.hpp"
 #include "integration/integrator.hpp"
 #include "integration/strip.hpp"
 

@@ -14,7 +14,7 @@
 
 namespace fiducial {
 
-// Where frames lie. The format modules in electron/core/formats write these; see core/native/file-types.ts.
+// Where frames lie. The format modules in electron/core/frames/formats write these; see core/base/native/file-types.ts.
 
 struct RawSource {
   uint64_t offset = 0;
@@ -72,7 +72,7 @@ struct Component {
 };
 
 // Consecutive frames of one source.
-struct FrameRun {
+struct FrameStretch {
   std::string file;
   std::variant<RawSource, EncodedSource, TiledSource, Hdf5Source, TiffSource, MemorySource> source;
   size_t first = 0;  // Within the source.
@@ -87,11 +87,11 @@ struct FrameRun {
 
 struct FramePlan {
   FrameLayout layout;
-  std::vector<FrameRun> runs;
+  std::vector<FrameStretch> stretches;
 
   size_t frames() const {
     size_t total = 0;
-    for (const FrameRun& run : runs) total += run.count;
+    for (const FrameStretch& stretch : stretches) total += stretch.count;
     return total;
   }
 };
@@ -107,10 +107,10 @@ class SourceReader {
   virtual size_t packedBytes(size_t /*frame*/) const { return 0; }
   virtual void readPacked(size_t /*frame*/, std::span<std::byte> /*chunk*/) const {}
 
-  // For a run with a component: the reader of its interleaved bytes, which a device can split.
+  // For a stretch with a component: the reader of its interleaved bytes, which a device can split.
   virtual const SourceReader* interleaved() const { return nullptr; }
 };
 
-std::unique_ptr<SourceReader> openSource(const FrameRun& run, const FrameLayout& layout);
+std::unique_ptr<SourceReader> openSource(const FrameStretch& stretch, const FrameLayout& layout);
 
 }  // namespace fiducial

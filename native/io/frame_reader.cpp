@@ -5,7 +5,7 @@
 namespace fiducial {
 
 Error OpenFrame::damaged(const std::string& cause) const {
-  return unreadable(run->file, "frame " + std::to_string(index) + " of this file is damaged: " + cause + ".");
+  return unreadable(stretch->file, "frame " + std::to_string(index) + " of this file is damaged: " + cause + ".");
 }
 
 void forEachFrame(std::span<const OpenFrame> frames, const std::function<void(size_t)>& task) {
@@ -25,23 +25,23 @@ void decodeFrames(std::span<const OpenFrame> frames, const FrameLayout& layout, 
 
 void FrameReader::seek(size_t frame) {
   next_ = frame;
-  while (runStart_ > frame) {
-    runStart_ -= plan_.runs[--run_].count;
+  while (stretchStart_ > frame) {
+    stretchStart_ -= plan_.stretches[--stretch_].count;
     source_.reset();
   }
 }
 
-const FrameRun& FrameReader::openRun() {
-  while (next_ >= runStart_ + plan_.runs.at(run_).count) {
-    runStart_ += plan_.runs[run_++].count;
+const FrameStretch& FrameReader::openStretch() {
+  while (next_ >= stretchStart_ + plan_.stretches.at(stretch_).count) {
+    stretchStart_ += plan_.stretches[stretch_++].count;
     source_.reset();
   }
-  if (!source_) source_ = openSource(plan_.runs[run_], plan_.layout);
-  return plan_.runs[run_];
+  if (!source_) source_ = openSource(plan_.stretches[stretch_], plan_.layout);
+  return plan_.stretches[stretch_];
 }
 
 FrameReader FrameReader::split(size_t frames) {
-  openRun();
+  openStretch();
   FrameReader part = *this;
   next_ += frames;
   return part;
@@ -50,8 +50,8 @@ FrameReader FrameReader::split(size_t frames) {
 std::vector<OpenFrame> FrameReader::openNext(size_t frames) {
   std::vector<OpenFrame> opened;
   while (opened.size() < frames) {
-    const FrameRun& run = openRun();
-    opened.push_back({source_, &run, run.first + next_++ - runStart_});
+    const FrameStretch& stretch = openStretch();
+    opened.push_back({source_, &stretch, stretch.first + next_++ - stretchStart_});
   }
   return opened;
 }

@@ -12,7 +12,7 @@ namespace fiducial {
 // One frame of a plan, with its source open.
 struct OpenFrame {
   std::shared_ptr<const SourceReader> source;
-  const FrameRun* run = nullptr;
+  const FrameStretch* stretch = nullptr;
   size_t index = 0;  // Within the source.
 
   Error damaged(const std::string& cause) const;
@@ -39,13 +39,13 @@ class FrameReader {
   }
 
  private:
-  const FrameRun& openRun();
+  const FrameStretch& openStretch();
 
   const FramePlan& plan_;
   size_t next_ = 0;
-  size_t run_ = 0;
-  size_t runStart_ = 0;
-  std::shared_ptr<const SourceReader> source_;  // Of that run.
+  size_t stretch_ = 0;
+  size_t stretchStart_ = 0;
+  std::shared_ptr<const SourceReader> source_;  // Of that stretch.
 };
 
 }  // namespace fiducial

@@ -1,4 +1,4 @@
-#include "cpu/components.hpp"
+#include "io/components.hpp"
 #include "io/file_readers.hpp"
 #include "io/hdf5_frames.hpp"
 #include "io/tiff.hpp"
@@ -40,21 +40,24 @@ class ComponentReader final : public SourceReader {
   FrameLayout layout_;
 };
 
-std::unique_ptr<SourceReader> openStored(const FrameRun& run, const FrameLayout& layout) {
-  if (const auto* raw = std::get_if<RawSource>(&run.source)) return openRaw(run.file, *raw, layout, run.count > 1);
-  if (const auto* encoded = std::get_if<EncodedSource>(&run.source)) return openEncoded(run.file, *encoded);
-  if (const auto* tiled = std::get_if<TiledSource>(&run.source)) return openTiles(*tiled, layout, run.count > 1);
-  if (const auto* dataset = std::get_if<Hdf5Source>(&run.source)) return hdf5::openFrames(run.file, *dataset, layout);
-  if (const auto* page = std::get_if<TiffSource>(&run.source)) return tiff::openFrames(run.file, *page, layout);
-  return std::make_unique<MemoryReader>(std::get<MemorySource>(run.source));
+std::unique_ptr<SourceReader> openStored(const FrameStretch& stretch, const FrameLayout& layout) {
+  if (const auto* raw = std::get_if<RawSource>(&stretch.source))
+    return openRaw(stretch.file, *raw, layout, stretch.count > 1);
+  if (const auto* encoded = std::get_if<EncodedSource>(&stretch.source)) return openEncoded(stretch.file, *encoded);
+  if (const auto* tiled = std::get_if<TiledSource>(&stretch.source))
+    return openTiles(*tiled, layout, stretch.count > 1);
+  if (const auto* dataset = std::get_if<Hdf5Source>(&stretch.source))
+    return hdf5::openFrames(stretch.file, *dataset, layout);
+  if (const auto* page = std::get_if<TiffSource>(&stretch.source)) return tiff::openFrames(stretch.file, *page, layout);
+  return std::make_unique<MemoryReader>(std::get<MemorySource>(stretch.source));
 }
 
 }  // namespace
 
-std::unique_ptr<SourceReader> openSource(const FrameRun& run, const FrameLayout& layout) {
-  auto stored = openStored(run, run.storedLayout(layout));
-  if (!run.component) return stored;
-  return std::make_unique<ComponentReader>(std::move(stored), *run.component, layout);
+std::unique_ptr<SourceReader> openSource(const FrameStretch& stretch, const FrameLayout& layout) {
+  auto stored = openStored(stretch, stretch.storedLayout(layout));
+  if (!stretch.component) return stored;
+  return std::make_unique<ComponentReader>(std::move(stored), *stretch.component, layout);
 }
 
 }  // namespace fiducial

@@ -14,6 +14,7 @@
 typedef struct {
   int kind;
   int isBehindSensor;
+  int followsPanel;  // Whether its normal is that of each pixel's panel.
   float normal[3];
   float distance;  // Of its first face, along the normal.
   float thickness;
@@ -23,8 +24,13 @@ typedef struct {
   float radius;
   float armDirection[2];
   float armHalfWidth;
-  float pixelRadius;
 } BeamObject;
+
+// What the pixels of one panel have in common.
+typedef struct {
+  float normal[3];
+  float pixelRadius;
+} PanelFace;
 
 // The shares of a ray that pass an object, and that it detects.
 typedef struct {
@@ -39,9 +45,9 @@ static inline Passage composed(Passage front, Passage back) {
 }
 
 // A pixel is in shadow if any of it may be: the stop grows by the pixel's radius as seen from the sample.
-static inline int isCovered(BeamObject stop, float up, float across, float along, float secant) {
+static inline int isCovered(BeamObject stop, float pixelRadius, float up, float across, float along, float secant) {
   const float scale = stop.distance * reciprocalOf(along);
-  const float margin = stop.pixelRadius * scale * secant;
+  const float margin = pixelRadius * scale * secant;
   const float y = up * scale - stop.centre[0], x = across * scale - stop.centre[1];
   const float reach = stop.radius + margin, armReach = stop.armHalfWidth + margin;
   const float onArm = y * stop.armDirection[0] + x * stop.armDirection[1];
@@ -50,15 +56,21 @@ static inline int isCovered(BeamObject stop, float up, float across, float along
          (stop.armHalfWidth > 0.0f && onArm > -margin && offArm * offArm < armReach * armReach);
 }
 
-static inline Passage passageOf(BeamObject object, float up, float across, float along) {
+static inline Passage passageOf(BeamObject object, PanelFace face, float up, float across, float along) {
   const float ray = squareRootOf(up * up + across * across + along * along);
-  const float height = up * object.normal[0] + across * object.normal[1] + along * object.normal[2];
+  const float height = object.followsPanel
+                           ? up * face.normal[0] + across * face.normal[1] + along * face.normal[2]
+                           : up * object.normal[0] + across * object.normal[1] + along * object.normal[2];
   const int isMet = height > 1e-9f * ray;
   const float secant = isMet ? ray * reciprocalOf(height) : 0.0f;
   Passage passage = {1.0f, 0.0f};
   if (object.kind == OBJECT_BEAMSTOP) {
     const int isOnThisSide = (height < object.distance) == (object.isBehindSensor != 0);
-    if (isMet && isOnThisSide && isCovered(object, up, across, along, secant)) passage.transmitted = 0.0f;
+    // Seen on the stop's plane, a pixel that reaches 2θ = 90° has no bounds.
+    const int isAhead = isMet && along > face.pixelRadius;
+    if (isAhead && isOnThisSide && isCovered(object, face.pixelRadius, up, across, along, secant)) {
+      passage.transmitted = 0.0f;
+    }
     return passage;
   }
 

@@ -27,7 +27,7 @@ typedef struct {
   float dark;
   float scale;
   float darkVariance;
-  float flatVariance;
+  float divisorVariance;
 } Maps;
 
 // What is the same for all pixels. JUNGFRAU's maps have three planes of `stride` pixels.
@@ -52,7 +52,7 @@ static inline Pixel resultOf(sample_t raw, float counts, float plainSignal, uint
   const float signal = LINEARITY ? linearised(plainSignal, settings->linearity) : plainSignal;
   const Pixel pixel = {
       countsOf(raw, flags), valueOf(signal, maps.scale, flags),
-      varianceOf(counts, signal, maps.scale, maps.darkVariance, maps.flatVariance, settings->noise, flags), flags};
+      varianceOf(counts, signal, maps.scale, maps.darkVariance, maps.divisorVariance, settings->noise, flags), flags};
   return pixel;
 }
 
@@ -96,13 +96,15 @@ static inline void correctQuad(raw4_t samples, uint quad, const Maps maps[4], bo
 }
 
 // Pixels go four at a time; `quads` is a frame's padded length in fours. An absent map is a null pointer.
+// `frameScales` are those of the whole plan, in which the batch starts at frame `batchStart`.
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrames(
     global const raw4_t* restrict raw, global const uchar4* restrict fixedFlags, global const float4* restrict dark,
     global const float4* restrict scale, global const float4* restrict darkVariance,
-    global const float4* restrict flatVariance, global const float* restrict pedestals,
-    global const float* restrict inverseGains, global int4* restrict counts, global float4* restrict value,
-    global float4* restrict variance, global uchar4* restrict flags, global Tally* restrict tileTallies,
-    const Rules rules, const Noise noise, const Linearity linearity, const uint quads, const uint frames) {
+    global const float4* restrict divisorVariance, global const float* restrict pedestals,
+    global const float* restrict inverseGains, global const float* restrict frameScales, global int4* restrict counts,
+    global float4* restrict value, global float4* restrict variance, global uchar4* restrict flags,
+    global Tally* restrict tileTallies, const Rules rules, const Noise noise, const Linearity linearity,
+    const uint quads, const uint batchStart, const uint frames) {
   const Settings settings = {rules, noise, linearity, pedestals, inverseGains, 4 * quads};
   const uint item = get_local_id(0);
   // Neighbouring work-groups share a tile, so all but the first find its maps in the cache.
@@ -127,7 +129,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
     const float4 d = dark ? dark[quad] : (float4)(0.0f);
     const float4 s = scale ? scale[quad] : (float4)(1.0f);
     const float4 dv = OUTPUT_VARIANCE && darkVariance ? darkVariance[quad] : (float4)(0.0f);
-    const float4 fv = OUTPUT_VARIANCE && flatVariance ? flatVariance[quad] : (float4)(0.0f);
+    const float4 fv = OUTPUT_VARIANCE && divisorVariance ? divisorVariance[quad] : (float4)(0.0f);
     const Maps maps[4] = {{fixed.x, d.x, s.x, dv.x, fv.x},
                           {fixed.y, d.y, s.y, dv.y, fv.y},
                           {fixed.z, d.z, s.z, dv.z, fv.z},
@@ -136,8 +138,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void correctFrame
 #pragma unroll
     for (uint f = 0; f < GROUP_FRAMES; ++f) {
       if (f < groupFrames) {
+        Maps inFrame[4] = {maps[0], maps[1], maps[2], maps[3]};
+        if (FRAME_SCALES) {
+          const float frameScale = frameScales[batchStart + firstFrame + f];
+#pragma unroll
+          for (int i = 0; i < 4; ++i) inFrame[i].scale = scaleOf(maps[i].scale, frameScale);
+        }
         Pixel p[4];
-        correctQuad(samples[f], quad, maps, as_uint(fixed) != 0, &settings, &tallies[f], p);
+        correctQuad(samples[f], quad, inFrame, as_uint(fixed) != 0, &settings, &tallies[f], p);
         const uint at = (firstFrame + f) * quads + quad;
         if (OUTPUT_COUNTS) counts[at] = (int4)(p[0].counts, p[1].counts, p[2].counts, p[3].counts);
         if (OUTPUT_VALUE) value[at] = (float4)(p[0].value, p[1].value, p[2].value, p[3].value);

@@ -1,4 +1,4 @@
-// Why a pixel has no result. Compiles as OpenCL C and as C++; electron/contract/pixel.ts has the same bits.
+// Why a pixel has no result. Compiles as OpenCL C and as C++; electron/model/mask/pixel.ts has the same bits.
 #ifndef FIDUCIAL_FLAGS_H
 #define FIDUCIAL_FLAGS_H
 

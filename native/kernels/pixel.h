@@ -108,14 +108,16 @@ static inline float linearised(float signal, Linearity c) {
   return signal + signal * (signal * (c.first + signal * (c.second + signal * c.third)));
 }
 
-// `scale` is 1 / (flat * solid angle * polarization * transmission).
+// `inverseDivisor` is 1 over the product of the divisors.
+static inline float scaleOf(float inverseDivisor, float frameScale) { return inverseDivisor * frameScale; }
+
 static inline float valueOf(float signal, float scale, uint flags) { return flags ? NO_VALUE : signal * scale; }
 
-// `flatVariance` is relative: the flat's variance over its square. `counts` is the signal before the dark.
-static inline float varianceOf(float counts, float signal, float scale, float darkVariance, float flatVariance,
+// `divisorVariance` is relative: the divisor's variance over its square. `counts` is the signal before the dark.
+static inline float varianceOf(float counts, float signal, float scale, float darkVariance, float divisorVariance,
                                Noise noise, uint flags) {
   const float counted = noise.ofSignal ? signal : counts;
   const float shot = noise.gain * (counted > noise.floor ? counted : noise.floor);
-  const float variance = (shot + noise.readVariance + darkVariance + signal * flatVariance * signal) * scale * scale;
+  const float variance = (shot + noise.readVariance + darkVariance + signal * divisorVariance * signal) * scale * scale;
   return flags ? NO_VALUE : variance;
 }

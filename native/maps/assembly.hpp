@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "pipeline/corrector.hpp"
+#include "correct/corrector.hpp"
 
 namespace fiducial::maps {
 

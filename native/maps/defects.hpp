@@ -8,7 +8,7 @@
 
 namespace fiducial::maps {
 
-// The bits of an NXmx pixel mask; electron/contract/defects.ts has the same. NXmx leaves bits 5 and 7 free.
+// The bits of an NXmx pixel mask; electron/model/mask/defects.ts has the same. NXmx leaves bits 5 and 7 free.
 enum Defect : uint32_t {
   Gap = 1U << 0,
   Dead = 1U << 1,

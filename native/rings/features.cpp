@@ -22,7 +22,7 @@ constexpr size_t kMostSpots = 2500;
 constexpr float kMedianOfNoise = 0.42f;
 constexpr float kRoundness = 0.35f;
 
-struct Plane {
+struct FloatImage {
   const float* values;
   size_t rows;
   size_t columns;
@@ -40,7 +40,7 @@ struct Plane {
   }
 };
 
-Buffer<float> halved(const Plane& image) {
+Buffer<float> halved(const FloatImage& image) {
   const size_t columns = image.columns / 2;
   Buffer<float> result(image.rows / 2 * columns);
   parallelFor(image.rows / 2, [&](size_t row) {
@@ -59,7 +59,7 @@ Buffer<float> halved(const Plane& image) {
 }
 
 // A binomial filter of one pixel's deviation over the valid pixels; NaN where too few are.
-FIDUCIAL_VECTORISED void smoothRow(const Plane& image, size_t row, float* sums, float* weights, float* into) {
+FIDUCIAL_VECTORISED void smoothRow(const FloatImage& image, size_t row, float* sums, float* weights, float* into) {
   constexpr std::array<float, 5> taps{1, 4, 6, 4, 1};
   const size_t columns = image.columns;
   std::fill_n(sums, columns + 4, 0.0f);
@@ -99,7 +99,7 @@ struct Curvature {
   float down, along, mixed, mean, spread;
 };
 
-FIDUCIAL_VECTORISED void crestRow(const Plane& smooth, size_t row, float* into) {
+FIDUCIAL_VECTORISED void crestRow(const FloatImage& smooth, size_t row, float* into) {
 #pragma omp simd
   for (size_t column = 1; column < smooth.columns - 1; ++column) {
     into[column] = Curvature(smooth.at(row, column), smooth.columns).greatest();
@@ -110,7 +110,7 @@ struct Box {
   size_t top, left, bottom, right;
 };
 
-float noiseIn(const Plane& smooth, const Box& box) {
+float noiseIn(const FloatImage& smooth, const Box& box) {
   std::array<float, kBlock * kBlock / 4> samples{};
   size_t count = 0;
   float level = 0;
@@ -138,7 +138,7 @@ float vertexOf(const float* at, size_t stride) {
 bool peaksAlong(const float* at, size_t stride) { return *at > *(at - stride) && *at >= at[stride]; }
 
 // A line curves upwards on both flanks, and slopes at its crest as its background does. A shadow's edge does neither.
-bool isCrest(const Plane& smooth, const Feature& feature, float crest) {
+bool isCrest(const FloatImage& smooth, const Feature& feature, float crest) {
   const auto at = [&](float reach) {
     return smooth.between(feature.row + reach * feature.normalRow, feature.column + reach * feature.normalColumn);
   };
@@ -153,7 +153,7 @@ bool isCrest(const Plane& smooth, const Feature& feature, float crest) {
 }
 
 // In this level's indices.
-std::optional<Feature> featureIn(const Plane& smooth, const Plane& crests, const Box& cell, float noise,
+std::optional<Feature> featureIn(const FloatImage& smooth, const FloatImage& crests, const Box& cell, float noise,
                                  float leastSignificance) {
   const size_t stride = smooth.columns;
   float crest = leastSignificance * noise;
@@ -201,12 +201,12 @@ void keepStrongest(std::vector<Feature>& features) {
   features = std::move(kept);
 }
 
-std::vector<Feature> featuresOf(const Plane& image, float scale, float leastSignificance) {
+std::vector<Feature> featuresOf(const FloatImage& image, float scale, float leastSignificance) {
   const auto [values, rows, columns] = image;
   const Buffer<float> smoothed(rows * columns);
   const Buffer<float> crestValues(rows * columns);
-  const Plane smooth{smoothed.data(), rows, columns};
-  const Plane crests{crestValues.data(), rows, columns};
+  const FloatImage smooth{smoothed.data(), rows, columns};
+  const FloatImage crests{crestValues.data(), rows, columns};
   parallelRanges(rows, kBlock, [&](size_t begin, size_t end) {
     std::vector<float> sums(image.columns + 4);
     std::vector<float> weights(image.columns + 4);
@@ -249,7 +249,7 @@ std::vector<std::vector<Feature>> findFeatures(std::span<const float> image, siz
                                                float leastSignificance, const JobControl& control) {
   std::vector<std::vector<Feature>> levels;
   Buffer<float> binned;
-  Plane plane{image.data(), rows, columns};
+  FloatImage plane{image.data(), rows, columns};
   while (levels.size() < kMostLevels && std::min(plane.rows, plane.columns) >= kSmallestSide) {
     control.throwIfCancelled();
     levels.push_back(featuresOf(plane, static_cast<float>(1 << levels.size()), leastSignificance));

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "cpu/placement.hpp"
+#include "geometry/placement.hpp"
 #include "rings/peak.hpp"
 #include "support/job_control.hpp"
 

@@ -44,7 +44,7 @@ class Clipper {
         middles_(middles),
         distances_(distances),
         settings_(settings),
-        isWhole_(isTypical([&](size_t i) { return isWholeAt(i); })) {}
+        isWhole_(!settings.isScaled && isTypical([&](size_t i) { return isWholeAt(i); })) {}
 
   Windows windows() const {
     Windows result{Buffer<std::byte>(2 * grid_.pixels() * sizeof(Sample)), {isWhole_, isCounting()}};

@@ -10,6 +10,8 @@ struct ClipSettings {
   double quantum = 1;  // What one photon adds to a sample, should the samples prove to be counts.
   // Whether a pixel's σ is at least its neighbours' typical one, which a few frames give far better than its own.
   bool poolsNoise = false;
+  // Scaled samples that happen to be whole numbers do not lie 1 apart.
+  bool isScaled = false;
 };
 
 // What the samples are like.

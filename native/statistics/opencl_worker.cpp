@@ -1,8 +1,8 @@
 #include <bit>
 #include <cstring>
 
-#include "opencl/device_correction.hpp"
-#include "opencl/sample_options.hpp"
+#include "correct/device_correction.hpp"
+#include "devices/sample_options.hpp"
 #include "statistics/formulas.hpp"
 #include "statistics/worker.hpp"
 #include "statistics_source.hpp"
@@ -42,11 +42,11 @@ class Lane {
     }
   }
 
-  void load(FrameReader& reader, size_t frames) {
+  void load(FrameReader& reader, size_t firstFrame, size_t frames) {
     if (corrected_) {
       corrected_->read(reader, frames);
       corrected_->upload();
-      corrected_->compute(frames);
+      corrected_->compute(firstFrame, frames);
       corrected_->wait();
     } else {
       raw_->read(reader, frames);
@@ -93,10 +93,10 @@ class OpenclWorker final : public Worker {
     finish(queue_.get());
   }
 
-  void add(size_t index, FrameReader& reader, size_t frames) override {
+  void add(size_t index, FrameReader& reader, size_t firstFrame, size_t frames) override {
     if (!lanes_[index]) lanes_[index] = std::make_unique<Lane>(device_, work_, maps_);
     Lane& lane = *lanes_[index];
-    lane.load(reader, frames);
+    lane.load(reader, firstFrame, frames);
     const Correction& correction = work_.correction;
     const size_t pixels = correction.layout.pixels();
     const std::lock_guard lock(totalsMutex_);

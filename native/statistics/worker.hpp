@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "correct/correction.hpp"
 #include "io/frame_reader.hpp"
-#include "pipeline/correction.hpp"
 #include "statistics/pass.hpp"
 
 namespace fiducial::statistics {
@@ -25,7 +25,8 @@ class Worker {
   virtual size_t lanes() const = 0;
   // The pass must last until collect().
   virtual void begin(const Pass& pass) = 0;
-  virtual void add(size_t lane, FrameReader& reader, size_t frames) = 0;
+  // The reader stands at `firstFrame`.
+  virtual void add(size_t lane, FrameReader& reader, size_t firstFrame, size_t frames) = 0;
   // Adds what it has gathered to the pass's totals: all of it or, if it throws, nothing.
   virtual void collect(bool totalsAreZero) = 0;
 };

@@ -5,7 +5,7 @@
 
 namespace fiducial {
 
-// A failure that is no fault of the program. The codes are those of electron/contract/errors.ts.
+// A failure that is no fault of the program. The codes are those of electron/model/errors.ts.
 class Error : public std::runtime_error {
  public:
   Error(const char* code, const std::string& message) : std::runtime_error(message), code_(code) {}

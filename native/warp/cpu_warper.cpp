@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "cpu/cpu_corrector.hpp"
+#include "correct/cpu_corrector.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::warp {
@@ -105,8 +105,8 @@ class CpuBatch final : public CorrectedBatch {
 
   void read(FrameReader& reader, size_t frames) override { corrected_->read(reader, frames); }
 
-  void start(size_t frames) override {
-    corrected_->start(frames);
+  void start(size_t firstFrame, size_t frames) override {
+    corrected_->start(firstFrame, frames);
     corrected_->wait();
     const WarpFrame first{reinterpret_cast<const float*>(corrected_->plane(Value)),
                           reinterpret_cast<const float*>(corrected_->plane(Variance)),

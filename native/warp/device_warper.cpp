@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <string>
 
-#include "opencl/device_correction.hpp"
-#include "opencl/kernel_timing.hpp"
+#include "correct/device_correction.hpp"
+#include "correct/kernel_timing.hpp"
 #include "support/parallel.hpp"
 #include "warp/warpers.hpp"
 #include "warp_source.hpp"
@@ -51,9 +51,9 @@ class DeviceBatch final : public CorrectedBatch {
 
   void read(FrameReader& reader, size_t frames) override { corrected_.read(reader, frames); }
 
-  void start(size_t frames) override {
+  void start(size_t firstFrame, size_t frames) override {
     corrected_.upload();
-    corrected_.compute(frames);
+    corrected_.compute(firstFrame, frames);
     corrected_.fetchStatistics(frames);
     warp(frames);
     for (const Plane plane : kWarpedPlanes) {
@@ -124,7 +124,7 @@ double timeWarp(size_t openclIndex, const Table& table, const Correction& correc
   DeviceBatch batch(maps, deviceTable, 1);
   FrameReader reader(plan);
   batch.read(reader, 1);
-  batch.start(1);
+  batch.start(0, 1);
   batch.wait();
   return medianSeconds(batch.queue(), device.info().isGpu ? 20 : 1, {[&] { batch.warp(1); }})[0];
 }

@@ -30,7 +30,7 @@ Homography inverseOf(const Homography& h) {
 
 }  // namespace
 
-ModuleMapping::ModuleMapping(const Mapping& mapping, const Module& module, double reach)
+ModuleMapping::ModuleMapping(const Mapping& mapping, const MappedModule& module, double reach)
     : mapping_(mapping),
       module_(module),
       reach_(reach),

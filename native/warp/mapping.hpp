@@ -10,7 +10,7 @@ namespace fiducial::warp {
 // Row by row. It acts on (row, column, 1), and the third result is positive wherever the other two mean anything.
 using Homography = std::array<double, 9>;
 
-struct Module {
+struct MappedModule {
   Box box;
   Homography toIdeal;  // Of its displaced positions.
 };
@@ -19,7 +19,7 @@ struct Module {
 struct Mapping {
   Box frame;
   Displacement displacement;
-  std::vector<Module> modules;
+  std::vector<MappedModule> modules;
   bool isInverse = false;
   bool isCubic = false;  // Whether the displacement curves between the corners, as a spline's does.
 };
@@ -27,7 +27,7 @@ struct Mapping {
 // One module's part of a mapping. It goes on smoothly for `reach` pixels beyond the module, and knows no other.
 class ModuleMapping {
  public:
-  ModuleMapping(const Mapping& mapping, const Module& module, double reach);
+  ModuleMapping(const Mapping& mapping, const MappedModule& module, double reach);
 
   // The pixels that may be read, and those that may get a value.
   const Box& sourceBox() const { return sourceBox_; }
@@ -48,7 +48,7 @@ class ModuleMapping {
   Box idealBox() const;
 
   const Mapping& mapping_;
-  const Module& module_;
+  const MappedModule& module_;
   const double reach_;
   const Homography fromIdeal_;
   Box sourceBox_;

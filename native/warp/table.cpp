@@ -145,7 +145,8 @@ TableMaker::TableMaker(const Mapping& mapping, const Settings& chosen)
       sources(isByArea() ? 0 : pixels()),
       starts(isByArea() ? pixels() + 1 : 0) {
   std::vector<ModuleMapping> modules;
-  for (const Module& module : mapping.modules) modules.emplace_back(mapping, module, 2.0 * settings.gridPitch + 2);
+  for (const MappedModule& module : mapping.modules)
+    modules.emplace_back(mapping, module, 2.0 * settings.gridPitch + 2);
   std::vector<Strip> strips(divideUp(rows, kStripRows));
   parallelFor(strips.size(),
               [&](size_t i) { strips[i] = fillStrip(modules, static_cast<int>(i) * kStripRows, *this); });

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "correct/corrector.hpp"
 #include "io/frame_plan.hpp"
-#include "pipeline/corrector.hpp"
 #include "warp/table.hpp"
 
 // Back ends whose batches give warped planes. The table and the correction must outlive them.

@@ -2,19 +2,19 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import X from '@lucide/svelte/icons/x';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import type { BeamObject } from '../../electron/contract/recipe/warp.ts';
-  import type { SeriesSummary } from '../../electron/contract/series.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import type { BeamObject } from '../../electron/model/recipe/warp.ts';
+  import type { SeriesSummary } from '../../electron/model/series.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import { formatNumber } from '../common/format.ts';
   import IconButton from '../common/IconButton.svelte';
   import Menu from '../common/Menu.svelte';
   import Section from '../common/Section.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import NoticeList from '../common/NoticeList.svelte';
+  import { formatNumber } from '../common/format.ts';
   import { correctionMap } from '../correct/correction-maps.ts';
-  import { display } from '../viewer/display.svelte.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { display } from '../viewer/display.svelte.ts';
   import { compute } from '../workspace/compute.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import ObjectFields from './ObjectFields.svelte';
@@ -91,7 +91,7 @@
           {object}
           materials={materials.answer?.result ?? { elam: [], pyfai: [] }}
           mu={summary?.objects[index]?.mu}
-          distance={geometry?.distance ?? 0.1}
+          distance={geometry?.pose.distance ?? 0.1}
           change={(values) => change(index, values)}
         />
       {/if}
@@ -117,7 +117,7 @@
       <dd>{formatNumber(summary.shadowed)} px</dd>
     </dl>
   {/if}
-  {#if described.failure}<Warnings warnings={[described.failure.message]} />{/if}
+  {#if described.failure}<NoticeList failure={described.failure} />{/if}
 </Section>
 
 <style>

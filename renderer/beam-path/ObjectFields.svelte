@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { BeamObject } from '../../electron/contract/recipe/warp.ts';
-  import { formatNumber } from '../common/format.ts';
+  import type { BeamObject } from '../../electron/model/recipe/warp.ts';
   import NumberField from '../common/NumberField.svelte';
+  import { formatNumber } from '../common/format.ts';
   import { fieldsOf } from './objects.ts';
 
   interface Props {

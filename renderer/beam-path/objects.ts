@@ -1,6 +1,6 @@
-import type { Geometry } from '../../electron/contract/recipe.ts';
-import { beamObjectSchema, type BeamObject } from '../../electron/contract/recipe/warp.ts';
-import type { Header } from '../../electron/contract/series.ts';
+import type { Geometry } from '../../electron/model/geometry/geometry.ts';
+import { beamObjectSchema, type BeamObject } from '../../electron/model/recipe/warp.ts';
+import type { Header } from '../../electron/model/series.ts';
 import { formatNumber } from '../common/format.ts';
 
 type Kind = BeamObject['kind'];
@@ -61,7 +61,11 @@ export function titleOf(object: BeamObject): string {
 }
 
 /** The sensor starts as the PONI or the header has it. */
-export function newObject(kind: Kind, { sensor, distance }: Geometry, header: Header): BeamObject {
+export function newObject(
+  kind: Kind,
+  { detector: { sensor }, pose: { distance } }: Geometry,
+  header: Header,
+): BeamObject {
   const named = sensor?.material ?? header.sensorMaterial?.value ?? '';
   const start = {
     gas: { material: 'air' },

@@ -1,47 +1,52 @@
 import { outputOf } from '../../electron/contract/answer.ts';
-import type { Bridge } from '../../electron/contract/bridge.ts';
-import {
-  windowCallNames,
-  windowCalls,
-  windowEventSchema,
-  type Input,
-  type Output,
-  type WindowCalls,
-  type WindowEvent,
-} from '../../electron/contract/calls.ts';
-import { directCallNames, directCalls, type DirectCalls } from '../../electron/contract/calls/view.ts';
-import { EngineLine } from './engine-line.ts';
+import { windowCalls, windowEventSchema, type WindowCalls, type WindowEvent } from '../../electron/contract/calls.ts';
+import type { CallInput, CallOutput } from '../../electron/contract/calls/call.ts';
+import { directCalls, type DirectCalls } from '../../electron/contract/calls/view.ts';
 
-type Calls = WindowCalls & DirectCalls;
-type Api = {
-  [Name in keyof Calls]: (
-    ...input: undefined extends Input<Calls[Name]> ? [] : [Input<Calls[Name]>]
-  ) => Promise<Output<Calls[Name]>>;
+export type PageCalls = WindowCalls & DirectCalls;
+export type Api = {
+  [Name in keyof PageCalls]: (
+    ...input: undefined extends CallInput<PageCalls[Name]> ? [] : [CallInput<PageCalls[Name]>]
+  ) => Promise<CallOutput<PageCalls[Name]>>;
 };
 
-const bridge = (window as unknown as { fiducial: Bridge }).fiducial;
-const line = new EngineLine();
+/** All that the page knows of the world outside it. The application gives it Electron, and a test whatever it likes. */
+export interface Provider {
+  call(name: keyof PageCalls, input: unknown): Promise<unknown>;
+  /** Of a file that the user dropped. */
+  pathOf(file: File): string;
+  onEvent(listener: (event: unknown) => void): void;
+}
 
-/** The main process's and the engine's calls. Each reply is validated, and a failure is thrown as a FiducialError. */
-export const api = Object.fromEntries([
-  ...windowCallNames.map((name) => [
-    name,
-    async (input?: unknown) => outputOf(windowCalls[name], await bridge.calls[name](input)),
-  ]),
-  ...directCallNames.map((name) => [
-    name,
-    async (input: unknown) => outputOf(directCalls[name], await line.call(name, input)),
-  ]),
-]) as Api;
+const pageCalls: PageCalls = { ...windowCalls, ...directCalls };
+const listeners = new Set<(event: WindowEvent) => void>();
+let provider: Provider | undefined;
 
-export const pathOf = (file: File): string => bridge.pathOf(file);
-
-export function onEvent(listener: (event: WindowEvent) => void): void {
-  bridge.onEvent((event) => {
-    listener(windowEventSchema.parse(event));
+export function provide(given: Provider): void {
+  provider = given;
+  given.onEvent((message) => {
+    const event = windowEventSchema.parse(message);
+    for (const listener of listeners) listener(event);
   });
 }
 
-onEvent(({ kind }) => {
-  if (kind === 'engine-stopped') line.close();
-});
+function provided(): Provider {
+  if (!provider) throw new Error('The page was given no provider.');
+  return provider;
+}
+
+/** The main process's and the engine's calls. Each reply is validated, and a failure is thrown as a FiducialError. */
+export const api = Object.fromEntries(
+  (Object.keys(pageCalls) as (keyof PageCalls)[]).map((name) => [
+    name,
+    async (input?: unknown) => outputOf(pageCalls[name], await provided().call(name, input)),
+  ]),
+) as Api;
+
+export const pathOf = (file: File): string => provided().pathOf(file);
+
+/** Gives the way to stop listening. */
+export function onEvent(listener: (event: WindowEvent) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}

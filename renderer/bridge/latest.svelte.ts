@@ -1,5 +1,5 @@
 import { untrack } from 'svelte';
-import { toFailure, type Failure } from '../../electron/contract/errors.ts';
+import { toFailure, type Failure } from '../../electron/model/errors.ts';
 
 /** Answers only the newest of a stream of requests: one is under way at a time, and those in between are dropped. */
 export class Latest<Request, Result> {

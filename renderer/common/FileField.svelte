@@ -1,18 +1,21 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
+  import { formatInput, type Input } from '../../electron/model/input.ts';
   import { fileName } from './format.ts';
 
   interface Props {
     /** What the file is, as in "Load a dark". */
     noun: string;
-    file: string | null;
+    file: Input | string | null;
     choose: () => unknown;
     remove: () => void;
   }
   const { noun, file, choose, remove }: Props = $props();
 
-  /** The names that core/maps/results.ts gives are hashes, which tell a user nothing. */
+  const written = $derived(typeof file === 'string' ? file : file && formatInput(file));
+
+  /** The names that derived maps are given are hashes, which tell a user nothing. */
   const isDerived = (input: string): boolean => /\/maps\/[\w-]+-[0-9a-f]{12}\.h5(::|$)/.test(input);
 </script>
 
@@ -20,8 +23,8 @@
   {#if file === null}
     <button onclick={choose}><FolderOpen /> Load a {noun}…</button>
   {:else}
-    <button class="grow" title={`${file}\nClick to choose another ${noun}.`} onclick={choose}>
-      <FolderOpen /><span class="grow clip">{isDerived(file) ? 'Made in the Maps step' : fileName(file)}</span>
+    <button class="grow" title={`${written}\nClick to choose another ${noun}.`} onclick={choose}>
+      <FolderOpen /><span class="grow clip">{isDerived(written ?? '') ? 'Made in the Maps step' : fileName(file)}</span>
     </button>
     <button class="icon quiet" aria-label="Remove the {noun}" title="Remove the {noun}" onclick={remove}><X /></button>
   {/if}

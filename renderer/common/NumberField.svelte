@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readTypedNumber, type NumberBounds } from '../../electron/contract/decimal.ts';
+  import { readTypedNumber, type NumberBounds } from '../../electron/model/text/decimal.ts';
 
   interface Props extends NumberBounds {
     label: string;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Snippet } from 'svelte';
+  import { tick, type Snippet } from 'svelte';
+  import { sought } from '../workspace/places.svelte.ts';
 
   interface Props {
     title: string;
@@ -19,9 +20,25 @@
   let chosen = $state<boolean>();
   const isFolded = $derived(chosen ?? folded ?? false);
   const id = $props.id();
+
+  /** Unfolds and takes the focus when a message's link leads here. */
+  function answerLinks(section: HTMLElement): void {
+    const { place } = sought;
+    if (place?.section !== title) return;
+    chosen = false;
+    void tick().then(() => {
+      sought.place = undefined;
+      const controls = [...section.querySelectorAll<HTMLInputElement>('input, select, button')].filter(
+        ({ disabled }) => !disabled,
+      );
+      const named = controls.find((control) => control.getAttribute('aria-label') === place.field);
+      section.scrollIntoView({ block: 'nearest' });
+      (named ?? controls[0])?.focus();
+    });
+  }
 </script>
 
-<section aria-label={title}>
+<section aria-label={title} {@attach answerLinks}>
   <div class="row heading">
     <h3 class="grow">
       {#if folded !== undefined}

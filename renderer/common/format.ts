@@ -1,3 +1,6 @@
+import { wholeFile, type Input } from '../../electron/model/input.ts';
+import { nameOfInputs } from '../../electron/model/results/standing.ts';
+
 /** Whole numbers keep every digit, grouped by thin spaces; others get `digits` significant ones. */
 export function formatNumber(value: number | bigint, digits = 5): string {
   if (typeof value === 'bigint' || Number.isSafeInteger(value)) {
@@ -23,9 +26,5 @@ export function counted(count: number, noun: string): string {
 }
 
 /** A file's name without its folder, and with its dataset if it has one. */
-export function fileName(input: string): string {
-  const [file = '', ...dataset] = input.split('::');
-  return [file.slice(file.lastIndexOf('/') + 1), ...dataset].join('::');
-}
-
-export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+export const fileName = (input: Input | string): string =>
+  nameOfInputs([typeof input === 'string' ? wholeFile(input) : input]);

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import { degrees } from '../common/format.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
+  import { degrees } from '../common/format.ts';
   import { poniImport } from '../geometry/poni-import.svelte.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import MapCorrection from './MapCorrection.svelte';
   import { correctionMap } from './correction-maps.ts';
   import { tune } from './edit.ts';
-  import MapCorrection from './MapCorrection.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { solidAngle, polarization } = $derived(recipe);

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import Warnings from '../common/Warnings.svelte';
-  import { display } from '../viewer/display.svelte.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { display } from '../viewer/display.svelte.ts';
+  import InvalidPixels from './InvalidPixels.svelte';
   import { mapsNamed } from './correction-maps.ts';
   import { tune } from './edit.ts';
-  import InvalidPixels from './InvalidPixels.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { noise } = $derived(recipe);
@@ -41,7 +41,7 @@
   </Section>
 {/if}
 
-<div class="warnings"><Warnings warnings={display.report?.warnings ?? []} /></div>
+<div class="warnings"><NoticeList notices={display.report?.notices} /></div>
 
 <style>
   /* At the foot, so that a warning does not move the switch that caused it. */

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
-  import { formatNumber } from '../common/format.ts';
+  import { newRecipe, type Recipe } from '../../electron/model/recipe.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
+  import { formatNumber } from '../common/format.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { tune } from './edit.ts';
 

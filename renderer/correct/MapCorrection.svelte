@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import FileField from '../common/FileField.svelte';
   import Section from '../common/Section.svelte';
-  import { display } from '../viewer/display.svelte.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { display } from '../viewer/display.svelte.ts';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { correctionMap } from './correction-maps.ts';

@@ -1,14 +1,25 @@
+import { corrections, mapNameOf, termOf, type Correction } from '../../electron/model/corrections.ts';
+import { titleOf } from '../maps/names.ts';
 import type { ShownMap } from '../viewer/display.svelte.ts';
 
+interface Look {
+  title: string;
+  unit?: string;
+  stages?: number;
+}
+
+const looksOf = (correction: Correction): [string, Look][] => {
+  const [name, term, isOffset] = [mapNameOf(correction), termOf(correction), correction.kind === 'offset'];
+  const title = correction.quantity ? titleOf(term) : correction.title;
+  return [
+    [name, { title, unit: isOffset ? 'ADU' : undefined }],
+    [`${name}Variance`, { title: `Variance of the ${title.toLowerCase()}`, unit: isOffset ? 'ADU²' : undefined }],
+  ];
+};
+
 /** By their names in the engine. */
-const looks: Partial<Record<string, { title: string; unit?: string; stages?: number }>> = {
-  dark: { title: 'Dark', unit: 'ADU' },
-  darkVariance: { title: 'Variance of the dark', unit: 'ADU²' },
-  flat: { title: 'Flat field' },
-  flatVariance: { title: 'Variance of the flat field' },
-  solidAngle: { title: 'Solid angle' },
-  polarization: { title: 'Polarization' },
-  transmission: { title: 'Transmission' },
+const looks: Partial<Record<string, Look>> = {
+  ...Object.fromEntries(corrections.flatMap(looksOf)),
   pedestals: { title: 'Pedestal', unit: 'ADU', stages: 3 },
   gains: { title: 'Gain', stages: 3 },
 };

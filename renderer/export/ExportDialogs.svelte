@@ -8,6 +8,6 @@
 {#if exporting.isChoosing && exporting.run}
   <ExportDialog source={{ run: exporting.run.id }} title="Export {exporting.run.name ?? `run ${exporting.run.id}`}" />
 {:else if exporting.isChoosing && workspace.work}
-  <ExportDialog source={{ recipe: workspace.work.recipe }} title="Export" work={workspace.work} />
+  <ExportDialog source={{ work: workspace.work }} title="Export" work={workspace.work} />
 {/if}
 {#if exporting.result}<ExportReport {...exporting.result} />{/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatsWith, type ExportOption, type ExportSettings } from '../../electron/contract/exports.ts';
+  import { formatsWith, type ExportOption, type ExportSettings } from '../../electron/model/exports.ts';
   import { exporting } from './exports.svelte.ts';
 
   const { settings } = $derived(exporting);

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { ExportResult } from '../../electron/contract/exports.ts';
+  import type { ExportResult } from '../../electron/model/exports.ts';
   import Dialog from '../common/Dialog.svelte';
-  import Warnings from '../common/Warnings.svelte';
-  import { exporting } from './exports.svelte.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import Losses from './Losses.svelte';
+  import { exporting } from './exports.svelte.ts';
 
-  const { files, lost, warnings }: ExportResult = $props();
+  const { files, lost, notices }: ExportResult = $props();
   const close = (): void => (exporting.result = undefined);
 </script>
 
@@ -15,7 +15,7 @@
       <dd>{path}</dd>{/each}
   </dl>
   {#if lost.length > 0}<Losses title="Not exported" {lost} />{/if}
-  <Warnings {warnings} />
+  <NoticeList {notices} />
   <button class="primary" onclick={close}>Done</button>
 </Dialog>
 

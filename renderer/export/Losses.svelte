@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { describeError, type Loss } from '../../electron/contract/exports.ts';
+  import { describeError, type Loss } from '../../electron/model/exports.ts';
 
   const { title, lost }: { title: string; lost: Loss[] } = $props();
 </script>

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import { basisOf } from '../../electron/model/results/basis.ts';
+  import { resultsInUse } from '../../electron/model/results/standing.ts';
   import { counted, formatNumber } from '../common/format.ts';
+  import { jointStanding } from '../results/caveats.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenWork } from '../workspace/workspace.svelte.ts';
   import { exporting } from './exports.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, results, series, allowsStale }: OpenWork & { allowsStale: boolean } = $props();
 
   const frames = $derived.by(() => {
     const [start, end] = [recipe.series.frames?.start ?? 0, recipe.series.frames?.end ?? series.frames];
@@ -18,6 +21,9 @@
 
   let warps = $state(true);
   const chosen = $derived(warps ? recipe : { ...recipe, warp: { ...recipe.warp, enabled: false } });
+  const isStale = $derived(
+    jointStanding(resultsInUse({ recipe, results }, basisOf('correct', chosen)), recipe).kind === 'out-of-date',
+  );
 </script>
 
 <div class="row">
@@ -29,7 +35,10 @@
       <label class="row"><input type="checkbox" bind:checked={warps} /> Warp the frames ({recipe.warp.kernel})</label>
     {/if}
   </div>
-  <button disabled={jobs.isRunning('exportCorrected')} onclick={() => exporting.correctedSeries(chosen)}>
+  <button
+    disabled={jobs.isRunning('exportCorrected') || (isStale && !allowsStale)}
+    onclick={() => exporting.correctedSeries({ recipe: chosen, results })}
+  >
     Export the series…
   </button>
 </div>

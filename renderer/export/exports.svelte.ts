@@ -1,6 +1,6 @@
 import type { ExportRequest } from '../../electron/contract/calls/exports.ts';
-import type { ExportResult, ExportSettings } from '../../electron/contract/exports.ts';
-import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { ExportResult, ExportSettings } from '../../electron/model/exports.ts';
+import type { Work } from '../../electron/model/results/work.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
@@ -29,12 +29,12 @@ class Exports {
     this.result = (await jobs.run('Exporting', 'exportCalibration', request)) ?? undefined;
   }
 
-  async correctedSeries(recipe: Recipe): Promise<void> {
+  async correctedSeries(work: Work): Promise<void> {
     this.close();
-    const result = await jobs.run('Correcting the series', 'exportCorrected', { recipe, device: compute.device });
+    const result = await jobs.run('Correcting the series', 'exportCorrected', { work, devices: [compute.device] });
     if (!result) return;
     notices.add('done', `Wrote ${Object.values(result.files).join(', ')}.`);
-    for (const warning of result.warnings) notices.add('warning', warning);
+    notices.tell(result.notices);
   }
 }
 

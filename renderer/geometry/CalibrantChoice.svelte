@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { linesOf } from '../../electron/contract/calibrants.ts';
-  import { toFailure } from '../../electron/contract/errors.ts';
+  import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
+  import { toFailure } from '../../electron/model/errors.ts';
   import {
     knownCalibrants,
     symmetries,
     type Calibrant,
     type Cell,
     type KnownCalibrant,
-  } from '../../electron/contract/recipe/calibrant.ts';
+  } from '../../electron/model/recipe/calibrant.ts';
   import { api } from '../bridge/api.ts';
   import NumberField from '../common/NumberField.svelte';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
@@ -41,7 +41,7 @@
       use({ kind: 'cell', name: 'your cell', cell: { edges: [4, 4, 4], angles: [90, 90, 90], symmetry: 'P' } });
     else if (value !== 'file') use({ kind: 'known', name: value as KnownCalibrant });
     else
-      void chooseInput({ title: 'A list of spacings', extensions: ['D', 'd', 'txt'] }, async (file) =>
+      void chooseInput({ title: 'A list of spacings', extensions: ['D', 'd', 'txt'] }, async ({ file }) =>
         use(await api.readLineList(file)),
       );
   }

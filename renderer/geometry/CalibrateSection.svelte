@@ -1,16 +1,24 @@
 <script lang="ts">
-  import { photonEnergy, photonWavelength } from '../../electron/contract/photon.ts';
+  import { evidenceOf, standingOf } from '../../electron/model/results/standing.ts';
+  import { fitOf } from '../../electron/model/results/work.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
+  import { photonEnergy, photonWavelength } from '../../electron/model/units/photon.ts';
   import Section from '../common/Section.svelte';
+  import { counted } from '../common/format.ts';
+  import StandingBadge from '../results/StandingBadge.svelte';
   import { jobs } from '../workspace/jobs.svelte.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenWork } from '../workspace/workspace.svelte.ts';
   import CalibrantChoice from './CalibrantChoice.svelte';
-  import { calibrator, pixelSizeOf, wavelengthOf, type Given } from './calibration.svelte.ts';
   import GivenField from './GivenField.svelte';
+  import { calibrator, pixelSizeOf, wavelengthOf, type Given } from './calibration.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';
 
-  const work: Work = $props();
+  const work: OpenWork = $props();
 
-  const { calibration, geometry, distortion } = $derived(work.recipe);
+  const { calibration, distortion } = $derived(work.recipe);
+  const result = $derived(fitOf(work));
+  const { residuals } = $derived(evidenceOf(work));
+  const { refusal } = $derived(calibrator);
   const wavelength = $derived(wavelengthOf(work));
   const [height, width] = $derived([pixelSizeOf(work, 0), pixelSizeOf(work, 1)]);
   const isSquare = $derived(height.value === width.value);
@@ -82,22 +90,21 @@
     <p class="hint grow" role="status">
       {#if lacking.length > 0}
         Needs {lacking.join(' and ')}.
-      {:else if geometry?.fit}
-        {geometry.fit.rings.length}
-        {geometry.fit.rings.length === 1 ? 'ring' : 'rings'} of {geometry.fit.calibrant}, {geometry.fit.rmsPixels.toFixed(
-          3,
-        )} px RMS
+      {:else if residuals}
+        {counted(residuals.rings.length, 'ring')} of {residuals.calibrant}, {residuals.rmsPixels.toFixed(3)} px RMS
+      {:else if result}
+        <StandingBadge standing={standingOf(result, work.recipe)} />
       {:else}
         Finds the rings by itself.
       {/if}
     </p>
   </div>
-  {#if calibrator.refusal}
+  {#if refusal}
     <div class="refusal" role="alert">
-      <p>{calibrator.refusal}</p>
+      <p>{capitalised(refusal.message.slice(refusal.file === undefined ? 0 : `${refusal.file}: `.length))}</p>
       <div class="row">
         <button onclick={() => (ringTool.mode = 'pick')}>Pick a ring</button>
-        {#if !/No rings of|too few/.test(calibrator.refusal)}
+        {#if refusal.notices}
           <button onclick={() => calibrator.run(true)}>Use it anyway</button>
         {/if}
       </div>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Point } from '../../electron/contract/recipe.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { screenPoints } from '../viewer/svg.ts';
 

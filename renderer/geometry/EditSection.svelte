@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { Geometry } from '../../electron/contract/recipe.ts';
-  import type { Parameter } from '../../electron/contract/recipe/geometry.ts';
+  import type { Parameter } from '../../electron/model/geometry/geometry.ts';
+  import type { Poni } from '../../electron/model/geometry/poni.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
   import { calibrator } from './calibration.svelte.ts';
   import { shownAs, tilted } from './pose.ts';
 
-  const { geometry, locks }: { geometry: Geometry; locks: Parameter[] } = $props();
+  const { geometry, locks }: { geometry: Poni; locks: Parameter[] } = $props();
 
   const bounds = {
     distance: [0.1, 1e6],
@@ -19,7 +19,7 @@
   const names = Object.keys(bounds) as (keyof typeof bounds)[];
 
   function set(name: keyof typeof bounds, value: number): void {
-    const { rot1, rot2 }: Geometry = { ...geometry, [name]: value };
+    const { rot1, rot2 }: Poni = { ...geometry, [name]: value };
     calibrator.edit({}, name, { ...tilted(geometry, rot1, rot2, locks), [name]: value });
   }
 </script>

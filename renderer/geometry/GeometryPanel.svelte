@@ -1,6 +1,12 @@
 <script lang="ts">
-  import Warnings from '../common/Warnings.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import { poniOf } from '../../electron/model/geometry/poni.ts';
+  import { evidenceOf, standingOf } from '../../electron/model/results/standing.ts';
+  import { fitOf } from '../../electron/model/results/work.ts';
+  import NoticeList from '../common/NoticeList.svelte';
+  import StandingNote from '../results/StandingNote.svelte';
+  import { display } from '../viewer/display.svelte.ts';
+  import { jobs } from '../workspace/jobs.svelte.ts';
+  import type { OpenWork } from '../workspace/workspace.svelte.ts';
   import CalibrateSection from './CalibrateSection.svelte';
   import EditSection from './EditSection.svelte';
   import HintsSection from './HintsSection.svelte';
@@ -9,28 +15,49 @@
   import OtherImages from './OtherImages.svelte';
   import ParallaxSection from './ParallaxSection.svelte';
   import Parameters from './Parameters.svelte';
-  import { poniImport } from './poni-import.svelte.ts';
   import PoniSection from './PoniSection.svelte';
   import RingsSection from './RingsSection.svelte';
+  import { calibrator } from './calibration.svelte.ts';
+  import { poniImport } from './poni-import.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const work: OpenWork = $props();
+  const { recipe, series } = $derived(work);
 
   const candidate = $derived(poniImport.candidates[poniImport.previewed]);
   const geometry = $derived(candidate ?? recipe.geometry);
+  const result = $derived(candidate ? undefined : fitOf(work));
+  const { errors, residuals } = $derived(candidate ? { errors: undefined, residuals: undefined } : evidenceOf(work));
+  const ofGeometry = $derived(display.report?.notices.filter(({ code }) => code === 'pixel-size-differs') ?? []);
   const { locks } = $derived(recipe.calibration);
 </script>
 
-{#if candidate}<OrientationChoice />{:else}<CalibrateSection {recipe} {series} />{/if}
+{#if candidate}<OrientationChoice />{:else}<CalibrateSection {...work} />{/if}
 {#if geometry}
-  <Warnings warnings={geometry.fit?.warnings ?? []} />
-  <Parameters {geometry} {locks} shape={[series.rows, series.columns]} />
+  {#if result}
+    <StandingNote
+      {result}
+      {recipe}
+      again={{ label: 'Fit again', disabled: jobs.isRunning('calibrate'), act: () => calibrator.run() }}
+    />
+  {/if}
+  <NoticeList notices={[...(residuals?.notices ?? []), ...ofGeometry]} />
+  <Parameters
+    {geometry}
+    fit={errors}
+    standing={result && standingOf(result, recipe)}
+    {locks}
+    shape={[series.rows, series.columns]}
+  />
 {/if}
 {#if !candidate}
-  {#if geometry}<EditSection {geometry} {locks} />{:else}<PoniSection {recipe} />{/if}
+  {#if geometry}<EditSection geometry={poniOf(geometry)} {locks} />{:else}<PoniSection
+      {recipe}
+      isFitted={result !== undefined}
+    />{/if}
   <RingsSection {recipe} {series} />
   <HintsSection {recipe} {series} />
   <OtherImages {recipe} {series} />
-  <ModulesSection {recipe} {series} />
+  <ModulesSection {recipe} fit={errors} />
   <ParallaxSection {recipe} {series} />
-  {#if geometry}<PoniSection {recipe} />{/if}
+  {#if geometry}<PoniSection {recipe} isFitted={result !== undefined} />{/if}
 {/if}

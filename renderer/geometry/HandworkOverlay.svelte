@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { linesOf } from '../../electron/contract/calibrants.ts';
+  import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';

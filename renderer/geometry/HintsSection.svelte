@@ -3,10 +3,10 @@
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { calibrator } from './calibration.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
 
   const { roughDistance, roughCentre } = $derived(recipe.calibration);
   const centre = $derived(roughCentre ?? { row: series.rows / 2, column: series.columns / 2 });

@@ -1,13 +1,15 @@
 <script lang="ts">
-  import { withSigma } from '../../electron/contract/uncertain.ts';
+  import { beyondPoni, poniOf } from '../../electron/model/geometry/poni.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import type { Fit } from '../../electron/model/summaries/fit.ts';
+  import { withSigma } from '../../electron/model/text/uncertain.ts';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
   import { calibrator } from './calibration.svelte.ts';
 
-  const { recipe }: Work = $props();
+  const { recipe, fit }: { recipe: Recipe; fit?: Fit } = $props();
 
   const { calibration, geometry } = $derived(recipe);
-  const modules = $derived(geometry?.modules ?? []);
+  const modules = $derived((geometry && !beyondPoni(geometry) && poniOf(geometry).modules) || []);
   const count = $derived(modules.length || (calibrator.evidence?.modules.length ?? 0));
   const isTurned = $derived(modules.some(({ rotation }) => rotation !== 0));
 </script>
@@ -39,7 +41,7 @@
       </thead>
       <tbody>
         {#each modules as { shiftRow, shiftColumn, rotation }, index (index)}
-          {const { sigma, held } = $derived(geometry?.fit?.modules[index] ?? { sigma: undefined, held: null })}
+          {const { sigma, held } = $derived(fit?.modules[index] ?? { sigma: undefined, held: null })}
           <tr>
             <td>{index + 1}</td>
             <td>{withSigma(shiftRow, sigma?.shiftRow, 3)}</td>

@@ -1,15 +1,16 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { counted, fileName } from '../common/format.ts';
+  import { formatInput } from '../../electron/model/input.ts';
+  import { api } from '../bridge/api.ts';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import { api } from '../bridge/api.ts';
+  import { counted, fileName } from '../common/format.ts';
   import { chooseInputs } from '../workspace/choose-input.svelte.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { calibrator } from './calibration.svelte.ts';
 
-  const { recipe }: Work = $props();
+  const { recipe }: OpenRecipe = $props();
 
   const { others } = $derived(recipe.calibration);
 
@@ -31,7 +32,7 @@
 <Section title="More images" folded note={others.length > 0 ? counted(others.length, 'image') : undefined}>
   {#each others as { files, offset }, index (index)}
     <div class="row tight">
-      <span class="grow clip" title={files.join('\n')}>{fileName(files[0] ?? '')}</span>
+      <span class="grow clip" title={files.map(formatInput).join('\n')}>{fileName(files[0] ?? '')}</span>
       <IconButton
         label="Remove image {index + 2}"
         icon={X}

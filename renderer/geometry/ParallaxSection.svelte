@@ -1,17 +1,17 @@
 <script lang="ts">
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { calibrator } from './calibration.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
 
   const { calibration, geometry } = $derived(recipe);
   const { sensorMaterial, sensorThickness } = $derived(series.header);
-  const isOn = $derived(calibration.parallax ?? geometry?.parallax ?? false);
+  const isOn = $derived(calibration.parallax ?? geometry?.detector.parallax ?? false);
   const sensor = $derived(
     calibration.sensor ??
-      geometry?.sensor ?? {
+      geometry?.detector.sensor ?? {
         material: sensorMaterial?.value.replace(/^silicon$/i, 'Si') ?? 'Si',
         thickness: sensorThickness?.value ?? 450e-6,
       },
@@ -21,7 +21,7 @@
 
 <Section
   title="Parallax"
-  note={isOn === (geometry?.parallax ?? isOn) ? undefined : 'from the next fit on'}
+  note={isOn === (geometry?.detector.parallax ?? isOn) ? undefined : 'from the next fit on'}
   toggle={{
     on: isOn,
     set: (parallax) => calibrator.edit({ parallax, sensor: parallax ? sensor : calibration.sensor }),

@@ -1,19 +1,35 @@
 <script lang="ts">
   import Lock from '@lucide/svelte/icons/lock';
   import LockOpen from '@lucide/svelte/icons/lock-open';
-  import { fit2dOf } from '../../electron/contract/fit2d.ts';
-  import type { Geometry, Shape } from '../../electron/contract/recipe.ts';
-  import { parameters, type Parameter } from '../../electron/contract/recipe/geometry.ts';
-  import { withSigma } from '../../electron/contract/uncertain.ts';
+  import { fit2dOf } from '../../electron/model/geometry/fit2d.ts';
+  import { parameters, type Geometry, type Parameter } from '../../electron/model/geometry/geometry.ts';
+  import { beyondPoni, poniOf } from '../../electron/model/geometry/poni.ts';
+  import type { Shape } from '../../electron/model/recipe.ts';
+  import { standingTitles, type Standing } from '../../electron/model/results/standing.ts';
+  import type { Fit } from '../../electron/model/summaries/fit.ts';
+  import { withSigma } from '../../electron/model/text/uncertain.ts';
   import IconButton from '../common/IconButton.svelte';
   import Section from '../common/Section.svelte';
   import { calibrator } from './calibration.svelte.ts';
   import { shownAs } from './pose.ts';
 
-  const { geometry, shape, locks }: { geometry: Geometry; shape: Shape; locks: Parameter[] } = $props();
+  interface Props {
+    geometry: Geometry;
+    /** Its evidence, while that holds. */
+    fit?: Fit;
+    standing?: Standing;
+    shape: Shape;
+    locks: Parameter[];
+  }
+  const { geometry, fit, standing, shape, locks }: Props = $props();
 
-  const { fit } = $derived(geometry);
-  const fit2d = $derived(fit2dOf(geometry, shape));
+  const poni = $derived(poniOf(geometry));
+  const beyond = $derived(beyondPoni(geometry));
+  const fit2d = $derived(fit2dOf(poni, shape));
+  const note = $derived.by(() => {
+    const marks = standing?.marks.map(({ kind }) => standingTitles[kind].toLowerCase()) ?? ['not fitted here'];
+    return [...marks, ...(fit ? ['± is one σ'] : [])].join('; ');
+  });
   const others = $derived([
     ['Direct distance (mm)', fit2d.directDistance.toFixed(3)],
     ['Centre Y, row (px)', withSigma(fit2d.centreY, fit?.beamSigma.row, 3)],
@@ -24,7 +40,7 @@
 
   function textOf(name: Parameter): string {
     const { factor } = shownAs[name];
-    const value = geometry[name];
+    const value = poni[name];
     if (value === null) return 'not given';
     return withSigma(value * factor, fit && fit.sigma[name] * factor, name === 'wavelength' ? 6 : 4);
   }
@@ -34,7 +50,7 @@
   }
 </script>
 
-<Section title="Parameters" note={fit ? '± is one σ' : 'not fitted here'}>
+<Section title="Parameters" {note}>
   <div class="sides">
     <div role="group" aria-label="PONI">
       <h4>PONI</h4>
@@ -57,11 +73,13 @@
     </div>
     <div role="group" aria-label="FIT2D">
       <h4>FIT2D</h4>
-      {#each others as [title, text] (title)}
+      {#each beyond ? [] : others as [title, text] (title)}
         <dl>
           <dt>{title}</dt>
           <dd>{text}</dd>
         </dl>
+      {:else}
+        <p class="hint">FIT2D has no values for {beyond}.</p>
       {/each}
     </div>
   </div>

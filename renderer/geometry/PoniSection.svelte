@@ -1,14 +1,15 @@
 <script lang="ts">
-  import { withRowsFlipped, type Recipe } from '../../electron/contract/recipe.ts';
-  import { withoutGeometricRules } from '../../electron/contract/recipe/mask.ts';
+  import { geometryOf, poniOf, withRowsFlipped } from '../../electron/model/geometry/poni.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import { withoutGeometry } from '../../electron/model/results/basis.ts';
   import FileField from '../common/FileField.svelte';
   import Section from '../common/Section.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { poniImport } from './poni-import.svelte.ts';
 
-  const { recipe }: { recipe: Recipe } = $props();
+  const { recipe, isFitted }: { recipe: Recipe; isFitted: boolean } = $props();
 
-  const { geometry } = $derived(recipe);
+  const geometry = $derived(recipe.geometry && poniOf(recipe.geometry));
   const orientations = { 1: 'rows and columns flipped', 2: 'rows flipped', 3: 'file order', 4: 'columns flipped' };
   const sources = {
     stated: 'The file states this orientation.',
@@ -17,20 +18,14 @@
   };
 
   function remove(): void {
-    workspace.edit({
-      geometry: null,
-      mask: withoutGeometricRules(recipe.mask),
-      solidAngle: { ...recipe.solidAngle, enabled: false },
-      polarization: { ...recipe.polarization, enabled: false },
-      beamPath: { ...recipe.beamPath, enabled: false },
-    });
+    workspace.edit(withoutGeometry(recipe));
   }
 </script>
 
 <Section title="PONI file">
   <FileField
     noun="PONI"
-    file={geometry && !geometry.fit ? geometry.source : null}
+    file={geometry && !isFitted ? geometry.source : null}
     choose={() => poniImport.choose()}
     {remove}
   />
@@ -43,12 +38,14 @@
       <dt>Orientation</dt>
       <dd>{geometry.orientation}, {orientations[geometry.orientation]}</dd>
     </dl>
-    {#if geometry.fit}
+    {#if isFitted}
       <div class="row"><button onclick={remove}>Discard the geometry</button></div>
     {:else}
       <div class="row">
         <p class="hint grow">{sources[geometry.orientationSource]}</p>
-        <button onclick={() => workspace.edit({ geometry: withRowsFlipped(geometry) })}>Flip rows</button>
+        <button onclick={() => workspace.edit({ geometry: geometryOf(withRowsFlipped(geometry), recipe.geometry) })}>
+          Flip rows
+        </button>
       </div>
     {/if}
   {/if}

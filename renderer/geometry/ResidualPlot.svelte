@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { MeasuredPoint } from '../../electron/contract/ring-evidence.ts';
+  import type { MeasuredPoint } from '../../electron/model/summaries/ring-evidence.ts';
   import { degrees } from '../common/format.ts';
-  import type { Axis, PlotSeries } from '../plot/model.ts';
   import Plot from '../plot/Plot.svelte';
+  import type { Axis, PlotSeries } from '../plot/model.ts';
   import { calibrator } from './calibration.svelte.ts';
 
   /** `groupOf` gives the place along x at which a point's group is drawn. */
@@ -48,8 +48,7 @@
     x={groupings[by].axis}
     y={{ label: 'Outwards', unit: 'px' }}
     {series}
-    empty={rings.failure?.message ??
-      (evidence ? 'No rings show where this geometry predicts them.' : 'Measuring the rings…')}
+    empty={rings.failure?.message ?? (evidence ? 'No rings near their predicted places.' : 'Measuring the rings…')}
   >
     {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS, measured anew</span>{/if}
     <select aria-label="Residuals by" bind:value={chosen}>

@@ -1,12 +1,17 @@
 <script lang="ts">
-  import type { MeasuredPoint } from '../../electron/contract/ring-evidence.ts';
+  import { evidenceOf } from '../../electron/model/results/standing.ts';
+  import type { MeasuredPoint } from '../../electron/model/summaries/ring-evidence.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
-  import { calibrator } from './calibration.svelte.ts';
   import DrawnRings from './DrawnRings.svelte';
+  import { calibrator } from './calibration.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';
 
-  $effect(() => calibrator.rings.ask(workspace.frameRequest));
+  $effect(() => {
+    const { work, frameRequest } = workspace;
+    // A fit is judged on the mean that it came from, and any other geometry on the frame on show.
+    calibrator.rings.ask(work && frameRequest && { ...frameRequest, onMean: evidenceOf(work).residuals !== undefined });
+  });
   $effect(() => () => calibrator.rings.ask(undefined));
 
   const { evidence } = $derived(calibrator);

@@ -3,16 +3,16 @@
   import MousePointerClick from '@lucide/svelte/icons/mouse-pointer-click';
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import { linesOf } from '../../electron/contract/calibrants.ts';
-  import { counted } from '../common/format.ts';
+  import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import { counted } from '../common/format.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { calibrator } from './calibration.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
 
   const { calibrant, picks, removed, excludedLines } = $derived(recipe.calibration);
   const lines = $derived(calibrant ? linesOf(calibrant).slice(0, 60) : []);

@@ -1,10 +1,17 @@
-import type { Geometry } from '../../electron/contract/recipe.ts';
-import { withoutFit, type Calibration } from '../../electron/contract/recipe/geometry.ts';
+import type { Failure } from '../../electron/model/errors.ts';
+import { withPoniValues, type Poni } from '../../electron/model/geometry/poni.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import type { CalibrationSettings } from '../../electron/model/recipe/geometry.ts';
+import { basisOf } from '../../electron/model/results/basis.ts';
+import { forNextFit, workAfter } from '../../electron/model/results/use-fit.ts';
+import { isSame } from '../../electron/model/same.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
+import { runForResult } from '../results/run-job.ts';
 import { compute } from '../workspace/compute.svelte.ts';
-import { jobs } from '../workspace/jobs.svelte.ts';
-import { workspace, type Work } from '../workspace/workspace.svelte.ts';
+import { looks } from '../workspace/looks.svelte.ts';
+import { notices } from '../workspace/notices.svelte.ts';
+import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
 
 /** A value that a calibration will use, and whether only the header vouches for it. */
 export interface Given {
@@ -16,49 +23,53 @@ function given(set: number | null | undefined, inHeader: number | undefined): Gi
   return { value: set ?? inHeader, isFromHeader: !set && inHeader !== undefined };
 }
 
-export const wavelengthOf = ({ recipe, series }: Work): Given =>
-  given(recipe.geometry?.wavelength ?? recipe.calibration.wavelength, series.header.wavelength?.value);
+export const wavelengthOf = ({ recipe, series }: OpenRecipe): Given =>
+  given(recipe.geometry?.beam.wavelength ?? recipe.calibration.wavelength, series.header.wavelength?.value);
 
-export function pixelSizeOf({ recipe: { geometry, calibration }, series: { header } }: Work, axis: 0 | 1): Given {
-  const set = geometry ? [geometry.pixel1, geometry.pixel2] : calibration.pixelSize;
+export function pixelSizeOf({ recipe: { geometry, calibration }, series: { header } }: OpenRecipe, axis: 0 | 1): Given {
+  const set = geometry ? geometry.detector.pixelSize : calibration.pixelSize;
   return given(set?.[axis], [header.pixelHeight, header.pixelWidth][axis]?.value);
 }
+
+const askedWith = (recipe: Recipe): Recipe => basisOf('calibrate', forNextFit(recipe, false));
 
 /** The Geometry step's actions, and the rings that it shows. */
 class Calibrator {
   readonly rings = new Latest(api.measureRings);
-  private refused = $state.raw<{ series: unknown; text: string }>();
-
-  /** Why the last calibration of this series gave nothing. */
-  readonly refusal = $derived(this.refused && this.refused.series === workspace.series ? this.refused.text : undefined);
+  private refused = $state.raw<{ basis: Recipe; changes: number; failure: Failure }>();
+  /** Why the last calibration gave nothing. It goes as soon as anything changes that the calibration read. */
+  readonly refusal = $derived.by(() => {
+    const [{ refused }, recipe] = [this, workspace.work?.recipe];
+    return refused?.changes === looks.changes && recipe && isSame(refused.basis, askedWith(recipe))
+      ? refused.failure
+      : undefined;
+  });
   readonly evidence = $derived(this.rings.answer?.result);
 
-  /** With `values`, also changes the geometry, whose evidence then no longer holds. */
-  edit(change: Partial<Calibration>, control = '', values?: Partial<Geometry>): void {
+  /** With `values`, also changes the geometry, which so counts as edited. */
+  edit(change: Partial<CalibrationSettings>, control = '', values?: Partial<Poni>): void {
     if (!workspace.work) return;
     const { calibration, geometry } = workspace.work.recipe;
-    const edited = geometry && values ? withoutFit({ ...geometry, ...values }) : geometry;
+    const edited = geometry && values ? withPoniValues(geometry, values) : geometry;
     workspace.edit({ calibration: { ...calibration, ...change }, geometry: edited }, control);
   }
 
   /** The geometry in use gives the locked values. It and the result are one step of undo. */
   async run(acceptDoubts = false): Promise<void> {
     if (!workspace.work) return;
-    const { recipe, series } = workspace.work;
-    const start = recipe.geometry && withoutFit(recipe.geometry);
-    const shown: Partial<Calibration> | null = start && {
-      wavelength: start.wavelength ?? recipe.calibration.wavelength,
-      pixelSize: [start.pixel1, start.pixel2],
-      orientation: start.orientation,
-    };
-    const basis = { ...shown, start, acceptDoubts };
-    const request = { recipe: { ...recipe, calibration: { ...recipe.calibration, ...basis } }, device: compute.device };
+    const { recipe, results, series } = workspace.work;
+    const work = { recipe: forNextFit(recipe, acceptDoubts), results };
     this.refused = undefined;
-    const answer = await jobs.run('Calibrating', 'calibrate', request);
-    if (!answer || workspace.series !== series) return;
-    if ('refusal' in answer)
-      this.refused = { series, text: answer.refusal.replace(/^.*?: no trustworthy/, 'No trustworthy') };
-    else workspace.edit({ calibration: request.recipe.calibration, geometry: answer.geometry });
+    const answer = await runForResult('Calibrating', 'calibrate', { work, devices: [compute.device] });
+    const now = workspace.work;
+    if (!answer || now?.series.rows !== series.rows || now.series.columns !== series.columns) return;
+    if ('refusal' in answer) {
+      this.refused = { basis: askedWith(recipe), changes: looks.changes, failure: answer.refusal };
+    } else if (now.recipe.geometry?.source === recipe.geometry?.source) {
+      workspace.change((current) => workAfter(current, answer.result, recipe));
+    } else {
+      notices.add('warning', 'The geometry was replaced while the calibration ran, so its result was set aside.');
+    }
   }
 }
 

@@ -1,4 +1,5 @@
-import { withRowsFlipped, type Geometry } from '../../electron/contract/recipe.ts';
+import type { Geometry } from '../../electron/model/geometry/geometry.ts';
+import { geometryOf, poniOf, withPoniValues, withRowsFlipped } from '../../electron/model/geometry/poni.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { chooseInput } from '../workspace/choose-input.svelte.ts';
@@ -18,22 +19,25 @@ class PoniImport {
   );
 
   choose(): Promise<void> {
-    return chooseInput('poni', (file) => this.load(file));
+    return chooseInput('poni', ({ file }) => this.load(file));
   }
 
   async load(file: string): Promise<void> {
-    const { geometry, warnings } = await api.readPoni(file);
-    if (geometry.orientationSource === 'stated') {
+    const { geometry, notices: told } = await api.readPoni(file);
+    if (geometry.detector.orientationSource === 'stated') {
       await workspace.editIfUsable(() => ({ geometry }));
       this.dismiss();
     } else if (workspace.work) {
       await api.checkRecipe({ ...workspace.work.recipe, geometry });
-      const candidates = [{ ...geometry, orientationSource: 'chosen' } as const, withRowsFlipped(geometry)];
+      const candidates = [
+        withPoniValues(geometry, { orientationSource: 'chosen' }),
+        geometryOf(withRowsFlipped(poniOf(geometry))),
+      ];
       this.question = { series: workspace.series, candidates };
       this.previewed = 0;
       workspace.step = 'Geometry';
     }
-    for (const warning of warnings) notices.add('warning', warning);
+    notices.tell(told);
   }
 
   accept(): void {

@@ -1,6 +1,6 @@
-import { withTilts } from '../../electron/contract/fit2d.ts';
-import type { Geometry } from '../../electron/contract/recipe.ts';
-import type { Parameter } from '../../electron/contract/recipe/geometry.ts';
+import { withTilts } from '../../electron/model/geometry/fit2d.ts';
+import type { Parameter } from '../../electron/model/geometry/geometry.ts';
+import type { Poni } from '../../electron/model/geometry/poni.ts';
 
 /** `factor` turns the recipe's metres and radians into `unit`. */
 export const shownAs: Record<Parameter | 'rot3', { title: string; unit: string; factor: number }> = {
@@ -14,7 +14,7 @@ export const shownAs: Record<Parameter | 'rot3', { title: string; unit: string; 
 };
 
 /** Turns the detector about the beam's spot. A locked distance or PONI stays exactly as it is. */
-export function tilted(geometry: Geometry, rot1: number, rot2: number, locks: readonly Parameter[]): Geometry {
+export function tilted(geometry: Poni, rot1: number, rot2: number, locks: readonly Parameter[]): Poni {
   const distance = locks.includes('distance') ? geometry.distance : withTilts(geometry, rot1, rot2).distance;
   const turned = withTilts(geometry, rot1, rot2, distance);
   const kept = (name: 'poni1' | 'poni2'): number => (locks.includes(name) ? geometry : turned)[name];

@@ -1,4 +1,4 @@
-import type { Point } from '../../electron/contract/recipe.ts';
+import type { Point } from '../../electron/model/recipe.ts';
 import { camera } from '../viewer/camera.svelte.ts';
 import { handleReach, type Gesture, type Tool } from '../viewer/gesture.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';

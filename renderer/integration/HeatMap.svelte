@@ -1,18 +1,18 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { colourAt } from '../../electron/contract/colour-maps.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import type { Interval } from '../../electron/contract/recipe/integration.ts';
-  import { colourPlace } from '../../electron/contract/scales.ts';
-  import { formatNumber, formatTick } from '../common/format.ts';
+  import { colourAt } from '../../electron/model/display/colour-maps.ts';
+  import { colourPlace } from '../../electron/model/display/scales.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import type { Interval } from '../../electron/model/recipe/integration.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
-  import type { Axis } from '../plot/model.ts';
+  import { formatNumber, formatTick } from '../common/format.ts';
   import Plot from '../plot/Plot.svelte';
+  import type { Axis } from '../plot/model.ts';
   import { display } from '../viewer/display.svelte.ts';
+  import LinesSwitch, { lines } from './LinesSwitch.svelte';
   import { calibrantLines, radialAxis } from './axes.ts';
   import { automaticLimits, emptyColour, paint, valueAt } from './heat-map.ts';
-  import LinesSwitch, { lines } from './LinesSwitch.svelte';
 
   interface Props {
     title: string;

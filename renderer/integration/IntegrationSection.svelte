@@ -1,25 +1,25 @@
 <script lang="ts">
-  import { patternFormats } from '../../electron/contract/calls/integration.ts';
-  import { inUnit, radialUnits } from '../../electron/contract/radial-units.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { patternFormats } from '../../electron/model/jobs.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import {
     integrationLimits,
     radialUnitNames,
     type Integration,
     type Interval,
     type RadialUnit,
-  } from '../../electron/contract/recipe/integration.ts';
+  } from '../../electron/model/recipe/integration.ts';
+  import { inUnit, radialUnits } from '../../electron/model/units/radial-units.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import RangeFields from './RangeFields.svelte';
   import { integratedSeries, savePattern } from './actions.svelte.ts';
   import { lastRanges, needsGeometry } from './live.svelte.ts';
-  import RangeFields from './RangeFields.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { integration, geometry } = $derived(recipe);
   const { unit, bins, range, split, azimuthBins, azimuthRange, clip } = $derived(integration);
-  const wavelength = $derived(geometry?.wavelength ?? null);
+  const wavelength = $derived(geometry?.beam.wavelength ?? null);
 
   function change(settings: Partial<Integration>, control = Object.keys(settings).join()): void {
     workspace.edit({ integration: { ...integration, ...settings } }, `integration ${control}`);
@@ -115,10 +115,10 @@
       {/each}
     </div>
     <div class="row">
-      <button class="primary grow" disabled={!integratedSeries.canRun} onclick={() => integratedSeries.run(recipe)}>
+      <button class="primary grow" disabled={!integratedSeries.canRun} onclick={() => integratedSeries.run()}>
         Integrate series
       </button>
-      <button disabled={!integratedSeries.canRun} onclick={() => integratedSeries.save(recipe)}>To HDF5…</button>
+      <button disabled={!integratedSeries.canRun} onclick={() => integratedSeries.save()}>To HDF5…</button>
     </div>
   {/if}
 </Section>

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import { binCentres } from '../../electron/contract/radial-units.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import { binCentres } from '../../electron/model/units/radial-units.ts';
   import { api } from '../bridge/api.ts';
   import { counted } from '../common/format.ts';
   import Plot from '../plot/Plot.svelte';
-  import { calibrantLines, radialAxis } from './axes.ts';
+  import UsedStanding from '../results/UsedStanding.svelte';
   import LinesSwitch, { lines } from './LinesSwitch.svelte';
+  import { calibrantLines, radialAxis } from './axes.ts';
   import { LiveIntegration } from './live.svelte.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
@@ -40,6 +41,7 @@
     empty={live.absence}
     logSwitch
   >
+    <UsedStanding />
     {#if emptyBins > 0}
       <span class="hint" title="No valid pixel lies in them. They are gaps in the curve.">
         {counted(emptyBins, 'empty bin')}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Interval } from '../../electron/contract/recipe/integration.ts';
+  import type { Interval } from '../../electron/model/recipe/integration.ts';
   import NumberField from '../common/NumberField.svelte';
 
   interface Props {

@@ -1,46 +1,52 @@
-import type { PatternFormat, Waterfall } from '../../electron/contract/calls/integration.ts';
-import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { Waterfall } from '../../electron/contract/calls/integration.ts';
+import type { PatternFormat } from '../../electron/model/jobs.ts';
+import type { Result } from '../../electron/model/results/result.ts';
+import { standingOf } from '../../electron/model/results/standing.ts';
+import { isSame } from '../../electron/model/same.ts';
 import { api } from '../bridge/api.ts';
 import { counted, fileName } from '../common/format.ts';
+import { runForResult } from '../results/run-job.ts';
 import { display } from '../viewer/display.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
+import { looks } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 const label = 'Integrating the series';
 
-function warn(warnings: string[]): void {
-  for (const warning of warnings) notices.add('warning', warning);
-}
-
 /** The last integration of a whole series. */
 class IntegratedSeries {
-  private last = $state.raw<{ recipe: Recipe; waterfall: Waterfall }>();
-
+  private last = $state.raw<{ result: Result; waterfall: Waterfall }>();
   readonly isRunning = $derived(jobs.isRunning('integrateSeries') || jobs.isRunning('saveIntegrated'));
   readonly canRun = $derived(!this.isRunning && Boolean(workspace.frameRequest?.recipe.geometry));
+
   /** Undefined once other frames are open. */
-  readonly result = $derived(
-    String(this.last?.recipe.series.files) === String(workspace.work?.recipe.series.files) ? this.last : undefined,
-  );
-  readonly isStale = $derived(JSON.stringify(this.last?.recipe) !== JSON.stringify(workspace.work?.recipe));
+  readonly shown = $derived.by(() => {
+    const [{ last }, recipe] = [this, workspace.work?.recipe];
+    if (!last || !recipe || !isSame(last.result.basis.series.files, recipe.series.files)) return undefined;
+    return { ...last, standing: standingOf(looks.checked(last.result), recipe) };
+  });
 
-  async run(recipe: Recipe): Promise<void> {
-    const waterfall = await jobs.run(label, 'integrateSeries', { recipe, device: compute.device });
-    if (waterfall) this.show(recipe, waterfall);
+  async run(): Promise<void> {
+    const { work } = workspace;
+    const answer = work && (await runForResult(label, 'integrateSeries', { work, devices: [compute.device] }));
+    if (!answer) return;
+    notices.tell(answer.waterfall.notices);
+    this.show(answer);
   }
 
-  async save(recipe: Recipe): Promise<void> {
-    const saved = await jobs.run(label, 'saveIntegrated', { recipe, device: compute.device });
+  async save(): Promise<void> {
+    const { work } = workspace;
+    const saved = work && (await runForResult(label, 'saveIntegrated', { work, devices: [compute.device] }));
     if (!saved) return;
+    notices.tell(saved.notices);
     notices.add('done', `Wrote ${counted(saved.waterfall.frames, 'pattern')} to ${fileName(saved.file)}.`);
-    this.show(recipe, saved.waterfall);
+    this.show(saved);
   }
 
-  private show(recipe: Recipe, waterfall: Waterfall): void {
-    this.last = { recipe, waterfall };
-    warn(waterfall.warnings);
+  private show({ result, waterfall }: { result: Result; waterfall: Waterfall }): void {
+    this.last = { result, waterfall };
     display.showView('Waterfall');
   }
 }
@@ -48,12 +54,12 @@ class IntegratedSeries {
 export const integratedSeries = new IntegratedSeries();
 
 export async function savePattern(format: PatternFormat): Promise<void> {
-  const { frameRequest } = workspace;
-  if (!frameRequest) return;
+  const { work, frame } = workspace;
+  if (!work) return;
   await notices.attempt('Saving the pattern', async () => {
-    const saved = await api.savePattern({ ...frameRequest, format });
+    const saved = await api.savePattern({ work, frame, format, devices: [compute.device] });
     if (!saved) return;
-    notices.add('done', `Wrote the pattern of frame ${frameRequest.frame} to ${fileName(saved.file)}.`);
-    warn(saved.warnings);
+    notices.add('done', `Wrote the pattern of frame ${frame} to ${fileName(saved.file)}.`);
+    notices.tell(saved.notices);
   });
 }

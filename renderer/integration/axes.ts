@@ -1,7 +1,7 @@
-import { linesOf, twoThetaOfLine } from '../../electron/contract/calibrants.ts';
-import { fromTwoTheta, radialUnits } from '../../electron/contract/radial-units.ts';
-import type { Recipe } from '../../electron/contract/recipe.ts';
-import type { Interval } from '../../electron/contract/recipe/integration.ts';
+import { linesOf, twoThetaOfLine } from '../../electron/model/calibrants/calibrants.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import type { Interval } from '../../electron/model/recipe/integration.ts';
+import { fromTwoTheta, radialUnits } from '../../electron/model/units/radial-units.ts';
 import type { Axis, Marker } from '../plot/model.ts';
 
 export function radialAxis({ integration }: Recipe, range?: Interval): Axis {
@@ -11,7 +11,7 @@ export function radialAxis({ integration }: Recipe, range?: Interval): Axis {
 
 /** None in the radius, which changes round a ring on a tilted detector. */
 export function calibrantLines({ calibration, geometry, integration }: Recipe): Marker[] {
-  const wavelength = geometry?.wavelength;
+  const wavelength = geometry?.beam.wavelength;
   if (!calibration.calibrant || !wavelength) return [];
   return linesOf(calibration.calibrant)
     .map(({ spacing, label }) => ({

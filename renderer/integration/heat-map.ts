@@ -1,6 +1,6 @@
-import { packColour, packedRamp, type ColourMap } from '../../electron/contract/colour-maps.ts';
-import type { Interval } from '../../electron/contract/recipe/integration.ts';
-import { colourPlace, type Scale } from '../../electron/contract/scales.ts';
+import { packColour, packedRamp, type ColourMap } from '../../electron/model/display/colour-maps.ts';
+import { colourPlace, type Scale } from '../../electron/model/display/scales.ts';
+import type { Interval } from '../../electron/model/recipe/integration.ts';
 
 /** Values row by row, from the bottom of the plot up. NaN is an empty bin. */
 export interface Grid {

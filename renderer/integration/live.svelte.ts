@@ -1,7 +1,7 @@
 import type { Pattern } from '../../electron/contract/calls/integration.ts';
-import type { Recipe } from '../../electron/contract/recipe.ts';
-import type { Interval, RadialUnit } from '../../electron/contract/recipe/integration.ts';
 import type { FrameRequest } from '../../electron/contract/view.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import type { Interval, RadialUnit } from '../../electron/model/recipe/integration.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 

@@ -1,22 +1,38 @@
 <script lang="ts">
-  import { formatRanges, rangesOf } from '../../electron/contract/frame-ranges.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import type { Thresholds } from '../../electron/contract/recipe/maps.ts';
+  import { untrack } from 'svelte';
+  import { formatRanges, rangesOf } from '../../electron/model/frame-ranges.ts';
+  import type { Thresholds } from '../../electron/model/recipe/maps.ts';
+  import { standingOf } from '../../electron/model/results/standing.ts';
+  import type { Work } from '../../electron/model/results/work.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import { counted, formatNumber } from '../common/format.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import NumberField from '../common/NumberField.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import { counted, formatNumber } from '../common/format.ts';
   import Histogram from '../plot/Histogram.svelte';
+  import StandingBadge from '../results/StandingBadge.svelte';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { defectsFile, setDeriving } from './maps.svelte.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { resultWithDefects, setMapSetting } from './maps.svelte.ts';
 
-  const { recipe }: { recipe: Recipe } = $props();
-  const file = $derived(defectsFile(recipe));
+  const { recipe, results }: Work = $props();
+  const result = $derived(resultWithDefects({ results }));
+  const file = $derived(result?.maps.file ?? null);
   const { thresholds } = $derived(recipe.maps);
 
   const counting = new Latest(api.countDefects);
   $effect(() => counting.ask(file === null ? undefined : { file, thresholds }));
+
+  const picture = $derived({
+    title: 'Defects: 1 dead, 2 weak, 3 hot, 4 noisy',
+    source: { kind: 'computed', name: 'defects', settings: { file, thresholds } } as const,
+    madeAs: file ?? undefined,
+  });
+  // The picture of the defects follows the limits too.
+  $effect(() => {
+    const next = picture;
+    untrack(() => display.map?.title === next.title && display.showMap(next));
+  });
 
   const tests = [
     { name: 'dead', title: 'Dead', unit: '', says: "below this share of the neighbours' response", least: 0, most: 1 },
@@ -26,13 +42,13 @@
   ] as const;
 
   const set = (name: keyof Thresholds, value: number): void =>
-    setDeriving('thresholds', { ...thresholds, [name]: value }, `${name} threshold`);
+    setMapSetting('thresholds', { ...thresholds, [name]: value }, `${name} threshold`);
   const lines = (kind: string, numbers: number[]): string[] =>
     numbers.length > 0 ? [`bad ${kind} at ${formatRanges(rangesOf(numbers))}`] : [];
 </script>
 
 {#if counting.failure}
-  <Warnings warnings={[counting.failure.message]} />
+  <NoticeList failure={counting.failure} />
 {:else if counting.answer && file !== null}
   {const { total, reasons, bins, badRows, badColumns } = $derived(counting.answer.result)}
   {const more = $derived(
@@ -47,10 +63,11 @@
     <div class="row">
       <strong role="status">{counted(total, 'defective pixel')}</strong>
       <span class="grow hint clip" title={more}>{more}</span>
-      <ViewMapButton
-        title="Defects: 1 dead, 2 weak, 3 hot, 4 noisy"
-        source={{ kind: 'computed', name: 'defects', settings: { file, thresholds } }}
+      <StandingBadge
+        standing={result &&
+          standingOf(result, { ...recipe, maps: { ...recipe.maps, thresholds: result.basis.maps.thresholds } })}
       />
+      <ViewMapButton {...picture} />
     </div>
     <div class="tests">
       {#each tests as { name, title, unit, says, ...bounds } (name)}

@@ -1,12 +1,14 @@
 <script lang="ts">
-  import { newRecipe } from '../../electron/contract/recipe.ts';
+  import type { Input } from '../../electron/model/input.ts';
+  import { newRecipe } from '../../electron/model/recipe.ts';
+  import { workOf } from '../../electron/model/results/work.ts';
   import Section from '../common/Section.svelte';
-  import { openRecipe } from '../series/open.ts';
+  import { openWork } from '../series/open.ts';
   import { chooseInputs } from '../workspace/choose-input.svelte.ts';
 
-  function open(files: string[]): Promise<void> {
+  function open(files: Input[]): Promise<void> {
     const recipe = newRecipe(files);
-    return openRecipe({ ...recipe, maps: { ...recipe.maps, darks: { ...recipe.maps.darks, files } } });
+    return openWork(workOf({ ...recipe, maps: { ...recipe.maps, darks: { ...recipe.maps.darks, files } } }));
   }
 </script>
 

@@ -2,7 +2,8 @@
   import Film from '@lucide/svelte/icons/film';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
-  import { fileName } from '../common/format.ts';
+  import { formatInput, type Input } from '../../electron/model/input.ts';
+  import { nameOfInputs } from '../../electron/model/results/standing.ts';
   import IconButton from '../common/IconButton.svelte';
   import { chooseInputs } from '../workspace/choose-input.svelte.ts';
 
@@ -10,20 +11,20 @@
     label: string;
     /** As in "Choose the darks". */
     noun: string;
-    files: string[];
+    files: Input[];
     extensions?: string[];
     /** Offers a folder too. */
     isSeries?: boolean;
     /** Offers the open series too. */
     takeOpen?: () => void;
     /** Throws if the files will not do. */
-    set: (files: string[]) => Promise<void> | void;
+    set: (files: Input[]) => Promise<void> | void;
   }
   const { label, noun, files, extensions, isSeries = false, takeOpen, set }: Props = $props();
 
   const choose = (folder: boolean): Promise<void> =>
     chooseInputs({ title: `Choose the ${noun}`, extensions, multiple: true, folder }, async (chosen) => set(chosen));
-  const shown = $derived(files[0] && fileName(files[0]) + (files.length > 1 ? ` and ${files.length - 1} more` : ''));
+  const shown = $derived(nameOfInputs(files) || undefined);
 </script>
 
 <div class="row tight">
@@ -31,7 +32,7 @@
   <button
     class="grow"
     aria-label="Choose the {noun}"
-    title={files.slice(0, 20).join('\n')}
+    title={files.slice(0, 20).map(formatInput).join('\n')}
     onclick={() => choose(false)}
   >
     <span class="grow clip">{shown ?? 'Choose files…'}</span>

@@ -1,9 +1,10 @@
 <script lang="ts">
+  import { medianOf } from '../../electron/model/median.ts';
   import { extentOf } from '../plot/model.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { intensities } from './intensities.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
 
   const mostColumns = 600;
   const measured = $derived(intensities.of('series', { recipe, series }));
@@ -14,7 +15,7 @@
     if (!measured) return '';
     const means = measured.means.map((mean) => mean ?? NaN);
     const [low, high] = extentOf(means, { label: '' }, 0);
-    const usual = means.filter(Number.isFinite).toSorted((a, b) => a - b)[means.length >> 1] ?? low;
+    const usual = medianOf(means) || low;
     // Changes below a few per cent stay small, or a steady series would look wild.
     const span = Math.max(high - low, 0.05 * Math.abs(usual));
     const width = Math.ceil(series.frames / mostColumns);

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import * as ranges from '../../electron/contract/frame-ranges.ts';
+  import * as ranges from '../../electron/model/frame-ranges.ts';
   import { counted } from '../common/format.ts';
-  import type { PlotSeries } from '../plot/model.ts';
   import Plot from '../plot/Plot.svelte';
+  import type { PlotSeries } from '../plot/model.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
-  import { workspace, type Work } from '../workspace/workspace.svelte.ts';
-  import { filesOf, intensities, leaveOut, leftOutOf, type Role } from './intensities.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import TextField from './TextField.svelte';
+  import { filesOf, intensities, leaveOut, leftOutOf, type Role } from './intensities.svelte.ts';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
 
   const names: Record<Role, string> = { series: 'This series', darks: 'Darks', flats: 'Flats' };
   const roles = $derived((['series', 'darks', 'flats'] as const).filter((one) => filesOf(one, recipe).length > 0));

@@ -1,15 +1,15 @@
 <script lang="ts">
-  import type { JungfrauSettings } from '../../electron/contract/recipe/maps.ts';
+  import type { JungfrauSettings } from '../../electron/model/recipe/maps.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import { display } from '../viewer/display.svelte.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { display } from '../viewer/display.svelte.ts';
   import { notices } from '../workspace/notices.svelte.ts';
-  import { workspace, type Work } from '../workspace/workspace.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import FilesField from './FilesField.svelte';
   import OptionalNumber from './OptionalNumber.svelte';
 
-  const { recipe, series }: Work = $props();
+  const { recipe, series }: OpenRecipe = $props();
   const { jungfrau } = $derived(recipe);
   const { assembly } = $derived(jungfrau);
   const isComplete = ({ pedestals, gains }: JungfrauSettings): boolean => pedestals.length > 0 && gains.length > 0;
@@ -22,7 +22,9 @@
   );
   /** hc is 1.23984e-9 keV·m. */
   const usualEnergy = $derived(
-    Number((1.23984e-9 / (recipe.geometry?.wavelength ?? series.header.wavelength?.value ?? 1e-10)).toPrecision(5)),
+    Number(
+      (1.23984e-9 / (recipe.geometry?.beam.wavelength ?? series.header.wavelength?.value ?? 1e-10)).toPrecision(5),
+    ),
   );
 
   async function edit(change: Partial<JungfrauSettings>): Promise<void> {

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { readTypedNumber } from '../../electron/contract/decimal.ts';
-  import type { Levels } from '../../electron/contract/recipe/maps.ts';
+  import type { Levels } from '../../electron/model/recipe/maps.ts';
+  import { readTypedNumber } from '../../electron/model/text/decimal.ts';
   import NumberField from '../common/NumberField.svelte';
   import FilesField from './FilesField.svelte';
   import TextField from './TextField.svelte';

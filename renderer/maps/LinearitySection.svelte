@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
   import { display } from '../viewer/display.svelte.ts';

@@ -1,16 +1,21 @@
 <script lang="ts">
+  import type { Input } from '../../electron/model/input.ts';
+  import type { MapJob } from '../../electron/model/jobs.ts';
+  import { standingOf } from '../../electron/model/results/standing.ts';
+  import { mapsOf } from '../../electron/model/results/work.ts';
   import Section from '../common/Section.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenWork } from '../workspace/workspace.svelte.ts';
   import DeriveButton from './DeriveButton.svelte';
   import FilesField from './FilesField.svelte';
   import LevelsField from './LevelsField.svelte';
-  import { setDeriving, sharing } from './maps.svelte.ts';
   import OptionalNumber from './OptionalNumber.svelte';
   import SourceField from './SourceField.svelte';
+  import { setMapSetting, sharing } from './maps.svelte.ts';
 
-  const { recipe, series }: Work = $props();
-  const { darks, flats, removeShape, statistics, darkCurrent, transfer, pedestals, results } = $derived(recipe.maps);
+  const work: OpenWork = $props();
+  const { recipe, series } = $derived(work);
+  const { darks, flats, removeShape, statistics, darkCurrent, transfer, pedestals } = $derived(recipe.maps);
   const usualWidth = $derived(Math.max(4, series.rows / 16, series.columns / 16));
   const stages = [
     { key: 'g0', label: 'G0', noun: 'G0 darks' },
@@ -18,7 +23,10 @@
     { key: 'g2', label: 'G2', noun: 'G2 darks' },
     { key: 'mixed', label: 'Or mixed', noun: 'darks of all stages' },
   ] as const;
-  const noteOf = (file: string | null): string | undefined => (file === null ? undefined : 'made');
+  function noteOf(job: MapJob): string | undefined {
+    const result = mapsOf(work, job);
+    return result && (standingOf(result, recipe).kind === 'current' ? 'made' : 'out of date');
+  }
 </script>
 
 <Section title="Dark, flat and defects" folded={false}>
@@ -32,23 +40,23 @@
       least={2}
       usual={usualWidth}
       value={removeShape.enabled ? (removeShape.width ?? usualWidth) : null}
-      set={(width) => setDeriving('removeShape', { enabled: width !== null, width }, 'shape width')}
+      set={(width) => setMapSetting('removeShape', { enabled: width !== null, width }, 'shape width')}
     />
   {/if}
   <DeriveButton
-    kind="maps"
+    job="maps"
     label="Make the maps"
-    {recipe}
+    {work}
     lacks={darks.files.length === 0 && 'Choose dark frames. Flats add the flat field, and find dead and weak pixels.'}
   />
 </Section>
 
-<Section title="Statistics of this series" folded note={noteOf(results.statistics)}>
+<Section title="Statistics of this series" folded note={noteOf('reduce')}>
   <p class="hint">Each pixel's mean, variance and extremes, with the corrections as they are now.</p>
   <label class="row muted">
     <input
       type="checkbox"
-      bind:checked={() => statistics.median, (median) => setDeriving('statistics', { ...statistics, median })}
+      bind:checked={() => statistics.median, (median) => setMapSetting('statistics', { ...statistics, median })}
     />
     Also the median
   </label>
@@ -59,16 +67,16 @@
     least={0.1}
     usual={3}
     value={statistics.clip}
-    set={(clip) => setDeriving('statistics', { ...statistics, clip }, 'clip')}
+    set={(clip) => setMapSetting('statistics', { ...statistics, clip }, 'clip')}
   />
-  <DeriveButton kind="statistics" label="Take the statistics" {recipe} />
+  <DeriveButton job="reduce" label="Take the statistics" {work} />
 </Section>
 
-<Section title="Dark current" folded note={noteOf(results.darkCurrent)}>
+<Section title="Dark current" folded note={noteOf('dark-current')}>
   <LevelsField
     noun="darks of each exposure"
     levels={darkCurrent}
-    set={(change) => setDeriving('darkCurrent', { ...darkCurrent, ...change })}
+    set={(change) => setMapSetting('darkCurrent', { ...darkCurrent, ...change })}
   />
   <OptionalNumber
     question="Also the dark for one exposure"
@@ -77,41 +85,41 @@
     least={0}
     usual={series.header.exposure?.value ?? 1}
     value={darkCurrent.at}
-    set={(at) => setDeriving('darkCurrent', { ...darkCurrent, at }, 'dark exposure')}
+    set={(at) => setMapSetting('darkCurrent', { ...darkCurrent, at }, 'dark exposure')}
   />
   <DeriveButton
-    kind="darkCurrent"
+    job="dark-current"
     label="Fit the dark current"
-    {recipe}
+    {work}
     lacks={darkCurrent.files.length === 0 && 'Choose darks of two or more exposure times.'}
   />
 </Section>
 
-<Section title="Photon transfer" folded note={noteOf(results.transfer)}>
+<Section title="Photon transfer" folded note={noteOf('transfer')}>
   <LevelsField
     noun="flats of each level"
     levels={transfer}
-    set={(change) => setDeriving('transfer', { ...transfer, ...change })}
+    set={(change) => setMapSetting('transfer', { ...transfer, ...change })}
   />
   <DeriveButton
-    kind="transfer"
+    job="transfer"
     label="Measure the gain"
-    {recipe}
+    {work}
     lacks={(darks.files.length === 0 || transfer.files.length === 0) &&
       'Choose darks above, and pairs of flats from dim to saturated.'}
   />
 </Section>
 
 {#if series.dtype === 'uint16'}
-  <Section title="JUNGFRAU pedestals" folded note={noteOf(results.pedestals)}>
+  <Section title="JUNGFRAU pedestals" folded note={noteOf('pedestals')}>
     {#each stages as { key, label, noun } (key)}
-      {const set = (files: string[]): void => setDeriving('pedestals', { ...pedestals, [key]: files })}
+      {const set = (files: Input[]): void => setMapSetting('pedestals', { ...pedestals, [key]: files })}
       <FilesField {label} {noun} files={pedestals[key]} isSeries takeOpen={() => set(recipe.series.files)} {set} />
     {/each}
     <DeriveButton
-      kind="pedestals"
+      job="pedestals"
       label="Make the pedestals"
-      {recipe}
+      {work}
       lacks={pedestals.g0.length + pedestals.mixed.length === 0 && 'Choose a dark run for each gain stage.'}
     />
   </Section>

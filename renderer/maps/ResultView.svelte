@@ -1,20 +1,28 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import Download from '@lucide/svelte/icons/download';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import { editUsing, mapUses, type MapUse } from '../../electron/contract/use-maps.ts';
+  import type { MapJob } from '../../electron/model/jobs.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import type { MapsResult, MapUse } from '../../electron/model/results/result.ts';
+  import { markKinds, standingOf } from '../../electron/model/results/standing.ts';
+  import { isInUse } from '../../electron/model/results/use-maps.ts';
+  import { formatEstimate } from '../../electron/model/text/uncertain.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import { formatNumber } from '../common/format.ts';
   import IconButton from '../common/IconButton.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import NoticeList from '../common/NoticeList.svelte';
+  import { formatNumber } from '../common/format.ts';
   import Histogram from '../plot/Histogram.svelte';
-  import { display } from '../viewer/display.svelte.ts';
+  import StandingNote from '../results/StandingNote.svelte';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { isInUse, pictureOf, saveResult, useResult } from './maps.svelte.ts';
-  import { formatEstimate, titleOf, unitOf } from './names.ts';
+  import { display } from '../viewer/display.svelte.ts';
+  import { pictureOf, saveMaps, setInUse } from './maps.svelte.ts';
+  import { titleOf, unitOf } from './names.ts';
 
-  const { file, recipe }: { file: string; recipe: Recipe } = $props();
+  const { job, result: made, recipe }: { job: MapJob; result: MapsResult; recipe: Recipe } = $props();
+
+  const { file } = $derived(made.maps);
+  const isStale = $derived(standingOf(made, recipe).kind === 'out-of-date');
 
   const labels: Record<MapUse, string> = {
     dark: 'Dark',
@@ -37,18 +45,19 @@
 
   function show(key: string | undefined): void {
     chosen = key;
-    if (result && key !== undefined) display.showMap(pictureOf(result, key));
+    if (result && key !== undefined) display.showMap(pictureOf(result.file, result.report, key));
   }
 </script>
 
+<StandingNote result={made} {recipe} />
 {#if reading.failure}
-  <Warnings warnings={[reading.failure.message]} />
+  <NoticeList failure={reading.failure} />
 {:else if result}
-  {const { maps, transfer, wrongGain, warnings } = $derived(result.report)}
-  {const uses = $derived(mapUses.filter((use) => editUsing(use, recipe, result.file, result.report)))}
+  {const { maps, transfer, wrongGain, notices } = $derived(result.report)}
+  {const { uses } = $derived(made.maps)}
   {const figures = $derived(name === undefined ? undefined : maps[name])}
   {#if transfer}
-    <dl>
+    <dl class={{ stale: isStale }}>
       <dt>Gain</dt>
       <dd>{formatEstimate(transfer.gain, 'ADU/photon')}</dd>
       <dt>Read noise</dt>
@@ -63,12 +72,12 @@
     <div class="row uses">
       <span class="muted">Use as</span>
       {#each uses as use (use)}
-        {const isOn = $derived(isInUse(use, recipe, result))}
+        {const isOn = $derived(isInUse(use, recipe, made.maps))}
         <button
           class="grow"
           aria-label="Use as {labels[use].toLowerCase()}"
           aria-pressed={isOn}
-          onclick={() => useResult([use], result)}
+          onclick={() => setInUse(use, made.maps, !isOn)}
         >
           {#if isOn}<Check />{/if}{labels[use]}
         </button>
@@ -82,11 +91,11 @@
       <select class="grow" aria-label="Map" bind:value={() => name, show}>
         {#each names as key (key)}<option value={key}>{titleOf(key)}</option>{/each}
       </select>
-      <ViewMapButton {...pictureOf(result, name)} />
-      <IconButton label="Save these maps as HDF5" icon={Download} onclick={() => saveResult(result, recipe)} />
+      <ViewMapButton {...pictureOf(result.file, result.report, name)} />
+      <IconButton label="Save these maps as HDF5" icon={Download} onclick={() => saveMaps(job)} />
     </div>
     {#if binning.answer}<Histogram label="Histogram of the map" {unit} {...binning.answer.result} />{/if}
-    <dl>
+    <dl class={{ stale: isStale }}>
       <dt>Median</dt>
       <dd>{number(figures.median)} {unit}</dd>
       <dt>Robust σ</dt>
@@ -99,7 +108,7 @@
       {/each}
     </dl>
   {/if}
-  <Warnings {warnings} />
+  <NoticeList notices={notices.filter(({ code }) => !markKinds.some((kind) => kind === code))} />
 {/if}
 
 <style>
@@ -115,5 +124,10 @@
     flex: 1;
     gap: 3px;
     padding: 0 4px;
+  }
+
+  .stale dd {
+    color: var(--muted);
+    text-decoration: line-through;
   }
 </style>

@@ -1,21 +1,22 @@
 <script lang="ts">
-  import { framesIn } from '../../electron/contract/frame-ranges.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { framesIn } from '../../electron/model/frame-ranges.ts';
+  import type { Input } from '../../electron/model/input.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import { api } from '../bridge/api.ts';
   import { counted } from '../common/format.ts';
   import FilesField from './FilesField.svelte';
-  import { setDeriving } from './maps.svelte.ts';
+  import { setMapSetting } from './maps.svelte.ts';
 
   const { role, label, recipe }: { role: 'darks' | 'flats'; label: string; recipe: Recipe } = $props();
   const { files, leftOut } = $derived(recipe.maps[role]);
 
-  async function set(chosen: string[]): Promise<void> {
+  async function set(chosen: Input[]): Promise<void> {
     if (chosen.length > 0) await api.openSeries({ ...recipe.series, files: chosen, frames: null });
-    setDeriving(role, { files: chosen, frames: null, leftOut: [] });
+    setMapSetting(role, { files: chosen, frames: null, leftOut: [] });
   }
 
   function takeOpen(): void {
-    setDeriving(role, {
+    setMapSetting(role, {
       files: recipe.series.files,
       frames: recipe.series.frames,
       leftOut: recipe.maps.statistics.leftOut,

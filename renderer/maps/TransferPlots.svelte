@@ -1,14 +1,19 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import { standingOf } from '../../electron/model/results/standing.ts';
+  import { mapsOf, type Work } from '../../electron/model/results/work.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import type { PlotSeries } from '../plot/model.ts';
   import Plot from '../plot/Plot.svelte';
+  import type { PlotSeries } from '../plot/model.ts';
+  import StandingBadge from '../results/StandingBadge.svelte';
 
-  const { recipe }: { recipe: Recipe } = $props();
+  const { recipe, results }: Work = $props();
+
+  const result = $derived(mapsOf({ results }, 'transfer'));
+  const file = $derived(result?.maps.file);
 
   const reading = new Latest(api.readMapsReport);
-  $effect(() => reading.ask(recipe.maps.results.transfer ?? undefined));
+  $effect(() => reading.ask(file));
   const transfer = $derived(reading.answer?.result.transfer);
   const levels = $derived(transfer?.levels ?? []);
   const x = $derived(levels.map(({ signal }) => signal));
@@ -40,6 +45,7 @@
   markers={transfer?.fullWell ? [{ x: transfer.fullWell.value, label: 'Full well' }] : []}
   empty={reading.failure?.message ?? 'This needs the exposure time of each level.'}
 >
+  <StandingBadge standing={result && standingOf(result, recipe)} />
   <select aria-label="Curve" bind:value={shown}>
     <option value="variance">Variance</option>
     <option value="linearity">Linearity</option>

@@ -1,4 +1,5 @@
 import Grid from '@lucide/svelte/icons/grid-3x3';
+import { hasMaps, mapsOf } from '../../electron/model/results/work.ts';
 import type { Feature } from '../workspace/feature.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import DefectThresholds from './DefectThresholds.svelte';
@@ -8,17 +9,18 @@ import FramesPlot from './FramesPlot.svelte';
 import JungfrauSection from './JungfrauSection.svelte';
 import LinearitySection from './LinearitySection.svelte';
 import MapsPanel from './MapsPanel.svelte';
-import { defectsFile } from './maps.svelte.ts';
 import TransferPlots from './TransferPlots.svelte';
+import { resultWithDefects } from './maps.svelte.ts';
 
-const hasDefects = (): boolean => Boolean(workspace.work && defectsFile(workspace.work.recipe));
-const hasTransfer = (): boolean => Boolean(workspace.work?.recipe.maps.results.transfer);
+const hasDefects = (): boolean => Boolean(workspace.work && resultWithDefects(workspace.work));
+const hasTransfer = (): boolean => Boolean(workspace.work && mapsOf(workspace.work, 'transfer'));
 
 export default {
   step: {
     name: 'Maps',
     icon: Grid,
-    isDone: ({ maps }) => Object.values(maps.results).some(Boolean),
+    isDone: (_recipe, results) => results.some(hasMaps),
+    results: ({ results }) => results.filter(hasMaps),
     panel: MapsPanel,
     emptyPanel: EmptyPanel,
   },

@@ -1,37 +1,26 @@
-import type { Report } from '../../electron/contract/map-results.ts';
-import type { Recipe } from '../../electron/contract/recipe.ts';
-import type { Derivation, Deriving } from '../../electron/contract/recipe/maps.ts';
-import { editUsing, mapUses, withResult, type MapUse } from '../../electron/contract/use-maps.ts';
+import { toFailure } from '../../electron/model/errors.ts';
+import type { MapJob } from '../../electron/model/jobs.ts';
+import type { MapSettings } from '../../electron/model/recipe/maps.ts';
+import type { MadeMaps, MapsResult, MapUse } from '../../electron/model/results/result.ts';
+import { workAfter } from '../../electron/model/results/use-fit.ts';
+import { editNotUsing, editUsing } from '../../electron/model/results/use-maps.ts';
+import { mapsOf, withResult, type Work } from '../../electron/model/results/work.ts';
+import type { MapsReport } from '../../electron/model/summaries/maps.ts';
 import { api } from '../bridge/api.ts';
+import { runForResult } from '../results/run-job.ts';
 import { display, type ShownMap } from '../viewer/display.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
-import { jobs } from '../workspace/jobs.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import { applyDefectLimits } from './defect-limits.svelte.ts';
 import { titleOf, unitOf } from './names.ts';
 
-export interface Result {
-  file: string;
-  report: Report;
-}
-
-const labels: Record<Derivation, string> = {
+const labels: Record<MapJob, string> = {
   maps: 'Making the maps',
-  statistics: 'Taking the statistics',
-  darkCurrent: 'Fitting the dark current',
+  reduce: 'Taking the statistics',
+  'dark-current': 'Fitting the dark current',
   transfer: 'Measuring the photon transfer',
   pedestals: 'Making the pedestals',
-};
-
-/** The results that each setting goes into, and so makes stale. */
-const dependents: Partial<Record<keyof Deriving, Derivation[]>> = {
-  darks: ['maps', 'transfer'],
-  flats: ['maps'],
-  removeShape: ['maps'],
-  statistics: ['statistics'],
-  darkCurrent: ['darkCurrent'],
-  transfer: ['transfer'],
-  pedestals: ['pedestals'],
 };
 
 export const sharing = $state({ usesEveryDevice: false });
@@ -44,68 +33,51 @@ export function chosenDevices(): string[] {
   ];
 }
 
-export const defectsFile = ({ maps: { results } }: Recipe): string | null => results.maps ?? results.pedestals;
+export const resultWithDefects = (work: Pick<Work, 'results'>): MapsResult | undefined =>
+  mapsOf(work, 'maps') ?? mapsOf(work, 'pedestals');
 
-export function setDeriving<Key extends keyof Deriving>(key: Key, value: Deriving[Key], control?: string): void {
+export function setMapSetting<Key extends keyof MapSettings>(
+  key: Key,
+  value: MapSettings[Key],
+  control?: string,
+): void {
   const maps = workspace.work?.recipe.maps;
-  if (!maps) return;
-  const stale = Object.fromEntries((dependents[key] ?? []).map((kind) => [kind, null]));
-  workspace.edit({ maps: { ...maps, [key]: value, results: { ...maps.results, ...stale } } }, control);
+  if (maps) workspace.edit({ maps: { ...maps, [key]: value } }, control);
 }
 
-export function pictureOf({ file, report }: Result, name: string): ShownMap {
+export function pictureOf(file: string, report: MapsReport, name: string): ShownMap {
   const source = { kind: 'computed', name: 'derived', settings: { file, name } } as const;
-  return { title: titleOf(name), unit: unitOf(report.maps[name]?.unit), source };
+  return { title: titleOf(name), unit: unitOf(report.maps[name]?.unit), source, madeAs: file };
 }
 
-export async function derive(kind: Derivation): Promise<void> {
-  const recipe = workspace.work?.recipe;
-  const result = recipe && (await jobs.run(labels[kind], 'deriveMaps', { kind, recipe, devices: chosenDevices() }));
-  if (!result || !workspace.work) return;
-  // What the maps were made from goes with them, even if it was edited meanwhile.
-  const { maps } = workspace.work.recipe;
-  const sources = Object.entries(dependents).filter(([, kinds]) => kinds.includes(kind));
-  const used = Object.fromEntries(sources.map(([key]) => [key, recipe.maps[key as keyof Deriving]]));
-  workspace.edit(withResult({ ...recipe, maps: { ...maps, ...used } }, kind, result.file));
-  if (workspace.step === 'Maps') display.showMap(pictureOf(result, Object.keys(result.report.maps)[0] ?? ''));
+/** New maps are put to use at once, if they fit the frames. */
+export async function derive(job: MapJob): Promise<void> {
+  const { work } = workspace;
+  const answer = work && (await runForResult(labels[job], 'deriveMaps', { job, work, devices: chosenDevices() }));
+  if (!answer || !workspace.work) return;
+  const { result, report } = answer;
+  const unusable = await api.checkRecipe(workAfter(workspace.work, result).recipe).then(() => undefined, toFailure);
+  workspace.change((now) => (unusable ? withResult(now, result) : workAfter(now, result)));
+  if (unusable && result.maps?.uses.length) notices.add('warning', `The new maps are not in use. ${unusable.message}`);
+  if (workspace.step === 'Maps' && result.maps) {
+    display.showMap(pictureOf(result.maps.file, report, Object.keys(report.maps)[0] ?? ''));
+  }
 }
 
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-const hasThresholds = ({ report }: Result, { maps }: Recipe): boolean =>
-  !report.defects || isSame(report.defects.thresholds, maps.thresholds);
-
-function isApplied(use: MapUse, recipe: Recipe, { file, report }: Result): boolean {
-  const edit = editUsing(use, recipe, file, report);
-  return edit !== undefined && Object.entries(edit).every(([key, value]) => isSame(recipe[key as keyof Recipe], value));
-}
-
-export const isInUse = (use: MapUse, recipe: Recipe, result: Result): boolean =>
-  isApplied(use, recipe, result) && (use !== 'defects' || hasThresholds(result, recipe));
-
-async function withCurrentThresholds(result: Result, recipe: Recipe): Promise<Result> {
-  return hasThresholds(result, recipe) ? result : api.applyThresholds({ file: result.file, recipe });
-}
-
-export function useResult(uses: MapUse[], result: Result): Promise<void> {
+export function setInUse(use: MapUse, maps: MadeMaps, isOn: boolean): Promise<void> {
   return notices.attempt('Using the maps', async () => {
-    const before = workspace.work?.recipe;
-    if (!before) return;
-    const { file, report } = uses.includes('defects') ? await withCurrentThresholds(result, before) : result;
-    // What was in use follows to the new file.
-    const all = mapUses.filter((use) => uses.includes(use) || isApplied(use, before, result));
-    await workspace.editIfUsable((recipe) =>
-      all.reduce((edited, use) => ({ ...edited, ...editUsing(use, edited, file, report) }), {
-        ...recipe,
-        ...withResult(recipe, report.kind, file),
-      }),
-    );
+    if (isOn) await workspace.editIfUsable((recipe) => editUsing(use, recipe, maps));
+    else if (workspace.work) workspace.edit(editNotUsing(use, workspace.work.recipe));
     display.showCorrections();
   });
 }
 
-export function saveResult(result: Result, recipe: Recipe): Promise<void> {
+export function saveMaps(job: MapJob): Promise<void> {
   return notices.attempt('Saving the maps', async () => {
-    const path = await api.saveMaps((await withCurrentThresholds(result, recipe)).file);
-    if (path !== null) notices.add('done', `Saved ${path}.`);
+    await applyDefectLimits();
+    const saved = workspace.work && (await api.saveMaps({ work: workspace.work, job }));
+    if (!saved) return;
+    notices.add('done', `Saved ${saved.file}.`);
+    notices.tell(saved.notices);
   });
 }

@@ -1,6 +1,3 @@
-import type { Estimate } from '../../electron/contract/map-results.ts';
-import { formatNumber } from '../common/format.ts';
-
 const titles: Partial<Record<string, string>> = {
   noise: 'Read noise',
   flat: 'Flat field',
@@ -21,10 +18,3 @@ export function titleOf(key: string): string {
 }
 
 export const unitOf = (written = ''): string => written.replaceAll('^2', '²');
-
-/** The value is given to the place of the uncertainty's second digit. */
-export function formatEstimate({ value, sigma }: Estimate, unit: string, scale = 1): string {
-  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(sigma)) + 2;
-  const shown = formatNumber(scale * value, Math.max(1, Math.min(7, digits || 1)));
-  return `${shown} ± ${formatNumber(scale * sigma, 2)} ${unit}`;
-}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import SquareDashed from '@lucide/svelte/icons/square-dashed';
-  import { largestGrowth } from '../../electron/contract/recipe/mask.ts';
+  import { largestGrowth } from '../../electron/model/recipe/mask.ts';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';

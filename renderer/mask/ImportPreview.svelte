@@ -1,15 +1,16 @@
 <script lang="ts">
-  import type { MaskReading } from '../../electron/contract/recipe/mask.ts';
-  import { fileName, formatNumber } from '../common/format.ts';
+  import type { Input } from '../../electron/model/input.ts';
+  import type { MaskReading } from '../../electron/model/recipe/mask.ts';
   import Section from '../common/Section.svelte';
   import Swatch from '../common/Swatch.svelte';
+  import { fileName, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { layerStyles } from '../viewer/layer-styles.svelte.ts';
-  import { workspace, type Work } from '../workspace/workspace.svelte.ts';
-  import { isDioptasMask, maskImport } from './mask-import.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import ReadingFields from './ReadingFields.svelte';
+  import { isDioptasMask, maskImport } from './mask-import.svelte.ts';
 
-  const { recipe, file, reading }: Work & { file: string; reading: MaskReading } = $props();
+  const { recipe, file, reading }: OpenRecipe & { file: Input; reading: MaskReading } = $props();
 
   $effect(() => {
     display.preview = { mask: { ...recipe.mask, file, reading } };

@@ -2,23 +2,23 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Eye from '@lucide/svelte/icons/eye';
   import EyeOff from '@lucide/svelte/icons/eye-off';
-  import { namedLayers, type LayerId } from '../../electron/contract/pixel.ts';
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import { mostRules, plainReading, type MaskRule, type RadialUnit } from '../../electron/contract/recipe/mask.ts';
+  import { namedLayers, type LayerId } from '../../electron/model/mask/pixel.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import { mostRules, plainReading, type MaskRule, type RangeUnit } from '../../electron/model/recipe/mask.ts';
   import FileField from '../common/FileField.svelte';
-  import { formatNumber } from '../common/format.ts';
   import IconButton from '../common/IconButton.svelte';
   import Menu from '../common/Menu.svelte';
   import Section from '../common/Section.svelte';
+  import { formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { layerStyles } from '../viewer/layer-styles.svelte.ts';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
-  import { editMask } from './edit-mask.ts';
-  import { maskImport } from './mask-import.svelte.ts';
   import MaskErrors from './MaskErrors.svelte';
   import ReadingFields from './ReadingFields.svelte';
   import RuleFields from './RuleFields.svelte';
+  import { editMask } from './edit-mask.ts';
+  import { maskImport } from './mask-import.svelte.ts';
   import { addRule, changeRule } from './rules.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
@@ -43,14 +43,14 @@
       workspace.editIfUsable((now) => ({ mask: { ...now.mask, defects } })),
     );
 
-  function ruleItem(name: string, note: string, kind: MaskRule['kind'], lacks: string | false, unit?: RadialUnit) {
+  function ruleItem(name: string, note: string, kind: MaskRule['kind'], lacks: string | false, unit?: RangeUnit) {
     const act = async (): Promise<void> => {
       if (await addRule(kind, unit)) opened = mask.rules.length - 1;
     };
     return { name, note: lacks ? `Needs ${lacks}` : note, disabled: !!lacks || mask.rules.length >= mostRules, act };
   }
   const lacksGeometry = $derived(!geometry && 'a geometry');
-  const lacksWavelength = $derived(lacksGeometry || (!geometry?.wavelength && 'a wavelength'));
+  const lacksWavelength = $derived(lacksGeometry || (!geometry?.beam.wavelength && 'a wavelength'));
   const items = $derived([
     ruleItem('Threshold', 'Values above or below a limit', 'threshold', false),
     ruleItem('Module edges', "Each module's outermost pixels", 'moduleEdges', false),

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
-  import { isShape } from '../../electron/contract/recipe/mask.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
+  import { isShape, type MaskShape } from '../../electron/model/recipe/mask.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { layerStyles } from '../viewer/layer-styles.svelte.ts';

@@ -1,23 +1,23 @@
 <script lang="ts">
-  import Warnings from '../common/Warnings.svelte';
+  import NoticeList from '../common/NoticeList.svelte';
   import { display } from '../viewer/display.svelte.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import DrawTools from './DrawTools.svelte';
   import ImportPreview from './ImportPreview.svelte';
   import LayerList from './LayerList.svelte';
   import { maskImport } from './mask-import.svelte.ts';
   import ShapeList from './ShapeList.svelte';
 
-  const work: Work = $props();
+  const work: OpenRecipe = $props();
 
-  const warnings = $derived(display.report?.warnings.filter((warning) => warning.startsWith("The mask's")) ?? []);
+  const notices = $derived(display.report?.notices.filter(({ code }) => code === 'mask-rule'));
 </script>
 
 {#if maskImport.pending}
   <ImportPreview {...work} {...maskImport.pending} />
 {:else}
   <DrawTools />
-  <Warnings {warnings} />
+  <NoticeList {notices} />
   <LayerList recipe={work.recipe} />
   <ShapeList />
 {/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { MaskReading } from '../../electron/contract/recipe/mask.ts';
+  import type { MaskReading } from '../../electron/model/recipe/mask.ts';
 
   const { reading, set }: { reading: MaskReading; set: (reading: MaskReading) => void } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { largestGrowth, nameOfRule, radialUnits, type MaskRule } from '../../electron/contract/recipe/mask.ts';
+  import { largestGrowth, nameOfRule, rangeUnits, type MaskRule } from '../../electron/model/recipe/mask.ts';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Histogram from '../plot/Histogram.svelte';
@@ -88,7 +88,7 @@
   {:else if rule.kind === 'range'}
     {#each ['from', 'to'] as const as end (end)}
       <NumberField
-        label="{radialUnits[rule.unit]} {end}"
+        label="{rangeUnits[rule.unit]} {end}"
         unit={unitNames[rule.unit]}
         least={0}
         value={rule[end]}

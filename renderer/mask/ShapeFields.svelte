@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { NumberBounds } from '../../electron/contract/decimal.ts';
-  import type { Point } from '../../electron/contract/recipe.ts';
-  import { isShape, largestGrowth, type MaskStep } from '../../electron/contract/recipe/mask.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
+  import { isShape, largestGrowth, type MaskStep } from '../../electron/model/recipe/mask.ts';
+  import type { NumberBounds } from '../../electron/model/text/decimal.ts';
   import NumberField from '../common/NumberField.svelte';
   import { maskTool } from './mask-tool.svelte.ts';
   import { moved } from './shape-editing.ts';

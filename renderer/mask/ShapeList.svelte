@@ -4,12 +4,12 @@
   import Shrink from '@lucide/svelte/icons/shrink';
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { Component } from 'svelte';
-  import { isShape, type MaskOperation, type MaskStep } from '../../electron/contract/recipe/mask.ts';
+  import { isShape, type MaskOperation, type MaskStep } from '../../electron/model/recipe/mask.ts';
   import IconButton from '../common/IconButton.svelte';
   import Section from '../common/Section.svelte';
+  import ShapeFields from './ShapeFields.svelte';
   import { maskTool } from './mask-tool.svelte.ts';
   import { modes } from './modes.ts';
-  import ShapeFields from './ShapeFields.svelte';
 
   const operations = {
     grow: { name: 'Grow', icon: Expand },

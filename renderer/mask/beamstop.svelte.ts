@@ -1,4 +1,5 @@
-import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
+import type { Point } from '../../electron/model/recipe.ts';
+import type { MaskShape } from '../../electron/model/recipe/mask.ts';
 import { api } from '../bridge/api.ts';
 import { display } from '../viewer/display.svelte.ts';
 import { aboutSubject } from '../viewer/subject-calls.ts';

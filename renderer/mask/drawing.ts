@@ -1,6 +1,8 @@
-import { beamCentreOf } from '../../electron/contract/fit2d.ts';
-import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
-import { angleAbout, simplified } from '../../electron/contract/shapes.ts';
+import { beamCentreOf } from '../../electron/model/geometry/fit2d.ts';
+import { poniOf } from '../../electron/model/geometry/poni.ts';
+import { angleAbout, simplified } from '../../electron/model/mask/shapes.ts';
+import type { Point } from '../../electron/model/recipe.ts';
+import type { MaskShape } from '../../electron/model/recipe/mask.ts';
 import { camera } from '../viewer/camera.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import type { Mode } from './modes.ts';
@@ -14,7 +16,7 @@ export type Drawing = (to: Point, even: boolean) => MaskShape | undefined;
 function sectorCentre(): Point {
   const { rows, columns } = camera;
   const geometry = workspace.work?.recipe.geometry;
-  const beam = geometry ? beamCentreOf(geometry, [rows, columns]) : undefined;
+  const beam = geometry ? beamCentreOf(poniOf(geometry), [rows, columns]) : undefined;
   const isUsable = beam && Math.hypot(beam.row, beam.column) < 1e6;
   return vertexAt(isUsable ? beam : { row: rows / 2, column: columns / 2 });
 }

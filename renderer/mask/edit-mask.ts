@@ -1,4 +1,4 @@
-import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 /** Edits that one `control` makes in quick succession are undone together. */

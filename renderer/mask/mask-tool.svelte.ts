@@ -1,6 +1,6 @@
-import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
-import { isShape, type MaskStep } from '../../electron/contract/recipe/mask.ts';
-import { distanceBetween } from '../../electron/contract/shapes.ts';
+import { distanceBetween } from '../../electron/model/mask/shapes.ts';
+import type { Point } from '../../electron/model/recipe.ts';
+import { isShape, type MaskShape, type MaskStep } from '../../electron/model/recipe/mask.ts';
 import { camera } from '../viewer/camera.svelte.ts';
 import { handleReach, type Gesture, type Tool } from '../viewer/gesture.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';

@@ -1,5 +1,5 @@
-import type { MaskRule, RadialUnit } from '../../electron/contract/recipe/mask.ts';
 import type { Limits } from '../../electron/contract/view.ts';
+import type { MaskRule, RangeUnit } from '../../electron/model/recipe/mask.ts';
 import { display } from '../viewer/display.svelte.ts';
 import { layerStyles, ruleColours } from '../viewer/layer-styles.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
@@ -15,11 +15,13 @@ export function thresholdRange(): Limits {
 }
 
 /** A narrow range some way out on the detector, so that there is something to see. */
-function startingRange(unit: RadialUnit): { from: number; to: number } {
+function startingRange(unit: RangeUnit): { from: number; to: number } {
   const { geometry } = workspace.work?.recipe ?? {};
-  const reach = geometry ? Math.atan(((workspace.series?.rows ?? 0) * geometry.pixel1) / 4 / geometry.distance) : 0.1;
+  const reach = geometry
+    ? Math.atan(((workspace.series?.rows ?? 0) * geometry.detector.pixelSize[0]) / 4 / geometry.pose.distance)
+    : 0.1;
   const inUnit = (twoTheta: number): number => {
-    const spacing = ((geometry?.wavelength ?? 1e-10) * 1e10) / (2 * Math.sin(twoTheta / 2));
+    const spacing = ((geometry?.beam.wavelength ?? 1e-10) * 1e10) / (2 * Math.sin(twoTheta / 2));
     const values = { '2th_deg': (twoTheta * 180) / Math.PI, 'q_A^-1': (2 * Math.PI) / spacing, d_A: spacing };
     return Number(values[unit].toPrecision(3));
   };
@@ -27,7 +29,7 @@ function startingRange(unit: RadialUnit): { from: number; to: number } {
   return { from: Math.min(...ends), to: Math.max(...ends) };
 }
 
-function newRule(kind: MaskRule['kind'], unit: RadialUnit): MaskRule {
+function newRule(kind: MaskRule['kind'], unit: RangeUnit): MaskRule {
   const unused = ruleColours.find((colour) => rules().every((rule) => rule.colour !== colour));
   const common = { colour: unused, enabled: true, grow: 0 };
   const { frame } = workspace;
@@ -48,7 +50,7 @@ function newRule(kind: MaskRule['kind'], unit: RadialUnit): MaskRule {
 }
 
 /** Adds the rule if it can be used, and says whether it could. */
-export async function addRule(kind: MaskRule['kind'], unit: RadialUnit = '2th_deg'): Promise<boolean> {
+export async function addRule(kind: MaskRule['kind'], unit: RangeUnit = '2th_deg'): Promise<boolean> {
   const [rule, before] = [newRule(kind, unit), rules().length];
   await notices.attempt('Applying the rule', () =>
     workspace.editIfUsable(({ mask }) => ({ mask: { ...mask, rules: [...mask.rules, rule] } })),

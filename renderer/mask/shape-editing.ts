@@ -1,5 +1,6 @@
-import type { MaskShape, Point } from '../../electron/contract/recipe.ts';
-import { angleAbout, bandCorners, distanceBetween, distanceToSegment } from '../../electron/contract/shapes.ts';
+import { angleAbout, bandCorners, distanceBetween, distanceToSegment } from '../../electron/model/mask/shapes.ts';
+import type { Point } from '../../electron/model/recipe.ts';
+import type { MaskShape } from '../../electron/model/recipe/mask.ts';
 
 type OfKind<Kind extends MaskShape['kind']> = MaskShape & { kind: Kind };
 export type Box = OfKind<'rectangle' | 'ellipse'>;

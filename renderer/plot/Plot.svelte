@@ -53,8 +53,11 @@
     JSON.stringify([xTitle, x.log, axisTitle(y), data.y.log, series.map(({ kind, colour }) => [kind, colour])]),
   );
 
+  let builtFor: string | undefined;
+
   function mount(parent: HTMLElement): () => void {
-    const [colours] = [palette, structure];
+    const colours = palette;
+    builtFor = structure;
     const source = { data: () => data, ranges: () => ranges, onzoom: (range: Range) => (zoomed = range) };
     const made = untrack(() => createChart(parent, colours, source));
     chart = made;
@@ -62,8 +65,10 @@
   }
   $effect(() => chart?.setSize({ ...size }));
   $effect(() => {
-    chart?.setData(chartData(data));
-    for (const [name, [min, max]] of Object.entries(ranges)) chart?.setScale(name, { min, max });
+    // A chart that is about to be replaced has other series than the data.
+    if (!chart || builtFor !== structure) return;
+    chart.setData(chartData(data));
+    for (const [name, [min, max]] of Object.entries(ranges)) chart.setScale(name, { min, max });
   });
 
   function valuesAt({ clientX, clientY }: MouseEvent): [number, number] | undefined {

@@ -1,4 +1,4 @@
-import { textCell } from '../../electron/contract/csv.ts';
+import { textCell } from '../../electron/model/text/csv.ts';
 import { axisTitle, type PlotData, type PlotSeries } from './model.ts';
 
 function numberCell(value: number | undefined, isTime = false): string {

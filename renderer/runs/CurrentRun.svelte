@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { detectorLabel } from '../../electron/contract/runs.ts';
+  import { detectorLabel } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import { timeOf, when } from './format.ts';
   import { history } from './history.svelte.ts';

@@ -2,7 +2,7 @@
   import Import from '@lucide/svelte/icons/import';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import { api } from '../bridge/api.ts';
-  import Warnings from '../common/Warnings.svelte';
+  import NoticeList from '../common/NoticeList.svelte';
   import EmptyBin from './EmptyBin.svelte';
   import { history, tabs } from './history.svelte.ts';
   import RunComparison from './RunComparison.svelte';
@@ -36,7 +36,7 @@
     </button>
   </div>
   {#if facets.problem}
-    <Warnings warnings={[facets.problem]} />
+    <NoticeList failure={{ message: facets.problem }} />
   {:else if facets.result}
     {#if history.tab === 'Compare'}
       <RunComparison />

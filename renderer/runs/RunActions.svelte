@@ -7,7 +7,7 @@
   import Share from '@lucide/svelte/icons/share';
   import Trash from '@lucide/svelte/icons/trash-2';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import type { RunSummary } from '../../electron/contract/runs.ts';
+  import type { RunSummary } from '../../electron/model/runs.ts';
   import { exporting } from '../export/exports.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
@@ -27,7 +27,7 @@
       <GitBranch /> Branch
     </button>
     <button
-      title="Work it out again from its inputs, save that, and compare the two"
+      title="OpenRecipe it out again from its inputs, save that, and compare the two"
       disabled={jobs.isRunning('rerun')}
       onclick={() => runs.rerun(run)}
     >

@@ -1,9 +1,9 @@
 <script lang="ts">
   import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
-  import { figureStyle, formatFigure } from '../../electron/contract/run-figures.ts';
+  import { figureStyle, formatFigure } from '../../electron/model/run-figures.ts';
   import { api } from '../bridge/api.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import { formatNumber } from '../common/format.ts';
-  import Warnings from '../common/Warnings.svelte';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import { mapTitle, when } from './format.ts';
   import { history } from './history.svelte.ts';
@@ -26,7 +26,9 @@
 
 <div class="scroll">
   {#if compared.result}
-    {const { a, b, same, figures, pixels, maps, settings, warnings } = $derived(compared.result)}
+    {const { a, b, same, differences, uncompared, figures, pixels, maps, settings, notices } = $derived(
+      compared.result,
+    )}
     {#snippet viewDifference(name: string, title: string)}
       <ViewMapButton
         {title}
@@ -34,11 +36,18 @@
         source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }}
       />
     {/snippet}
-    <Warnings {warnings} />
+    <NoticeList {notices} />
     <div class="row heading">
-      <h3 class="grow">{same ? 'The results are exactly the same' : `Run ${b.id} minus run ${a.id}`}</h3>
+      <h3 class="grow">
+        {same
+          ? uncompared.length > 0
+            ? 'All that can be compared is the same'
+            : 'The results are exactly the same'
+          : `Run ${b.id} minus run ${a.id}`}
+      </h3>
       <button class="quiet" onclick={() => (history.selected = [b.id, a.id])}><ArrowLeftRight /> Swap</button>
     </div>
+    {#if !same}<p role="status">{differences.join(' ')}</p>{/if}
     <table aria-label="Results">
       <thead>
         <tr>

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { figureNames, figureStyle, formatFigure } from '../../electron/contract/run-figures.ts';
-  import { detectorLabel } from '../../electron/contract/runs.ts';
+  import { figureNames, figureStyle, formatFigure } from '../../electron/model/run-figures.ts';
+  import { detectorLabel } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import Section from '../common/Section.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import NoticeList from '../common/NoticeList.svelte';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { mapTitle, when } from './format.ts';
-  import { history } from './history.svelte.ts';
   import RunActions from './RunActions.svelte';
   import RunInputs from './RunInputs.svelte';
+  import { mapTitle, when } from './format.ts';
+  import { history } from './history.svelte.ts';
   import { runs } from './runs.svelte.ts';
   import { watch } from './watch.svelte.ts';
 
@@ -17,20 +17,21 @@
 </script>
 
 {#if details.problem}
-  <Warnings warnings={[details.problem]} />
+  <NoticeList failure={{ message: details.problem }} />
   <Section title="Run {id}">
     <button onclick={() => runs.setDeleted([id], history.tab !== 'Bin')}>
       {history.tab === 'Bin' ? 'Restore' : 'Move to the bin'}
     </button>
   </Section>
 {:else if details.result}
-  {const { run, parent, maps, inputs } = $derived(details.result)}
+  {const { run, parent, maps, inputs, notices } = $derived(details.result)}
   {const hasProblem = $derived(inputs.some(({ state }) => state !== 'unchanged'))}
   <Section title="Run {run.id}">
     <strong>{run.name}</strong>
     {#if run.notes}<p class="notes">{run.notes}</p>{/if}
     <RunActions {run} />
   </Section>
+  <NoticeList {notices} />
   {#if hasProblem}<RunInputs {...details.result} />{/if}
   <Section title="Results" folded={false}>
     <dl>

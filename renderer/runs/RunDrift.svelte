@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { figureNames, figureStyle } from '../../electron/contract/run-figures.ts';
-  import type { RunSummary } from '../../electron/contract/runs.ts';
+  import { figureNames, figureStyle } from '../../electron/model/run-figures.ts';
+  import type { RunSummary } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
-  import type { PlotSeries } from '../plot/model.ts';
   import Plot from '../plot/Plot.svelte';
+  import type { PlotSeries } from '../plot/model.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { Facets } from '../../electron/contract/runs.ts';
+  import type { Facets } from '../../electron/model/runs.ts';
   import CurrentRun from './CurrentRun.svelte';
   import { history } from './history.svelte.ts';
 

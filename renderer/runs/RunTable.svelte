@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { detectorLabel, type RunFilter } from '../../electron/contract/runs.ts';
+  import { detectorLabel, type RunFilter } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import { counted, formatNumber } from '../common/format.ts';
   import { markLabels, when } from './format.ts';

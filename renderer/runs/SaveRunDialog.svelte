@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { longestNotes } from '../../electron/contract/runs.ts';
+  import { longestNotes } from '../../electron/model/runs.ts';
+  import { isSame } from '../../electron/model/same.ts';
   import { api } from '../bridge/api.ts';
   import Dialog from '../common/Dialog.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
@@ -7,7 +8,7 @@
 
   const { draft, origin } = runs;
   const { series, recipe } = workspace.work ?? {};
-  const isSameSeries = origin?.files.join() === recipe?.series.files.join();
+  const isSameSeries = isSame(origin?.files, recipe?.series.files);
   const stated = series?.header.serialNumber?.value;
 
   let name = $state(draft?.name ?? (series?.name ?? '').replace(/\.\w+$/, '').slice(0, 200));

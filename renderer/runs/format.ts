@@ -1,4 +1,4 @@
-import type { InputState } from '../../electron/contract/runs.ts';
+import type { InputState } from '../../electron/model/runs.ts';
 
 const format = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
 

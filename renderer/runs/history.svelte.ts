@@ -1,4 +1,4 @@
-import type { RunFilter } from '../../electron/contract/runs.ts';
+import type { RunFilter } from '../../electron/model/runs.ts';
 import { timeOf } from './format.ts';
 
 export const tabs = ['History', 'Compare', 'Drift', 'Bin'] as const;

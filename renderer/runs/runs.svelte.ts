@@ -1,21 +1,23 @@
-import { FiducialError } from '../../electron/contract/errors.ts';
-import type { RunLabel, RunSummary } from '../../electron/contract/runs.ts';
+import { FiducialError } from '../../electron/model/errors.ts';
+import type { Input } from '../../electron/model/input.ts';
+import { basisOf } from '../../electron/model/results/basis.ts';
+import { onOtherSeries } from '../../electron/model/results/work.ts';
+import type { RunLabel, RunSummary } from '../../electron/model/runs.ts';
 import { api } from '../bridge/api.ts';
 import { counted } from '../common/format.ts';
-import { openRecipe } from '../series/open.ts';
+import { openWork } from '../series/open.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
+import { looks } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import { history } from './history.svelte.ts';
-
-const warnOf = (warnings: string[]): void => warnings.forEach((warning) => notices.add('warning', warning));
 
 /** What the user does with runs. */
 class Runs {
   isNaming = $state(false);
   /** The run that the work came from, and whether the user asked for a branch of it. */
-  origin = $state.raw<{ run: RunSummary; files: string[]; isBranch: boolean }>();
+  origin = $state.raw<{ run: RunSummary; files: Input[]; isBranch: boolean }>();
   /** A label is kept until its run is saved, so that a full disk does not cost the user's notes. */
   draft = $state.raw<RunLabel>();
   lastOperator?: string;
@@ -26,14 +28,20 @@ class Runs {
     this.lastOperator = label.operator;
     return this.change('Saving the run', async () => {
       if (!workspace.work) return;
-      const { recipe } = workspace.work;
-      const { run, warnings } = await api.saveRun({ label, branchOf, recipe, device: compute.device });
-      workspace.run = { ...run, recipe };
+
+      const { recipe, results } = workspace.work;
+      const { run, notices: told } = await api.saveRun({
+        label,
+        branchOf,
+        work: { recipe, results },
+        devices: [compute.device],
+      });
+      workspace.run = { ...run, recipe, results };
       this.origin = { run, files: recipe.series.files, isBranch: false };
       this.draft = undefined;
       history.show('History');
       history.selected = [run.id];
-      warnOf(warnings);
+      notices.tell(told);
       notices.add('done', `Saved the run “${run.name}”.`);
     });
   }
@@ -41,19 +49,23 @@ class Runs {
   /** A branch opens as unsaved work, either with the run's own frames or with those that are open. */
   open(id: number, as: 'saved' | 'branch' | 'branch with these frames' = 'saved'): Promise<void> {
     return notices.attempt('Opening the run', async () => {
-      const { run, warnings, hasFrames, ...opened } = await api.openRun(id);
+      const { run, notices: told, hasFrames, work: opened } = await api.openRun(id);
       const series = as === 'branch with these frames' ? workspace.work?.recipe.series : undefined;
-      const recipe = series ? { ...opened.recipe, series } : opened.recipe;
+      const work = series ? onOtherSeries(opened, series) : opened;
+      const { recipe } = work;
       if (!series && !hasFrames) {
         workspace.step = 'Runs';
         history.selected = [id];
         const ways = 'Relink them, or open other frames and apply the run to those';
         throw new FiducialError('unreadable-file', `The frames of “${run.name}” are missing. ${ways}.`);
       }
-      warnOf(warnings);
+      notices.tell(told);
       if (series) await api.checkRecipe(recipe);
-      await openRecipe(recipe);
-      workspace.run = as === 'saved' ? { ...run, recipe } : undefined;
+      // Its inputs have just been checked against the run, so what an earlier look found is no news.
+      await looks.take([basisOf('integrate', recipe)]);
+      await api.forgetFiles();
+      await openWork(work);
+      workspace.run = as === 'saved' ? { ...run, ...work } : undefined;
       this.origin = { run, files: recipe.series.files, isBranch: as !== 'saved' };
       if (as !== 'saved') notices.add('done', `This is a branch of “${run.name}”. Change what you like, then save it.`);
       if (workspace.step === 'Runs') workspace.step = 'Series';
@@ -64,7 +76,7 @@ class Runs {
     const result = await jobs.run('Rerunning', 'rerun', { id, device: compute.device });
     history.changes++;
     if (!result) return;
-    warnOf(result.warnings);
+    notices.tell(result.notices);
     history.show('Compare');
     history.selected = [id, result.run.id];
   }
@@ -122,7 +134,7 @@ class Runs {
     const result = await jobs.run('Verifying the runs', 'verifyRuns', undefined);
     if (!result) return;
     const [first, ...others] = result.problems;
-    warnOf(result.warnings);
+    notices.tell(result.notices);
     if (first === undefined)
       notices.add('done', `Checked ${counted(result.runs, 'run')} with their maps: all are sound.`);
     else

@@ -1,13 +1,14 @@
 <script lang="ts">
-  import { writtenOptions } from '../../electron/contract/read-options.ts';
+  import { formatInput, withChoice, type InputChoice } from '../../electron/model/input.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
   import Dialog from '../common/Dialog.svelte';
   import { fileName } from '../common/format.ts';
-  import { suffixOf, type Question } from './questions.svelte.ts';
+  import type { Question } from './questions.svelte.ts';
 
   const { input, choices, answer }: Question = $props();
 
-  const componentOf = (choice = ''): string | undefined =>
-    writtenOptions(suffixOf(choice)).written.component?.replace(/^./, (initial) => initial.toUpperCase());
+  const componentOf = (choice?: InputChoice): string | undefined =>
+    choice?.read?.component && capitalised(choice.read.component);
   const isColour = $derived(componentOf(choices[0]) !== undefined);
 </script>
 
@@ -17,9 +18,10 @@
       ? `${fileName(input)} holds colour frames. One of their components is calibrated at a time.`
       : 'This file holds several sets of images.'}
   </p>
-  {#each choices as choice (choice)}
-    <button title={choice} onclick={() => answer(suffixOf(choice))}>
-      <span class="clip">{componentOf(choice) ?? fileName(choice)}</span>
+  {#each choices as choice, index (index)}
+    {const chosen = $derived(withChoice(input, choice))}
+    <button title={formatInput(chosen)} onclick={() => answer(choice)}>
+      <span class="clip">{componentOf(choice) ?? fileName(chosen)}</span>
     </button>
   {/each}
 </Dialog>

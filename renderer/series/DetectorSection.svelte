@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { CustomDetector } from '../../electron/contract/recipe/series.ts';
+  import type { CustomDetector } from '../../electron/model/recipe/series.ts';
   import { api } from '../bridge/api.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { changeSeries } from './open.ts';
 
-  const { series, recipe }: Work = $props();
+  const { series, recipe }: OpenRecipe = $props();
 
   const { detector } = $derived(recipe.series);
   let others = $state.raw<{ name: string; family: string }[]>([]);

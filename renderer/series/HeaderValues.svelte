@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Header } from '../../electron/contract/series.ts';
+  import type { Header } from '../../electron/model/series.ts';
   import { formatNumber } from '../common/format.ts';
 
   const { header }: { header: Header } = $props();

@@ -1,17 +1,16 @@
 <script lang="ts">
-  import { withReadOptions, writtenOptions } from '../../electron/contract/read-options.ts';
-  import { dtypeSchema, type Dtype, type LayoutGuess } from '../../electron/contract/series.ts';
+  import { dtypeSchema, type Dtype, type LayoutGuess } from '../../electron/model/series.ts';
   import { api } from '../bridge/api.ts';
   import Dialog from '../common/Dialog.svelte';
-  import { counted, fileName, formatNumber } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
+  import { counted, fileName, formatNumber } from '../common/format.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import Choice from './Choice.svelte';
   import type { Question } from './questions.svelte.ts';
 
   const { input, problem, answer }: Question = $props();
 
-  const file = $derived(writtenOptions(input).bare);
+  const { file } = $derived(input);
   const { rows = 512, columns = 1024, dtype = 'uint16' } = workspace.series ?? {};
   const layout = $state({ rows, columns, dtype, order: 'little' as 'little' | 'big', offset: 0, skip: 0 });
   let found = $state.raw<{ bytes: number; guesses: LayoutGuess[] }>();
@@ -46,7 +45,7 @@
       offset: offset || undefined,
       skip: skip || undefined,
     };
-    answer(withReadOptions('', { shape: `${rows}x${columns}`, dtype, ...unusual }));
+    answer({ read: { shape: `${rows}x${columns}`, dtype, ...unusual } });
   }
 </script>
 

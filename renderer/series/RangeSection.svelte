@@ -1,9 +1,9 @@
 <script lang="ts">
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import { workspace, type Work } from '../workspace/workspace.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
 
-  const { series, recipe }: Work = $props();
+  const { series, recipe }: OpenRecipe = $props();
 
   const first = $derived(recipe.series.frames?.start ?? 0);
   const last = $derived((recipe.series.frames?.end ?? series.frames) - 1);

@@ -1,20 +1,13 @@
 <script lang="ts">
-  import {
-    readOptionsSchema,
-    withReadOptions,
-    writtenOptions,
-    type ReadOptions,
-  } from '../../electron/contract/read-options.ts';
+  import { withReadOptions, type ReadOptions } from '../../electron/model/input.ts';
   import Section from '../common/Section.svelte';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import Choice from './Choice.svelte';
   import { changeSeries } from './open.ts';
 
-  const { series, recipe }: Work = $props();
+  const { series, recipe }: OpenRecipe = $props();
 
-  const options = $derived(
-    readOptionsSchema.safeParse(writtenOptions(recipe.series.files[0] ?? '').written).data ?? {},
-  );
+  const options = $derived(recipe.series.files[0]?.read ?? {});
   const change = (changed: ReadOptions): void =>
     void changeSeries({ files: recipe.series.files.map((input) => withReadOptions(input, changed)), frames: null });
 </script>

@@ -1,21 +1,22 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { flagStyles } from '../../electron/contract/pixel.ts';
-  import { newRecipe } from '../../electron/contract/recipe.ts';
-  import { counted, formatNumber } from '../common/format.ts';
+  import { flagStyles } from '../../electron/model/mask/pixel.ts';
+  import { newRecipe } from '../../electron/model/recipe.ts';
+  import { workOf } from '../../electron/model/results/work.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import Section from '../common/Section.svelte';
   import Swatch from '../common/Swatch.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import { counted, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
-  import { workspace, type Work } from '../workspace/workspace.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import DetectorSection from './DetectorSection.svelte';
   import HeaderValues from './HeaderValues.svelte';
-  import { chooseFolder, chooseFrames, hasEdits } from './open.ts';
   import RangeSection from './RangeSection.svelte';
   import ReadingSection from './ReadingSection.svelte';
+  import { chooseFolder, chooseFrames, hasEdits } from './open.ts';
   import { following } from './upkeep.svelte.ts';
 
-  const { series, recipe }: Work = $props();
+  const { series, recipe }: OpenRecipe = $props();
 
   const classes = ['masked', 'error', 'saturated'] as const;
   const shown = $derived(display.report);
@@ -44,12 +45,14 @@
   </label>
   {#if following.isOn && following.problem}<p class="hint wrap">Waiting. {following.problem}</p>{/if}
   {#if hasEdits(recipe)}
-    <button onclick={() => workspace.edit({ ...newRecipe(recipe.series.files), series: recipe.series })}>
+    <button
+      onclick={() => workspace.change(() => workOf({ ...newRecipe(recipe.series.files), series: recipe.series }))}
+    >
       Clear mask, geometry and corrections
     </button>
   {/if}
 </Section>
-<Warnings warnings={series.warnings} />
+<NoticeList notices={series.notices} />
 <ReadingSection {series} {recipe} />
 {#key series.name}<DetectorSection {series} {recipe} />{/key}
 {#if series.frames > 1}<RangeSection {series} {recipe} />{/if}

@@ -1,16 +1,18 @@
-import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
-import { mapsForOtherSeries } from '../../electron/contract/use-maps.ts';
+import type { Input } from '../../electron/model/input.ts';
+import { newRecipe, type Recipe } from '../../electron/model/recipe.ts';
+import { onOtherSeries, workOf, type Work } from '../../electron/model/results/work.ts';
+import { isSame } from '../../electron/model/same.ts';
 import { api } from '../bridge/api.ts';
 import { chooseInput, chooseInputs, useInputs } from '../workspace/choose-input.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 export function hasEdits(recipe: Recipe): boolean {
-  return JSON.stringify(recipe) !== JSON.stringify({ ...newRecipe(recipe.series.files), series: recipe.series });
+  return !isSame(recipe, { ...newRecipe(recipe.series.files), series: recipe.series });
 }
 
 /** Frames of the same shape are taken to come from the same detector, and keep its mask and corrections. */
-async function openFiles(files: string[]): Promise<void> {
+async function openFiles(files: Input[]): Promise<void> {
   const fresh = newRecipe(files);
   const before = workspace.work;
   let series = await api.openSeries(fresh.series);
@@ -20,10 +22,7 @@ async function openFiles(files: string[]): Promise<void> {
     before.series.simulated === series.simulated;
   const settings = { ...fresh.series, detector: keeps ? before.recipe.series.detector : undefined };
   if (settings.detector) series = await api.openSeries(settings);
-  workspace.begin({
-    series,
-    recipe: keeps ? { ...before.recipe, series: settings, maps: mapsForOtherSeries(before.recipe) } : fresh,
-  });
+  workspace.begin({ series, ...(keeps ? onOtherSeries(before, settings) : workOf(fresh)) });
   if (!before || !hasEdits(before.recipe)) return;
   notices.add(
     'done',
@@ -40,21 +39,22 @@ export async function changeSeries(change: Partial<Recipe['series']>): Promise<b
   const settings = { ...work.recipe.series, ...change };
   await notices.attempt('Reading', async () => {
     const series = await api.openSeries(settings);
-    workspace.begin({ series, recipe: { ...(workspace.work ?? work).recipe, series: settings } });
+    const { recipe, results } = workspace.work ?? work;
+    workspace.begin({ series, results, recipe: { ...recipe, series: settings } });
     workspace.showFrame(frame);
   });
   return workspace.work?.recipe.series === settings;
 }
 
-export async function openRecipe(recipe: Recipe): Promise<void> {
-  workspace.begin({ series: await api.openSeries(recipe.series), recipe });
+export async function openWork({ recipe, results }: Work): Promise<void> {
+  workspace.begin({ series: await api.openSeries(recipe.series), recipe, results });
 }
 
 export const chooseFrames = (): Promise<void> => chooseInputs('series', openFiles);
 export const chooseFolder = (): Promise<void> => chooseInputs('folder', openFiles);
 export const chooseRecipe = (): Promise<void> =>
-  chooseInput('recipe', async (file) => openRecipe(await api.readRecipe(file)));
+  chooseInput('recipe', async ({ file }) => openWork(await api.readRecipe(file)));
 export const openDemo = (): Promise<void> =>
-  notices.attempt('Simulating the demo', async () => openRecipe(await api.openDemo()));
+  notices.attempt('Simulating the demo', async () => openWork(await api.openDemo()));
 
-export const openInputs = (files: string[]): Promise<void> => useInputs(files, openFiles);
+export const openInputs = (files: Input[]): Promise<void> => useInputs(files, openFiles);

@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
-import type { Recipe } from '../../electron/contract/recipe.ts';
-import type { SeriesSummary } from '../../electron/contract/series.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import type { SeriesSummary } from '../../electron/model/series.ts';
 import { api } from '../bridge/api.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
@@ -17,8 +17,8 @@ const keyOf = (settings?: Recipe['series']): string => JSON.stringify([settings?
 function update(settings: Recipe['series'], series: SeriesSummary): void {
   const before = workspace.series;
   if (!before || keyOf(settings) !== keyOf(workspace.work?.recipe.series)) return;
-  const facts = ({ frames, missingFrames, warnings, isChecked }: SeriesSummary): string =>
-    JSON.stringify([frames, missingFrames, warnings, isChecked]);
+  const facts = ({ frames, missingFrames, notices, isChecked }: SeriesSummary): string =>
+    JSON.stringify([frames, missingFrames, notices, isChecked]);
   if (facts(before) === facts(series)) return;
   const wasAtEnd = workspace.frame === before.frames - 1;
   workspace.refresh(series);

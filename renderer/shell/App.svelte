@@ -1,38 +1,45 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
   import { onEvent } from '../bridge/api.ts';
+  import { followDefectLimits } from '../maps/defect-limits.svelte.ts';
+  import { watchInputs } from '../results/watch-inputs.svelte.ts';
+  import Viewer from '../viewer/Viewer.svelte';
   import { camera } from '../viewer/camera.svelte.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { keepLook } from '../viewer/kept-look.svelte.ts';
   import { measure } from '../viewer/measure.svelte.ts';
   import { capture } from '../viewer/save-view.svelte.ts';
-  import Viewer from '../viewer/Viewer.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
-  import { commands, handleShortcut } from './commands.ts';
   import DropZone from './DropZone.svelte';
-  import { features, partsIn, stepNamed } from './features.ts';
-  import { help } from './help.svelte.ts';
   import Notices from './Notices.svelte';
-  import { openAny } from './open-any.ts';
+  import Part from '../workspace/Part.svelte';
   import PlotDock from './PlotDock.svelte';
-  import { keepWork, startUp } from './session.svelte.ts';
   import Shortcuts from './Shortcuts.svelte';
   import StatusBar from './StatusBar.svelte';
   import StepList from './StepList.svelte';
   import StepPanel from './StepPanel.svelte';
   import TitleBar from './TitleBar.svelte';
   import Welcome from './Welcome.svelte';
+  import { commands, handleShortcut } from './commands.ts';
+  import { features, partsIn, stepNamed } from './features.ts';
+  import { help } from './help.svelte.ts';
+  import { openAny } from './open-any.ts';
+  import { keepWork, startUp } from './session.svelte.ts';
 
-  onEvent((event) => {
-    if (event.kind === 'menu') commands[event.command]();
-    else if (event.kind === 'open') void openAny(event.files);
-    else if (event.kind === 'engine-stopped') compute.stopped = true;
-  });
+  onDestroy(
+    onEvent((event) => {
+      if (event.kind === 'menu') commands[event.command]();
+      else if (event.kind === 'open') void openAny(event.files);
+      else if (event.kind === 'engine-stopped') compute.stopped = true;
+    }),
+  );
   void compute.findDevices();
   void startUp();
   keepWork();
   keepLook();
+  watchInputs();
+  followDefectLimits();
 
   const { step, work, series } = $derived(workspace);
   const Page = $derived(display.map ? undefined : stepNamed(step)?.page);
@@ -76,10 +83,16 @@
         views={features.flatMap(({ views }) => views ?? [])}
       >
         {#snippet overlays()}
-          {#if work}{#each partsIn(step, 'overlays') as overlay (overlay)}<overlay.component {...work} />{/each}{/if}
+          {#if work}{#each partsIn(step, 'overlays') as overlay (overlay)}<Part
+                component={overlay.component}
+                {work}
+              />{/each}{/if}
         {/snippet}
         {#snippet strip()}
-          {#each features as feature (feature)}{#if work && feature.strip}<feature.strip {...work} />{/if}{/each}
+          {#each features as feature (feature)}{#if work && feature.strip}<Part
+                component={feature.strip}
+                {work}
+              />{/if}{/each}
         {/snippet}
         {#snippet plots()}
           {#if work}<PlotDock plots={partsIn(step, 'plots')} {work} />{/if}

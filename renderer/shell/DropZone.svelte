@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { wholeFile } from '../../electron/model/input.ts';
   import { pathOf } from '../bridge/api.ts';
   import { openAny } from './open-any.ts';
 
@@ -14,7 +15,7 @@
     if (!isOver) return;
     event.preventDefault();
     isOver = false;
-    void openAny([...(event.dataTransfer?.files ?? [])].map(pathOf).filter(Boolean));
+    void openAny([...(event.dataTransfer?.files ?? [])].map(pathOf).filter(Boolean).map(wholeFile));
   }
 </script>
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { api } from '../bridge/api.ts';
-  import type { Job } from '../workspace/jobs.svelte.ts';
+  import type { CallUnderWay } from '../workspace/jobs.svelte.ts';
 
-  const { call, label, done, total, secondsLeft }: Job = $props();
+  const { call, label, done, total, secondsLeft }: CallUnderWay = $props();
   const timeLeft = (seconds: number): string =>
     seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 </script>

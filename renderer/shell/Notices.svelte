@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import SettingLink from '../common/SettingLink.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
   import { notices } from '../workspace/notices.svelte.ts';
 </script>
@@ -14,9 +15,15 @@
         </button>{/if}
     </div>
   {/if}
-  {#each notices.list as { id, kind, text } (id)}
+  {#each notices.list as { id, kind, text, remedy } (id)}
     <div class="notice row {kind}" role={kind === 'done' ? 'status' : 'alert'}>
-      <p class="grow">{text}</p>
+      <p class="grow">
+        {text}
+        {#if typeof remedy === 'string'}<SettingLink setting={remedy} />{/if}
+      </p>
+      {#if typeof remedy === 'object'}
+        <button onclick={() => (notices.dismiss(id), remedy.act())}>{remedy.label}</button>
+      {/if}
       <button class="icon quiet" aria-label="Dismiss" onclick={() => notices.dismiss(id)}><X /></button>
     </div>
   {/each}

@@ -3,9 +3,10 @@
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import IconButton from '../common/IconButton.svelte';
   import type { Feature } from '../workspace/feature.ts';
-  import type { Work } from '../workspace/workspace.svelte.ts';
+  import type { OpenWork } from '../workspace/workspace.svelte.ts';
+  import Part from '../workspace/Part.svelte';
 
-  const { plots, work }: { plots: NonNullable<Feature['plots']>; work: Work } = $props();
+  const { plots, work }: { plots: NonNullable<Feature['plots']>; work: OpenWork } = $props();
 
   let chosenTitle = $state<string>();
   let size = $state<'folded' | 'usual' | 'large'>('usual');
@@ -40,7 +41,7 @@
         />
       </div>
     </div>
-    {#if size !== 'folded'}<div class="plot"><shown.component {...work} /></div>{/if}
+    {#if size !== 'folded'}<div class="plot"><Part component={shown.component} {work} /></div>{/if}
   </section>
 {/if}
 

@@ -1,13 +1,15 @@
 <script lang="ts">
-  import { commandList, type Command } from '../../electron/contract/commands.ts';
+  import { commandList, type MenuCommand } from '../../electron/contract/commands.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
   import Dialog from '../common/Dialog.svelte';
-  import { capitalised } from '../common/format.ts';
   import { modes } from '../mask/modes.ts';
   import { help } from './help.svelte.ts';
 
   const plain = (label: string): string => capitalised(label.replace(/[&…]/g, '').toLowerCase()).replace('png', 'PNG');
   const groups: Record<string, string[][]> = {
-    Anywhere: Object.values<Command>(commandList).flatMap(({ label, keys }) => (keys ? [[plain(label), keys]] : [])),
+    Anywhere: Object.values<MenuCommand>(commandList).flatMap(({ label, keys }) =>
+      keys ? [[plain(label), keys]] : [],
+    ),
     'On the image': [
       ['Zoom', 'Wheel, + and −'],
       ['Pan', 'Drag, arrows'],

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Cpu from '@lucide/svelte/icons/cpu';
-  import type { Device } from '../../electron/contract/devices.ts';
   import type { PixelReport } from '../../electron/contract/view.ts';
+  import type { Device } from '../../electron/model/devices.ts';
   import { degrees, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { reasonsOf } from '../viewer/reasons.ts';

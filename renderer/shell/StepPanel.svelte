@@ -3,6 +3,7 @@
   import RunsPanel from '../runs/RunsPanel.svelte';
   import PixelPanel from '../viewer/PixelPanel.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import Part from '../workspace/Part.svelte';
   import { partsIn, stepNamed } from './features.ts';
 
   const { showsPixel }: { showsPixel: boolean } = $props();
@@ -16,8 +17,8 @@
   {#key step}
     <div>
       {#if work}
-        {#if Panel}<Panel {...work} />{/if}
-        {#each sections as section (section)}<section.component {...work} />{/each}
+        {#if Panel}<Part component={Panel} {work} />{/if}
+        {#each sections as section (section)}<Part component={section.component} {work} />{/each}
       {:else if EmptyPanel}
         <EmptyPanel />
       {:else}

@@ -5,10 +5,11 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import icon from '../../resources/icon.svg';
   import { counted } from '../common/format.ts';
+  import Caveats from '../results/Caveats.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { commands } from './commands.ts';
 
-  const { series } = $derived(workspace);
+  const { series, work } = $derived(workspace);
 </script>
 
 <svelte:head>
@@ -22,6 +23,7 @@
   <span class="grow clip muted">
     {series && [series.detector, counted(series.frames, 'frame')].filter(Boolean).join(' · ')}
   </span>
+  {#if work}<Caveats {...work} />{/if}
   {#if series}<span class="clip hint run">
       {workspace.isSaved ? `Saved as “${workspace.run?.name ?? ''}”` : 'Not saved'}
     </span>{/if}

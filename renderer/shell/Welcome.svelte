@@ -1,13 +1,14 @@
 <script lang="ts">
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import type { Input } from '../../electron/model/input.ts';
   import icon from '../../resources/icon.svg';
   import { api } from '../bridge/api.ts';
   import { notices } from '../workspace/notices.svelte.ts';
   import { commands } from './commands.ts';
   import { openAny } from './open-any.ts';
 
-  const folderOf = (file = ''): string => file.replace(/::.*/s, '').replace(/\/[^/]*$/, '');
+  const folderOf = (input?: Input): string | undefined => input?.file.replace(/\/[^/]*$/, '');
 </script>
 
 <div class="welcome">
@@ -27,7 +28,7 @@
       <ul aria-label="Recent files">
         {#each recent.slice(0, 5) as { name, files }, index (index)}
           <li>
-            <button class="quiet" title={files[0]} onclick={() => openAny(files)}>
+            <button class="quiet" title={files[0]?.file} onclick={() => openAny(files)}>
               <span class="clip">{name}</span><span class="grow clip hint">{folderOf(files[0])}</span>
             </button>
           </li>

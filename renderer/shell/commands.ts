@@ -1,4 +1,4 @@
-import { commandList, commandNames, type Command, type CommandName } from '../../electron/contract/commands.ts';
+import { commandList, commandNames, type MenuCommand, type CommandName } from '../../electron/contract/commands.ts';
 import { exporting } from '../export/exports.svelte.ts';
 import { runs } from '../runs/runs.svelte.ts';
 import { chooseFolder, chooseFrames, chooseRecipe, openDemo } from '../series/open.ts';
@@ -44,7 +44,7 @@ function commandFor({ ctrlKey, shiftKey, key, code }: KeyboardEvent): CommandNam
   const name = /^(?:Digit)?(\d|Space)$/.exec(code)?.[1] ?? key;
   const pressed = `${ctrlKey ? 'ctrl+' : ''}${shiftKey ? 'shift+' : ''}${name}`.toLowerCase();
   if (pressed === 'ctrl+y') return 'redo';
-  return commandNames.find((command) => (commandList[command] as Command).keys?.toLowerCase() === pressed);
+  return commandNames.find((command) => (commandList[command] as MenuCommand).keys?.toLowerCase() === pressed);
 }
 
 export function handleShortcut(event: KeyboardEvent): void {

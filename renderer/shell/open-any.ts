@@ -1,25 +1,26 @@
+import type { Input } from '../../electron/model/input.ts';
 import { api } from '../bridge/api.ts';
 import { poniImport } from '../geometry/poni-import.svelte.ts';
 import { maskImport } from '../mask/mask-import.svelte.ts';
 import { runs } from '../runs/runs.svelte.ts';
-import { openInputs, openRecipe } from '../series/open.ts';
+import { openInputs, openWork } from '../series/open.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
-const isPoni = (file: string): boolean => /\.poni$/i.test(file);
-const isBundle = (file: string): boolean => /\.fiducial$/i.test(file);
-const isMask = (file: string): boolean => /\.(mask|msk)$/i.test(file);
+const isPoni = ({ file }: Input): boolean => /\.poni$/i.test(file);
+const isBundle = ({ file }: Input): boolean => /\.fiducial$/i.test(file);
+const isMask = ({ file }: Input): boolean => /\.(mask|msk)$/i.test(file);
 /** slsDetector's masters are JSON too. */
-const isRecipe = (file: string): boolean => /\.json$/i.test(file) && !/_master_\d+\.json$/i.test(file);
+const isRecipe = ({ file }: Input): boolean => /\.json$/i.test(file) && !/_master_\d+\.json$/i.test(file);
 
 /** Opens what was dropped or named on the command line: frames or a recipe, and a PONI or a mask to go with them. */
-export async function openAny(given: string[]): Promise<void> {
-  for (const bundle of given.filter(isBundle)) await runs.importBundle(bundle);
+export async function openAny(given: Input[]): Promise<void> {
+  for (const bundle of given.filter(isBundle)) await runs.importBundle(bundle.file);
   const files = given.filter((file) => !isBundle(file));
   const [recipe, poni, mask] = [files.find(isRecipe), files.find(isPoni), files.find(isMask)];
   const frames = files.filter((file) => !isRecipe(file) && !isPoni(file) && !isMask(file));
   const before = workspace.work;
-  if (recipe) await notices.attempt('Reading', async () => openRecipe(await api.readRecipe(recipe)));
+  if (recipe) await notices.attempt('Reading', async () => openWork(await api.readRecipe(recipe.file)));
   const failed = (): boolean => notices.list.some(({ kind }) => kind === 'error');
   if (frames.length > 0 && !(recipe && failed())) await openInputs(frames);
   if ((!poni && !mask) || ((recipe || frames.length > 0) && workspace.work === before)) return;
@@ -30,7 +31,7 @@ export async function openAny(given: string[]): Promise<void> {
   if (mask) await notices.attempt('Reading', () => maskImport.begin(mask));
   if (!poni) return;
   await notices.attempt('Reading', async () => {
-    await poniImport.load(poni);
+    await poniImport.load(poni.file);
     if (!mask) workspace.step = 'Geometry';
   });
 }

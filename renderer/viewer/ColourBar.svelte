@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { colourAt } from '../../electron/contract/colour-maps.ts';
-  import { flagStyles } from '../../electron/contract/pixel.ts';
-  import { colourPlace } from '../../electron/contract/scales.ts';
   import type { Limits } from '../../electron/contract/view.ts';
+  import { colourAt } from '../../electron/model/display/colour-maps.ts';
+  import { colourPlace } from '../../electron/model/display/scales.ts';
+  import { flagStyles } from '../../electron/model/mask/pixel.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
   import Histogram from '../plot/Histogram.svelte';

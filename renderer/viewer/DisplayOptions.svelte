@@ -2,9 +2,9 @@
   import FlipX from '@lucide/svelte/icons/move-horizontal';
   import FlipY from '@lucide/svelte/icons/move-vertical';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
-  import { colourMaps } from '../../electron/contract/colour-maps.ts';
-  import { scales, type Scale } from '../../electron/contract/scales.ts';
-  import { capitalised } from '../common/format.ts';
+  import { colourMaps } from '../../electron/model/display/colour-maps.ts';
+  import { scales, type Scale } from '../../electron/model/display/scales.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
   import IconButton from '../common/IconButton.svelte';
   import Popover from '../common/Popover.svelte';
   import { camera } from './camera.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { bandCorners } from '../../electron/contract/shapes.ts';
+  import { bandCorners } from '../../electron/model/mask/shapes.ts';
   import { camera } from './camera.svelte.ts';
   import { measure } from './measure.svelte.ts';
   import { cornersBetween, screenPoints } from './svg.ts';

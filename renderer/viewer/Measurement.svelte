@@ -1,11 +1,12 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { Point } from '../../electron/contract/recipe.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import { capitalised, formatNumber } from '../common/format.ts';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
+  import { formatNumber } from '../common/format.ts';
   import Plot from '../plot/Plot.svelte';
   import { display } from './display.svelte.ts';
   import { measure } from './measure.svelte.ts';

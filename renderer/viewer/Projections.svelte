@@ -1,15 +1,17 @@
 <script lang="ts">
   import type { Projection } from '../../electron/contract/calls/view.ts';
-  import { newRecipe, type Recipe } from '../../electron/contract/recipe.ts';
-  import { emptyMask } from '../../electron/contract/recipe/mask.ts';
+  import { newRecipe, type Recipe } from '../../electron/model/recipe.ts';
+  import { emptyMask } from '../../electron/model/recipe/mask.ts';
+  import { isSame } from '../../electron/model/same.ts';
   import { formatNumber } from '../common/format.ts';
   import { compute } from '../workspace/compute.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
+  import { looks } from '../workspace/looks.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { display, type ShownMap } from './display.svelte.ts';
 
   const names = { sum: 'Sum', max: 'Maximum' };
-  let made = $state.raw<{ projection: Projection; isRaw: boolean; map: ShownMap }>();
+  let made = $state.raw<{ projection: Projection; isRaw: boolean; changes: number; map: ShownMap }>();
   const shown = $derived(made && display.map?.title.startsWith(made.map.title) ? made : undefined);
 
   /** What the values rest on. The mask is laid over them afterwards, so that it can be drawn on this view. */
@@ -34,15 +36,20 @@
       masked: true,
       source: { kind: 'computed', name: 'projection', settings: projection },
     };
-    made = { projection, isRaw, map };
+    made = { projection, isRaw, changes: looks.changes, map };
     display.showMap(map);
   }
+
+  // Its files have changed, and showing it again would read the whole series unasked.
+  $effect(() => {
+    if (shown && shown.changes !== looks.changes) display.closeMap();
+  });
 
   // A series takes too long to follow each edit, so the view says when it is out of date.
   $effect(() => {
     if (!shown || !workspace.work) return;
     const now = recipeFor(workspace.work.recipe, shown.isRaw);
-    const isCurrent = JSON.stringify(now) === JSON.stringify(shown.projection.recipe);
+    const isCurrent = isSame(now, shown.projection.recipe);
     const title = `${shown.map.title}${isCurrent ? '' : ', from before your last edit'}`;
     if (display.map?.title !== title) display.map = { ...shown.map, title };
   });

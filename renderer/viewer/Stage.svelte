@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Point } from '../../electron/contract/recipe.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
   import { camera } from './camera.svelte.ts';
   import { display } from './display.svelte.ts';
   import type { Gesture, Tool } from './gesture.ts';

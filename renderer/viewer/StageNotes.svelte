@@ -1,7 +1,9 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { counted } from '../common/format.ts';
+  import { standingOf, standingTitles } from '../../electron/model/results/standing.ts';
   import IconButton from '../common/IconButton.svelte';
+  import { counted } from '../common/format.ts';
+  import { workspace } from '../workspace/workspace.svelte.ts';
   import { camera } from './camera.svelte.ts';
   import { display } from './display.svelte.ts';
   import { layerStyles } from './layer-styles.svelte.ts';
@@ -9,6 +11,16 @@
   const hiddenLayers = $derived(
     display.report?.maskedBy.filter(({ layer, pixels }) => pixels > 0 && layerStyles.hidden.includes(layer)) ?? [],
   );
+  const result = $derived(workspace.work?.results.find(({ maps }) => maps && maps.file === display.map?.madeAs));
+  const marks = $derived(result && workspace.work ? standingOf(result, workspace.work.recipe).marks : []);
+  const title = $derived(
+    [display.map?.title, ...marks.map(({ kind }) => standingTitles[kind].toLowerCase())].join(', '),
+  );
+
+  // A map goes with its result, as when that is undone.
+  $effect(() => {
+    if (display.map?.madeAs !== undefined && !result) display.closeMap();
+  });
 </script>
 
 <!-- Whatever makes the picture differ from the plain frame says so here, with the way back. -->
@@ -20,7 +32,7 @@
 {/snippet}
 
 <ul aria-label="About the picture">
-  {#if display.map}{@render note(display.map.title, 'Close the map', () => display.closeMap())}{/if}
+  {#if display.map}{@render note(title, 'Close the map', () => display.closeMap())}{/if}
   {#if !camera.isUpright}{@render note('The view is turned', 'Turn the view back', () => camera.turn('upright'))}{/if}
   {#if hiddenLayers.length > 0}
     {@render note(

@@ -7,13 +7,14 @@
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
   import { layers } from '../../electron/contract/view.ts';
-  import { capitalised, formatNumber } from '../common/format.ts';
+  import { capitalised } from '../../electron/model/text/words.ts';
   import IconButton from '../common/IconButton.svelte';
   import Menu from '../common/Menu.svelte';
+  import { formatNumber } from '../common/format.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import DisplayOptions from './DisplayOptions.svelte';
   import { camera } from './camera.svelte.ts';
   import { display } from './display.svelte.ts';
-  import DisplayOptions from './DisplayOptions.svelte';
   import { measure } from './measure.svelte.ts';
   import { saveView, saveWholeImage } from './save-view.svelte.ts';
 

@@ -1,18 +1,19 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Point } from '../../electron/contract/recipe.ts';
+  import type { Point } from '../../electron/model/recipe.ts';
   import { hasSameFields } from '../common/same-fields.ts';
+  import Part from '../workspace/Part.svelte';
   import type { Feature } from '../workspace/feature.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
-  import { camera } from './camera.svelte.ts';
-  import { display } from './display.svelte.ts';
   import FrameSlider from './FrameSlider.svelte';
-  import type { Tool } from './gesture.ts';
   import ImageArea from './ImageArea.svelte';
-  import { layerStyles } from './layer-styles.svelte.ts';
-  import { measure } from './measure.svelte.ts';
   import Measurement from './Measurement.svelte';
   import Toolbar from './Toolbar.svelte';
+  import { camera } from './camera.svelte.ts';
+  import { display } from './display.svelte.ts';
+  import type { Tool } from './gesture.ts';
+  import { layerStyles } from './layer-styles.svelte.ts';
+  import { measure } from './measure.svelte.ts';
 
   interface Props {
     tool?: Tool;
@@ -59,7 +60,7 @@
 
 <Toolbar views={views.map(({ title }) => title)} />
 {#if view && workspace.work}
-  <div class="view"><view.component {...workspace.work} /></div>
+  <div class="view"><Part component={view.component} work={workspace.work} /></div>
 {:else}
   <ImageArea {tool}>{@render overlays()}</ImageArea>
 {/if}

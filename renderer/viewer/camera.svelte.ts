@@ -1,6 +1,6 @@
 import { devicePixelRatio } from 'svelte/reactivity/window';
-import type { Point } from '../../electron/contract/recipe.ts';
 import { largestScreen, type Viewport } from '../../electron/contract/view.ts';
+import type { Point } from '../../electron/model/recipe.ts';
 import { display } from './display.svelte.ts';
 
 /** CSS pixels from the stage's corner. */

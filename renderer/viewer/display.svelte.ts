@@ -1,7 +1,7 @@
-import type { ColourMap } from '../../electron/contract/colour-maps.ts';
-import type { Point, Recipe, Shape } from '../../electron/contract/recipe.ts';
-import type { Scale } from '../../electron/contract/scales.ts';
 import type { Layer, Limits, MapSource, Subject, ViewRequest } from '../../electron/contract/view.ts';
+import type { ColourMap } from '../../electron/model/display/colour-maps.ts';
+import type { Scale } from '../../electron/model/display/scales.ts';
+import type { Point, Recipe, Shape } from '../../electron/model/recipe.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
@@ -19,6 +19,8 @@ export interface ShownMap {
   /** Lies under the mask, and stays on show in every step. */
   masked?: boolean;
   source: MapSource;
+  /** The file of the result that it belongs to. */
+  madeAs?: string;
 }
 
 interface Colours {

@@ -1,4 +1,4 @@
-import type { Point } from '../../electron/contract/recipe.ts';
+import type { Point } from '../../electron/model/recipe.ts';
 
 /** CSS pixels within which the pointer takes hold of a handle. */
 export const handleReach = 8;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { colourMaps } from '../../electron/contract/colour-maps.ts';
-import { scales } from '../../electron/contract/scales.ts';
 import { viewRequestSchema } from '../../electron/contract/view.ts';
+import { colourMaps } from '../../electron/model/display/colour-maps.ts';
+import { scales } from '../../electron/model/display/scales.ts';
 import { display } from './display.svelte.ts';
 import { layerStyles } from './layer-styles.svelte.ts';
 

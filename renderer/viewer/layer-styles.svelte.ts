@@ -1,6 +1,6 @@
-import { maskLayerStyles, namedLayers, type LayerId, type LayerStyle } from '../../electron/contract/pixel.ts';
-import { nameOfRule } from '../../electron/contract/recipe/mask.ts';
 import type { Tint } from '../../electron/contract/view.ts';
+import { maskLayerStyles, namedLayers, type LayerId, type LayerStyle } from '../../electron/model/mask/pixel.ts';
+import { nameOfRule } from '../../electron/model/recipe/mask.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 export const ruleColours = ['#ff5fd0', '#5cffb0', '#6f9bff', '#e8f0ff', '#b48cff', '#3df5ff'];

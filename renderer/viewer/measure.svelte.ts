@@ -1,5 +1,5 @@
-import type { Point } from '../../electron/contract/recipe.ts';
-import { distanceBetween } from '../../electron/contract/shapes.ts';
+import { distanceBetween } from '../../electron/model/mask/shapes.ts';
+import type { Point } from '../../electron/model/recipe.ts';
 import { camera } from './camera.svelte.ts';
 import { display } from './display.svelte.ts';
 import { handleReach, type Gesture, type Tool } from './gesture.ts';

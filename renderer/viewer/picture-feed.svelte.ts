@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
-import type { Failure } from '../../electron/contract/errors.ts';
-import type { Picture, Tile, ViewRequest, Viewport } from '../../electron/contract/view.ts';
+import type { Picture, Tile, Viewport, ViewRequest } from '../../electron/contract/view.ts';
+import type { Failure } from '../../electron/model/errors.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { hasSameFields } from '../common/same-fields.ts';

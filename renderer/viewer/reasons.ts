@@ -1,5 +1,5 @@
-import { Flag, flagStyles, namesOfBits } from '../../electron/contract/pixel.ts';
 import type { PixelChain } from '../../electron/contract/view.ts';
+import { Flag, flagStyles, namesOfBits } from '../../electron/model/mask/pixel.ts';
 import { layerStyles } from './layer-styles.svelte.ts';
 
 /** Why a pixel has no result, in words. */

@@ -1,7 +1,8 @@
 import type { Subject } from '../../electron/contract/view.ts';
+import type { Input } from '../../electron/model/input.ts';
 
 const shortList = 50;
-const keys = new WeakMap<string[], string>();
+const keys = new WeakMap<Input[], string>();
 
 /** Wraps a call about what is on show, so that a long list of files does not travel with every request. */
 export function aboutSubject<Request extends Subject, Result>(

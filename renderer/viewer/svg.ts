@@ -1,4 +1,4 @@
-import type { Point } from '../../electron/contract/recipe.ts';
+import type { Point } from '../../electron/model/recipe.ts';
 import { camera } from './camera.svelte.ts';
 
 /** The `points` attribute of a polyline through these image points. */

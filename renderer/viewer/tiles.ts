@@ -1,6 +1,6 @@
 // The picture's surroundings are drawn ahead in square tiles, so that a pan finds them there.
-import type { Shape } from '../../electron/contract/recipe.ts';
 import type { Viewport } from '../../electron/contract/view.ts';
+import type { Shape } from '../../electron/model/recipe.ts';
 
 /** In the screen's pixels from the image's corner. The right and bottom edges lie outside. */
 export interface Area {

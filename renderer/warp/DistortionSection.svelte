@@ -1,21 +1,21 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import type { SeriesSummary } from '../../electron/contract/series.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import type { SeriesSummary } from '../../electron/model/series.ts';
   import FileField from '../common/FileField.svelte';
-  import { fileName } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
+  import { fileName } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import Disclosure from './Disclosure.svelte';
-  import { useSpline } from './hole-grid.svelte.ts';
   import HoleGridPanel from './HoleGridPanel.svelte';
+  import { useSpline } from './hole-grid.svelte.ts';
 
   const { recipe, series }: { recipe: Recipe; series: SeriesSummary } = $props();
   const { distortion, geometry } = $derived(recipe);
   const hasMaps = $derived((distortion.rowDisplacement ?? distortion.columnDisplacement) !== null);
-  const named = $derived(distortion.enabled ? undefined : geometry?.spline);
+  const named = $derived(distortion.enabled ? undefined : geometry?.detector.spline);
   const isInForce = $derived(distortion.enabled || Boolean(named));
 
   function edit(change: Partial<Recipe['distortion']>): void {
@@ -42,7 +42,8 @@
   <FileField
     noun="FIT2D spline"
     file={distortion.spline}
-    choose={() => chooseInput({ title: 'Choose a FIT2D spline', extensions: ['spline'] }, useSpline)}
+    choose={() =>
+      chooseInput({ title: 'Choose a FIT2D spline', extensions: ['spline'] }, ({ file }) => useSpline(file))}
     remove={() => edit({ spline: null })}
   />
   {#if named}<p class="hint" title={named}>The PONI names {fileName(named)}, which is in use.</p>{/if}
@@ -91,5 +92,5 @@
       />
     {/if}
   </Disclosure>
-  <HoleGridPanel {series} />
+  <HoleGridPanel {recipe} {series} />
 </Section>

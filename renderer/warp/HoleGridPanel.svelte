@@ -1,14 +1,17 @@
 <script lang="ts">
-  import type { SeriesSummary } from '../../electron/contract/series.ts';
-  import { formatNumber } from '../common/format.ts';
+  import { standingOf } from '../../electron/model/results/standing.ts';
+  import NoticeList from '../common/NoticeList.svelte';
   import NumberField from '../common/NumberField.svelte';
-  import Warnings from '../common/Warnings.svelte';
+  import { formatNumber } from '../common/format.ts';
+  import StandingNote from '../results/StandingNote.svelte';
   import { jobs } from '../workspace/jobs.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import Disclosure from './Disclosure.svelte';
   import { holeGrid } from './hole-grid.svelte.ts';
 
-  const { series }: { series: SeriesSummary } = $props();
-  const { measurement } = $derived(holeGrid);
+  const { recipe, series }: OpenRecipe = $props();
+  const { measurement, result } = $derived(holeGrid);
+  const isStale = $derived(result !== undefined && standingOf(result, recipe).kind === 'out-of-date');
 
   let known = $state<'pitch' | 'pixel' | 'both'>('pitch');
   let pitch = $state(2.5);
@@ -23,7 +26,8 @@
 
 <Disclosure summary="Measure it from a hole grid" open={measurement !== undefined}>
   {#if measurement}
-    {const { holes, rejected, lattice, holePitch, pixel1, largestShift, rmsPixels, warnings } = $derived(measurement)}
+    {const { holes, rejected, lattice, holePitch, pixel1, largestShift, rmsPixels, notices } = $derived(measurement)}
+    {#if result}<StandingNote {result} {recipe} again={{ label: 'Measure again', act: measure }} />{/if}
     <dl>
       <dt>Holes</dt>
       <dd>{formatNumber(holes.length)}, {lattice}{rejected.length > 0 ? `; ${rejected.length} left out` : ''}</dd>
@@ -34,7 +38,7 @@
       <dt>Residuals</dt>
       <dd>{rmsPixels.toFixed(3)} px RMS</dd>
     </dl>
-    <Warnings {warnings} />
+    <NoticeList {notices} />
     <div class="row">
       <select class="grow" aria-label="Arrows" bind:value={holeGrid.arrows}>
         <option value="shift">Arrows show the shifts</option>
@@ -43,7 +47,9 @@
       <span class="hint">× {formatNumber(holeGrid.magnification)}</span>
     </div>
     <div class="row">
-      <button class="primary grow" onclick={() => holeGrid.saveAndUse()}>Save the spline and use it…</button>
+      <button class="primary grow" disabled={isStale} onclick={() => holeGrid.saveAndUse()}>
+        Save the spline and use it…
+      </button>
       <button onclick={() => holeGrid.dismiss()}>Close</button>
     </div>
   {:else}

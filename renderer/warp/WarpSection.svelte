@@ -1,21 +1,23 @@
 <script lang="ts">
-  import type { Recipe } from '../../electron/contract/recipe.ts';
-  import { flagKernels, largestGridPitch, warpKernels } from '../../electron/contract/recipe/warp.ts';
+  import type { Recipe } from '../../electron/model/recipe.ts';
+  import { flagKernels, largestGridPitch, warpKernels } from '../../electron/model/recipe/warp.ts';
   import { api } from '../bridge/api.ts';
   import { Latest } from '../bridge/latest.svelte.ts';
-  import { formatNumber } from '../common/format.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import Warnings from '../common/Warnings.svelte';
-  import { display, type ShownMap } from '../viewer/display.svelte.ts';
+  import NoticeList from '../common/NoticeList.svelte';
+  import { formatNumber } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
+  import { display, type ShownMap } from '../viewer/display.svelte.ts';
   import { compute } from '../workspace/compute.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import Disclosure from './Disclosure.svelte';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { warp, geometry, distortion } = $derived(recipe);
-  const hasMapping = $derived(distortion.enabled || Boolean(geometry?.spline) || Boolean(geometry?.modules?.length));
+  const hasMapping = $derived(
+    distortion.enabled || Boolean(geometry?.detector.spline) || Boolean(geometry?.detector.panels.length),
+  );
 
   const described = new Latest(api.describeWarp);
   $effect(() => described.ask(warp.enabled && !compute.stopped ? { recipe, device: compute.device } : undefined));
@@ -130,7 +132,7 @@
         <dd>{formatNumber(summary.pixelsWithoutData)} px</dd>
       </dl>
     {/if}
-    <Warnings warnings={described.failure ? [described.failure.message] : (summary?.warnings ?? [])} />
+    <NoticeList failure={described.failure} notices={summary?.notices} />
     <p class="hint">The exported series is warped too.</p>
   {/if}
 </Section>

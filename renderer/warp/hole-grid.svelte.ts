@@ -1,15 +1,20 @@
-import type { GridMeasurement, GridScale } from '../../electron/contract/hole-grid.ts';
+import type { Result } from '../../electron/model/results/result.ts';
+import type { GridMeasurement, GridScale } from '../../electron/model/summaries/hole-grid.ts';
 import { api } from '../bridge/api.ts';
-import { jobs } from '../workspace/jobs.svelte.ts';
+import { runForResult } from '../results/run-job.ts';
+import { compute } from '../workspace/compute.svelte.ts';
+import { looks } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
 /** The distortion that was measured on the open series. It joins the recipe once it is saved as a spline. */
 class HoleGrid {
   arrows = $state<'shift' | 'residual'>('shift');
-  private last = $state.raw<{ series: unknown; measurement: GridMeasurement }>();
+  private last = $state.raw<{ series: unknown; result: Result; measurement: GridMeasurement }>();
 
   readonly measurement = $derived(this.last?.series === workspace.series ? this.last?.measurement : undefined);
+
+  readonly result = $derived(this.last && this.measurement && looks.checked(this.last.result));
 
   /** A round factor that makes the longest arrow at most two of the grid's steps long. */
   readonly magnification = $derived.by(() => {
@@ -21,12 +26,15 @@ class HoleGrid {
   });
 
   async measure(scale: GridScale): Promise<void> {
-    const { frameRequest, series } = workspace;
-    if (!frameRequest) return;
-    const { recipe, device } = frameRequest;
+    const { work } = workspace;
+    if (!work) return;
     this.last = undefined;
-    const measurement = await jobs.run('Measuring the hole grid', 'measureHoleGrid', { recipe, device, scale });
-    this.last = measurement && { series, measurement };
+    const answer = await runForResult('Measuring the hole grid', 'measureHoleGrid', {
+      work,
+      devices: [compute.device],
+      scale,
+    });
+    this.last = answer && { series: work.series, result: answer.result, measurement: answer.measurement };
   }
 
   saveAndUse(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { DeviceList } from '../../electron/contract/devices.ts';
+import type { DeviceList } from '../../electron/model/devices.ts';
 import { api } from '../bridge/api.ts';
 import { notices } from './notices.svelte.ts';
 

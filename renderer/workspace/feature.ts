@@ -1,11 +1,12 @@
 import type { Component } from 'svelte';
-import type { Recipe } from '../../electron/contract/recipe.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import type { Result } from '../../electron/model/results/result.ts';
+import type { Work } from '../../electron/model/results/work.ts';
 import type { Tool } from '../viewer/gesture.ts';
-import type { Step } from './workspace.svelte.ts';
+import type { OpenWork, Step } from './workspace.svelte.ts';
 
-/** It is given the work as its properties. Svelte's types would refuse a component that takes none. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any
-type WorkComponent = Component<any>;
+/** It is given the work as its properties, and takes as many of them as it needs. */
+export type WorkComponent = Component<OpenWork> | Component<Record<string, never>>;
 
 /** A part that is shown in some of the steps. */
 interface InSteps {
@@ -20,7 +21,9 @@ export interface Feature {
   step?: {
     name: Step;
     icon: Component;
-    isDone: (recipe: Recipe) => boolean;
+    isDone: (recipe: Recipe, results: Result[]) => boolean;
+    /** Those that it makes. Its tick gives way to their standing. */
+    results?: (work: Work) => Result[];
     panel: WorkComponent;
     /** Stands in for the panel while no series is open. */
     emptyPanel?: Component;

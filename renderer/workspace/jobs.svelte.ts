@@ -1,8 +1,8 @@
-import type { Input, Output, Progress, WindowCalls } from '../../electron/contract/calls.ts';
+import type { CallInput, CallOutput, Progress, WindowCalls } from '../../electron/contract/calls.ts';
 import { api, onEvent } from '../bridge/api.ts';
 import { notices } from './notices.svelte.ts';
 
-export interface Job extends Partial<Progress> {
+export interface CallUnderWay extends Partial<Progress> {
   call: keyof WindowCalls;
   label: string;
   secondsLeft?: number;
@@ -11,7 +11,7 @@ export interface Job extends Partial<Progress> {
 
 /** The long calls that are under way, at most one of each name. */
 class Jobs {
-  list = $state.raw<Job[]>([]);
+  list = $state.raw<CallUnderWay[]>([]);
 
   isRunning(call: keyof WindowCalls): boolean {
     return this.list.some((job) => job.call === call);
@@ -21,16 +21,16 @@ class Jobs {
   async run<Name extends keyof WindowCalls>(
     label: string,
     call: Name,
-    input: Input<WindowCalls[Name]>,
-  ): Promise<Output<WindowCalls[Name]> | undefined> {
+    input: CallInput<WindowCalls[Name]>,
+  ): Promise<CallOutput<WindowCalls[Name]> | undefined> {
     if (this.isRunning(call)) {
       notices.add('warning', `${label}: that job is still running. Wait for it, or cancel it.`);
       return undefined;
     }
     this.list = [...this.list, { call, label }];
-    let result: Output<WindowCalls[Name]> | undefined;
+    let result: CallOutput<WindowCalls[Name]> | undefined;
     await notices.attempt(label, async () => {
-      result = await (api[call] as unknown as (input: unknown) => Promise<Output<WindowCalls[Name]>>)(input);
+      result = await (api[call] as unknown as (input: unknown) => Promise<CallOutput<WindowCalls[Name]>>)(input);
     });
     this.list = this.list.filter((job) => job.call !== call);
     return result;

@@ -1,25 +1,44 @@
-import { toFailure } from '../../electron/contract/errors.ts';
+import { toFailure } from '../../electron/model/errors.ts';
+import { sentenceOf, type Notice } from '../../electron/model/notice.ts';
+import type { Setting } from '../../electron/model/settings.ts';
 
-export interface Notice {
+export interface Action {
+  label: string;
+  act: () => unknown;
+}
+
+/** A line above the picture. */
+export interface Message {
   id: number;
   kind: 'error' | 'warning' | 'done';
   text: string;
+  /** A button of its own, or a link to the setting that helps. */
+  remedy?: Action | Setting;
 }
 
 const doneNoticeMs = 6000;
 
 /** What has happened and what is under way. Errors and warnings stay until they are dismissed. */
 class Notices {
-  list = $state.raw<Notice[]>([]);
+  list = $state.raw<Message[]>([]);
   activity = $state<string>();
   private nextId = 0;
 
-  add(kind: Notice['kind'], text: string): void {
+  add(kind: Message['kind'], text: string, remedy?: Message['remedy']): void {
     // The main process puts what the page prints into the log.
     console.info(`${kind}: ${text}`);
     const id = this.nextId++;
-    this.list = [...this.list.filter((other) => other.text !== text), { id, kind, text }].slice(-4);
+    this.list = [...this.list.filter((other) => other.text !== text), { id, kind, text, remedy }].slice(-4);
     if (kind === 'done') setTimeout(() => this.dismiss(id), doneNoticeMs);
+  }
+
+  /** Notes are left to the panels. */
+  tell(told: Notice[]): void {
+    for (const notice of told) if (notice.severity !== 'note') this.add('warning', sentenceOf(notice), notice.setting);
+  }
+
+  clearErrors(): void {
+    if (this.list.some(({ kind }) => kind === 'error')) this.list = this.list.filter(({ kind }) => kind !== 'error');
   }
 
   dismiss(id: number): void {
@@ -29,13 +48,13 @@ class Notices {
   /** Runs what the user asked for, and shows its failure if it has one. */
   async attempt(activity: string, action: () => Promise<void>): Promise<void> {
     this.activity = activity;
-    this.list = this.list.filter(({ kind }) => kind !== 'error');
+    this.clearErrors();
     try {
       await action();
     } catch (error) {
-      const { code, message } = toFailure(error);
+      const { code, message, setting } = toFailure(error);
       if (code === 'cancelled') this.add('done', 'Cancelled. Nothing was written.');
-      else this.add('error', code === 'fault' ? `A fault of Fiducial: ${message}` : message);
+      else this.add('error', code === 'fault' ? `A fault of Fiducial: ${message}` : message, setting);
     } finally {
       if (this.activity === activity) this.activity = undefined;
     }

@@ -1,6 +1,6 @@
 // npm run bench -- [PART...] [--device ID[,ID]] [--json]. docs/performance.md describes the method.
 import { parseArgs } from 'node:util';
-import { findDevices, listDevices } from '../../electron/core/devices/devices.ts';
+import { findDevices, listDevices } from '../../electron/core/base/devices.ts';
 
 // A part exports measure({ devices }), which gives its figures, and describe(figures), which gives them as text.
 const parts = Object.fromEntries(

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { correctionOf } from '../../electron/core/correction/request.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { correctionOf } from '../../electron/core/correct/request.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
@@ -17,7 +17,7 @@ export async function measureKernel({ prepared, plan }, device) {
     // Nothing is downloaded, so a name serves to ask for a plane.
     const outputs = Object.fromEntries(planes.map((plane) => [plane, plane]));
     const maps = planes[0] === 'counts' ? { mask: prepared.maps.mask } : prepared.maps;
-    const timing = await runJob(native.timeKernel, { ...correctionOf(prepared, [device]), maps, plan, outputs });
+    const timing = await runNative(native.timeKernel, { ...correctionOf(prepared, [device]), maps, plan, outputs });
     const rate = (name) => timing[`${name}Bytes`] / timing[`${name}Seconds`] / 1e9;
     results.push({
       outputs: planes.join(', '),
@@ -37,7 +37,7 @@ export async function measureHostToHost({ prepared, plan, pixels, frames, folder
   const value = new Float32Array(frames * pixels);
   const request = { ...correctionOf(prepared, [device]), plan, outputs: { value } };
   const { msPerFrame, setUpMs, firstSetUpMs } = await timeSeries(frames, rounds, (job) =>
-    runJob(native.correct, request, job),
+    runNative(native.correct, request, job),
   );
 
   const peerDevice = device.id === 'cpu' ? [] : [device.name];

@@ -1,7 +1,7 @@
 // Drives the real window for parts/window.ts: window-session.ts FOLDER, where pyfai_peer.py has written.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { launch } from '../support/window.ts';
 
 const folder = process.argv[2];

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { emptyMask } from '../../electron/contract/recipe/mask.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
+import { emptyMask } from '../../electron/model/recipe/mask.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
 
@@ -13,10 +14,10 @@ import { python } from '../support/python.ts';
 export async function makeWorkload(distinctFrames: number, frames: number) {
   const folder = scratch();
   python('bench/simulate.py', folder, String(distinctFrames));
-  const dataset = (name) => join(folder, `series.h5::/${name}`);
+  const dataset = (name) => ({ file: join(folder, 'series.h5'), dataset: `/${name}` });
   const prepared = await new Preparer().prepare({
     ...newRecipe([dataset('frames')]),
-    geometry: readPoni(join(folder, 'geometry.poni')).geometry,
+    geometry: geometryOf(readPoni(join(folder, 'geometry.poni')).geometry),
     mask: { ...emptyMask, file: dataset('mask') },
     dark: { enabled: true, file: dataset('dark'), variance: null },
     flat: { enabled: true, file: dataset('flat'), variance: null },
@@ -27,7 +28,7 @@ export async function makeWorkload(distinctFrames: number, frames: number) {
   const { plan } = selectFrames(prepared.series, null);
   const pixels = plan.rows * plan.columns;
   const into = new Uint32Array(distinctFrames * pixels);
-  await runJob(native.readFrames, { plan, into });
+  await runNative(native.readFrames, { plan, into });
   const run = { file: 'memory', source: { kind: 'memory', frames: into }, first: 0, count: distinctFrames };
-  return { folder, prepared, pixels, frames, plan: { ...plan, runs: Array(frames / distinctFrames).fill(run) } };
+  return { folder, prepared, pixels, frames, plan: { ...plan, stretches: Array(frames / distinctFrames).fill(run) } };
 }

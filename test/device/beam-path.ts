@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { warpFields } from '../../electron/contract/recipe/warp.ts';
-import { castBeamPath } from '../../electron/core/beam-path/beam-path-builder.ts';
-import { listDevices } from '../../electron/core/devices/devices.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
+import { listDevices } from '../../electron/core/base/devices.ts';
+import { castBeamPath } from '../../electron/core/correct/corrections/beam-path-builder.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { warpFields } from '../../electron/model/recipe/warp.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
 import { python } from '../support/python.ts';
 
 const { devices } = await listDevices();
@@ -33,7 +34,7 @@ const window = {
 const beamstop = { kind: 'beamstop', diameter: 0.006, distance: 0.08, up: 0.001, armWidth: 0.002, armAzimuth: 0 };
 
 function cast(objects, on, geometry = tilted, shape = shapeG) {
-  const recipe = { geometry, beamPath: warpFields.beamPath.parse({ enabled: true, objects }) };
+  const recipe = { geometry: geometryOf(geometry), beamPath: warpFields.beamPath.parse({ enabled: true, objects }) };
   return castBeamPath({ recipe, shape, devices: on }, { withTransmitted: true });
 }
 

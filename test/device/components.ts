@@ -3,14 +3,15 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { correctionOf } from '../../electron/core/correction/request.ts';
-import { listDevices } from '../../electron/core/devices/devices.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
+import { listDevices } from '../../electron/core/base/devices.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../electron/core/correct/request.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
 import { scratch } from '../support/paths.ts';
+import { inputs } from '../support/series.ts';
 
 // 37 × 41 pixels are no multiple of any work-group's size, and 70 frames are more than one batch.
 const [frames, rows, columns] = [70, 37, 41];
@@ -35,10 +36,12 @@ for (const device of (await listDevices()).devices) {
       const { file, bytes } = interleavedFile(samples);
       const stored = bytes.filter((_, i) => i % samples === index);
       for (const [name, level] of Object.entries(levels)) {
-        const prepared = await new Preparer().prepare(newRecipe([`${file}::component=${component},levels=${name}`]));
+        const prepared = await new Preparer().prepare(
+          newRecipe(inputs(`${file}::component=${component},levels=${name}`)),
+        );
         const outputs = { value: new Float32Array(stored.length).fill(777) };
         const { plan } = selectFrames(prepared.series, null);
-        await runJob(native.correct, { ...correctionOf(prepared, [device]), plan, outputs });
+        await runNative(native.correct, { ...correctionOf(prepared, [device]), plan, outputs });
         // 255 is saturated, whatever it is shifted to.
         assert.deepEqual(
           outputs.value,

@@ -1,13 +1,13 @@
 // The steps of the correction kernel that come before the dark and after the flat.
+import { randomInt, randomLcg, randomUniform } from 'd3-random';
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { randomInt, randomLcg, randomUniform } from 'd3-random';
-import { Flag } from '../../electron/contract/pixel.ts';
-import { listDevices, nativeDevices } from '../../electron/core/devices/devices.ts';
-import { arrayTypes } from '../../electron/core/native/file-types.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { validityOf } from '../../electron/core/series/validity.ts';
+import { listDevices, nativeDevices } from '../../electron/core/base/devices.ts';
+import { arrayTypes } from '../../electron/core/base/native/file-types.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { validityOf } from '../../electron/core/frames/series/validity.ts';
+import { Flag } from '../../electron/model/mask/pixel.ts';
 import { worstRelativeError } from '../support/arrays.ts';
 
 const { devices } = await listDevices();
@@ -19,8 +19,8 @@ async function correct(device, dtype, values, maps, asInt32 = false) {
   const outputs = asInt32
     ? { counts: new Int32Array(length) }
     : { value: new Float32Array(length), variance: new Float32Array(length), flags: new Uint8Array(length) };
-  const { statistics } = await runJob(native.correct, {
-    plan: { dtype, rows: 1, columns: length, runs: [run] },
+  const { statistics } = await runNative(native.correct, {
+    plan: { dtype, rows: 1, columns: length, stretches: [run] },
     validity: validityOf({ dtype, markers: 'auto', asInt32 }).validity,
     maps,
     noise: { model: 'poisson', gain: 2, readNoise: 0 },
@@ -35,7 +35,7 @@ const planes = (length, stages) => Float32Array.from(stages.flatMap((value) => A
 
 for (const device of devices) {
   describe(`conversions on ${device.id}: ${device.name}`, () => {
-    it('decodes the three gains of JUNGFRAU, and flags what has no value (case 31)', async () => {
+    it('decodes the three gains of JUNGFRAU, and flags what has no value', async () => {
       const words = [0x0578, 0x7624, 0xfa34, 0x8000, 0xffff, 0x4000, 0xc000, 0x7624, 0x0578, 0x0578, 0x8000];
       const pedestals = planes(words.length, [1000, 14000, 15000]);
       const gains = planes(words.length, [40, -1.4, -0.1]);
@@ -61,12 +61,13 @@ for (const device of devices) {
       const words = stages.map((stage) => ([0, 1, 3][stage] << 14) | integer(1, 8000)());
       const pedestals = Float32Array.from({ length: 3 * length }, uniform(9000, 15000));
       const gains = Float32Array.from({ length: 3 * length }, uniform(-2, -0.1));
-      const maps = { jungfrau: { pedestals, gains }, flat: Float32Array.from({ length }, uniform(0.5, 2)) };
+      const flat = Float32Array.from({ length }, uniform(0.5, 2));
+      const maps = { jungfrau: { pedestals, gains }, divisors: [{ values: flat }] };
       const result = await correct(device, 'uint16', words, maps);
       const at = (i) => stages[i] * length + i;
       close(
         result.value,
-        words.map((word, i) => ((word & 0x3fff) - pedestals[at(i)]) / gains[at(i)] / maps.flat[i]),
+        words.map((word, i) => ((word & 0x3fff) - pedestals[at(i)]) / gains[at(i)] / flat[i]),
       );
       assert.deepEqual(result, await correct(devices[0], 'uint16', words, maps));
     });
@@ -74,9 +75,9 @@ for (const device of devices) {
     it('linearises after the dark, and divides by the transmission', async () => {
       const raw = [100, 1100, 30100, 60100, 500];
       const maps = {
-        dark: planes(5, [100]),
+        offset: { values: planes(5, [100]) },
         linearity: [1e-6, -2e-12, 3e-17],
-        transmission: Float32Array.of(1, 0.5, 0.25, 2, 0),
+        divisors: [{ values: Float32Array.of(1, 0.5, 0.25, 2, 0) }],
       };
       const { value, flags } = await correct(device, 'uint16', raw, maps);
       const linear = (s) => s * (1 + 1e-6 * s - 2e-12 * s ** 2 + 3e-17 * s ** 3);
@@ -85,7 +86,7 @@ for (const device of devices) {
     });
 
     it('subtracts the dark from 64-bit frames before it rounds them', async () => {
-      const maps = { dark: planes(5, [2 ** 40]) };
+      const maps = { offset: { values: planes(5, [2 ** 40]) } };
       const integers = [2n ** 40n + 3n, 2n ** 40n - 1n, 2n ** 40n, 2n ** 40n + 1000n, -(2n ** 63n)];
       const signed = await correct(device, 'int64', integers, maps);
       close(signed.value, [3, -1, 0, 1000, NaN]);

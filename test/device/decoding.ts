@@ -1,24 +1,25 @@
 // Bitshuffle-LZ4, which an OpenCL device decodes itself.
+import { randomInt, randomLcg } from 'd3-random';
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { randomInt, randomLcg } from 'd3-random';
-import { listDevices, nativeDevices } from '../../electron/core/devices/devices.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { openSeries, selectFrames } from '../../electron/core/series/series.ts';
-import { validityOf } from '../../electron/core/series/validity.ts';
+import { listDevices, nativeDevices } from '../../electron/core/base/devices.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { openSeries, selectFrames } from '../../electron/core/frames/series/series.ts';
+import { validityOf } from '../../electron/core/frames/series/validity.ts';
 import { readAll } from '../support/frames.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { inputs } from '../support/series.ts';
 
 const cases = python('oracle/packed_cases.py', scratch());
 const { devices } = await listDevices();
 
 async function decodeOn(device, file) {
-  const { plan, indices } = selectFrames(openSeries([`${file}::/packed`]), null);
+  const { plan, indices } = selectFrames(openSeries(inputs(`${file}::/packed`)), null);
   const value = new Float32Array(indices.length * plan.rows * plan.columns).fill(-77);
-  await runJob(native.correct, {
+  await runNative(native.correct, {
     plan,
     validity: validityOf({ dtype: plan.dtype, markers: 'none' }).validity,
     maps: {},
@@ -37,7 +38,7 @@ for (const device of devices) {
     )) {
       it(isDamaged ? `names the frame with ${name}` : name, async () => {
         if (isDamaged) return assert.rejects(decodeOn(device, file), /frame 7 of this file is damaged: LZ4 block 1 /);
-        const expected = Float32Array.from(await readAll(openSeries([`${file}::/plain`])), Number);
+        const expected = Float32Array.from(await readAll(openSeries(inputs(`${file}::/plain`))), Number);
         assert.deepEqual(await decodeOn(device, file), expected);
       });
     }

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { binCentres } from '../../electron/contract/radial-units.ts';
-import { listDevices } from '../../electron/core/devices/devices.ts';
-import { integrateFrames } from '../../electron/core/integration/integrate.ts';
-import { makeMatrix } from '../../electron/core/integration/matrix.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { readRecipe } from '../../electron/core/recipe/recipe-file.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
+import { integrateFrames } from '../../electron/core/analysis/integration/integrate.ts';
+import { makeMatrix } from '../../electron/core/analysis/integration/matrix.ts';
+import { listDevices } from '../../electron/core/base/devices.ts';
+import { readWork } from '../../electron/core/base/files/recipe-file.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
+import { binCentres } from '../../electron/model/units/radial-units.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
@@ -18,7 +18,7 @@ const longSeries = caseNamed('more frames than the ring holds');
 const { devices } = await listDevices();
 
 async function jobFor({ folder }, on) {
-  const prepared = await new Preparer().prepare(readRecipe(join(folder, 'recipe.json')));
+  const prepared = await new Preparer().prepare(readWork(join(folder, 'recipe.json')).recipe);
   const { plan } = selectFrames(prepared.series, null);
   return { prepared, matrix: await makeMatrix(prepared), devices: on, plan };
 }
@@ -68,15 +68,15 @@ for (const device of devices) {
 
     it('names a damaged frame', async () => {
       const job = await jobFor(caseNamed('bitshuffle blocks across the bands'), [device]);
-      const runs = job.plan.runs.map((run) => ({ ...run, source: { ...run.source, dataset: '/damaged' } }));
-      await assert.rejects(integrateFrames(job, { ...job.plan, runs }), /input\.h5: frame 9 .*damaged/);
+      const stretches = job.plan.stretches.map((run) => ({ ...run, source: { ...run.source, dataset: '/damaged' } }));
+      await assert.rejects(integrateFrames(job, { ...job.plan, stretches }), /input\.h5: frame 9 .*damaged/);
     });
 
     it('stops when it is cancelled', async () => {
       const job = await jobFor(longSeries, [device]);
       const controller = new AbortController();
       const options = { signal: controller.signal, onProgress: () => controller.abort() };
-      const plan = { ...job.plan, runs: Array(500).fill(job.plan.runs[0]) };
+      const plan = { ...job.plan, stretches: Array(500).fill(job.plan.stretches[0]) };
       await assert.rejects(integrateFrames({ ...job, ...options }, plan), { code: 'cancelled' });
     });
   });

@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { correctionOf } from '../../electron/core/correction/request.ts';
-import { listDevices, nativeDevices } from '../../electron/core/devices/devices.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { readRecipe } from '../../electron/core/recipe/recipe-file.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
+import { listDevices, nativeDevices } from '../../electron/core/base/devices.ts';
+import { readWork } from '../../electron/core/base/files/recipe-file.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../electron/core/correct/request.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
@@ -19,7 +19,7 @@ const caseNamed = (name) => cases.find((each) => each.name === name);
 const { devices } = await listDevices();
 
 async function requestFor({ folder }, on, asInt32 = false) {
-  const prepared = await new Preparer().prepare(readRecipe(join(folder, 'recipe.json')), { asInt32 });
+  const prepared = await new Preparer().prepare(readWork(join(folder, 'recipe.json')).recipe, { asInt32 });
   const { plan, indices } = selectFrames(prepared.series, null);
   // Filled with a value that no result has, so that a pixel which is not written shows.
   const poisoned = (Type) => new Type(indices.length * plan.rows * plan.columns).fill(77);
@@ -31,7 +31,7 @@ async function requestFor({ folder }, on, asInt32 = false) {
 
 async function correct(testCase, on, asInt32 = false) {
   const request = await requestFor(testCase, on, asInt32);
-  const { statistics } = await runJob(native.correct, request);
+  const { statistics } = await runNative(native.correct, request);
   return { ...request.outputs, statistics };
 }
 
@@ -73,7 +73,7 @@ for (const device of devices) {
     it('reports progress up to the last frame', async () => {
       const seen = [];
       const request = await requestFor(caseNamed('more frames than the ring holds'), [device]);
-      await runJob(native.correct, request, { onProgress: (done) => seen.push(done) });
+      await runNative(native.correct, request, { onProgress: (done) => seen.push(done) });
       assert.equal(seen.at(-1), 211);
       assert.deepEqual(
         seen,
@@ -83,18 +83,20 @@ for (const device of devices) {
 
     it('stops when it is cancelled, and then does the next job', async () => {
       const request = await requestFor(caseNamed('many tiles'), [device]);
-      const plan = { ...request.plan, runs: Array(20_000).fill(request.plan.runs[0]) };
+      const plan = { ...request.plan, stretches: Array(20_000).fill(request.plan.stretches[0]) };
       const controller = new AbortController();
       const options = { signal: controller.signal, onProgress: () => controller.abort() };
-      await assert.rejects(runJob(native.correct, { ...request, plan, outputs: {} }, options), { code: 'cancelled' });
-      assertStatistics((await runJob(native.correct, request)).statistics, caseNamed('many tiles').statistics);
+      await assert.rejects(runNative(native.correct, { ...request, plan, outputs: {} }, options), {
+        code: 'cancelled',
+      });
+      assertStatistics((await runNative(native.correct, request)).statistics, caseNamed('many tiles').statistics);
     });
 
     it('passes on a failure to read from the middle of a series', async () => {
       const request = await requestFor(caseNamed('more frames than the ring holds'), [device]);
-      const [run] = request.plan.runs;
-      const plan = { ...request.plan, runs: [run, { ...run, file: `${run.file}.gone` }, run] };
-      await assert.rejects(runJob(native.correct, { ...request, plan, outputs: {} }), /input\.h5\.gone/);
+      const [run] = request.plan.stretches;
+      const plan = { ...request.plan, stretches: [run, { ...run, file: `${run.file}.gone` }, run] };
+      await assert.rejects(runNative(native.correct, { ...request, plan, outputs: {} }), /input\.h5\.gone/);
     });
 
     if (device.id === 'cpu') return;
@@ -103,9 +105,9 @@ for (const device of devices) {
       const request = await requestFor(caseNamed('only dark'), [device]);
       const flagsOnly = { ...request, outputs: { flags: request.outputs.flags } };
       const before = native.programsBuilt(openclIndex);
-      await runJob(native.correct, flagsOnly);
+      await runNative(native.correct, flagsOnly);
       assert.equal(native.programsBuilt(openclIndex), before + 1);
-      await runJob(native.correct, { ...flagsOnly, maps: {} });
+      await runNative(native.correct, { ...flagsOnly, maps: {} });
       assert.equal(native.programsBuilt(openclIndex), before + 1);
     });
   });

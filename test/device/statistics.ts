@@ -2,25 +2,26 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { correctionOf } from '../../electron/core/correction/request.ts';
-import { listDevices } from '../../electron/core/devices/devices.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
-import { gather } from '../../electron/core/statistics/gather.ts';
-import { summarise } from '../../electron/core/statistics/totals.ts';
+import { gather } from '../../electron/core/analysis/statistics/gather.ts';
+import { summarise } from '../../electron/core/analysis/statistics/totals.ts';
+import { listDevices } from '../../electron/core/base/devices.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../electron/core/correct/request.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
 import { readArray, worstRelativeError } from '../support/arrays.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { inputs } from '../support/series.ts';
 
 const cases = python('oracle/statistics_cases.py', scratch());
 const { devices } = await listDevices();
 const everything = { median: true, clip: { sigmas: 3, poolsNoise: false } };
 
 async function open({ folder }, change = {}) {
-  const prepared = await new Preparer().prepare({ ...newRecipe([join(folder, 'series.h5')]), ...change });
+  const prepared = await new Preparer().prepare({ ...newRecipe(inputs(join(folder, 'series.h5'))), ...change });
   return { prepared, plan: selectFrames(prepared.series, null).plan };
 }
 
@@ -52,7 +53,7 @@ for (const device of devices) {
       const { planes } = await reduce(opened, [device], { median: true });
       const pixels = planes.count.length;
       const value = new Float32Array(133 * pixels);
-      await runJob(native.correct, {
+      await runNative(native.correct, {
         ...correctionOf(opened.prepared, [devices[0]]),
         plan: opened.plan,
         outputs: { value },
@@ -74,13 +75,13 @@ for (const device of devices) {
 
     it('stops when it is cancelled, and passes on a failure to read', async () => {
       const { prepared, plan } = await open(cases[1]);
-      const [run] = plan.runs;
+      const [run] = plan.stretches;
       const controller = new AbortController();
       const job = { devices: [device], signal: controller.signal, onProgress: () => controller.abort() };
-      await assert.rejects(gather(prepared, { ...plan, runs: Array(20_000).fill(run) }, {}, job), {
+      await assert.rejects(gather(prepared, { ...plan, stretches: Array(20_000).fill(run) }, {}, job), {
         code: 'cancelled',
       });
-      const broken = { ...plan, runs: [run, { ...run, file: `${run.file}.gone` }, run] };
+      const broken = { ...plan, stretches: [run, { ...run, file: `${run.file}.gone` }, run] };
       await assert.rejects(gather(prepared, broken, {}, { devices: [device] }), /series\.h5\.gone/);
     });
   });

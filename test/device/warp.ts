@@ -3,21 +3,22 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { recipeSchema } from '../../electron/contract/recipe.ts';
-import { warpKernels } from '../../electron/contract/recipe/warp.ts';
-import { correctionOf } from '../../electron/core/correction/request.ts';
-import { listDevices } from '../../electron/core/devices/devices.ts';
-import { parsePoni } from '../../electron/core/formats/poni-reader.ts';
-import { readSpline } from '../../electron/core/formats/spline.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../electron/core/series/series.ts';
-import { planWarp } from '../../electron/core/warp/plan-warp.ts';
+import { planWarp } from '../../electron/core/analysis/warp/plan-warp.ts';
+import { listDevices } from '../../electron/core/base/devices.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../electron/core/correct/request.ts';
+import { selectFrames } from '../../electron/core/frames/series/series.ts';
+import { readSpline } from '../../electron/core/instrument/distortion/spline-file.ts';
+import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { poniOf } from '../../electron/model/geometry/poni.ts';
+import { warpKernels } from '../../electron/model/recipe/warp.ts';
 import { readArray } from '../support/arrays.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { recipeFrom } from '../support/series.ts';
 import { splineFile, splineOf } from '../support/splines.ts';
 
 const { devices } = await listDevices();
@@ -62,7 +63,7 @@ const cases = [
 ];
 
 async function prepare(fields, files = [series]) {
-  const prepared = await new Preparer().prepare(recipeSchema.parse({ version: 1, series: { files }, ...fields }));
+  const prepared = await new Preparer().prepare(recipeFrom({ series: { files }, ...fields }));
   return { prepared, ...(await planWarp(prepared)) };
 }
 
@@ -70,7 +71,7 @@ async function run({ prepared, table }, on) {
   const { plan, indices } = selectFrames(prepared.series, null);
   const poisoned = (Type) => new Type(indices.length * plan.rows * plan.columns).fill(77);
   const outputs = { value: poisoned(Float32Array), variance: poisoned(Float32Array), flags: poisoned(Uint8Array) };
-  await runJob(native.correct, { ...correctionOf(prepared, on), plan, outputs, warp: table });
+  await runNative(native.correct, { ...correctionOf(prepared, on), plan, outputs, warp: table });
   return outputs;
 }
 
@@ -82,9 +83,14 @@ for (const [name, plane] of Object.entries(unwarped)) writeFileSync(join(folder,
 const questions = await Promise.all(
   planned.map(async ({ prepared: { recipe } }, index) => ({
     ...Object.fromEntries(Object.keys(unwarped).map((name) => [name, join(folder, name)])),
-    ...{ shape, warp: recipe.warp, out: join(folder, String(index)), geometry: recipe.geometry ?? undefined },
+    ...{
+      shape,
+      warp: recipe.warp,
+      out: join(folder, String(index)),
+      geometry: recipe.geometry ? poniOf(recipe.geometry) : undefined,
+    },
     spline: recipe.distortion.enabled ? readSpline(spline) : undefined,
-    ideal: (await prepare({ ...recipe, warp: { ...recipe.warp, inverse: false } })).summary.geometry,
+    ideal: (await prepare({ ...cases[index][1], warp: { ...recipe.warp, inverse: false } })).summary.geometry,
   })),
 );
 const positionErrors = python('oracle/warp_reference.py', textFile('cases.json', JSON.stringify(questions)));

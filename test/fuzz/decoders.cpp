@@ -18,7 +18,6 @@
 #include "codecs/chunk_codecs.hpp"
 #include "codecs/deflate.hpp"
 #include "codecs/mar345.hpp"
-#include "codecs/md5.hpp"
 #include "codecs/png.hpp"
 #include "codecs/rearrange.hpp"
 #include "codecs/streams.hpp"
@@ -131,7 +130,6 @@ void byteOffset(Input& input) {
   const size_t sample = sampleBytes(input);
   Bytes output(sample * upTo(input, 600));
   const Bytes encoded = rest(input);
-  md5(encoded);
   decodeByteOffset(encoded, sample, output);
 }
 

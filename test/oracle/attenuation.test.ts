@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { photonEnergy } from '../../electron/contract/photon.ts';
-import { attenuationCoefficient, materialsOf } from '../../electron/core/beam-path/attenuation.ts';
+import { attenuationCoefficient, materialsOf } from '../../electron/core/instrument/attenuation.ts';
+import { photonEnergy } from '../../electron/model/units/photon.ts';
 import { worstRelativeError } from '../support/arrays.ts';
 import { python } from '../support/python.ts';
 

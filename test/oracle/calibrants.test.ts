@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { linesOf } from '../../electron/contract/calibrants.ts';
-import { knownCalibrants } from '../../electron/contract/recipe/calibrant.ts';
-import { parseLineList } from '../../electron/core/calibrants/line-list.ts';
+import { parseLineList } from '../../electron/core/instrument/files/line-list.ts';
+import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
+import { knownCalibrants } from '../../electron/model/recipe/calibrant.ts';
 import { known } from '../support/powder.ts';
 import { python } from '../support/python.ts';
 

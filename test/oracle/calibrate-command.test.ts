@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { withRowsFlipped } from '../../electron/contract/recipe.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { placementOf, twoThetaAt } from '../../electron/core/geometry/placement.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { placementOfPoni, twoThetaAt } from '../../electron/core/instrument/placement/placement.ts';
+import { withRowsFlipped } from '../../electron/model/geometry/poni.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { real, realData, scratch } from '../support/paths.ts';
@@ -40,7 +40,7 @@ describe("calibrate, on simulated images with pyFAI's angles", () => {
 
   it('gives a pixel one 2θ, whether a flip is in the orientation or in the values', () => {
     const tilted = { ...geometryG, rot2: 0.02 };
-    const angle = (geometry, row) => (twoThetaAt(placementOf(geometry, shapeG), row, 5) * 180) / Math.PI;
+    const angle = (geometry, row) => (twoThetaAt(placementOfPoni(geometry, shapeG), row, 5) * 180) / Math.PI;
     expect(angle({ ...tilted, poni1: 0.0468, rot2: -0.02 }, 381)).toBeCloseTo(angle(tilted, 2), 6);
     expect(angle(withRowsFlipped(tilted), 381)).toBeCloseTo(angle(tilted, 2), 6);
   });

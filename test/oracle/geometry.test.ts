@@ -2,15 +2,16 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { catalogue, hasIrregularPixels } from '../../electron/core/detectors/catalogue.ts';
-import { gapRectangles } from '../../electron/core/detectors/gaps.ts';
-import { draftExport, writeExport } from '../../electron/core/exports/export.ts';
-import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { placementOf, twoThetaAt } from '../../electron/core/geometry/placement.ts';
-import { composeMask } from '../../electron/core/masks/compose.ts';
+import { composeMask } from '../../electron/core/correct/painting/compose.ts';
+import { planExport, writeExport } from '../../electron/core/exports/export.ts';
+import { catalogue, hasIrregularPixels } from '../../electron/core/instrument/catalogue/catalogue.ts';
+import { gapRectangles } from '../../electron/core/instrument/catalogue/gaps.ts';
+import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { placementOfPoni, twoThetaAt } from '../../electron/core/instrument/placement/placement.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { real, realData, scratch } from '../support/paths.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
 import { ask } from '../support/python.ts';
 
 const tilted = { Rot1: 0.1, Rot2: -0.2, Rot3: 0.3 };
@@ -21,7 +22,10 @@ async function compareWithPyfai(files: string[]) {
     files.map(async (file) => {
       const { geometry } = readPoni(file);
       const shape = geometry.shape ?? shapeG;
-      const exported = await writeExport(draftExport({ geometry, shape }, { format: 'pyfai' }, scratch()), false);
+      const exported = await writeExport(
+        planExport({ geometry: geometryOf(geometry), shape }, { format: 'pyfai' }, scratch()),
+        false,
+      );
       return { file, geometry, shape, exported: exported.files.geometry };
     }),
   );
@@ -38,7 +42,7 @@ async function compareWithPyfai(files: string[]) {
   ours.forEach(({ geometry, shape }, index) => {
     const { twoTheta, chi, ...parameters } = originals[index];
     expect({ ...geometry, shape }).toMatchObject(parameters);
-    const placement = placementOf({ ...geometry, parallax: false }, shape);
+    const placement = placementOfPoni({ ...geometry, parallax: false }, shape);
     [
       [0, 0],
       [shape[0] - 1, 0],

@@ -1,12 +1,14 @@
 import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { openSeries } from '../../electron/core/series/series.ts';
+import { openSeries } from '../../electron/core/frames/series/series.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, textFile } from '../support/fixtures.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { readAll } from '../support/frames.ts';
 import { scratch } from '../support/paths.ts';
 import { ask, python } from '../support/python.ts';
+import { inputs } from '../support/series.ts';
 
 const folder = scratch();
 python('oracle/imperfect_files.py', folder);
@@ -60,7 +62,7 @@ describe('missing data', () => {
 
 describe('series', () => {
   it('takes a master with its data files once', () => {
-    expect(openSeries([at('linked')]).frames).toBe(15);
+    expect(openSeries(inputs(at('linked'))).frames).toBe(15);
   });
 
   it.for(['linked/scan_master.h5', 'virtual.h5'])('finds the data of a symbolic link to %s', (name) => {
@@ -73,9 +75,9 @@ describe('series', () => {
     const frames = scratch();
     for (const number of [10, 9, 100]) imageFile('uint8', [1, 1], [number], join(frames, `frame_${number}.h5`));
     textFile('notes.txt', 'beam lost', frames);
-    expect([...(await readAll(openSeries([frames])))]).toEqual([9, 10, 100]);
+    expect([...(await readAll(openSeries(inputs(frames))))]).toEqual([9, 10, 100]);
     textFile('frame_11.h5', '', frames);
-    expect(() => openSeries([frames])).toThrow(/frame_11\.h5: is empty/);
+    expect(() => openSeries(inputs(frames))).toThrow(/frame_11\.h5: is empty/);
   });
 
   it('finds frames beside a dark and a matrix, and the mask in a master', () => {
@@ -104,8 +106,8 @@ describe('series', () => {
   });
 
   it('reads a TIFF with a malformed private tag exactly, with one warning', async () => {
-    const series = openSeries([at('bad-tag.tif')]);
-    expect(series.warnings).toEqual([expect.stringContaining('65000')]);
+    const series = openSeries(inputs(at('bad-tag.tif')));
+    expect(series.notices.map(sentenceOf)).toEqual([expect.stringContaining('65000')]);
     expect([...(await readAll(series))]).toEqual(Array(48).fill(7));
   });
 });

@@ -2,23 +2,24 @@ import { randomLcg, randomPoisson } from 'd3-random';
 import fc from 'fast-check';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { recipeSchema } from '../../electron/contract/recipe.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { composeMask } from '../../electron/core/masks/compose.ts';
-import { countLayers, layersAt } from '../../electron/core/masks/layers.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
+import { countLayers, layersAt } from '../../electron/core/correct/masks/layers.ts';
+import { composeMask } from '../../electron/core/correct/painting/compose.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { holds } from '../../renderer/mask/shape-editing.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
+import { recipeFrom } from '../support/series.ts';
 import { python } from '../support/python.ts';
 
 const preparer = new Preparer();
-const recipeOf = (file, mask, settings = {}) => ({ version: 1, series: { files: [file] }, mask, ...settings });
-const prepare = (...parts) => preparer.prepare(recipeSchema.parse(recipeOf(...parts)));
+const recipeOf = (file, mask, settings = {}) => ({ version: 2, series: { files: [file] }, mask, ...settings });
+const prepare = (...parts) => preparer.prepare(recipeFrom(recipeOf(...parts)));
 const setIn = (mask) => [...mask.keys()].filter((at) => mask[at]);
 const masked = async (...parts) => setIn((await prepare(...parts)).maps.mask);
-const geometryOf = (poni) => readPoni(poni).geometry;
+const poniIn = (poni) => readPoni(poni).geometry;
 const box = (top, left, height, width) => ({ kind: 'rectangle', top, left, height, width });
 const centreOf = (at, columns) => ({ row: Math.floor(at / columns) + 0.5, column: (at % columns) + 0.5 });
 
@@ -108,9 +109,9 @@ describe('rules', () => {
     expect(await masked(series, threshold({ above: 99, frame: 1, of: 'corrected' }), { flat })).toEqual([1]);
     expect(await masked(series, threshold({ above: 99, frame: 1, of: 'corrected' }))).toEqual([]);
     const rules = [{ below: 2 }, { below: 60, enabled: false }, { below: 60, frame: 7 }];
-    const { maps, warnings } = await prepare(series, { rules: rules.map((rule) => ({ kind: 'threshold', ...rule })) });
+    const { maps, notices } = await prepare(series, { rules: rules.map((rule) => ({ kind: 'threshold', ...rule })) });
     expect([layersAt(maps.mask, 0), layersAt(maps.mask, 1)]).toEqual([[0, 2], [2]]);
-    expect(warnings).toEqual([expect.stringContaining('names frame 7, which this series lacks')]);
+    expect(notices.map(sentenceOf)).toEqual([expect.stringContaining('names frame 7, which this series lacks')]);
   });
 
   it('mask the ranges of 2θ, q and d that pyFAI gives, and follow the geometry', async () => {
@@ -124,11 +125,7 @@ describe('rules', () => {
       const poni = textFile('g.poni', poniG(values));
       const theirs = python('oracle/masks.py', 'ranges', poni, JSON.stringify(shapeG), JSON.stringify(ranges));
       for (const [index, [unit, from, to]] of ranges.entries()) {
-        const ours = await masked(
-          image,
-          { rules: [{ kind: 'range', unit, from, to }] },
-          { geometry: geometryOf(poni) },
-        );
+        const ours = await masked(image, { rules: [{ kind: 'range', unit, from, to }] }, { geometry: poniIn(poni) });
         expect(ours.filter((at) => !theirs[index].near.includes(at))).toEqual(theirs[index].inside);
         expect(ours.length).toBeGreaterThan(1000);
       }
@@ -147,7 +144,7 @@ describe('rules', () => {
       const mean = [60.471, 85.99].reduce((sum, ring) => sum + 50 * Math.exp(-((radius - ring) ** 2) / 2), 1) * level;
       return poisson(mean)() + (spots.includes(at) ? 2 * mean + 100 : 0);
     });
-    const geometry = geometryOf(textFile('g.poni', poniG()));
+    const geometry = poniIn(textFile('g.poni', poniG()));
     const found = await masked(image, { rules: [{ kind: 'outliers' }] }, { geometry });
     expect(found).toEqual(expect.arrayContaining(spots));
     expect(found.length).toBeLessThan(spots.length + 10);
@@ -177,7 +174,7 @@ describe('the command line', () => {
   it('refits a geometry on which rules rest', () => {
     const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
     const rules = [{ kind: 'range', from: 3, to: 5 }, { kind: 'outliers' }];
-    const geometry = { ...geometryOf(files.geometry), distance: 0.12 };
+    const geometry = { ...poniIn(files.geometry), distance: 0.12 };
     const recipe = textFile('recipe.json', JSON.stringify(recipeOf(files.powder, { rules }, { geometry })));
     const flags = ['--calibrant', 'CeO2', '--device', 'cpu', '--out', join(scratch(), 'fitted.poni')];
     const fitted = fiducialJson(['calibrate', '--recipe', recipe, ...flags]).geometry;

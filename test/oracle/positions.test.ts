@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { fit2dOf } from '../../electron/contract/fit2d.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { polarizationMap, solidAngleMap } from '../../electron/core/geometry/correction-maps.ts';
-import { placementOf } from '../../electron/core/geometry/placement.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { polarizationMap, solidAngleMap } from '../../electron/core/instrument/placement/angle-maps.ts';
+import { placementOfPoni } from '../../electron/core/instrument/placement/placement.ts';
 import {
   azimuthAt,
   cornersAt,
@@ -10,10 +10,11 @@ import {
   pointOfRay,
   positionAt,
   twoThetaAt,
-} from '../../electron/core/geometry/positions.ts';
-import { native } from '../../electron/core/native/module.ts';
+} from '../../electron/core/instrument/placement/positions.ts';
+import { fit2dOf } from '../../electron/model/geometry/fit2d.ts';
 import { poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { geometryG } from '../support/powder.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
 import { python } from '../support/python.ts';
 
 const [rows, columns] = shapeG;
@@ -42,7 +43,7 @@ describe('where a pixel lies', () => {
     files.forEach((file, index) => {
       const { geometry } = readPoni(file);
       const { centres, directDist, centerX, centerY, tilt, tiltPlanRotation } = answers[index];
-      const [placement, flat] = [true, false].map((parallax) => placementOf({ ...geometry, parallax }, shapeG));
+      const [placement, flat] = [true, false].map((parallax) => placementOfPoni({ ...geometry, parallax }, shapeG));
       expect(pixels.map(([row, column]) => positionAt(placement, row, column))).toEqual(
         centres.map((centre) => near(centre, 7)),
       );
@@ -58,13 +59,13 @@ describe('where a pixel lies', () => {
     expect(parallaxShift(parallax, 1) * 1e6).toBeCloseTo(173.7, 1);
     const geometry = { ...geometryG, poni1: 1e-4, poni2: 1e-4 - 0.1 - parallaxShift(parallax, 1) };
     const twoTheta = new Float32Array(1);
-    native.fillAngles({ placement: { ...placementOf(geometry, [1, 1]), parallax }, twoTheta });
+    native.fillAngles({ placement: { ...placementOfPoni(geometry, [1, 1]), parallax }, twoTheta });
     expect(twoTheta[0]).toBeCloseTo(Math.PI / 4, 6);
   });
 
   it('follows its module', () => {
     const at = (lower, row, column) =>
-      positionAt(placementOf({ ...geometryG, modules: halves(lower) }, shapeG), row, column);
+      positionAt(placementOfPoni({ ...geometryG, modules: halves(lower) }, shapeG), row, column);
     expect(at({ shiftNormal: 3e-4 }, 191, 7)).toEqual(near([0.0083, -0.0585, 0.1], 12));
     expect(at({ shiftNormal: 3e-4, shiftRow: 1, shiftColumn: -2 }, 200, 7)).toEqual(
       near([0.0103, -0.0589, 0.1003], 12),
@@ -93,7 +94,7 @@ describe('where a pixel lies', () => {
         sensor,
         parallax: true,
       };
-      const placement = placementOf(geometry, shapeG, { row: wave(2), column: wave(-3) });
+      const placement = placementOfPoni(geometry, shapeG, { row: wave(2), column: wave(-3) });
       const [twoTheta, azimuth, corners] = [1, 1, 12].map((parts) => new Float32Array(rows * columns * parts));
       native.fillAngles({ placement, twoTheta, azimuth });
       native.fillCorners({ placement, into: corners });
@@ -119,27 +120,27 @@ describe('polarization and solid angle', () => {
   const pixel = 0.1 * Math.tan(Math.PI / 6);
   const at30 = { ...geometryG, pixel1: pixel, pixel2: pixel, poni1: pixel / 2, poni2: pixel / 2 };
   const divisors = (factor, rot3 = 0) => [
-    ...polarizationMap({ ...at30, rot3 }, [2, 2], { factor, axisOffset: 0 }).subarray(1, 3),
+    ...polarizationMap(geometryOf({ ...at30, rot3 }), [2, 2], { factor, axisOffset: 0 }).subarray(1, 3),
   ];
 
   it('have the usual conventions', () => {
     expect(divisors(1)).toEqual(near([0.75, 1], 6));
     expect(divisors(0)).toEqual(near([0.875, 0.875], 6));
     expect(divisors(1, Math.PI / 2)).toEqual(near([1, 0.75], 6));
-    expect(solidAngleMap(at30, [2, 2], false)[1]).toBeCloseTo(0.649519, 6);
-    expect(solidAngleMap(geometryG, shapeG, true)[150 * columns + 300] / 4e-6).toBeCloseTo(1, 4);
+    expect(solidAngleMap(geometryOf(at30), [2, 2], false)[1]).toBeCloseTo(0.649519, 6);
+    expect(solidAngleMap(geometryOf(geometryG), shapeG, true)[150 * columns + 300] / 4e-6).toBeCloseTo(1, 4);
   });
 
   it('make panels at 100 and 200 mm agree', () => {
     const geometry = { ...geometryG, poni1: 192 * 2e-4, modules: halves({ shiftNormal: 0.1 }) };
-    const map = solidAngleMap(geometry, shapeG, false);
+    const map = solidAngleMap(geometryOf(geometry), shapeG, false);
     // A quarter of the photons reach a pixel twice as far away.
     expect((0.25 / map[192 * columns + 300]) * map[191 * columns + 300]).toBeCloseTo(1, 4);
   });
 
   it('follow the area of a distorted pixel', () => {
     const column = new Float32Array((rows + 1) * (columns + 1)).map((_, at) => 0.1 * ((at % 513) - 300));
-    const map = solidAngleMap(geometryG, shapeG, false, { row: new Float32Array(column.length), column });
+    const map = solidAngleMap(geometryOf(geometryG), shapeG, false, { row: new Float32Array(column.length), column });
     expect(map[150 * columns + 300]).toBeCloseTo(1.1, 4);
   });
 });

@@ -2,16 +2,17 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { catalogue } from '../../electron/core/detectors/catalogue.ts';
-import { gapRectangles } from '../../electron/core/detectors/gaps.ts';
-import { cornersOutsideDisc } from '../../electron/core/formats/mar345.ts';
-import { composeMask, flattenMask } from '../../electron/core/masks/compose.ts';
-import singleSensors from '../../resources/single-sensor-detectors.json' with { type: 'json' };
-import { openSeries } from '../../electron/core/series/series.ts';
+import { composeMask, flattenMask } from '../../electron/core/correct/painting/compose.ts';
+import { cornersOutsideDisc } from '../../electron/core/frames/formats/mar345.ts';
+import { openSeries } from '../../electron/core/frames/series/series.ts';
+import { catalogue } from '../../electron/core/instrument/catalogue/catalogue.ts';
+import { gapRectangles } from '../../electron/core/instrument/catalogue/gaps.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { readAll } from '../support/frames.ts';
 import { real, realData, scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
-import { classify } from '../support/series.ts';
+import { classify, inputs } from '../support/series.ts';
+import singleSensors from '../../resources/single-sensor-detectors.json' with { type: 'json' };
 
 const sha256Of = (pixels) => createHash('sha256').update(pixels).digest('hex');
 const valuesOf = (header) => Object.fromEntries(Object.entries(header).map(([name, entry]) => [name, entry?.value]));
@@ -19,9 +20,9 @@ const valuesOf = (header) => Object.fromEntries(Object.entries(header).map(([nam
 describe('files written by h5py and tifffile', () => {
   const folder = scratch();
   it.for(python('oracle/layouts.py', folder))('$name', async ({ name, dtype, shape }) => {
-    const series = openSeries([join(folder, name)]);
+    const series = openSeries(inputs(join(folder, name)));
     expect([series.dtype, series.frames, series.rows, series.columns]).toEqual([dtype, ...shape]);
-    expect(series.warnings).toEqual([]);
+    expect(series.notices.map(sentenceOf)).toEqual([]);
     const pixels = Buffer.from((await readAll(series)).buffer);
     expect(pixels.equals(readFileSync(join(folder, `${name}.expected`)))).toBe(true);
   });
@@ -30,8 +31,12 @@ describe('files written by h5py and tifffile', () => {
 describe("files in the detectors' formats, against fabio", () => {
   const folder = scratch();
   it.for(python('oracle/detector_files.py', folder))('$name', async ({ name, expected, dtype, shape }) => {
-    const series = openSeries([join(folder, name)]);
-    expect([series.dtype, series.frames, series.rows, series.columns, series.warnings]).toEqual([dtype, ...shape, []]);
+    const series = openSeries(inputs(join(folder, name)));
+    expect([series.dtype, series.frames, series.rows, series.columns, series.notices.map(sentenceOf)]).toEqual([
+      dtype,
+      ...shape,
+      [],
+    ]);
     expect(Buffer.from((await readAll(series)).buffer).equals(readFileSync(join(folder, expected)))).toBe(true);
   });
 
@@ -45,11 +50,11 @@ describe("files in the detectors' formats, against fabio", () => {
       beamColumn: 20.5,
     });
     expect(statistics).toMatchObject({ valid: 2, error: 2 });
-    expect(openSeries([join(folder, 'plain.cbf')]).header.wavelength.value).toBe(0.98e-10);
+    expect(openSeries(inputs(join(folder, 'plain.cbf'))).header.wavelength.value).toBe(0.98e-10);
   });
 
   it('gives one type to Bruker frames that were stored in different widths', () => {
-    expect(openSeries(['86-200.0001', '86-60000.0001'].map((name) => join(folder, name))).dtype).toBe('uint32');
+    expect(openSeries(inputs(join(folder, '86-200.0001'), join(folder, '86-60000.0001'))).dtype).toBe('uint32');
   });
 });
 
@@ -74,13 +79,13 @@ describe('the catalogue, against pyFAI', () => {
         mask: sha256Of(flattenMask(mask)),
       });
     }
-    expect(sha256Of(cornersOutsideDisc(3450).runs[0].source.frames)).toBe(theirs.Mar345.mask);
+    expect(sha256Of(cornersOutsideDisc(3450).stretches[0].source.frames)).toBe(theirs.Mar345.mask);
   });
 });
 
 describe.skipIf(!realData)('real files, against fabio and h5py', () => {
   it.for(realData ? python('oracle/real_digests.py', realData) : [])('$input', async ({ input, ...expected }) => {
-    const series = openSeries([input]);
+    const series = openSeries(inputs(input));
     const pixels = await readAll(series);
     expect({ dtype: series.dtype, size: pixels.length, sha256: sha256Of(pixels) }).toEqual(expected);
   });
@@ -97,12 +102,12 @@ describe.skipIf(!realData)('real files, against fabio and h5py', () => {
     ['eiger-lab6-tilt/LaB6_Normal_0042.hdf', { wavelength: 0.590401e-10, pixelWidth: 75e-6, distance: 0.4142864 }],
     ['pilatus1m-agbh-edf/AgB_10s_lo_1m.edf', { pixelWidth: 172e-6, exposure: 10 }],
   ])('reads the header of %s', ([file, expected]) => {
-    const { header } = openSeries([real(file)]);
+    const { header } = openSeries(inputs(real(file)));
     for (const [name, value] of Object.entries(expected)) expect(header[name]?.value / value, name).toBeCloseTo(1, 5);
   });
 
   it('reads the PILATUS header', () => {
-    expect(openSeries([real('pilatus1m-ceo2/CeO2_Pilatus1M.tif')]).header).toMatchObject({
+    expect(openSeries(inputs(real('pilatus1m-ceo2/CeO2_Pilatus1M.tif'))).header).toMatchObject({
       detector: { value: 'PILATUS 1M-F' },
       pixelHeight: { value: 172e-6, unit: 'm' },
       beamRow: { value: 515.77 },
@@ -113,17 +118,19 @@ describe.skipIf(!realData)('real files, against fabio and h5py', () => {
   });
 
   it("converts a NeXus header's units, and leaves out a length that has none", () => {
-    const { header } = openSeries([real('lambda-nxs/testasapo1_1009_00002_m1_part00000.nxs')]);
+    const { header } = openSeries(inputs(real('lambda-nxs/testasapo1_1009_00002_m1_part00000.nxs')));
     expect(header.pixelWidth.value).toBeCloseTo(55e-6, 12);
     expect(header.exposure.value).toBeCloseTo(0.1, 12);
     expect(header.sensorThickness).toBeUndefined();
   });
 
   it('says where a master disagrees with its data, and names a data file that is absent', () => {
-    expect(openSeries([real('eiger-assembled')])).toMatchObject({
+    expect(openSeries(inputs(real('eiger-assembled')))).toMatchObject({
       frames: 2,
-      warnings: [expect.stringMatching(/count of 1, but its data hold 2/)],
+      notices: [{ code: 'frame-count', text: expect.stringMatching(/count of 1, but its data hold 2/) }],
     });
-    expect(() => openSeries([real('eiger-bslz4/example_1_master.h5')])).toThrow(/example_1_data_000001\.h5.*missing/);
+    expect(() => openSeries(inputs(real('eiger-bslz4/example_1_master.h5')))).toThrow(
+      /example_1_data_000001\.h5.*missing/,
+    );
   });
 });

@@ -38,12 +38,16 @@ describe('a rerun', () => {
     });
 
     rmSync(flats);
-    const { comparison, warnings } = json('runs', 'rerun', 'maps');
+    const { comparison, warnings, same, differences } = json('runs', 'rerun', 'maps');
     expect(comparison.maps).toMatchObject([
       { name: 'dark', differing: 0 },
       { name: 'flat', differing: 0 },
     ]);
-    expect(warnings).toContainEqual(expect.stringMatching(/was not derived again/));
+    expect(warnings).toContainEqual(expect.stringMatching(/The maps were not made again/));
+    expect([same, differences]).toEqual([
+      false,
+      expect.arrayContaining([expect.stringMatching(/The maps were not made again/)]),
+    ]);
   });
 
   it("fits a calibrant's rings again, but keeps that geometry for a sample's frames", () => {

@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
-import { promptBytes } from '../../electron/core/runs/hashing.ts';
+import { promptBytes } from '../../electron/core/base/files/hashing.ts';
+import { insertRecord, sealOf } from '../../electron/core/runs/record.ts';
 import { writeReport } from '../../electron/core/runs/report/report.ts';
 import { command, fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
@@ -26,7 +28,7 @@ describe('the commands', () => {
     const { json, run } = session({ FIDUCIAL_HOME: home });
     const { frames } = smallInputs();
     json(...correct(frames));
-    expect(json('runs', 'list')).toEqual({ runs: [] });
+    expect(json('runs', 'list')).toEqual({ runs: [], notices: [], warnings: [] });
     expect(json('runs', 'verify')).toMatchObject({ sound: true, runs: 0 });
     expect(run(...correct(frames, '--notes', 'forgotten')).stderr).toMatch(/Give --save NAME/);
     expect(existsSync(home)).toBe(false);
@@ -73,7 +75,7 @@ describe('the commands', () => {
     const again = newFile('again.h5');
     expect(json('runs', 'rerun', '1', '--device', 'cpu', '--out', again)).toMatchObject({
       same: true,
-      run: { parent: first.uuid, relation: 'rerun', tags: ['a', 'b'] },
+      run: { parent: first.uuid, relation: 'rerun', tags: [] },
       warnings: [],
     });
     expect(ask('datasets', again)).toEqual(ask('datasets', out));
@@ -118,9 +120,24 @@ describe('the commands', () => {
   it('refuse to repeat a job whose stored flags could write a file', async () => {
     const { store, run } = session();
     const victim = newFile('victim');
-    await saveAs(store, 'run', { ...(await snapshotOf(recipeFor(smallInputs()))), flags: [`--out=${victim}`] });
-    expect(run('runs', 'rerun', '1', '--out', newFile('out.h5')).stderr).toMatch(/cannot be repeated/);
+    await saveAs(store, 'run', await snapshotOf(recipeFor(smallInputs())));
+    // As release 0.1 stored a job.
+    const { record } = await store.record(1);
+    const details = JSON.stringify({ ...JSON.parse(record.details), results: {}, flags: [`--out=${victim}`] });
+    const forged = { ...record, details, run: { ...record.run, uuid: randomUUID(), job: 'correct' } };
+    await store.database.write((database) => insertRecord(database, { ...forged, seal: sealOf(forged) }));
+    for (const more of [[], ['--out', newFile('out.h5')]]) {
+      const { status, stderr } = run('runs', 'rerun', '2', ...more);
+      expect([status, stderr]).toEqual([2, expect.stringMatching(/cannot be repeated/)]);
+    }
     expect(existsSync(victim)).toBe(false);
+  });
+
+  it('say so when a run has no job that could write the output', async () => {
+    const { store, run } = session();
+    await store.save({ name: 'run' }, await snapshotOf(recipeFor(smallInputs())), { device: 'CPU', job: 'other' });
+    const { status, stderr } = run('runs', 'rerun', '1', '--out', newFile('out.h5'));
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/no result of the job "other"/)]);
   });
 
   it('return before a long series is hashed, which goes on without them', async () => {

@@ -1,19 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { DistortionBuilder } from '../../electron/core/distortion/distortion-builder.ts';
-import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { formatSpline, parseSpline } from '../../electron/core/formats/spline.ts';
-import { placementOf } from '../../electron/core/geometry/placement.ts';
-import { positionAt } from '../../electron/core/geometry/positions.ts';
+import { DistortionBuilder } from '../../electron/core/correct/corrections/distortion-builder.ts';
+import { formatSpline, parseSpline } from '../../electron/core/instrument/distortion/spline-file.ts';
+import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { placementOf } from '../../electron/core/instrument/placement/placement.ts';
+import { positionAt } from '../../electron/core/instrument/placement/positions.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { real, realData } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
+import { wholeFile } from '../../electron/model/input.ts';
 import { splineFile, splineOf, wavySpline } from '../support/splines.ts';
 
-const off = newRecipe(['none']).distortion;
-const plain = parsePoni(poniG(), 'g.poni').geometry;
+const off = newRecipe([wholeFile('none')]).distortion;
+const plain = geometryOf(parsePoni(poniG(), 'g.poni').geometry);
 const distort = (own, shape, geometry = null) =>
   new DistortionBuilder().forFrames({ distortion: { ...off, enabled: true, ...own }, geometry }, shape);
 
@@ -28,13 +30,13 @@ async function distancesFromPyfai(requests) {
   const distances = [];
   for (const [index, { poni, spline, shape, pixels }] of asked.entries()) {
     const written = poni ?? textFile('g.poni', poniG({ config: { splineFile: spline } }));
-    const recipe = { distortion: off, geometry: readPoni(written).geometry };
+    const recipe = { distortion: off, geometry: geometryOf(readPoni(written).geometry) };
     const { geometry, distortion } = await new DistortionBuilder().forFrames(recipe, shape);
     const placement = placementOf(geometry, shape, distortion);
     const apart = pixels.map(([row, column], i) =>
       Math.hypot(...positionAt(placement, row, column).map((metres, axis) => metres - expected[index][i][axis])),
     );
-    distances.push(Math.max(...apart) / geometry.pixel1);
+    distances.push(Math.max(...apart) / geometry.detector.pixelSize[0]);
   }
   return distances;
 }
@@ -84,7 +86,10 @@ describe('spline files', () => {
   it('are found beside a PONI that names them in another folder', () => {
     const spline = splineFile(wavySpline());
     const poni = textFile('g.poni', poniG({ version: 1, SplineFile: 'C:\\data\\made.spline' }), dirname(spline));
-    expect(readPoni(poni)).toMatchObject({ geometry: { spline }, warnings: [expect.stringMatching(/is not there/)] });
+    expect(readPoni(poni)).toMatchObject({
+      geometry: { spline },
+      notices: [{ text: expect.stringMatching(/is not there/) }],
+    });
     expect(readFileSync(spline, 'utf8')).toBe(text);
   });
 });
@@ -96,7 +101,7 @@ describe('distortions', () => {
     await expect(distort({ spline }, [512, 384])).rejects.toThrow(/384 × 512 pixels, but the frames are 512 × 384/);
     await expect(distort({ spline }, [192, 512])).rejects.toThrow(/give the binning/);
     const { geometry } = await distort({ spline, binning: [2, 1] }, [192, 512], plain);
-    expect(geometry).toMatchObject({ pixel1: 4e-4, pixel2: 2e-4 });
+    expect(geometry.detector.pixelSize).toEqual([4e-4, 2e-4]);
   });
 
   it('refuse a mapping that folds over, or has holes', async () => {
@@ -107,7 +112,7 @@ describe('distortions', () => {
       ),
     );
     await expect(distort({ spline: folded }, shapeG)).rejects.toThrow(/made\.spline: the mapping folds over at row 0/);
-    const holed = imageFile('float32', [6, 8], (i) => (i === 21 ? NaN : 0));
+    const holed = wholeFile(imageFile('float32', [6, 8], (i) => (i === 21 ? NaN : 0)));
     await expect(distort({ rowDisplacement: holed }, [6, 8])).rejects.toThrow(/near row 1, column 4 is not a number/);
     await expect(distort({ rowDisplacement: holed }, [8, 6])).rejects.toThrow(/1 × 6 × 8 values.*8 × 6 pixels/);
   });
@@ -117,8 +122,8 @@ describe('distortions', () => {
     const atCorners = Array.from({ length: 7 * 9 }, (_, i) => field(Math.floor(i / 9), i % 9));
     const { distortion } = await distort(
       {
-        rowDisplacement: imageFile('float32', [6, 8], (i) => field(Math.floor(i / 8) + 0.5, (i % 8) + 0.5)),
-        columnDisplacement: imageFile('float64', [7, 9], atCorners),
+        rowDisplacement: wholeFile(imageFile('float32', [6, 8], (i) => field(Math.floor(i / 8) + 0.5, (i % 8) + 0.5))),
+        columnDisplacement: wholeFile(imageFile('float64', [7, 9], atCorners)),
       },
       [6, 8],
     );

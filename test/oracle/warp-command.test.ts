@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { placementOf } from '../../electron/core/geometry/placement.ts';
-import { twoThetaAt } from '../../electron/core/geometry/positions.ts';
-import { openSeries } from '../../electron/core/series/series.ts';
+import { openSeries } from '../../electron/core/frames/series/series.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { placementOfPoni } from '../../electron/core/instrument/placement/placement.ts';
+import { twoThetaAt } from '../../electron/core/instrument/placement/positions.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { readAll } from '../support/frames.ts';
 import { holeGridImage } from '../support/hole-grid.ts';
 import { scratch } from '../support/paths.ts';
 import { ask, python } from '../support/python.ts';
+import { inputs } from '../support/series.ts';
 import { splineFile, splineOf, wavySpline } from '../support/splines.ts';
 
-const plane = (file, name = 'data') => readAll(openSeries([`${file}::/entry/data/${name}`]));
+const plane = (file, name = 'data') => readAll(openSeries(inputs(`${file}::/entry/data/${name}`)));
 
 function run(command, ...args) {
   const out = join(scratch(), command === 'distortion' ? 'out.spline' : 'out.h5');
@@ -128,7 +129,7 @@ it('projects rings to where the geometry of the warped image expects them, and r
   const warped = run('warp', imageFile('float32', shapeG, angles), ...flags);
   expect(warped).toMatchObject({ mappings: ['spline', 'projection'], geometry: { rot1: 0, rot2: 0 } });
 
-  const placement = placementOf(readPoni(outPoni).geometry, shapeG);
+  const placement = placementOfPoni(readPoni(outPoni).geometry, shapeG);
   const values = await plane(warped.out);
   const misses = pixels.map((pixel, i) =>
     values[i] > 0.05 ? Math.abs(values[i] - twoThetaAt(placement, ...pixel)) : NaN,
@@ -138,7 +139,7 @@ it('projects rings to where the geometry of the warped image expects them, and r
 
   const warp = { enabled: true, kernel: 'bilinear', project: true, keepFlux: false };
   const series = { files: [imageFile('float32', shapeG, angles)] };
-  const recipe = { version: 1, series, geometry: readPoni(poni).geometry, warp };
+  const recipe = { version: 2, series, geometry: readPoni(poni).geometry, warp };
   const file = textFile('recipe.json', JSON.stringify(recipe));
   expect(await plane(run('correct', '--recipe', file).out)).toEqual(values);
   expect(await plane(run('correct', '--recipe', file, '--no-warp').out)).toEqual(Float32Array.from(angles));

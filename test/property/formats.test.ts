@@ -3,13 +3,15 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { toFailure } from '../../electron/contract/errors.ts';
-import { withReadOptions } from '../../electron/contract/read-options.ts';
-import { splitInput } from '../../electron/core/files/inputs.ts';
-import { openSeries } from '../../electron/core/series/series.ts';
+import { parseInput } from '../../electron/core/base/files/inputs.ts';
+import { openSeries } from '../../electron/core/frames/series/series.ts';
+import { toFailure } from '../../electron/model/errors.ts';
+import { componentLevels, components, formatInput } from '../../electron/model/input.ts';
+import { dtypeSchema } from '../../electron/model/series.ts';
 import { readAll } from '../support/frames.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
+import { inputs } from '../support/series.ts';
 
 fc.configureGlobal({ seed: 20261225, numRuns: 100 });
 
@@ -22,7 +24,7 @@ async function outcome(bytes: Uint8Array, options = '') {
   const file = join(folder, 'changed');
   writeFileSync(file, bytes);
   try {
-    return await readAll(openSeries([file + options]));
+    return await readAll(openSeries(inputs(file + options)));
   } catch (error) {
     const { code, message } = toFailure(error);
     expect(code, message).toMatch(/^(unreadable-file|unsupported-file|shape-mismatch|ambiguous-dataset)$/);
@@ -103,9 +105,13 @@ it.for(['gzip', 'lz4', 'lzf', 'zstd', 'bitshuffle', 'bitshuffle-zstd', 'lz4-tile
 );
 
 it('CBF keeps any 64-bit values at any pixel count, and one changed byte is noticed', async () => {
-  const values = fc.array(
-    fc.oneof(...[8, 16, 32, 62].map((bits) => fc.bigInt(-(2n ** BigInt(bits - 1)), 2n ** BigInt(bits - 1)))),
-    { minLength: 1, maxLength: 70 },
+  const ofBits = (bits: number) => fc.bigInt(-(2n ** BigInt(bits - 1)), 2n ** BigInt(bits - 1));
+  const anyWidth = fc.oneof(...[8, 16, 32, 62].map(ofBits));
+  // Stretches of one-byte steps take a quicker way.
+  const mostlyNarrow = fc.oneof({ arbitrary: ofBits(7), weight: 15 }, { arbitrary: anyWidth, weight: 1 });
+  const values = fc.oneof(
+    fc.array(anyWidth, { minLength: 1, maxLength: 70 }),
+    fc.array(mostlyNarrow, { minLength: 1, maxLength: 70, size: 'max' }),
   );
   await fc.assert(
     fc.asyncProperty(values, fc.nat(), async (pixels, place) => {
@@ -130,19 +136,53 @@ it('CBF keeps any 64-bit values at any pixel count, and one changed byte is noti
       data[place % data.length] ^= 1;
       expect(await outcome(Buffer.concat([header, data]))).toBe('refused');
     }),
+    { numRuns: 200 },
   );
 });
 
-it('an input gives back the file, dataset and options that it was made of', () => {
-  const name = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !/[:/]/.test(text));
-  const options = fc.record(
-    { offset: fc.nat(), channel: fc.nat(), component: fc.constant('red') },
-    { requiredKeys: ['offset'], noNullPrototype: true },
-  );
-  fc.assert(
-    fc.property(name, name, options, (file, dataset, given) => {
-      const input = withReadOptions(`/absent/${file}::/${dataset}`, given);
-      expect(splitInput(input)).toEqual({ file: `/absent/${file}`, dataset: `/${dataset}`, options: given });
-    }),
-  );
+it('a CBF file whose data have changed is refused by its checksum', async () => {
+  const bytes = readFileSync(join(folder, 'wide.cbf'));
+  bytes[bytes.indexOf('\x0c\x1a\x04\xd5', 0, 'latin1') + 100] ^= 1;
+  const file = join(folder, 'flipped.cbf');
+  writeFileSync(file, bytes);
+  await expect(readAll(openSeries(inputs(file)))).rejects.toThrow(/flipped\.cbf.*do not match their MD5 checksum/);
+});
+
+describe('an input is read back from its written form', () => {
+  const record = (fields, requiredKeys = []) => fc.record(fields, { requiredKeys, noNullPrototype: true });
+  const read = record({
+    shape: fc.tuple(fc.nat(), fc.nat()).map((sides) => sides.join('x')),
+    dtype: fc.constantFrom(...dtypeSchema.options),
+    order: fc.constantFrom('little', 'big'),
+    offset: fc.maxSafeNat(),
+    skip: fc.nat(),
+    component: fc.constantFrom(...components),
+    levels: fc.constantFrom(...componentLevels),
+    channel: fc.oneof(fc.nat(), fc.constant('all')),
+  }).filter((options) => Object.keys(options).length > 0);
+  const pathOf = (name) => fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => `/${names.join('/')}`);
+  const isReadBack = (file, dataset) =>
+    fc.assert(
+      fc.property(record({ file, dataset, read }, ['file']), (input) => {
+        expect(parseInput(formatInput(input))).toStrictEqual(input);
+      }),
+      { numRuns: 1000 },
+    );
+
+  it('whatever its names and options', () => {
+    const name = fc
+      .oneof(fc.string({ unit: 'grapheme', minLength: 1 }), fc.string({ minLength: 1 }), fc.constant('skip=1'))
+      .filter((text) => !/\/|::|:$|^\.\.?$/.test(text));
+    isReadBack(
+      pathOf(name).map((path) => `/absent${path}`),
+      pathOf(name),
+    );
+  });
+
+  it('also with two colons in the name of a file that exists, or of its dataset', () => {
+    const names = ['scan.h5', 'a::b.h5', '12::30::00', 'ends:'];
+    const files = names.map((name) => join(folder, name));
+    for (const file of files) writeFileSync(file, '');
+    isReadBack(fc.constantFrom(...files), pathOf(fc.constantFrom(...names)));
+  });
 });

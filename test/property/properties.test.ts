@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseDecimal } from '../../electron/contract/decimal.ts';
-import { toFailure } from '../../electron/contract/errors.ts';
-import { parsePoni } from '../../electron/core/formats/poni-reader.ts';
-import { formatPoni } from '../../electron/core/formats/poni-writer.ts';
-import { placementOf, pointOfRay, twoThetaAt } from '../../electron/core/geometry/placement.ts';
-import { composeMask } from '../../electron/core/masks/compose.ts';
-import { native } from '../../electron/core/native/module.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { composeMask } from '../../electron/core/correct/painting/compose.ts';
+import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { formatPoni } from '../../electron/core/instrument/files/poni-writer.ts';
+import { placementOfPoni, pointOfRay, twoThetaAt } from '../../electron/core/instrument/placement/placement.ts';
+import { toFailure } from '../../electron/model/errors.ts';
+import { parseDecimal } from '../../electron/model/text/decimal.ts';
 import { holds } from '../../renderer/mask/shape-editing.ts';
 import { poniG, shapeG } from '../support/fixtures.ts';
 
@@ -40,7 +40,7 @@ it('a number survives being typed with a point or a comma', () => {
 it('a PONI keeps every bit of its geometry', () => {
   fc.assert(
     fc.property(geometries, (geometry) => {
-      expect(parsePoni(formatPoni(geometry, shapeG), 'g.poni')).toEqual({ geometry, warnings: [] });
+      expect(parsePoni(formatPoni(geometry, shapeG), 'g.poni')).toEqual({ geometry, notices: [] });
     }),
   );
 });
@@ -63,7 +63,7 @@ it('a garbled PONI is read or refused, and is never a fault', () => {
 it('a ring drawn at an angle lies on pixels of that angle', () => {
   fc.assert(
     fc.property(geometries, between(0, 0.8), between(0, 7), (geometry, twoTheta, azimuth) => {
-      const placement = placementOf(geometry, shapeG);
+      const placement = placementOfPoni(geometry, shapeG);
       const { row, column } = pointOfRay(placement, twoTheta, azimuth);
       expect(twoThetaAt(placement, row - 0.5, column - 0.5)).toBeCloseTo(twoTheta, 9);
     }),

@@ -2,10 +2,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { twoThetaOf } from '../../electron/core/geometry/positions.ts';
-import { native } from '../../electron/core/native/module.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { twoThetaOf } from '../../electron/core/instrument/placement/positions.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
@@ -21,7 +20,10 @@ function exported(format: string, args: string[], more = {}) {
 }
 const ofG = (values = {}) => ['--poni', poniFile(values), '--shape', shapeG.join()];
 function ofRecipe(geometry, frames = imageFile('uint16', shapeG, () => 1), more = {}) {
-  return ['--recipe', textFile('recipe.json', JSON.stringify({ ...newRecipe([frames]), geometry, ...more }))];
+  return [
+    '--recipe',
+    textFile('recipe.json', JSON.stringify({ version: 2, series: { files: [frames] }, geometry, ...more })),
+  ];
 }
 const seenBy = async (receiver: Receiver, args: string[], more = {}) =>
   (await receive(receiver, [exported(receivers[receiver].format, args, more)]))[0];

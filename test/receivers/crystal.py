@@ -89,7 +89,8 @@ def nexus(export):
 
         answer = {"positions": [position(*place) for place in places], "boxes": boxes, "places": places}
         answer["wavelength"] = instrument.beams[0].incident_wavelength.to("m").magnitude
-        answer["beam"] = [detector.beam_center_y.magnitude, detector.beam_center_x.magnitude]
+        if "beam_center_x" in detector:
+            answer["beam"] = [detector.beam_center_y.magnitude, detector.beam_center_x.magnitude]
         answer |= {
             "definition": entry.definition,
             "start": entry.start_time.isoformat(),
@@ -134,8 +135,35 @@ def xds(export):
     answer["mask"] = digest(~whole.get_untrusted_rectangle_mask().as_numpy_array())
     answer["origin"] = [keywords.orgx, keywords.orgy]
     answer["beamLength"] = np.linalg.norm(keywords.incident_beam_direction)
-    answer["beamSpot"] = models.get_detector()[0].get_ray_intersection_px(models.get_beam().get_s0())
+    if len(boxes) == 1:
+        answer["beamSpot"] = models.get_detector()[0].get_ray_intersection_px(models.get_beam().get_s0())
     return answer | {"rectangles": keywords.untrusted_rectangle[:10]}
 
 
-serve({"dials": dials, "nexus": nexus, "nexusInDials": nexus_in_dials, "xds": xds})
+def xds_formula(export):
+    """The keywords as iotbx reads them, in the formula of the chapter "Coordinate systems" of XDS's manual."""
+    keywords = xds_inp.reader()
+    keywords.read_file(export["files"]["geometry"])
+
+    def system(x_axis, y_axis):
+        return np.transpose([x_axis, y_axis, np.cross(x_axis, y_axis)])
+
+    detector = system(keywords.direction_of_detector_x_axis, keywords.direction_of_detector_y_axis)
+    origin = detector @ [-keywords.orgx * keywords.px, -keywords.orgy * keywords.py, keywords.detector_distance]
+    across, along = keywords.rotation_axis, keywords.incident_beam_direction
+    to_ours = np.array([np.cross(across, along), across, along]) / 1000
+    boxes = [(y1 - 1, x1 - 1, y2 - y1 + 1, x2 - x1 + 1) for x1, x2, y1, y2 in keywords.segment or []]
+
+    def position(row, column):
+        pixel = np.array([(column + 1) * keywords.px, (row + 1) * keywords.py, 0])
+        if boxes:
+            i = panel_of(boxes, row, column)[0]
+            pixel -= [keywords.segment_orgx[i] * keywords.px, keywords.segment_orgy[i] * keywords.py, 0]
+            pixel[2] = keywords.segment_distance[i]
+            pixel = system(keywords.direction_of_segment_x_axis[i], keywords.direction_of_segment_y_axis[i]) @ pixel
+        return to_ours @ (detector @ pixel + origin)
+
+    return xds(export | {"probes": []}) | {"positions": [position(*probe) for probe in export["probes"]]}
+
+
+serve({"dials": dials, "nexus": nexus, "nexusInDials": nexus_in_dials, "xds": xds, "xdsFormula": xds_formula})

@@ -1,14 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { moduleSchema } from '../../electron/contract/recipe/geometry.ts';
-import { recipeSchema } from '../../electron/contract/recipe.ts';
-import { draftExport, writeExport } from '../../electron/core/exports/export.ts';
+import { planExport, writeExport } from '../../electron/core/exports/export.ts';
 import { fromFiles } from '../../electron/core/exports/sources.ts';
-import { parsePoni } from '../../electron/core/formats/poni-reader.ts';
-import { formatSpline } from '../../electron/core/formats/spline.ts';
-import { panelsOf, placementOf } from '../../electron/core/geometry/placement.ts';
-import { holds, positionAt, twoThetaOf } from '../../electron/core/geometry/positions.ts';
+import { formatSpline } from '../../electron/core/instrument/distortion/spline-file.ts';
+import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { panelsOf, placementOf } from '../../electron/core/instrument/placement/placement.ts';
+import { holds, positionAt, twoThetaOf } from '../../electron/core/instrument/placement/positions.ts';
+import { geometryOf, moduleSchema, poniOf } from '../../electron/model/geometry/poni.ts';
+import { recipeSchema } from '../../electron/model/recipe.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
+import { wholeFile } from '../../electron/model/input.ts';
 import { digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
 
 const tolerance = 0.01;
@@ -16,7 +17,7 @@ const orientations = [1, 2, 3, 4];
 // No length is a multiple of 32, which FIT2D's rows are padded to.
 const small = [150, 211];
 const tilted = { Distance: 0.05, Poni1: 0.008, Poni2: 0.023, Rot1: 0.1, Rot2: -0.2, Rot3: 0.3 };
-const geometryOf = (config, values = {}) =>
+const poniWith = (config, values = {}) =>
   parsePoni(poniG({ config: { pixel2: 1.5e-4, ...config }, ...tilted, ...values }), 'g.poni').geometry;
 
 /** Twelve, so that their names must sort as numbers do. */
@@ -44,23 +45,23 @@ const sensor = { material: 'Si', thickness: 4.5e-4 };
 
 /** For each kind of detector, one scene in each orientation. */
 const kinds = {
-  'one panel': (orientation) => ({ geometry: geometryOf({ orientation }) }),
-  'a steep tilt': (orientation) => ({ geometry: geometryOf({ orientation }, { Rot1: -0.9, Rot2: 0.5, Rot3: -2.6 }) }),
+  'one panel': (orientation) => ({ geometry: poniWith({ orientation }) }),
+  'a steep tilt': (orientation) => ({ geometry: poniWith({ orientation }, { Rot1: -0.9, Rot2: 0.5, Rot3: -2.6 }) }),
   "the catalogue's modules": (orientation) => ({
     shape: [407, 487],
     boxes: [0, 212].map((top) => moduleSchema.parse({ top, left: 0, height: 195, width: 487 })),
-    geometry: geometryOf({ orientation, pixel1: 1.72e-4, pixel2: 1.72e-4 }, { Detector: 'Pilatus200k' }),
+    geometry: poniWith({ orientation, pixel1: 1.72e-4, pixel2: 1.72e-4 }, { Detector: 'Pilatus200k' }),
   }),
-  'refined modules': (orientation) => ({ geometry: { ...geometryOf({ orientation }), modules }, boxes: modules }),
+  'refined modules': (orientation) => ({ geometry: { ...poniWith({ orientation }), modules }, boxes: modules }),
   'a spline': (orientation) => ({
-    geometry: geometryOf({ orientation }),
+    geometry: poniWith({ orientation }),
     distortion: { ...noDistortion, enabled: true, spline: wavySpline(small) },
   }),
   'a displacement map': (orientation) => ({
-    geometry: geometryOf({ orientation }),
-    distortion: { ...noDistortion, enabled: true, rowDisplacement: displacement },
+    geometry: poniWith({ orientation }),
+    distortion: { ...noDistortion, enabled: true, rowDisplacement: wholeFile(displacement) },
   }),
-  parallax: (orientation) => ({ geometry: geometryOf({ orientation, sensor }, { version: 3, Parallax: 'True' }) }),
+  parallax: (orientation) => ({ geometry: poniWith({ orientation, sensor }, { version: 3, Parallax: 'True' }) }),
 };
 
 /** An L, a disc, a corner pixel, a piece of the far edge, and whatever lies between the modules. */
@@ -73,7 +74,12 @@ function isMasked([rows, columns], boxes, row: number, column: number) {
 
 async function sceneOf({ shape = small, boxes = undefined, geometry, distortion = noDistortion }) {
   const bad = (i: number) => Number(Boolean(isMasked(shape, boxes, Math.floor(i / shape[1]), i % shape[1])));
-  const calibration = await fromFiles({ shape, geometry, distortion, mask: imageFile('uint8', shape, bad) });
+  const calibration = await fromFiles({
+    shape,
+    geometry: geometryOf(geometry),
+    distortion,
+    mask: wholeFile(imageFile('uint8', shape, bad)),
+  });
   const placement = placementOf(calibration.geometry, shape, calibration.distortion);
   const corners = (boxes ?? panelsOf(placement)).flatMap(({ top, left, height, width }) =>
     [top, top + height - 1].flatMap((row) => [left, left + width - 1].map((column) => [row, column])),
@@ -85,13 +91,13 @@ async function sceneOf({ shape = small, boxes = undefined, geometry, distortion 
 async function compare(receiver: Receiver, scenes, settings = {}) {
   const exports = [];
   for (const { calibration, shape, probes } of scenes) {
-    const draft = draftExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
+    const draft = planExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
     exports.push({ ...(await writeExport(draft, false)), shape, probes, settings });
   }
   return (await receive(receiver, exports)).map((answer, index) => {
     const { calibration, shape } = scenes[index];
     const ours = scenes[index].ours.map(([up, ...others]) => [settings.mirror ? -up : up, ...others]);
-    const { pixel2, distance, wavelength, orientation } = calibration.geometry;
+    const { pixel2, distance, wavelength, orientation } = poniOf(calibration.geometry);
     const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
     expect(answer.wavelength / wavelength).toBeCloseTo(1, 9);

@@ -35,6 +35,10 @@ def pyfai(export):
     answer |= {role: images[role][rows, columns] for role in ("dark", "flat") if role in images}
     if "mask" in images:
         answer["mask"] = digest(images["mask"])
+    if "solidAngle" in files:
+        answer["solidAngle"] = fabio.open(files["solidAngle"]).data[rows, columns]
+        answer["ownSolidAngle"] = integrator.solidAngleArray(tuple(shape))[rows, columns]
+        answer["builtInMask"] = digest(integrator.detector.mask)
     if "image" in export:
         result = integrator.integrate1d(fabio.open(export["image"]).data, 1, correctSolidAngle=False, **images)
         answer["mean"] = float(result.intensity[0])

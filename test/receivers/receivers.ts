@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { native } from '../../electron/core/native/module.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
 import { root, scratch } from '../support/paths.ts';
 
 const deps = join(root, 'out/deps');
@@ -26,6 +26,7 @@ export const receivers = {
   'dxtbx for NXmx': crystal('nexusInDials', 'nxmx'),
   'dxtbx for DIALS': crystal('dials', 'dials'),
   'dxtbx for XDS': crystal('xds', 'xds'),
+  "XDS's formula": crystal('xdsFormula', 'xds'),
   h5py: powder('jungfrau', 'jungfrau'),
 };
 export type Receiver = keyof typeof receivers;

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { arrayTypes } from '../../electron/core/native/file-types.ts';
-import { native } from '../../electron/core/native/module.ts';
+import { arrayTypes } from '../../electron/core/base/native/file-types.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
 import { scratch } from './paths.ts';
 
 /** Non-square and off-centre, so that flips and swapped axes show: 384 × 512 pixels of 200 µm, at 100 mm. */

@@ -1,12 +1,12 @@
 // Simulated powder images. The pixels' angles are worked out here from pyFAI's formulas, not by the code under test.
-import { linesOf } from '../../electron/contract/calibrants.ts';
-import type { Geometry } from '../../electron/contract/recipe.ts';
-import { calibrationSchema } from '../../electron/contract/recipe/geometry.ts';
-import { solve } from '../../electron/core/calibration/solve.ts';
-import { ringKernels } from '../../electron/core/native/rings.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
+import { solve } from '../../electron/core/analysis/calibration/solve.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
+import type { Poni } from '../../electron/model/geometry/poni.ts';
+import { calibrationSchema } from '../../electron/model/recipe/geometry.ts';
 
-export const geometryG: Geometry = {
+export const geometryG: Poni = {
   ...{ distance: 0.1, poni1: 0.03, poni2: 0.06, rot1: 0, rot2: 0, rot3: 0, wavelength: 5e-11 },
   ...{ pixel1: 2e-4, pixel2: 2e-4, orientation: 3, orientationSource: 'stated', detector: null, shape: null },
   ...{ sensor: null, parallax: false, source: 'simulated' },
@@ -32,7 +32,7 @@ export function seededRandom(seed: number) {
 }
 
 /** [2θ, azimuth] of a point that counts pixels from the outer corner. */
-export function anglesAt({ distance, poni1, poni2, rot1, rot2, pixel1, pixel2 }: Geometry) {
+export function anglesAt({ distance, poni1, poni2, rot1, rot2, pixel1, pixel2 }: Poni) {
   const [c1, c2, s1, s2] = [Math.cos(rot1), Math.cos(rot2), Math.sin(rot1), Math.sin(rot2)];
   return (row: number, column: number) => {
     const a = row * pixel1 - poni1;
@@ -54,7 +54,7 @@ export const lineAngles = (calibrant, wavelength) =>
  * The expected counts. `width` is a ring's σ in pixels at the beam, `height(line)` its peak, and `background` takes 2θ.
  * With `spots`, each ring is that many round spots on `smooth` times the plain ring. `place` moves a pixel.
  */
-export function powderMeans(geometry: Geometry, [rows, columns], options = {}) {
+export function powderMeans(geometry: Poni, [rows, columns], options = {}) {
   const { calibrant = 'LaB6', width = 1, height = () => 200, background = () => 20, seed = 0 } = options;
   const { spots = 0, smooth = spots ? 0 : 1, place = (row, column) => [row, column] } = options;
   const random = seededRandom(seed);
@@ -96,12 +96,12 @@ export function counted(means: Float32Array, seed: number) {
 export async function calibrateImages(
   images,
   shape,
-  truth: Geometry,
+  truth: Poni,
   calibrant,
   { distance, picks = [], offsets = [], ...settings } = {},
 ) {
   const [rows, columns] = shape;
-  for (const image of images) await runJob(ringKernels.cleanImage, { image, rows, columns, saturatedBits: 0 });
+  for (const image of images) await runNative(native.cleanImage, { image, rows, columns, saturatedBits: 0 });
   const { locks, ...rest } = calibrationSchema.parse(settings);
   const pose = ['distance', 'poni1', 'poni2', 'rot1', 'rot2'].filter((name) => !locks.includes(name));
   return solve({
@@ -112,14 +112,14 @@ export async function calibrateImages(
     clues: { distance: distance && { value: distance, from: 'user' }, centres: [], picks },
     images: images.map((image, index) => ({
       name: 'simulated',
-      scene: { image, shape },
+      ringImage: { image, shape },
       offset: index === 0 ? 0 : (offsets[index - 1] ?? null),
     })),
   });
 }
 
 /** The most, in pixels, by which two geometries disagree on 2θ, between two angles. */
-export function disagreement(truth: Geometry, fitted: Geometry, [rows, columns], [low, high] = [0, Math.PI]) {
+export function disagreement(truth: Poni, fitted: Poni, [rows, columns], [low, high] = [0, Math.PI]) {
   const [one, other] = [anglesAt(truth), anglesAt(fitted)];
   let worst = 0;
   for (let row = 0; row <= rows; row += 16) {

@@ -1,4 +1,4 @@
-import { withTilts } from '../../electron/contract/fit2d.ts';
+import { withTilts } from '../../electron/model/geometry/fit2d.ts';
 import { anglesAt, counted, geometryG, lineAngles, powderMeans, seededRandom } from './powder.ts';
 
 const kinds = ['plain', 'spotty', 'tilted', 'beam off the detector', 'small angle'];

@@ -2,10 +2,10 @@
 import { appendFileSync, rmSync, statfsSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { newRecipe } from '../../electron/contract/recipe.ts';
 import { emptyBin, setDeleted } from '../../electron/core/runs/bin.ts';
 import { RunStore } from '../../electron/core/runs/store.ts';
 import { verifyStore } from '../../electron/core/runs/verify.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
 
 const [mode, home, name] = process.argv.slice(2);
 const store = new RunStore(home);
@@ -16,8 +16,18 @@ const say = (line: object) => writeSync(1, `${JSON.stringify(line)}\n`);
 function save(label: string) {
   const plane = (value: number) => new Float32Array(shape[0] * shape[1]).fill(value);
   const snapshot = {
-    ...{ recipe: newRecipe(['/data/frames.h5']), series: 'frames.h5', detector: null, serialNumber: null },
-    ...{ simulated: true, shape, header: {}, dtype: null, frames: 1, results: {}, flags: [], figures: {}, inputs: [] },
+    ...{ recipe: newRecipe([{ file: '/data/frames.h5' }]), series: 'frames.h5', detector: null, serialNumber: null },
+    ...{
+      simulated: true,
+      shape,
+      header: {},
+      dtype: null,
+      frames: 1,
+      results: [],
+      notices: [],
+      figures: {},
+      inputs: [],
+    },
     ...{ packedMask: deflateSync(new Uint8Array(shape[0] * shape[1])), unmaskedErrors: 0 },
     maps: { dark: plane(Math.random()), flat: plane(1) },
   };

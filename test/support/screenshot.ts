@@ -79,7 +79,6 @@ async function darksAndFlatsToMaps() {
   }
   await button('Make the maps').click();
   for (const use of ['dark', 'flat', 'mask']) {
-    await button(`Use as ${use}`).click();
     await page.getByRole('button', { name: `Use as ${use}`, pressed: true }).waitFor();
   }
   await picture('maps', 'guide/maps.png');

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
-import { firstFrameStatistics } from '../../electron/core/series/survey.ts';
+import { parseInput } from '../../electron/core/base/files/inputs.ts';
+import { workFromJson } from '../../electron/core/base/files/recipe-file.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { firstFrameStatistics } from '../../electron/core/frames/first-frame.ts';
+import { newRecipe } from '../../electron/model/recipe.ts';
 import { readAll } from './frames.ts';
 import { scratch } from './paths.ts';
 
@@ -13,7 +15,7 @@ export async function firstPixels(series) {
 
 /** A series as a job sees it, with the statistics of its first frame. */
 export async function classify(input: string, settings = {}, detector = undefined) {
-  const recipe = newRecipe([input]);
+  const recipe = newRecipe([parseInput(input)]);
   const prepared = await new Preparer().prepare({ ...recipe, series: { ...recipe.series, detector }, ...settings });
   return {
     ...prepared,
@@ -33,3 +35,9 @@ export function edfOf(values: number[]) {
   const keys = `{\nHeaderID = EH:1 ;\nDataType = UnsignedByte ;\nDim_1 = ${values.length} ;\nDim_2 = 1 ;\n`;
   return Buffer.concat([Buffer.from(`${keys.padEnd(510)}}\n`), Buffer.from(values)]);
 }
+
+/** Inputs from their written form. */
+export const inputs = (...written: string[]) => written.map((text) => parseInput(text));
+
+/** A recipe from settings as a recipe file has them. */
+export const recipeFrom = (written: object) => workFromJson({ version: 2, ...written }, 'the test').recipe;

@@ -1,5 +1,5 @@
-import { evenKnots } from '../../electron/core/distortion/b-spline.ts';
-import { formatSpline, type Spline } from '../../electron/core/formats/spline.ts';
+import { evenKnots } from '../../electron/core/instrument/distortion/b-spline.ts';
+import { formatSpline, type Spline } from '../../electron/core/instrument/distortion/spline-file.ts';
 import { shapeG, textFile } from './fixtures.ts';
 
 /** A spline of 200 µm pixels whose coefficients are `rowShift(i, j)` and `columnShift(i, j)`, j counting down. */

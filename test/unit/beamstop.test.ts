@@ -1,11 +1,11 @@
 import { randomLcg, randomPoisson } from 'd3-random';
 import { describe, expect, it } from 'vitest';
-import { recipeSchema } from '../../electron/contract/recipe.ts';
-import { composeMask } from '../../electron/core/masks/compose.ts';
-import { outlineShadow } from '../../electron/core/masks/shadow-outline.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
+import { outlineShadow } from '../../electron/core/correct/masks/shadow-outline.ts';
+import { composeMask } from '../../electron/core/correct/painting/compose.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
 import { FrameEvaluator } from '../../electron/core/view/frame-evaluator.ts';
 import { sceneOfFrame } from '../../electron/core/view/scene.ts';
+import { recipeFrom } from '../support/series.ts';
 import { real, realData } from '../support/paths.ts';
 
 function filled(image, [row, column]: number[]) {
@@ -91,7 +91,7 @@ const realShadows = [
 ] as const;
 
 it.skipIf(!realData).for(realShadows)('one click finds the shadow in %s', async ([file, click, dark, lit]) => {
-  const recipe = recipeSchema.parse({ version: 1, series: { files: [real(file)] } });
+  const recipe = recipeFrom({ series: { files: [real(file)] } });
   const frame = await new FrameEvaluator(new Preparer()).evaluate({ recipe, frame: 0, device: 'cpu' });
   const { image } = sceneOfFrame(frame, 'corrected');
   const mask = filled(image, click);

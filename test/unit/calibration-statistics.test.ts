@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { beamCentreOf } from '../../electron/contract/fit2d.ts';
+import { beamCentreOf } from '../../electron/model/geometry/fit2d.ts';
 import { calibrateImages, counted, disagreement, geometryG, powderMeans } from '../support/powder.ts';
 import { randomPowder } from '../support/random-powders.ts';
 

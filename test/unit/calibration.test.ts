@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { linesOf } from '../../electron/contract/calibrants.ts';
-import { beamCentreOf, withTilts } from '../../electron/contract/fit2d.ts';
-import { fitGeometry } from '../../electron/core/calibration/determined.ts';
-import { fitOf } from '../../electron/core/calibration/report.ts';
+import { fitGeometry } from '../../electron/core/analysis/calibration/determined.ts';
+import { evidenceFor } from '../../electron/core/analysis/calibration/report.ts';
+import { linesOf } from '../../electron/model/calibrants/calibrants.ts';
+import { beamCentreOf, withTilts } from '../../electron/model/geometry/fit2d.ts';
 import { shapeG } from '../support/fixtures.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import {
   calibrateImages,
   counted,
@@ -78,8 +79,8 @@ describe('the automatic fit', () => {
     await expect(calibrateG(imageOf(geometryG), {}, given)).rejects.toMatchObject(
       refusal(/wavelength of 0\.(500|499)/),
     );
-    expect((await calibrateG(imageOf(geometryG), { acceptDoubts: true }, given)).fit.warnings[0]).toMatch(
-      /^Not trustworthy/,
+    expect((await calibrateG(imageOf(geometryG), { acceptDoubts: true }, given)).fit.doubts.join()).toMatch(
+      /wavelength of 0\.(500|499)/,
     );
     expect((await calibrateG(imageOf(geometryG), { locks: [] }, given)).wavelength * 1e10).toBeCloseTo(0.5, 3);
   });
@@ -117,12 +118,12 @@ describe('control by hand', () => {
     const near = { ...truth, distance: 0.100001234, poni1: 0.03000056, rot2: 1.234e-6 };
     const held = await calibrateG(imageOf(truth), { locks: ['distance', 'poni1', 'rot2', 'wavelength'] }, near);
     expect(held).toMatchObject({ distance: near.distance, poni1: near.poni1, rot2: near.rot2, wavelength: 5e-11 });
-    expect(held.fit).toMatchObject({ sigma: { distance: 0, poni1: 0, rot2: 0 }, warnings: [] });
+    expect(held.fit).toMatchObject({ sigma: { distance: 0, poni1: 0, rot2: 0 }, notices: [] });
     expect(held.rot1).toBeCloseTo(0.02, 3);
 
     const upright = await calibrateG(imageOf(truth), { locks: ['rot1', 'rot2', 'wavelength'] });
     expect([upright.rot1, upright.rot2]).toEqual([0, 0]);
-    expect(upright.fit.warnings.join()).toMatch(/locked values contradict/);
+    expect(upright.fit.notices.map(sentenceOf).join()).toMatch(/locked values contradict/);
   });
 
   it('zeroes the tilts about the beam', () => {
@@ -156,7 +157,7 @@ describe('error bars on 3 rings of 360 points with a noise of 0.1 px', () => {
           return { ...place, line, spacing, azimuth, gradient: Math.cos(twoTheta) ** 2 / 500, error: 0.1, width: 1 };
         }),
       );
-    return fitOf(
+    return evidenceFor(
       fitGeometry({ shape: shapeG }, [{ geometry: geometryG, offset: 0, points }], locks),
       shapeG,
       known('LaB6'),
@@ -167,18 +168,18 @@ describe('error bars on 3 rings of 360 points with a noise of 0.1 px', () => {
   const expectNear = (value, expected) => expect(Math.abs(value / expected - 1)).toBeLessThan(0.1);
 
   it('are those of theory', () => {
-    const { beamSigma, sigma, warnings } = fitPoints(3, ['rot1', 'rot2', 'wavelength']);
+    const { beamSigma, sigma, notices } = fitPoints(3, ['rot1', 'rot2', 'wavelength']);
     expectNear(beamSigma.row, 0.0043);
     expectNear(beamSigma.column, 0.0043);
     expectNear(sigma.distance, 0.0035e-3);
-    expect(warnings).toEqual([]);
+    expect(notices.map(sentenceOf)).toEqual([]);
   });
 
   it('grow with a free wavelength, with a warning of the correlation', () => {
-    const { sigma, correlations, warnings } = fitPoints(3, ['rot1', 'rot2']);
+    const { sigma, correlations, notices } = fitPoints(3, ['rot1', 'rot2']);
     expectNear(sigma.distance, 0.43e-3);
     expect(correlations).toEqual([{ between: ['distance', 'wavelength'], value: expect.closeTo(-0.99997, 5) }]);
-    expect(warnings).toEqual([expect.stringMatching(/distance and the wavelength are correlated/)]);
+    expect(notices.map(sentenceOf)).toEqual([expect.stringMatching(/distance and the wavelength are correlated/)]);
     expect(() => fitPoints(1, ['rot1', 'rot2'])).toThrow(/One ring cannot give both/);
   });
 });
@@ -226,7 +227,7 @@ describe('modules', () => {
     });
     expect(fitted.modules[1]).toEqual(modules[1]);
     expect(fitted.fit.modules.map(({ held }) => held)).toEqual([null, 'the reference', null, null]);
-    expect(fitted.fit.warnings).toEqual([expect.stringMatching(/rotations are held/)]);
+    expect(fitted.fit.notices.map(sentenceOf)).toEqual([expect.stringMatching(/rotations are held/)]);
   });
 
   it('give up a rotation from two beam positions', async () => {
@@ -254,6 +255,6 @@ describe('modules', () => {
       null,
     ]);
     expect([fitted.modules[0].shiftRow, fitted.modules[2]]).toEqual([0, modules[2]]);
-    expect(fitted.fit.warnings.join()).toMatch(/module 1, 3/);
+    expect(fitted.fit.notices.map(sentenceOf).join()).toMatch(/module 1, 3/);
   });
 });

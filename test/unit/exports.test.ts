@@ -2,9 +2,13 @@ import fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { draftExport, resultOf } from '../../electron/core/exports/export.ts';
+import { exportResultOf, planExport } from '../../electron/core/exports/export.ts';
 import { maskedRectangles } from '../../electron/core/exports/rectangles.ts';
-import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
+import { readMaskFile } from '../../electron/core/frames/read-mask.ts';
+import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
+import { wholeFile } from '../../electron/model/input.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
@@ -30,8 +34,11 @@ it('rectangles cover each masked pixel of a region once, and no other', () => {
 
 describe('before anything is written', () => {
   const { geometry } = parsePoni(poniG(), 'g.poni');
-  const preview = (format, calibration) =>
-    resultOf(draftExport({ shape: shapeG, geometry, ...calibration }, { format }, ''));
+  function preview(format, { geometry: poni = geometry, ...others }) {
+    const calibration = { shape: shapeG, geometry: poni && geometryOf(poni), ...others };
+    const { lost, notices } = exportResultOf(planExport(calibration, { format }, ''));
+    return { lost, warnings: notices.map(sentenceOf) };
+  }
 
   it.each(['nxmx', 'dials', 'xds', 'crystfel'])('%s needs a geometry, and says what is doubtful in one', (format) => {
     expect(() => preview(format, { geometry: null })).toThrow(/needs a geometry/);
@@ -105,6 +112,15 @@ describe('export', () => {
     const text = readFileSync(flipped.geometry, 'ascii');
     expect(JSON.parse(/^Detector_config: (.*)$/m.exec(text)[1]).filename).toBe(flipped.detector);
     expect(readPoni(flipped.geometry).geometry).toMatchObject({ distance: 0.1, orientation: 2 });
+  });
+
+  it.each(['crystfel', 'nxmx'])("gives %s a saved run's mask as it was", async (format) => {
+    const frames = imageFile('uint16', shapeG, () => 1);
+    const saved = ['--poni', poni, '--mask', mask, '--device', 'cpu', '--save', format];
+    fiducialJson(['correct', frames, '--out', join(scratch(), 'x.h5'), ...saved]);
+    const { files } = fiducialJson(['export', format, '--format', format, '--out', scratch()]);
+    const bitmap = await readMaskFile(wholeFile(files.mask ?? files.geometry), shapeG);
+    expect([...bitmap.keys()].filter((at) => bitmap[at])).toEqual([7]);
   });
 
   it('refuses a flag that the format has no use for', () => {

@@ -1,11 +1,12 @@
 import { Matrix, solve } from 'ml-matrix';
 import { expect, it } from 'vitest';
-import { termsAt } from '../../electron/core/distortion/b-spline.ts';
-import { distortionOfSpline, splineForFrames } from '../../electron/core/distortion/frames-spline.ts';
-import { measureGrid } from '../../electron/core/distortion/measure-grid.ts';
-import { parseSpline } from '../../electron/core/formats/spline.ts';
+import { measureGrid } from '../../electron/core/analysis/hole-grid/measure-grid.ts';
+import { termsAt } from '../../electron/core/instrument/distortion/b-spline.ts';
+import { distortionOfSpline, splineForFrames } from '../../electron/core/instrument/distortion/frames-spline.ts';
+import { parseSpline } from '../../electron/core/instrument/distortion/spline-file.ts';
 import { shapeG } from '../support/fixtures.ts';
 import { holeGridImage, plantedPlace } from '../support/hole-grid.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { real, realData } from '../support/paths.ts';
 
 const [rows, columns] = shapeG;
@@ -37,7 +38,7 @@ it.for([
   ['square', { pitch: 10, radius: 1.2, peak: 1000 }, 1800],
 ])('recovers a planted distortion within 0.05 px RMS from a %s grid %j', async ([lattice, options, fewest]) => {
   const measured = await measure(holeGridImage(shapeG, options));
-  expect(measured).toMatchObject({ lattice, warnings: [] });
+  expect(measured).toMatchObject({ lattice, notices: [] });
   expect(measured.holes.length).toBeGreaterThan(fewest);
   expect(rmsAgainstPlanted(measured.spline)).toBeLessThan(0.05);
 });
@@ -103,5 +104,5 @@ it('refuses too few holes, and says so when they cover only a part', async () =>
   await expect(measure(blank)).rejects.toThrow(/grid\.h5: too few holes\. No regular grid/);
   await expect(measure(blank.map(() => 7))).rejects.toThrow(/too few holes/);
   await expect(measure(within(38))).rejects.toThrow(/too few holes\. A grid of \d+ was found/);
-  expect((await measure(within(100))).warnings).toEqual([expect.stringMatching(/cover only 1\d%/)]);
+  expect((await measure(within(100))).notices.map(sentenceOf)).toEqual([expect.stringMatching(/cover only 1\d%/)]);
 });

@@ -1,9 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { parsePoni, readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { assumedOrientationWarning } from '../../electron/core/geometry/warnings.ts';
+import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { assumedOrientationNotices } from '../../electron/core/instrument/placement/geometry-notices.ts';
+import { geometryOf } from '../../electron/model/geometry/poni.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { poniG, textFile } from '../support/fixtures.ts';
 
 const parse = (text: string) => parsePoni(text, 'g.poni');
+function parseInWords(text: string) {
+  const { geometry, notices } = parse(text);
+  return { geometry, warnings: notices.map(sentenceOf) };
+}
 const plain = parse(poniG()).geometry;
 
 describe('versions', () => {
@@ -15,11 +21,11 @@ describe('versions', () => {
 
   it('shows a missing orientation as an assumption', () => {
     for (const text of [poniG({ version: 2 }), poniG({ config: { orientation: 0 } })]) {
-      expect(assumedOrientationWarning(parse(text).geometry)).toEqual([
+      expect(assumedOrientationNotices(geometryOf(parse(text).geometry)).map(sentenceOf)).toEqual([
         expect.stringMatching(/no orientation.*assumed/),
       ]);
     }
-    expect(assumedOrientationWarning(plain)).toEqual([]);
+    expect(assumedOrientationNotices(geometryOf(plain))).toEqual([]);
   });
 
   it('refuses version 99 by name', () => {
@@ -47,14 +53,14 @@ describe('files as people save them', () => {
   });
 
   it('reads a decimal comma with a warning that names the line', () => {
-    expect(parse(poniG({ Distance: '0,1' }))).toEqual({
+    expect(parseInWords(poniG({ Distance: '0,1' }))).toEqual({
       geometry: plain,
       warnings: [expect.stringMatching(/line 4.*0\.1/)],
     });
   });
 
   it('takes the last of two calibrations, and says so', () => {
-    expect(parse(poniG({ Distance: 0.5 }) + poniG())).toEqual({
+    expect(parseInWords(poniG({ Distance: 0.5 }) + poniG())).toEqual({
       geometry: plain,
       warnings: [expect.stringMatching(/last/)],
     });

@@ -35,6 +35,12 @@ function altered(change, { reseal = true } = {}) {
   return fileWith(zipSync({ ...entries, 'runs.json': Buffer.from(JSON.stringify(manifest)) }));
 }
 
+function withResults(record, results) {
+  const basis = JSON.parse(record.recipe);
+  const whole = results.map((result) => ({ params: {}, basis, inputs: [], outputs: {}, summary: {}, ...result }));
+  record.recipe = JSON.stringify({ ...basis, results: whole });
+}
+
 describe('a bundle', () => {
   it('carries runs whole to a store that has none of their maps, once', async () => {
     const store = newStore();
@@ -83,6 +89,21 @@ describe('a bundle', () => {
     ['claims a huge shape', () => altered(({ record }) => (record.run.frame_rows = 2 ** 40)), /too large/],
     ['has a bad mask', () => altered(({ record }) => (record.packedMask = 'AAAA')), /mask is damaged/],
     ['has a bad recipe', () => altered(({ record }) => (record.recipe = '{"version":1}')), /not a valid recipe/],
+    [
+      'gives a job a place to write',
+      () => altered(({ record }) => withResults(record, [{ job: 'correct', params: { out: '/tmp/victim' } }])),
+      /results:0:params: Unrecognized key: "out"/,
+    ],
+    [
+      'gives a job an invalid parameter',
+      () => altered(({ record }) => withResults(record, [{ job: 'merge', params: { partials: 5 } }])),
+      /results:0:params:partials/,
+    ],
+    [
+      'has two results of one job',
+      () => altered(({ record }) => withResults(record, [{ job: 'warp' }, { job: 'warp' }])),
+      /more than one/,
+    ],
     ['has a bad time', () => altered(({ record }) => (record.run.created_at = 'soon')), /created_at/],
     ['lists an input twice', () => altered(({ record }) => record.inputs.push(record.inputs[0])), /twice/],
     [
@@ -110,7 +131,7 @@ describe('a bundle', () => {
     const store = newStore();
     await importBundle(store, file);
     const { recipe } = await reopen(store, await store.find('second'));
-    expect(dirname(dirname(recipe.mask.file))).toBe(join(store.home, 'restored'));
+    expect(dirname(dirname(recipe.mask.file.file))).toBe(join(store.home, 'restored'));
     expect(readdirSync(outside)).toEqual([]);
   });
 });

@@ -11,13 +11,14 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { cpuDevice } from '../../electron/core/devices/devices.ts';
+import { promptBytes } from '../../electron/core/base/files/hashing.ts';
 import { compareRuns } from '../../electron/core/runs/compare.ts';
-import { promptBytes } from '../../electron/core/runs/hashing.ts';
 import { checkInputs, finishHashes } from '../../electron/core/runs/input-states.ts';
 import { relink } from '../../electron/core/runs/relink.ts';
 import { reopen } from '../../electron/core/runs/reopen.ts';
 import { rerun } from '../../electron/core/runs/rerun.ts';
+import { formatInput } from '../../electron/model/input.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { imageFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { newStore, recipeFor, saveAs, smallInputs, smallShape, snapshotOf } from '../support/runs.ts';
@@ -66,17 +67,19 @@ describe('inputs', () => {
     utimesSync(b.frames, 1000, 1000);
     expect(await finishHashes(store)).toEqual({ hashed: 1, left: 1 });
     expect([await unhashed(1), await unhashed(2)]).toEqual([[], [b.frames]]);
-    expect((await reopen(store, await store.find(2))).warnings).toEqual([expect.stringMatching(/may have changed/)]);
+    expect((await reopen(store, await store.find(2))).notices.map(sentenceOf)).toEqual([
+      expect.stringMatching(/may have changed/),
+    ]);
   });
 });
 
 describe('reopening', () => {
   it('gives the very same result once the dark, the flat and the mask are gone', async () => {
     const { dark, flat, mask, snapshot, open } = await saved();
-    expect(await open()).toMatchObject({ recipe: snapshot.recipe, warnings: [] });
+    expect(await open()).toMatchObject({ recipe: snapshot.recipe, notices: [] });
     for (const file of [dark, flat, mask]) rmSync(file);
-    const { recipe, warnings } = await open();
-    expect(warnings).toHaveLength(4);
+    const { recipe, notices } = await open();
+    expect(notices).toHaveLength(4);
     expect(snapshot.maps.darkVariance).toBeDefined();
     expect(outcome(await snapshotOf(recipe))).toEqual(outcome(snapshot));
   });
@@ -93,7 +96,7 @@ describe('reopening', () => {
     renameSync(frames, copy);
     rmSync(inputs.dark);
     const { recipe } = await open();
-    expect(outcome(await snapshotOf({ ...recipe, series: { ...recipe.series, files: [copy] } }))).toEqual(
+    expect(outcome(await snapshotOf({ ...recipe, series: { ...recipe.series, files: [{ file: copy }] } }))).toEqual(
       outcome(snapshot),
     );
   });
@@ -101,7 +104,7 @@ describe('reopening', () => {
   it('takes a changed dark as it was saved, where a rerun takes it as it is now', async () => {
     const { store, dark, snapshot, open } = await saved();
     const again = async () => {
-      const { run } = await rerun(store, await store.find(1), { devices: [cpuDevice()] });
+      const { run } = await rerun(store, await store.find(1), { deviceIds: ['cpu'] });
       expect(run).toMatchObject({ name: 'run (rerun)', relation: 'rerun', parent: (await store.summary(1)).uuid });
       return (await compareRuns(store, 1, run.id)).comparison;
     };
@@ -123,7 +126,7 @@ describe('reopening', () => {
     frame(1);
     const { open } = await saved({ frames: folder });
     frame(2);
-    expect((await open()).warnings).toEqual([expect.stringMatching(/frame_2.h5.*joined the series/)]);
+    expect((await open()).notices.map(sentenceOf)).toEqual([expect.stringMatching(/frame_2.h5.*joined the series/)]);
   });
 });
 
@@ -151,13 +154,13 @@ describe('relinking', () => {
     expect((await relink(store, 1, archive)).notFound).toEqual([]);
 
     expect(new Set(Object.values(await states()))).toEqual(new Set(['unchanged']));
-    const { recipe, warnings } = await open();
-    expect(warnings).toEqual([]);
-    expect([recipe.series.files, recipe.dark.file, recipe.flat.file]).toEqual([
-      [join(moved, 'series')],
-      `${join(moved, 'renamed.h5')}::/entry/data/data`,
-      join(moved, 'flat.h5'),
-    ]);
+    const { recipe, notices } = await open();
+    expect(notices).toEqual([]);
+    expect([
+      recipe.series.files.map(formatInput),
+      formatInput(recipe.dark.file),
+      formatInput(recipe.flat.file),
+    ]).toEqual([[join(moved, 'series')], `${join(moved, 'renamed.h5')}::/entry/data/data`, join(moved, 'flat.h5')]);
     expect(outcome(await snapshotOf(recipe))).toEqual(outcome(snapshot));
     expect((await store.find(1)).snapshot.recipe).toEqual(snapshot.recipe);
     expect((await reopen(store, await store.find('sibling'))).recipe).toEqual(recipe);
@@ -251,6 +254,6 @@ describe('a comparison', () => {
     await saveAs(store, 'other', await snapshotOf(recipeFor({ frames: imageFile('uint16', [6, 4], () => 1) })));
     const { comparison } = await compareRuns(store, 1, 2);
     expect(comparison).toMatchObject({ same: false, pixels: null, maps: [] });
-    expect(comparison.warnings).toContainEqual(expect.stringMatching(/differ in shape/));
+    expect(comparison.notices.map(sentenceOf)).toContainEqual(expect.stringMatching(/differ in shape/));
   });
 });

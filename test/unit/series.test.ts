@@ -1,17 +1,26 @@
 import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { arrayTypes } from '../../electron/core/native/file-types.ts';
-import { readJson, readText } from '../../electron/core/files/text.ts';
-import { native } from '../../electron/core/native/module.ts';
-import { runJob } from '../../electron/core/native/run-job.ts';
-import { catchUp } from '../../electron/core/series/follow.ts';
-import { isChecked, missingFramesOf, openSeries, readLike, selectFrames } from '../../electron/core/series/series.ts';
+import { parseInput } from '../../electron/core/base/files/inputs.ts';
+import { readJson, readText } from '../../electron/core/base/files/text.ts';
+import { arrayTypes } from '../../electron/core/base/native/file-types.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { runNative } from '../../electron/core/base/native/run-native.ts';
+import { catchUp } from '../../electron/core/frames/series/follow.ts';
+import {
+  isChecked,
+  missingFramesOf,
+  openSeries,
+  readLike,
+  selectFrames,
+} from '../../electron/core/frames/series/series.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, textFile } from '../support/fixtures.ts';
+import { formatInput } from '../../electron/model/input.ts';
+import { sentenceOf } from '../../electron/model/notice.ts';
 import { readAll } from '../support/frames.ts';
 import { scratch } from '../support/paths.ts';
-import { classify, edfOf, firstPixels, rawInput } from '../support/series.ts';
+import { classify, edfOf, firstPixels, rawInput, inputs } from '../support/series.ts';
 
 describe('markers are classified before any conversion', () => {
   it.for([
@@ -61,7 +70,7 @@ describe('a folder of many files', () => {
     const folder = join(scratch());
     const path = (number: number) => join(folder, `кадр ${number}.edf`);
     for (let number = 0; number < count; number++) writeFileSync(path(number), edfOf([number % 251, 0]));
-    return { folder, path, open: () => openSeries([folder], 'series', { lazily: true }) };
+    return { folder, path, open: () => openSeries(inputs(folder), 'series', { lazily: true }) };
   }
 
   it('is read in numeric order with few files open', async () => {
@@ -70,7 +79,7 @@ describe('a folder of many files', () => {
     let most = 0;
     const watch = setInterval(() => (most = Math.max(most, readdirSync('/proc/self/fd').length)), 1);
     const into = new Uint8Array(3000);
-    await runJob(native.readFrames, { plan: selectFrames(series, null).plan, into });
+    await runNative(native.readFrames, { plan: selectFrames(series, null).plan, into });
     clearInterval(watch);
     expect([...into.filter((_, i) => i % 2 === 0)]).toEqual(Array.from({ length: 1500 }, (_, i) => i % 251));
     expect(most).toBeLessThan(before + 2 * native.threadCount + 8);
@@ -95,17 +104,43 @@ describe('a folder of many files', () => {
   it('warns of a dark among its frames', () => {
     const { folder, open } = folderOf(3);
     writeFileSync(join(folder, 'dark.edf'), edfOf([0, 0]));
-    expect(open().warnings).toEqual([expect.stringMatching(/2 kinds of name \(dark\.edf, кадр 0\.edf\)/)]);
+    expect(open().notices.map(sentenceOf)).toEqual([
+      expect.stringMatching(/2 kinds of name \(dark\.edf, кадр 0\.edf\)/),
+    ]);
+  });
+
+  it('gives the same series when its files are named one by one, in any order', async () => {
+    const { path } = folderOf(100);
+    const series = openSeries(inputs(...Array.from({ length: 100 }, (_, i) => path((i * 37) % 100))));
+    expect(await firstPixels(series)).toEqual([...Array(100).keys()]);
+    expect([series.name, series.notices]).toEqual(['кадр 0.edf and 99 more', []]);
+  });
+
+  it('is listed in the order of its bytes, however long its names agree', () => {
+    const folder = scratch();
+    const names = ['a', 'a_000000001', 'a_000000002', 'a_00000001', 'a_1', 'az', 'aé', 'aк'];
+    for (const name of names.toReversed()) writeFileSync(join(folder, name), '');
+    expect(native.listFolder(`${folder}/`)).toBe(names.map((name) => `${folder}/${name}\0`).join(''));
+    expect(native.listFolder(`${scratch()}/`)).toBe('');
+  });
+
+  it('keeps numeric order, a file named twice and the refusal of an absent one, when names come sorted', async () => {
+    const { path } = folderOf(13);
+    const read = (...numbers: number[]) => firstPixels(openSeries(inputs(...numbers.map(path))));
+    expect(await read(10, 11, 12)).toEqual([10, 11, 12]);
+    expect(await read(1, 10, 2)).toEqual([1, 2, 10]);
+    expect(await read(10, 10, 11)).toEqual([10, 10, 11]);
+    expect(() => read(11, 12, 13)).toThrow(/кадр 13\.edf: cannot be read \(no such file/);
   });
 
   it('names a number that is absent, and grows by whole files only', () => {
     const { folder, path, open } = folderOf(9);
     rmSync(path(4));
     const series = open();
-    expect(series.warnings).toEqual([expect.stringMatching(/кадр 4\.edf: is absent/)]);
+    expect(series.notices.map(sentenceOf)).toEqual([expect.stringMatching(/кадр 4\.edf: is absent/)]);
     writeFileSync(path(9), edfOf([9, 0]));
     writeFileSync(path(10), edfOf([10, 0]).subarray(0, 513));
-    catchUp(series, [folder]);
+    catchUp(series, inputs(folder));
     expect(series.frames).toBe(9);
   });
 });
@@ -135,12 +170,12 @@ describe('slsDetector files', () => {
 
   it('are assembled by the places in their headers, from a master, a folder or the data files', async () => {
     const { master, folder, data } = acquisition('Moench');
-    for (const inputs of [[master], [folder], [0, 1].flatMap((port) => [0, 1, 2].map((file) => data(port, file)))]) {
-      const series = openSeries(inputs);
+    for (const files of [[master], [folder], [0, 1].flatMap((port) => [0, 1, 2].map((file) => data(port, file)))]) {
+      const series = openSeries(inputs(...files));
       expect([...(await readAll(series))].slice(32)).toEqual([400, 400, 410, 410, 401, 401, 411, 411]);
       expect([series.frames, series.header.exposure.value]).toEqual([5, 0.0025]);
     }
-    expect((await readAll(openSeries([acquisition('Eiger').master])))[0]).toBe(1);
+    expect((await readAll(openSeries(inputs(acquisition('Eiger').master))))[0]).toBe(1);
   });
 
   it.for(['Jungfrau', 'Eiger'])('of whole %s modules keep every pixel in its place', async (detector) => {
@@ -156,7 +191,7 @@ describe('slsDetector files', () => {
     }
     const keys = { 'Detector Type': detector, Geometry: { x: 2, y: 2 }, Pixels: { x: columns, y: rows } };
     textFile('run_master_0.json', JSON.stringify({ ...keys, 'Max Frames Per File': 0, 'Frames in File': 1 }), folder);
-    const wrong = (await readAll(openSeries([folder]))).findIndex((value, i) => {
+    const wrong = (await readAll(openSeries(inputs(folder)))).findIndex((value, i) => {
       const [row, column] = [Math.floor(i / (2 * columns)), i % (2 * columns)];
       const stored = detector === 'Eiger' && row < rows ? rows - 1 - row : row % rows;
       return (
@@ -169,27 +204,35 @@ describe('slsDetector files', () => {
   it('lose the frames of an absent file and those with lost packets, and are refused when cut short', () => {
     const { master, data } = acquisition('Moench', (frame, port) => (frame === 1 && port === 1 ? 3 : 4));
     rmSync(data(1, 1));
-    const series = openSeries([master]);
+    const series = openSeries(inputs(master));
     expect(missingFramesOf(series)).toEqual([1, 2, 3]);
-    expect(series.warnings.join()).toMatch(/run_d1_f0_3\.raw: packets were lost.*run_d1_f1_3\.raw.*missing/);
+    expect(series.notices.map(sentenceOf).join()).toMatch(
+      /run_d1_f0_3\.raw: packets were lost.*run_d1_f1_3\.raw.*missing/,
+    );
     truncateSync(data(0, 2), 115);
-    expect(() => openSeries([master])).toThrow(/run_d0_f2_3\.raw: is cut short/);
+    expect(() => openSeries(inputs(master))).toThrow(/run_d0_f2_3\.raw: is cut short/);
   });
 });
 
 describe('inputs', () => {
+  it.for(['a/b', './a/b', 'a//b', 'a/b/', 'a/b/.', 'a/c/../b', 'a/b/c/..', '/x/a/./b'])('are tidy: %s', (text) => {
+    expect(parseInput(text, '/x')).toEqual({ file: '/x/a/b' });
+  });
+
   it('that are headerless must fill their file, and name what they lack', () => {
     const [file] = rawInput(new Uint8Array(12), 'uint8', [3, 4]).split('::');
-    expect(() => openSeries([`${file}::shape=5x1,dtype=uint16`])).toThrow(/12 bytes are no whole number of 5 × 1/);
-    expect(() => openSeries([`${file}::shape=3x4`])).toThrow(/both a shape and a type/);
-    expect(() => openSeries([`${file}::shape=3x4,dtype=int7`])).toThrow(/dtype: Invalid option/);
-    expect(() => openSeries([`${file}::shape=99999x99999,dtype=int8`])).toThrow(/limit/);
+    expect(() => openSeries(inputs(`${file}::shape=5x1,dtype=uint16`))).toThrow(
+      /12 bytes are no whole number of 5 × 1/,
+    );
+    expect(() => openSeries(inputs(`${file}::shape=3x4`))).toThrow(/both a shape and a type/);
+    expect(() => openSeries(inputs(`${file}::shape=3x4,dtype=int7`))).toThrow(/dtype: Invalid option/);
+    expect(() => openSeries(inputs(`${file}::shape=99999x99999,dtype=int8`))).toThrow(/limit/);
   });
 
   it("of a dark take the series' component and levels, and those of a flat keep their zero", () => {
-    const series = { source: '/a.png::component=red,levels=shifted' };
-    expect(readLike(series, '/d.h5::/x', 'dark')).toBe('/d.h5::/x::component=red,levels=shifted');
-    expect(readLike(series, '/f.png::component=blue', 'flat')).toBe('/f.png::component=blue');
+    const [input, dark, flat] = inputs('/a.png::component=red,levels=shifted', '/d.h5::/x', '/f.png::component=blue');
+    expect(formatInput(readLike({ input }, dark, 'dark'))).toBe('/d.h5::/x::component=red,levels=shifted');
+    expect(formatInput(readLike({ input }, flat, 'flat'))).toBe('/f.png::component=blue');
   });
 
   it("of a mask named like Dioptas's are warned of, and can be flipped", () => {
@@ -215,10 +258,23 @@ describe('inputs', () => {
     }
   });
 
+  it('of text keep their other characters where a byte is not UTF-8, and are refused if binary', () => {
+    expect(readText(textFile('a.txt', Buffer.from('# \xc5\n1.5', 'latin1')), 'text')).toBe('# \ufffd\n1.5');
+    for (const bytes of [Buffer.from('1.5', 'utf16le'), Buffer.from('II*\0')]) {
+      expect(() => readText(textFile('a.txt', bytes), 'a spline')).toThrow(/a\.txt: is not UTF-8 text, as a spline/);
+    }
+  });
+
   it.for([
     ['{\n"a": 1,\n"b": 0,5\n}', /line 3.*decimal point/],
     ['{\r\n"a": True,\r\n"b": 2}', /line 2.*True/],
     ['{\n"a": [1,\n2', /line 3/],
+    ['{\n"a": 1,\n}', /line 3.*"}"/],
+    ['{\n// dark\n"a": 1}', /line 2.*dark/],
+    ['{\n"a": "C:\\data",\n"b": 2}', /line 2.*C:/],
+    ['{"a": 1}\n{"a": 2}', /line 2/],
+    ['', /line 1/],
+    ['['.repeat(100_000), /line 1: is not JSON/],
   ])('of malformed JSON have their line named', ([text, message]) => {
     expect(() => readJson(textFile('a.json', text), 'a recipe')).toThrow(message);
   });

@@ -2,8 +2,8 @@ import Sqlite from 'better-sqlite3';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, it, vi } from 'vitest';
-import { parseRecipe } from '../../electron/core/recipe/recipe-file.ts';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { formatWork, parseWork, recipeToJson } from '../../electron/core/base/files/recipe-file.ts';
 import { emptyBin, setDeleted } from '../../electron/core/runs/bin.ts';
 import { importBundle } from '../../electron/core/runs/bundle.ts';
 import { maskOf } from '../../electron/core/runs/contents.ts';
@@ -150,6 +150,11 @@ describe('the bin', () => {
 describe('damage', () => {
   it.for([
     ['newer', (store) => withDatabase(store, (database) => database.pragma('user_version = 99')), /version 99/],
+    [
+      'of a version before the first release',
+      (store) => withDatabase(store, (database) => database.pragma('user_version = 1')),
+      /version 1, which no release.*Move it aside/,
+    ],
     ['foreign', (store) => withDatabase(store, (database) => database.pragma('application_id = 7')), /another program/],
     ['overwritten', ({ file }) => writeFileSync(file, 'x'.repeat(5000)), /damaged.*not a database/],
     ['cut short', ({ file }) => truncateSync(file, 3 * 4096), /damaged/],
@@ -202,30 +207,45 @@ describe('migration', () => {
     return store;
   }
 
-  it('opens version 1 whole, after backing it up', async () => {
-    const store = storeFrom('store-1.sql');
+  /** As a later Fiducial would have it. */
+  function withLaterStep(step) {
+    migrations.push(step);
+    onTestFinished(() => void migrations.pop());
+  }
+
+  it('takes a store to a later version whole, after backing it up', async () => {
+    const store = storeFrom('store-2.sql');
     const rowsOf = (database) =>
-      ['runs', 'run_inputs'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
+      ['runs', 'run_contents', 'run_inputs'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
     const before = withDatabase(store, rowsOf);
+    withLaterStep('CREATE TABLE later (x)');
     const { run, snapshot: stored } = await store.find('Simulated fixture');
-    expect(run).toMatchObject({ id: 1, simulated: true, appVersion: '0.1.0', tags: [], operator: '' });
-    expect(run.figures).toMatchObject({
-      distance: { value: 0.1 },
-      rot2: { value: -0.2 },
-      wavelength: { value: 5e-11 },
-    });
-    expect(stored.recipe).toMatchObject(JSON.parse(fixture('recipe-1.json')));
-    expect(stored.inputs).toMatchObject([
-      { path: '/data/frames.h5', size: 2048, modifiedMs: 1700000000000.5, sha256: null },
-    ]);
+    expect(run).toMatchObject({ id: 1, simulated: true, appVersion: '0.1.0', figures: { distance: { value: 0.1 } } });
+    expect(stored.recipe.flat).toMatchObject({ enabled: true, file: { file: '/data/flat.h5' } });
+    expect(stored.inputs[0]).toMatchObject({ path: '/data/frames.h5', modifiedMs: 1700000000000.5, sha256: null });
     expect([...maskOf(stored)]).toEqual(Array.from({ length: 24 }, (_, i) => (i >= 8 && i < 11 ? 8 : 0)));
+    const versionAndRows = (database) => [database.pragma('user_version', { simple: true }), rowsOf(database)];
+    expect(withDatabase(store, versionAndRows)).toEqual([3, before]);
     expect((await saveAs(store, 'new', snapshot)).id).toBe(2);
     expect(await verifyStore(store)).toMatchObject({ runs: 2, problems: [] });
 
     const backups = readdirSync(join(store.home, 'backups'));
-    expect(backups).toEqual([expect.stringMatching(/^runs-version-1-.*\.sqlite$/)]);
-    const backup = new Sqlite(join(store.home, 'backups', backups[0]));
-    expect([backup.pragma('user_version', { simple: true }), rowsOf(backup)]).toEqual([1, before]);
+    expect(backups).toEqual([expect.stringMatching(/^runs-version-2-.*\.sqlite$/)]);
+    expect(versionAndRows(new Sqlite(join(store.home, 'backups', backups[0])))).toEqual([2, before]);
+  });
+
+  it('makes a new store of version 2, with the tables and columns of a released one', async () => {
+    const layoutOf = (database) => [
+      database.pragma('user_version', { simple: true }),
+      database
+        .prepare(
+          'SELECT s.type, s.name, c.name AS part, c.type AS kind FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c ORDER BY 2, c.cid',
+        )
+        .all(),
+    ];
+    const store = newStore();
+    await store.check();
+    expect(withDatabase(store, layoutOf)).toEqual(withDatabase(storeFrom('store-2.sql'), layoutOf));
   });
 
   it('opens version 2 whole, and a bundle of version 1 brings back its map', async () => {
@@ -240,7 +260,8 @@ describe('migration', () => {
   });
 
   it('does not start without its backup', async () => {
-    const store = storeFrom('store-1.sql');
+    const store = storeFrom('store-2.sql');
+    withLaterStep('CREATE TABLE later (x)');
     writeFileSync(join(store.home, 'backups'), 'in the way');
     const before = readFileSync(store.file);
     await expect(store.list()).rejects.toThrow(/backups.*cannot be written/);
@@ -248,12 +269,12 @@ describe('migration', () => {
   });
 
   it('goes in order, each step after a backup, and undoes one that fails', () => {
-    const database = new Sqlite(':memory:').exec(fixture('store-1.sql'));
+    const database = new Sqlite(':memory:').exec(fixture('store-2.sql'));
     const steps = [...migrations, 'CREATE TABLE kept (x)', 'CREATE TABLE lost (x); NOT SQL'];
     const backedUp = [];
     expect(() => migrate(database, (version) => backedUp.push(version), steps)).toThrow(/syntax/);
-    expect(backedUp).toEqual(steps.slice(1).map((_, index) => index + 1));
-    expect(database.pragma('user_version', { simple: true })).toBe(migrations.length + 1);
+    expect(backedUp).toEqual(steps.slice(1).map((_, index) => index + 2));
+    expect(database.pragma('user_version', { simple: true })).toBe(migrations.length + 2);
     const tables = database.prepare("SELECT name FROM sqlite_schema WHERE name IN ('kept', 'lost')").pluck().all();
     expect(tables).toEqual(['kept']);
   });
@@ -261,11 +282,13 @@ describe('migration', () => {
 
 describe('a recipe', () => {
   it('of version 1 opens whole', () => {
-    expect(parseRecipe(fixture('recipe-1.json'), 'fixture')).toMatchObject(JSON.parse(fixture('recipe-1.json')));
+    const work = parseWork(fixture('recipe-1.json'), 'fixture');
+    expect(recipeToJson(work.recipe)).toMatchObject({ ...JSON.parse(fixture('recipe-1.json')), version: 2 });
+    expect(parseWork(formatWork(work), 'again')).toEqual(work);
   });
 
   it('that is newer, or has a misspelt key, is refused', () => {
-    expect(() => parseRecipe('{"version": 99}', 'r.json')).toThrow(/r\.json: is a recipe of version 99/);
-    expect(() => parseRecipe(JSON.stringify({ ...snapshot.recipe, flatt: {} }), 'r.json')).toThrow(/flatt/);
+    expect(() => parseWork('{"version": 99}', 'r.json')).toThrow(/r\.json: is a recipe of version 99/);
+    expect(() => parseWork(JSON.stringify({ ...recipeToJson(snapshot.recipe), flatt: {} }), 'r.json')).toThrow(/flatt/);
   });
 });

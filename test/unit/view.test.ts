@@ -1,21 +1,21 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { packedRamp } from '../../electron/contract/colour-maps.ts';
-import { namedLayers } from '../../electron/contract/pixel.ts';
-import { recipeSchema } from '../../electron/contract/recipe.ts';
-import { readPoni } from '../../electron/core/formats/poni-reader.ts';
-import { Preparer } from '../../electron/core/recipe/preparer.ts';
+import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { FrameEvaluator } from '../../electron/core/view/frame-evaluator.ts';
 import { followPixel } from '../../electron/core/view/inspect-pixel.ts';
 import { measureProfile, measureRegion } from '../../electron/core/view/measure.ts';
 import { renderPicture, renderTiles } from '../../electron/core/view/picture.ts';
 import { sceneOfFrame, sceneOfMap } from '../../electron/core/view/scene.ts';
+import { packedRamp } from '../../electron/model/display/colour-maps.ts';
+import { namedLayers } from '../../electron/model/mask/pixel.ts';
 import { aboutSubject } from '../../renderer/viewer/subject-calls.ts';
 import { areaOf, missingTiles } from '../../renderer/viewer/tiles.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
+import { recipeFrom } from '../support/series.ts';
 
 const evaluator = new FrameEvaluator(new Preparer());
-const recipeOf = (file, settings = {}) => recipeSchema.parse({ version: 1, series: { files: [file] }, ...settings });
+const recipeOf = (file, settings = {}) => recipeFrom({ series: { files: [file] }, ...settings });
 const evaluate = (recipe) => evaluator.evaluate({ recipe, frame: 0, device: 'cpu' });
 const grey = packedRamp('grey');
 const [black, white] = [grey[0], grey[255]];

@@ -1,8 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newRecipe } from '../../electron/contract/recipe.ts';
-import { parsePoni } from '../../electron/core/formats/poni-reader.ts';
+import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
@@ -17,7 +16,8 @@ test('the dialog says what a format loses before it writes, and writes what the 
   const recipe = textFile(
     'recipe.json',
     JSON.stringify({
-      ...newRecipe([imageFile('uint16', shapeG, (i) => i % 97)]),
+      version: 2,
+      series: { files: [imageFile('uint16', shapeG, (i) => i % 97)] },
       geometry,
       mask: { shapes: [{ kind: 'rectangle', top: 2, left: 5, height: 1, width: 1 }] },
     }),

@@ -112,7 +112,7 @@ test('a long series is corrected and integrated', async () => {
     await expect(field('Frame number')).toHaveValue(/^(179|180)\d$/);
     await expectAccessible();
     await tick('Split pixels between bins');
-    await expect(group('Waterfall')).toContainText('Settings have changed');
+    await expect(group('Waterfall')).toContainText('Out of date');
   });
 
   await test.step('what is saved is what the command gives', async () => {
@@ -121,7 +121,7 @@ test('a long series is corrected and integrated', async () => {
     expect(readFileSync(join(out, 'pattern.xye'), 'utf8')).toMatch(/^3\.1 50 [^]*^5\.1 1050 /m);
     await choose('To HDF5…', join(out, 'window.h5'));
     await expect(page.getByText('Wrote 2400 patterns to window.h5.')).toBeVisible();
-    await expect(group('Waterfall')).not.toContainText('Settings have changed');
+    await expect(group('Waterfall')).not.toContainText('Out of date');
 
     const corrections = ['--dark', files.dark, '--flat', files.flat, '--poni', files.poni];
     const bins = ['--unit', 'r_mm', '--range', '0,10', '--bins', '50', '--split', 'none'];

@@ -35,7 +35,6 @@ test('goes from darks and flats to a saved run', async () => {
   await expect.poll(() => numberIn(total)).toBeLessThan(atFirst);
   await button(/^View the map: Defects/).click();
   for (const use of ['dark', 'flat', 'mask']) {
-    await button(`Use as ${use}`).click();
     await expect(button(`Use as ${use}`)).toHaveAttribute('aria-pressed', 'true');
   }
   await expect(button('Use as dark')).toHaveAttribute('aria-pressed', 'true');
@@ -76,7 +75,7 @@ test('measures the gain and puts it to use', async () => {
   await window.choose('Choose the flats of each level', ...levels);
   await button('Measure the gain').click();
   await expect(value('Gain')).toContainText(/2\.49\d* ± 0\.00\d+ ADU/, { timeout: 60_000 });
-  await button('Use as gain and linearity').click();
+  await expect(button('Use as gain and linearity')).toHaveAttribute('aria-pressed', 'true');
   await window.step('Correct');
   expect(Number(await field('c0').inputValue()) / 6e-7).toBeCloseTo(1, 1);
   expect(window.problems).toEqual([]);
@@ -110,7 +109,7 @@ test('converts JUNGFRAU frames, shows them assembled, and takes their statistics
   await button('Make the pedestals').click();
   await expect(window.value('Median', section('JUNGFRAU pedestals'))).toHaveText('2600 ADU');
   await window.field('Hot threshold').fill('9');
-  await button('Use as mask').click();
+  await window.keptRecipe(({ mask }) => mask.defects?.includes('/defects-'));
   await expect(button('Use as mask')).toHaveAttribute('aria-pressed', 'true');
   expect(window.problems).toEqual([]);
   await window.app.close();
@@ -142,10 +141,10 @@ test('fits the dark current, with the work shared among devices', async () => {
   await button('Dark current').click();
   await window.choose('Choose the darks of each exposure', ...levels);
   await button('Fit the dark current').click();
-  const recipe = await window.keptRecipe(({ maps }) => maps.results.darkCurrent);
+  const { results } = await window.keptRecipe(({ results }) => results);
   const { maps } = fiducialJson([
     'reduce',
-    `${recipe.maps.results.darkCurrent}::/entry/data/dark_current`,
+    `${results[0].maps.file}::/entry/data/dark_current`,
     '--out',
     join(folder, 'current.h5'),
   ]);

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { join } from 'node:path';
-import { readSpline } from '../../electron/core/formats/spline.ts';
+import { readSpline } from '../../electron/core/instrument/distortion/spline-file.ts';
 import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { holeGridImage } from '../support/hole-grid.ts';

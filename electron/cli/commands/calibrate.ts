@@ -1,21 +1,13 @@
 import type { Command } from 'commander';
-import { resolve } from 'node:path';
-import { fit2dOf, type Fit2d } from '../../contract/fit2d.ts';
-import { withSigma } from '../../contract/uncertain.ts';
-import { calibrate } from '../../core/calibration/calibrate.ts';
-import type { FittedGeometry } from '../../core/calibration/solve.ts';
-import { splineForFrames } from '../../core/distortion/frames-spline.ts';
-import { poniOutputs } from '../../core/exports/poni-files.ts';
-import { publish } from '../../core/files/publish.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
-import { withAbsolutePaths } from '../../core/recipe/recipe-file.ts';
-import { shapeOf } from '../../core/series/series.ts';
-import { interruptibly } from '../interruption.ts';
+import type { FittedGeometry } from '../../core/analysis/calibration/solve.ts';
+import { fit2dOf, type Fit2d } from '../../model/geometry/fit2d.ts';
+import { poniOf } from '../../model/geometry/poni.ts';
+import { withSigma } from '../../model/text/uncertain.ts';
 import { addCalibrationOptions, calibrationFrom, type CalibrationOptions } from '../options/calibration.ts';
-import { printResult, table, warn } from '../output.ts';
-import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
-import { runOnDevices } from '../run-on-devices.ts';
-import { addSaveOptions, startSaving } from '../saving.ts';
+import { table } from '../output.ts';
+import { perform } from '../perform.ts';
+import { addCorrectionOptions, addSeriesOptions, edited, workFrom, type RecipeOptions } from '../recipe-options.ts';
+import { addSaveOptions } from '../saving.ts';
 
 type Options = RecipeOptions & CalibrationOptions & { out: string };
 
@@ -70,46 +62,17 @@ function describe(geometry: FittedGeometry, fit2d: Fit2d): string[] {
   ];
 }
 
-async function run(files: string[], options: Options, command: Command): Promise<void> {
-  const given = recipeFrom(files, options);
-  const calibration = calibrationFrom(options, given.recipe.calibration, options.poni ? given.recipe.geometry : null);
-  const recipe = withAbsolutePaths({ ...given.recipe, calibration }, process.cwd());
-  warn(given.warnings);
-  const save = await startSaving(command);
-
-  const preparer = new Preparer();
-  const { result, devices } = await runOnDevices(command, (chosen) =>
-    interruptibly((signal) => calibrate(preparer, recipe, { devices: chosen, signal })),
-  );
-  const prepared = await preparer.prepare(result.recipe);
-  const { fit, ...geometry } = result.geometry;
-  const warnings = [...result.warnings, ...prepared.warnings, ...fit.warnings];
-  warn(warnings);
-
-  const shape = shapeOf(prepared.series);
-  const out = resolve(options.out);
-  const comment = `Calibrated by Fiducial on ${fit.calibrant}`;
-  const spline = splineForFrames(prepared.recipe, shape)?.spline;
-  await publish(
-    Object.values(poniOutputs(geometry, shape, out, { comment, distortion: prepared.distortion, spline })),
-    {
-      overwrite: true,
-      inputs: [...prepared.files, ...result.otherFiles],
-    },
-  );
-
-  const fit2d = fit2dOf(geometry, shape);
-  const { sigma, rmsPixels } = fit;
-  const saved = await save({
-    prepared,
-    devices,
-    results: { sigma, rmsPixels, rings: fit.rings.length },
-    inputs: result.otherFiles,
-  });
-  printResult(
+function calibrateSeries(files: string[], options: Options, command: Command): Promise<void> {
+  const base = workFrom(files, options);
+  const calibration = calibrationFrom(options, base.recipe.calibration, options.poni ? base.recipe.geometry : null);
+  return perform(
     command,
-    { geometry, ...fit, fit2d, out, devices, run: saved.run, warnings: [...given.warnings, ...warnings] },
-    [...describe(result.geometry, fit2d), `Wrote ${out}.`, ...saved.lines],
+    { job: 'calibrate', given: edited(base, { calibration }) },
+    ({ fit, shape, ...fitted }, { out }) => {
+      const geometry = poniOf(fitted.geometry);
+      const fit2d = fit2dOf(geometry, shape);
+      return { json: { geometry, ...fit, fit2d }, lines: [...describe({ ...geometry, fit }, fit2d), `Wrote ${out}.`] };
+    },
   );
 }
 
@@ -117,5 +80,5 @@ export function addCalibrate(program: Command): void {
   addSaveOptions(addCorrectionOptions(addCalibrationOptions(addSeriesOptions(program.command('calibrate')))))
     .description("fit the geometry to a calibrant's powder rings")
     .requiredOption('--out <file>', 'the PONI file to write')
-    .action(run);
+    .action(calibrateSeries);
 }

@@ -1,14 +1,10 @@
 import { Option, type Command } from 'commander';
-import { resolve } from 'node:path';
-import { writeCorrected, type Plane } from '../../core/correction/write-corrected.ts';
-import { Preparer, type Prepared } from '../../core/recipe/preparer.ts';
-import { isFloat } from '../../core/series/validity.ts';
-import { planWarp } from '../../core/warp/plan-warp.ts';
-import { interruptibly } from '../interruption.ts';
-import { printResult, progressReporter, table, warn } from '../output.ts';
-import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
-import { runOnDevices } from '../run-on-devices.ts';
-import { addSaveOptions, startSaving } from '../saving.ts';
+import { deviceNames } from '../../core/base/devices.ts';
+import { noticesAsJson } from '../messages.ts';
+import { table } from '../output.ts';
+import { perform } from '../perform.ts';
+import { addCorrectionOptions, addSeriesOptions, edited, workFrom, type RecipeOptions } from '../recipe-options.ts';
+import { addSaveOptions } from '../saving.ts';
 import { describeWarp } from './warp.ts';
 
 interface Options extends RecipeOptions {
@@ -21,56 +17,26 @@ interface Options extends RecipeOptions {
 
 const mostFramesListed = 20;
 
-function int32Warnings({ recipe, series }: Prepared): string[] {
-  const corrects = [recipe.dark, recipe.flat, recipe.solidAngle, recipe.polarization, recipe.beamPath].some(
-    ({ enabled }) => enabled,
+function correct(files: string[], options: Options, command: Command): Promise<void> {
+  const { int32, variance, flags } = options;
+  const base = workFrom(files, options);
+  const given = edited(base, { warp: { ...base.recipe.warp, enabled: base.recipe.warp.enabled && options.warp } });
+  return perform(
+    command,
+    { job: 'correct', given, params: { int32, variance, flags } },
+    (written, { out, devices }) => {
+      const { frames, warp } = written;
+      const columns = ['index', 'valid', 'masked', 'error', 'saturated', 'min', 'max', 'sum'] as const;
+      const rows = frames.slice(0, mostFramesListed).map((frame) => columns.map((column) => frame[column]));
+      const lines = [
+        ...table([[...columns], ...rows]),
+        ...(frames.length > mostFramesListed ? ['… (--json lists every frame)'] : []),
+        ...(warp ? describeWarp(warp) : []),
+        `Wrote ${frames.length} frames to ${out}, computed on ${deviceNames(devices)}.`,
+      ];
+      return { json: { ...written, warp: warp && { ...warp, ...noticesAsJson(warp.notices) } }, lines };
+    },
   );
-  return [
-    ...(corrects
-      ? ['--int32 writes raw counts: dark, flat, solid angle, polarization and transmission are not applied.']
-      : []),
-    ...(isFloat(series.dtype) ? [`${series.source}: --int32 rounds its floats to the nearest integer.`] : []),
-  ];
-}
-
-async function correct(files: string[], options: Options, command: Command): Promise<void> {
-  const given = recipeFrom(files, options);
-  const isWarped = given.recipe.warp.enabled && options.warp && !options.int32;
-  const recipe = { ...given.recipe, warp: { ...given.recipe.warp, enabled: isWarped } };
-  const prepared = await new Preparer().prepare(recipe, { asInt32: options.int32 });
-  const warp = isWarped ? await planWarp(prepared) : undefined;
-  const warnings = [
-    ...given.warnings,
-    ...prepared.series.warnings,
-    ...prepared.warnings,
-    ...(warp?.summary.warnings ?? []),
-    ...(options.int32 ? int32Warnings(prepared) : []),
-  ];
-  warn(warnings);
-  const save = await startSaving(command);
-
-  const file = resolve(options.out);
-  const planes: Plane[] = [options.int32 ? 'counts' : 'value'];
-  if (options.variance) planes.push('variance');
-  if (options.flags) planes.push('flags');
-  const { result, devices } = await runOnDevices(command, (chosen) =>
-    interruptibly((signal) =>
-      writeCorrected(prepared, { file, planes, warp, devices: chosen, signal, onProgress: progressReporter() }),
-    ),
-  );
-
-  const deviceNames = devices.map(({ name }) => name).join(', ');
-  const flags = (['int32', 'variance', 'flags'] as const).filter((name) => options[name]).map((name) => `--${name}`);
-  const { run, lines } = await save({ prepared, devices, results: { frames: result.frames.length }, flags });
-  const columns = ['index', 'valid', 'masked', 'error', 'saturated', 'min', 'max', 'sum'] as const;
-  const listed = result.frames.slice(0, mostFramesListed).map((frame) => columns.map((column) => frame[column]));
-  printResult(command, { ...result, warp: warp?.summary, out: file, devices, run, warnings }, [
-    ...table([[...columns], ...listed]),
-    ...(result.frames.length > mostFramesListed ? ['… (--json lists every frame)'] : []),
-    ...(warp ? describeWarp(warp.summary) : []),
-    `Wrote ${result.frames.length} frames to ${file}, computed on ${deviceNames}.`,
-    ...lines,
-  ]);
 }
 
 export function addCorrect(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listDevices } from '../../core/devices/devices.ts';
+import { listDevices } from '../../core/base/devices.ts';
 import { printResult, table } from '../output.ts';
 
 export function addDevices(program: Command): void {

@@ -1,6 +1,11 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
-import { FiducialError } from '../../contract/errors.ts';
+import { exportResultOf, planExport, writeExport } from '../../core/exports/export.ts';
+import type { Exportable } from '../../core/exports/exportable.ts';
+import { withPedestals } from '../../core/exports/jungfrau.ts';
+import { fromFiles, fromWork } from '../../core/exports/sources.ts';
+import { fromRun } from '../../core/runs/saved-calibration.ts';
+import { FiducialError } from '../../model/errors.ts';
 import {
   describeError,
   exportFormats,
@@ -8,26 +13,22 @@ import {
   imageFormats,
   panelChoices,
   type ExportSettings,
-} from '../../contract/exports.ts';
-import { recipeSchema, type Shape } from '../../contract/recipe.ts';
-import type { Calibration } from '../../core/exports/calibration.ts';
-import { draftExport, resultOf, writeExport } from '../../core/exports/export.ts';
-import { withPedestals } from '../../core/exports/jungfrau.ts';
-import { fromFiles, fromPrepared, fromRun } from '../../core/exports/sources.ts';
-import { absoluteInput } from '../../core/files/inputs.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
-import { frameShape } from '../option-values.ts';
+} from '../../model/exports.ts';
+import type { Input } from '../../model/input.ts';
+import { noticesOf, warning, type NoticeCode } from '../../model/notice.ts';
+import { recipeSchema, type Shape } from '../../model/recipe.ts';
+import { frameShape, inputFrom, moreInputs } from '../option-values.ts';
 import { addGeometryOptions, geometryFrom, type GeometryOptions } from '../options/geometry.ts';
 import { addDistortionOptions, distortionFrom, type DistortionOptions } from '../options/warp.ts';
 import { printResult, table, warn } from '../output.ts';
-import { recipeFrom } from '../recipe-options.ts';
+import { workFrom } from '../recipe-options.ts';
 
 interface Options extends GeometryOptions, DistortionOptions, ExportSettings {
   shape?: Shape;
-  mask?: string;
-  dark?: string;
-  flat?: string;
-  pedestals?: string[];
+  mask?: Input;
+  dark?: Input;
+  flat?: Input;
+  pedestals?: Input[];
   highGain?: boolean;
   recipe?: string;
   out: string;
@@ -46,24 +47,25 @@ function requireApplicable(options: Options): void {
   }
 }
 
-async function gather(run: string | undefined, options: Options): Promise<Calibration> {
+async function gather(run: string | undefined, options: Options): Promise<Exportable> {
   const { poni, shape, recipe } = options;
   if (run !== undefined) {
     if (Object.keys(options).every((name) => outputOptions.includes(name))) return fromRun(run);
     throw new FiducialError('bad-option', 'A run is exported as it was saved: give a run or files, not both.');
   }
   if (recipe !== undefined) {
-    const given = recipeFrom([], { ...options, pedestals: undefined, highGain: undefined });
-    return { ...(await fromPrepared(await new Preparer().prepare(given.recipe))), warnings: given.warnings };
+    const given = workFrom([], { ...options, pedestals: undefined, highGain: undefined });
+    const exportable = await fromWork(given);
+    return { ...exportable, notices: noticesOf(given.notices, exportable.notices) };
   }
   if ((poni ?? options.pedestals) === undefined || shape === undefined) {
     throw new FiducialError('bad-option', 'Give a run, or --recipe, or --shape with --poni or --pedestals.');
   }
-  const [mask, dark, flat] = [options.mask, options.dark, options.flat].map((input) => input && absoluteInput(input));
-  const { geometry, warnings } = geometryFrom(options, null);
+  const { mask, dark, flat } = options;
+  const { geometry, notices } = geometryFrom(options, null);
   const distortion = distortionFrom(options, recipeSchema.shape.distortion.parse(undefined));
   const calibration = await fromFiles({ shape, geometry, distortion, mask, dark, flat });
-  return { ...calibration, warnings: [...warnings, ...(calibration.warnings ?? [])] };
+  return { ...calibration, notices: [...notices, ...(calibration.notices ?? [])] };
 }
 
 export function addExport(program: Command): void {
@@ -71,10 +73,10 @@ export function addExport(program: Command): void {
     .description('write a geometry and a mask for another program')
     .argument('[run]', 'the id or name of a saved run')
     .addOption(new Option('--shape <ROWS,COLS>', "the frames' shape").argParser(frameShape).conflicts('recipe'))
-    .option('--mask <file>', 'nonzero is bad')
-    .option('--dark <file>', 'for pyfai')
-    .option('--flat <file>', 'a divisor, for pyfai and nxmx')
-    .option('--pedestals <files...>', 'for jungfrau: one HDF5 file, or .bin files in the order G0, G1, G2')
+    .option('--mask <file>', 'nonzero is bad', inputFrom)
+    .option('--dark <file>', 'for pyfai', inputFrom)
+    .option('--flat <file>', 'a divisor, for pyfai and nxmx', inputFrom)
+    .option('--pedestals <files...>', 'for jungfrau: one HDF5 file, or .bin files in the order G0, G1, G2', moreInputs)
     .option('--high-gain', 'the pedestals are those of the high-gain mode')
     .option('--recipe <file>', 'export what this recipe comes to')
     .addOption(new Option('--format <format>', 'the receiving program').choices(exportFormats).makeOptionMandatory())
@@ -92,11 +94,12 @@ export function addExport(program: Command): void {
       requireApplicable(options);
       const gathered = await gather(run, options);
       const calibration = options.format === 'jungfrau' ? await withPedestals(gathered, options) : gathered;
-      const draft = draftExport(calibration, options, resolve(options.out));
-      const result = resultOf(draft);
+      const planned = planExport(calibration, options, resolve(options.out));
+      const result = exportResultOf(planned);
       const losses = result.lost.map((loss) => [loss.what, describeError(loss)].filter(Boolean).join(', '));
-      warn([...result.warnings, ...losses.map((loss) => `Not exported: ${loss}.`)]);
-      if (!options.dryRun) await writeExport(draft, options.overwrite ?? false);
-      printResult(command, result, table(Object.entries(result.files)));
+      const { allow } = command.optsWithGlobals<{ allow?: NoticeCode[] }>();
+      if (!options.dryRun) await writeExport(planned, options.overwrite ?? false, allow);
+      warn([...result.notices, ...losses.map((loss) => warning('not-exported', `Not exported: ${loss}.`))]);
+      printResult(command, result, table(Object.entries(result.files)), result.notices);
     });
 }

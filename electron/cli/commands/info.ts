@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toFailure } from '../../contract/errors.ts';
-import type { Header } from '../../contract/series.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
-import { catchUp } from '../../core/series/follow.ts';
-import { summarise } from '../../core/series/opener.ts';
-import { selectFrames, type Series } from '../../core/series/series.ts';
-import { firstFrameStatistics } from '../../core/series/survey.ts';
+import { summarise } from '../../core/correct/opening/opener.ts';
+import { Preparer } from '../../core/correct/preparer.ts';
+import { firstFrameStatistics } from '../../core/frames/first-frame.ts';
+import { catchUp } from '../../core/frames/series/follow.ts';
+import { selectFrames, type Series } from '../../core/frames/series/series.ts';
+import { toFailure } from '../../model/errors.ts';
+import type { Input } from '../../model/input.ts';
+import type { Header } from '../../model/series.ts';
 import { numberFrom } from '../option-values.ts';
-import { printResult, table, warn } from '../output.ts';
-import { addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
+import { printResult, table } from '../output.ts';
+import { addSeriesOptions, workFrom, type RecipeOptions } from '../recipe-options.ts';
 
 const followEveryMs = 250;
 
@@ -22,7 +23,7 @@ function headerRows(header: Header): string[][] {
 }
 
 /** Reports each new count of frames, until there has been none for a while. */
-async function follow(series: Series, inputs: string[], quietSeconds: number): Promise<void> {
+async function follow(series: Series, inputs: Input[], quietSeconds: number): Promise<void> {
   let [reported, lastChange] = [0, Date.now()];
   let failure: unknown;
   while (Date.now() - lastChange < quietSeconds * 1000) {
@@ -48,19 +49,19 @@ export function addInfo(program: Command): void {
     .description('describe a series and its invalid pixels')
     .option('--follow <seconds>', 'count frames as they are written, until none has come for this long', numberFrom(0));
   command.action(async (files: string[], options: RecipeOptions & { follow?: number }) => {
-    const { recipe } = recipeFrom(files, options);
-    const { series, survey, validity, rules, warnings: recipeWarnings } = await new Preparer().prepare(recipe);
+    const { recipe } = workFrom(files, options);
+    const { series, recognised, validity, rules, notices: recipeNotices } = await new Preparer().prepare(recipe);
     if (options.follow) await follow(series, recipe.series.files, options.follow);
     const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
     // Only decoding shows whether such a file is whole.
-    if (plan.runs[0]?.source.kind === 'encoded') await firstFrameStatistics(series, validity);
-    const summary = summarise({ series, survey });
+    if (plan.stretches[0]?.source.kind === 'encoded') await firstFrameStatistics(series, validity);
+    const summary = summarise({ series, recognised });
     const frames = indices.length + missing.length;
-    const warnings = [...summary.warnings, ...recipeWarnings];
-    warn(warnings);
+    const notices = [...summary.notices, ...recipeNotices];
+
     printResult(
       command,
-      { ...summary, frames, missingFrames: missing, rules, warnings },
+      { ...summary, frames, missingFrames: missing, rules },
       table([
         ['series', summary.name + (summary.simulated ? ' (simulated)' : '')],
         ['format', summary.format],
@@ -71,6 +72,7 @@ export function addInfo(program: Command): void {
         ...headerRows(summary.header),
         ...Object.entries(rules).map(([name, list]) => [name, list.join('; ') || 'no rule']),
       ]),
+      notices,
     );
   });
 }

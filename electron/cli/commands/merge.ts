@@ -1,32 +1,24 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { framesIn } from '../../contract/frame-ranges.ts';
-import { cpuDevice } from '../../core/devices/devices.ts';
-import { writeProduct } from '../../core/maps/product.ts';
-import { mergePartials } from '../../core/statistics/partials.ts';
-import { statisticsProduct } from '../../core/statistics/reduce.ts';
+import { recipeOfPartials } from '../../core/analysis/statistics/partials.ts';
+import { workOf } from '../../model/results/work.ts';
 import { reportLines } from '../deriving.ts';
-import { interruptibly } from '../interruption.ts';
-import { printResult, warn } from '../output.ts';
+import { perform } from '../perform.ts';
+import { addSaveOptions } from '../saving.ts';
 
-async function merge(partials: string[], options: { out: string }, command: Command): Promise<void> {
-  const file = resolve(options.out);
-  const files = partials.map((partial) => resolve(partial));
-  const { report, gaps, frames } = await interruptibly(async (signal) => {
-    const merged = await mergePartials(files, { signal });
-    const product = await statisticsProduct(merged);
-    return { report: await writeProduct(file, product), gaps: merged.gaps, frames: framesIn(merged.used) };
-  });
-  warn(report.warnings);
-  printResult(command, { ...report, frames, gaps, out: file, devices: [cpuDevice()] }, [
-    ...reportLines(report),
-    `Wrote the statistics of ${frames} frames to ${file}.`,
-  ]);
+function merge(files: string[], _options: object, command: Command): Promise<void> {
+  const partials = files.map((file) => resolve(file));
+  const given = { ...workOf(recipeOfPartials(partials)), notices: [] };
+  // Adding sums up needs no device, so none is looked for.
+  command.setOptionValue('device', 'cpu');
+  return perform(command, { job: 'merge', given, params: { partials } }, ({ report, frames, gaps }, { out }) => ({
+    json: { ...report, frames, gaps },
+    lines: [...reportLines(report), `Wrote the statistics of ${frames} frames to ${out}.`],
+  }));
 }
 
 export function addMerge(program: Command): void {
-  program
-    .command('merge')
+  addSaveOptions(program.command('merge'))
     .description('combine the files of reduce --partial')
     .argument('<partials...>', 'in any order')
     .requiredOption('--out <file>', 'the HDF5 file to write')

@@ -1,23 +1,19 @@
 import { Option, type Command } from 'commander';
-import { resolve } from 'node:path';
-import { framesIn } from '../../contract/frame-ranges.ts';
-import type { Report } from '../../contract/map-results.ts';
-import type { Recipe } from '../../contract/recipe.ts';
-import type { FrameRange } from '../../contract/recipe/maps.ts';
-import { mapsForOtherSeries } from '../../contract/use-maps.ts';
-import { writeProduct } from '../../core/maps/product.ts';
-import { Preparer, type Prepared } from '../../core/recipe/preparer.ts';
-import { selectFrames } from '../../core/series/series.ts';
-import type { DeviceJob, Gathered } from '../../core/statistics/gather.ts';
-import { writePartial } from '../../core/statistics/partials.ts';
-import { deriveStatistics, reduceSeries } from '../../core/statistics/reduce.ts';
+import { deviceNames } from '../../core/base/devices.ts';
+import type { FrameRange } from '../../model/recipe/maps.ts';
+import { onOtherSeries } from '../../model/results/work.ts';
 import { frameList, reportLines } from '../deriving.ts';
-import { interruptibly } from '../interruption.ts';
 import { numberFrom } from '../option-values.ts';
-import { printResult, progressReporter, warn } from '../output.ts';
-import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
-import { runOnDevices } from '../run-on-devices.ts';
-import { addSaveOptions, startSaving } from '../saving.ts';
+import { perform } from '../perform.ts';
+import {
+  addCorrectionOptions,
+  addSeriesOptions,
+  edited,
+  workFrom,
+  type Given,
+  type RecipeOptions,
+} from '../recipe-options.ts';
+import { addSaveOptions } from '../saving.ts';
 
 interface Options extends RecipeOptions {
   out: string;
@@ -28,62 +24,40 @@ interface Options extends RecipeOptions {
   intensities?: boolean;
 }
 
-interface Outcome extends Pick<Gathered, 'shares' | 'warnings'> {
-  frames: number;
-  report?: Report;
-}
-
-function withStatistics(recipe: Recipe, hasNewFiles: boolean, options: Options): Recipe {
-  const maps = hasNewFiles ? mapsForOtherSeries(recipe) : recipe.maps;
-  const base = maps.statistics;
+function withStatistics(base: Given, hasNewFiles: boolean, options: Options): Given {
+  const given = hasNewFiles ? { ...base, ...onOtherSeries(base, base.recipe.series) } : base;
+  const { maps } = given.recipe;
   const statistics = {
-    leftOut: options.leaveOut ?? base.leftOut,
+    leftOut: options.leaveOut ?? maps.statistics.leftOut,
     // Neither can be merged, so a partial takes neither from the recipe.
-    median: !options.partial && (options.median ?? base.median),
-    clip: options.partial ? null : (options.clip ?? base.clip),
+    median: !options.partial && (options.median ?? maps.statistics.median),
+    clip: options.partial ? null : (options.clip ?? maps.statistics.clip),
   };
-  return { ...recipe, maps: { ...maps, statistics } };
+  return edited(given, { maps: { ...maps, statistics } });
 }
 
-async function write(file: string, prepared: Prepared, options: Options, job: DeviceJob): Promise<Outcome> {
-  if (options.partial) {
-    const reduced = await reduceSeries(prepared, job);
-    await writePartial(file, prepared, reduced);
-    return { frames: framesIn(reduced.used), shares: reduced.shares, warnings: reduced.warnings };
-  }
-  const product = await deriveStatistics(prepared, job, options.intensities);
-  const report = await writeProduct(file, product);
-  return { frames: report.framesUsed.series ?? 0, shares: product.shares, warnings: report.warnings, report };
-}
-
-async function reduce(files: string[], options: Options, command: Command): Promise<void> {
-  const given = recipeFrom(files, options);
-  const prepared = await new Preparer().prepare(withStatistics(given.recipe, files.length > 0, options));
-  const { missing } = selectFrames(prepared.series, prepared.recipe.series.frames);
-  const warnings = [...given.warnings, ...prepared.series.warnings, ...prepared.warnings];
-  warn(warnings);
-  const save = await startSaving(command);
-  const file = resolve(options.out);
-  const { result, devices } = await runOnDevices(command, (chosen) =>
-    interruptibly((signal) =>
-      write(file, prepared, options, { devices: chosen, signal, onProgress: progressReporter() }),
-    ),
+function reduce(files: string[], options: Options, command: Command): Promise<void> {
+  const given = withStatistics(workFrom(files, options), files.length > 0, options);
+  const params = { partial: options.partial, intensities: options.intensities };
+  return perform(
+    command,
+    { job: 'reduce', given, params },
+    ({ report, frames, missingFrames, shares }, { out, devices }) => {
+      const working = deviceNames(devices.filter((_, i) => shares[i]?.failure === undefined));
+      return {
+        json: {
+          ...report,
+          frames,
+          missingFrames,
+          shares: shares.map((share, i) => ({ device: devices[i]?.id, ...share })),
+        },
+        lines: [
+          ...(report ? reportLines(report) : []),
+          `Wrote ${report ? 'the statistics' : 'a partial'} of ${frames} frames to ${out}, computed on ${working}.`,
+        ],
+      };
+    },
   );
-  const { frames, report, shares } = result;
-  warn(result.warnings);
-  const flags = (['partial', 'intensities'] as const).filter((flag) => options[flag]).map((flag) => `--${flag}`);
-  const { run, lines } = await save({ prepared, devices, results: report ?? { frames }, flags });
-  const json = {
-    ...{ ...report, frames, out: file, devices, run, warnings: [...warnings, ...result.warnings] },
-    missingFrames: missing,
-    shares: shares.map((share, i) => ({ device: devices[i]?.id, ...share })),
-  };
-  const names = devices.filter((_, i) => shares[i]?.failure === undefined).map(({ name }) => name);
-  printResult(command, json, [
-    ...(report ? reportLines(report) : []),
-    `Wrote ${report ? 'the statistics' : 'a partial'} of ${frames} frames to ${file}, computed on ${names.join(', ')}.`,
-    ...lines,
-  ]);
 }
 
 export function addReduce(program: Command): void {

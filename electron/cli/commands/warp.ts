@@ -1,24 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { readTypedNumber } from '../../contract/decimal.ts';
-import type { Recipe } from '../../contract/recipe.ts';
-import { coordinate } from '../../contract/recipe/basics.ts';
-import { flagKernels, largestGridPitch, warpKernels } from '../../contract/recipe/warp.ts';
-import type { WarpSummary } from '../../contract/warp.ts';
-import { writeCorrected } from '../../core/correction/write-corrected.ts';
-import { publish } from '../../core/files/publish.ts';
-import { formatPoni } from '../../core/formats/poni-writer.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
-import { shapeOf } from '../../core/series/series.ts';
-import { planWarp } from '../../core/warp/plan-warp.ts';
-import { interruptibly } from '../interruption.ts';
+import { deviceNames } from '../../core/base/devices.ts';
+import type { Recipe } from '../../model/recipe.ts';
+import { coordinate } from '../../model/recipe/basics.ts';
+import { flagKernels, largestGridPitch, warpKernels } from '../../model/recipe/warp.ts';
+import type { WarpSummary } from '../../model/summaries/warp.ts';
 import { numberFrom } from '../option-values.ts';
-import { needs } from '../options/flags.ts';
-import { printResult, progressReporter, warn } from '../output.ts';
-import { addCorrectionOptions, addSeriesOptions, recipeFrom, type RecipeOptions } from '../recipe-options.ts';
-import { runOnDevices } from '../run-on-devices.ts';
-import { addSaveOptions, startSaving } from '../saving.ts';
+import { perform } from '../perform.ts';
+import { addCorrectionOptions, addSeriesOptions, edited, workFrom, type RecipeOptions } from '../recipe-options.ts';
+import { addSaveOptions } from '../saving.ts';
 
 interface Options extends RecipeOptions, Partial<Omit<Recipe['warp'], 'enabled'>> {
   out: string;
@@ -32,11 +22,7 @@ function shiftFrom(text: string): [number, number] {
   throw new InvalidArgumentError('Write DROW,DCOL in pixels, with decimal points.');
 }
 
-function pitchFrom(text: string): number {
-  const typed = readTypedNumber(text, { least: 0, most: largestGridPitch, whole: true });
-  if ('problem' in typed) throw new InvalidArgumentError(typed.problem);
-  return Math.max(typed.value, 1);
-}
+const pitchFrom = (text: string): number => Math.max(numberFrom(0, largestGridPitch, true)(text), 1);
 
 function settingsFrom(options: Options, base: Recipe['warp']): Recipe['warp'] {
   const namesMapping = [options.spline, options.rowDisplacement, options.columnDisplacement, options.project].some(
@@ -71,44 +57,18 @@ export function describeWarp({
   ];
 }
 
-async function warpSeries(files: string[], options: Options, command: Command): Promise<void> {
-  const given = recipeFrom(files, options);
-  const prepared = await new Preparer().prepare({ ...given.recipe, warp: settingsFrom(options, given.recipe.warp) });
-  const warp = await planWarp(prepared);
-  const { geometry } = warp.summary;
-  if (options.outPoni !== undefined && !geometry)
-    throw needs('--out-poni', 'a geometry (--poni) and warped pixels that lie on a regular grid');
-  const warnings = [...given.warnings, ...prepared.series.warnings, ...prepared.warnings, ...warp.summary.warnings];
-  warn(warnings);
-  const save = await startSaving(command);
-
-  const file = resolve(options.out);
-  const { result, devices } = await runOnDevices(command, (chosen) =>
-    interruptibly((signal) =>
-      writeCorrected(prepared, {
-        file,
-        planes: ['value', 'variance', 'flags'],
-        warp,
-        devices: chosen,
-        signal,
-        onProgress: progressReporter(),
-      }),
-    ),
-  );
+function warpSeries(files: string[], options: Options, command: Command): Promise<void> {
+  const base = workFrom(files, options);
+  const given = edited(base, { warp: settingsFrom(options, base.recipe.warp) });
   const poni = options.outPoni === undefined ? undefined : resolve(options.outPoni);
-  if (poni && geometry) {
-    const text = formatPoni(geometry, shapeOf(prepared.series), 'Written by Fiducial for warped images');
-    const inputs = [...prepared.files, geometry.source, file];
-    await publish([{ path: poni, write: (temporary) => writeFile(temporary, text) }], { overwrite: true, inputs });
-  }
-
-  const { run, lines } = await save({ prepared, devices, results: { frames: result.frames.length, ...warp.summary } });
-  printResult(command, { ...result, ...warp.summary, out: file, poni, devices, run, warnings }, [
-    ...describeWarp(warp.summary),
-    `Wrote ${result.frames.length} frames to ${file}, computed on ${devices.map(({ name }) => name).join(', ')}.`,
-    ...(poni ? [`Wrote their geometry to ${poni}.`] : []),
-    ...lines,
-  ]);
+  return perform(command, { job: 'warp', given, poni }, (warped, { out, devices }) => ({
+    json: { ...warped, poni },
+    lines: [
+      ...describeWarp(warped),
+      `Wrote ${warped.frames.length} frames to ${out}, computed on ${deviceNames(devices)}.`,
+      ...(poni ? [`Wrote their geometry to ${poni}.`] : []),
+    ],
+  }));
 }
 
 export function addWarp(program: Command): void {

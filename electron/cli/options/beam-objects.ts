@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { beamObjectSchema, type BeamObject } from '../../contract/recipe/warp.ts';
+import { beamObjectSchema, type BeamObject } from '../../model/recipe/warp.ts';
 import { numberFrom } from '../option-values.ts';
 
 type Kind = BeamObject['kind'];

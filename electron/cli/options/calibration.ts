@@ -1,24 +1,25 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { knownCalibrantNamed } from '../../contract/calibrants.ts';
-import { parseDecimal } from '../../contract/decimal.ts';
-import { FiducialError } from '../../contract/errors.ts';
-import { photonWavelength } from '../../contract/photon.ts';
-import type { Geometry } from '../../contract/recipe.ts';
+import { readLineList } from '../../core/instrument/files/line-list.ts';
+import { knownCalibrantNamed } from '../../model/calibrants/calibrants.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { parameters, type Geometry, type Parameter } from '../../model/geometry/geometry.ts';
 import {
   cellSchema,
   knownCalibrants,
   symmetries,
   type Calibrant,
   type Symmetry,
-} from '../../contract/recipe/calibrant.ts';
-import { parameters, withoutFit, type Calibration, type Parameter } from '../../contract/recipe/geometry.ts';
-import { readLineList } from '../../core/calibrants/line-list.ts';
-import { numberFrom } from '../option-values.ts';
+} from '../../model/recipe/calibrant.ts';
+import type { CalibrationSettings } from '../../model/recipe/geometry.ts';
+import { startingFrom } from '../../model/results/use-fit.ts';
+import { parseDecimal } from '../../model/text/decimal.ts';
+import { photonWavelength } from '../../model/units/photon.ts';
+import { inputFrom, numberFrom } from '../option-values.ts';
 import { needs } from './flags.ts';
 
-export interface CalibrationOptions extends Partial<Pick<Calibration, 'sensor' | 'parallax' | 'acceptDoubts'>> {
+export interface CalibrationOptions extends Partial<Pick<CalibrationSettings, 'sensor' | 'parallax' | 'acceptDoubts'>> {
   calibrant?: string;
   cell?: number[];
   symmetry?: Symmetry;
@@ -33,7 +34,7 @@ export interface CalibrationOptions extends Partial<Pick<Calibration, 'sensor' |
   pick?: number[][];
   remove?: number[][];
   excludeRings?: number[];
-  also?: Calibration['others'];
+  also?: CalibrationSettings['others'];
   refineModules?: true | 'shifts' | 'rotations';
   fixedModule?: number;
 }
@@ -67,16 +68,18 @@ function parameterList(text: string): Parameter[] {
   });
 }
 
-function sensorFrom(text: string): Calibration['sensor'] {
+function sensorFrom(text: string): CalibrationSettings['sensor'] {
   const [, material, thickness] = /^([^,]+),(.+)$/.exec(text) ?? [];
   if (!material || !thickness) throw new InvalidArgumentError('Write MATERIAL,µm, as in Si,450.');
   return { material: material.trim(), thickness: numberFrom(1, 1e5)(thickness) / 1e6 };
 }
 
-function furtherImage(text: string): Calibration['others'][number] {
+function furtherImage(text: string): CalibrationSettings['others'][number] {
   const [, file = text, offset = ''] = /^(.+)@([^@/]+)$/.exec(text) ?? [];
   const millimetres = parseDecimal(offset);
-  return millimetres === undefined ? { files: [text], offset: null } : { files: [file], offset: millimetres / 1000 };
+  return millimetres === undefined
+    ? { files: [inputFrom(text)], offset: null }
+    : { files: [inputFrom(file)], offset: millimetres / 1000 };
 }
 
 export function addCalibrationOptions(command: Command): Command {
@@ -156,7 +159,12 @@ function calibrantFrom({ calibrant, cell, symmetry }: CalibrationOptions): Calib
 }
 
 /** The flags, laid over a recipe's settings. `poni` is the geometry of --poni. */
-export function calibrationFrom(options: CalibrationOptions, base: Calibration, poni: Geometry | null): Calibration {
+export function calibrationFrom(
+  options: CalibrationOptions,
+  settings: CalibrationSettings,
+  poni: Geometry | null,
+): CalibrationSettings {
+  const base = poni ? startingFrom(settings, poni) : settings;
   const { energy, wavelength, pixelSize, distance, center, refineModules, fixedModule } = options;
   if (fixedModule !== undefined && !refineModules && base.modules === 'none')
     throw needs('--fixed-module', '--refine-modules');
@@ -175,7 +183,7 @@ export function calibrationFrom(options: CalibrationOptions, base: Calibration, 
     parallax: options.parallax ?? base.parallax,
     roughDistance: distance ? distance / 1000 : base.roughDistance,
     roughCentre: center ? point(center) : base.roughCentre,
-    start: poni ? withoutFit(poni) : base.start,
+    start: base.start,
     acceptDoubts: options.acceptDoubts ?? base.acceptDoubts,
     locks: locks.filter((name) => !(name === 'wavelength' && options.refineWavelength)),
     picks: options.pick?.map((values) => ({ ...point(values), line: (values[2] ?? 1) - 1 })) ?? base.picks,

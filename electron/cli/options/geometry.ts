@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { withRowsFlipped, type Geometry } from '../../contract/recipe.ts';
-import { readPoni } from '../../core/formats/poni-reader.ts';
+import { readPoni } from '../../core/instrument/files/poni-reader.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { geometryOf, withRowsFlipped } from '../../model/geometry/poni.ts';
+import { warning, type Notice } from '../../model/notice.ts';
 import { numberFrom } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 
@@ -26,17 +28,23 @@ export function addGeometryOptions(command: Command): Command {
 export function geometryFrom(
   { poni, poniFlipRows }: GeometryOptions,
   otherwise: Geometry | null,
-): { geometry: Geometry | null; warnings: string[] } {
+): { geometry: Geometry | null; notices: Notice[] } {
   if (poni === undefined) {
     if (poniFlipRows) throw needs('--poni-flip-rows', '--poni');
-    return { geometry: otherwise, warnings: [] };
+    return { geometry: otherwise, notices: [] };
   }
-  const { geometry, warnings } = readPoni(resolve(poni));
-  if (!poniFlipRows) return { geometry, warnings };
+  const { geometry, notices } = readPoni(resolve(poni));
+  if (!poniFlipRows) return { geometry: geometryOf(geometry), notices };
   if (geometry.orientationSource === 'stated') {
-    warnings.push(`${poni}: states orientation ${geometry.orientation}, so check that its rows really need flipping.`);
+    notices.push(
+      warning(
+        'orientation-assumed',
+        `states orientation ${geometry.orientation}, so check that its rows really need flipping.`,
+        { file: poni },
+      ),
+    );
   }
-  return { geometry: withRowsFlipped(geometry), warnings };
+  return { geometry: geometryOf(withRowsFlipped(geometry)), notices };
 }
 
 export const geometryFlags: RecipeFlags<GeometryCorrectionOptions> = {
@@ -48,12 +56,12 @@ export const geometryFlags: RecipeFlags<GeometryCorrectionOptions> = {
       .option('--polarization-offset <radians>', 'turns the plane of polarization about the beam', numberFrom());
   },
 
-  apply(base, options, warnings) {
+  apply(base, options, notices) {
     if (options.polarizationOffset !== undefined && options.polarization === undefined && !base.polarization.enabled) {
       throw needs('--polarization-offset', '--polarization');
     }
     const given = geometryFrom(options, base.geometry);
-    warnings.push(...given.warnings);
+    notices.push(...given.notices);
     return {
       geometry: given.geometry,
       solidAngle:

@@ -1,12 +1,13 @@
-import { InvalidArgumentError, Option } from 'commander';
-import type { Shape } from '../../contract/recipe.ts';
-import { doublePixelModes, type JungfrauSettings } from '../../contract/recipe/maps.ts';
-import { frameShape, numberFrom } from '../option-values.ts';
+import { Option } from 'commander';
+import type { Input } from '../../model/input.ts';
+import type { Shape } from '../../model/recipe.ts';
+import { doublePixelModes, type JungfrauSettings } from '../../model/recipe/maps.ts';
+import { frameShape, moreInputs, numberFrom, rowsAndColumns } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 
 export interface JungfrauOptions {
-  pedestals?: string[];
-  gains?: string[];
+  pedestals?: Input[];
+  gains?: Input[];
   highGain?: boolean;
   photonEnergy?: number;
   doublePixels?: JungfrauSettings['doublePixels'];
@@ -15,17 +16,21 @@ export interface JungfrauOptions {
   moduleGap?: [number, number];
 }
 
-function gapSize(text: string): [number, number] {
-  const [, rows, columns] = /^(\d{1,3}),(\d{1,3})$/.exec(text.trim()) ?? [];
-  if (rows === undefined) throw new InvalidArgumentError('Write ROWS,COLS in pixels, each below 1000.');
-  return [Number(rows), Number(columns)];
-}
+const gapSize = rowsAndColumns(999, 'Write ROWS,COLS in pixels, each below 1000.');
 
 export const jungfrauFlags: RecipeFlags<JungfrauOptions> = {
   add(command) {
     command
-      .option('--pedestals <files...>', 'JUNGFRAU pedestals: one HDF5 file, or .bin files in the order G0, G1, G2')
-      .option('--gains <files...>', 'JUNGFRAU gains in ADU a keV: one HDF5 file, or a .bin file for each module')
+      .option(
+        '--pedestals <files...>',
+        'JUNGFRAU pedestals: one HDF5 file, or .bin files in the order G0, G1, G2',
+        moreInputs,
+      )
+      .option(
+        '--gains <files...>',
+        'JUNGFRAU gains in ADU a keV: one HDF5 file, or a .bin file for each module',
+        moreInputs,
+      )
       .option('--high-gain', 'take the gains of the high-gain mode')
       .option('--photon-energy <keV>', 'convert to photons, and not to keV', numberFrom(0.001))
       .addOption(new Option('--double-pixels <mode>', 'share also assembles (default keep)').choices(doublePixelModes))

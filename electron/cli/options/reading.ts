@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { componentLevels, components, withReadOptions, type ReadOptions } from '../../contract/read-options.ts';
-import type { Shape } from '../../contract/recipe.ts';
-import { dtypeSchema } from '../../contract/series.ts';
-import { frameShape } from '../option-values.ts';
+import { componentLevels, components, withReadOptions, type Input, type ReadOptions } from '../../model/input.ts';
+import type { Shape } from '../../model/recipe.ts';
+import { dtypeSchema } from '../../model/series.ts';
+import { frameShape, wholeNumberFrom } from '../option-values.ts';
 
 export interface ReadFlags {
   rawShape?: Shape;
@@ -15,10 +15,7 @@ export interface ReadFlags {
   channel?: ReadOptions['channel'];
 }
 
-function wholeNumber(text: string): number {
-  if (!/^\s*\d{1,15}\s*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 0 on.');
-  return Number(text);
-}
+const wholeNumber = wholeNumberFrom(0, Number.MAX_SAFE_INTEGER, 'It must be a whole number from 0 on.');
 
 /** By its name, its initial or its position. */
 function componentNamed(text: string): ReadOptions['component'] {
@@ -47,7 +44,7 @@ export function addReadFlags(command: Command): void {
     .option('--raw-skip <bytes>', 'before every one of them', wholeNumber);
 }
 
-export function withReadFlags(inputs: string[], flags: ReadFlags): string[] {
+export function withReadFlags(inputs: Input[], flags: ReadFlags): Input[] {
   const options: ReadOptions = {
     shape: flags.rawShape?.join('x'),
     dtype: flags.rawDtype,
@@ -58,6 +55,5 @@ export function withReadFlags(inputs: string[], flags: ReadFlags): string[] {
     levels: flags.componentLevels,
     channel: flags.channel,
   };
-  const isAnyGiven = Object.values<unknown>(options).some((value) => value !== undefined);
-  return isAnyGiven ? inputs.map((input) => withReadOptions(input, options)) : inputs;
+  return inputs.map((input) => withReadOptions(input, options));
 }

@@ -1,7 +1,9 @@
-import { InvalidArgumentError, Option } from 'commander';
-import type { Recipe, Shape } from '../../contract/recipe.ts';
-import { plainReading, type MaskReading } from '../../contract/recipe/mask.ts';
-import { frameRange, frameShape, numberFrom } from '../option-values.ts';
+import { Option } from 'commander';
+import type { Input } from '../../model/input.ts';
+import { warning, type Notice } from '../../model/notice.ts';
+import type { Recipe, Shape } from '../../model/recipe.ts';
+import { plainReading, type MaskReading } from '../../model/recipe/mask.ts';
+import { frameRange, frameShape, inputFrom, numberFrom, rowsAndColumns } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 import { addReadFlags, withReadFlags, type ReadFlags } from './reading.ts';
 
@@ -10,7 +12,7 @@ export interface SeriesOptions extends ReadFlags {
   modules?: Shape;
   moduleGaps?: Shape;
   frames?: Recipe['series']['frames'];
-  mask?: string;
+  mask?: Input;
   maskFlipRows?: boolean;
   maskErrors?: boolean;
   markers?: Recipe['markers'];
@@ -19,11 +21,7 @@ export interface SeriesOptions extends ReadFlags {
   saturation?: number;
 }
 
-function gapSizes(text: string): Shape {
-  const [, rows, columns] = /^\s*(\d{1,9})\s*,\s*(\d{1,9})\s*$/.exec(text) ?? [];
-  if (rows === undefined) throw new InvalidArgumentError('Write ROWS,COLS.');
-  return [Number(rows), Number(columns)];
-}
+const gapSizes = rowsAndColumns(999_999_999, 'Write ROWS,COLS.');
 
 function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe['series']['detector'] {
   if (moduleGaps && !modules) throw needs('--module-gaps', '--modules');
@@ -32,13 +30,17 @@ function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe[
   return modules ? { module: modules, gap: moduleGaps ?? [0, 0] } : detector;
 }
 
-function maskReading(base: Recipe, { mask, maskFlipRows = false }: SeriesOptions, warnings: string[]): MaskReading {
+function maskReading(base: Recipe, { mask, maskFlipRows = false }: SeriesOptions, notices: Notice[]): MaskReading {
   if (mask === undefined) {
     if (maskFlipRows) throw needs('--mask-flip-rows', '--mask');
     return base.mask.reading;
   }
-  if (!maskFlipRows && /\.ma?sk(\.gz|\.bz2)?$/i.test(mask)) {
-    warnings.push(`${mask}: is read in file order. If Dioptas or FIT2D wrote it, its rows may need --mask-flip-rows.`);
+  if (!maskFlipRows && /\.ma?sk(\.gz|\.bz2)?$/i.test(mask.file)) {
+    notices.push(
+      warning('mask-rows', `is read in file order. If Dioptas or FIT2D wrote it, its rows may need --mask-flip-rows.`, {
+        file: mask.file,
+      }),
+    );
   }
   return { ...plainReading, flipRows: maskFlipRows };
 }
@@ -48,7 +50,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
   add(command) {
     command
       .option('--frames <A:B>', 'take frames A to B-1', frameRange)
-      .option('--mask <file>', 'nonzero is bad')
+      .option('--mask <file>', 'nonzero is bad', inputFrom)
       .option('--mask-flip-rows', 'the mask has its rows in reverse order, as those of Dioptas do')
       .option('--mask-errors', "mask the first frame's error pixels in every frame")
       .addOption(new Option('--markers <rule>', 'whether special values mark invalid pixels').choices(['auto', 'none']))
@@ -61,7 +63,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
     addReadFlags(command);
   },
 
-  apply(base, options, warnings) {
+  apply(base, options, notices) {
     if (options.deltaDummy !== undefined && options.dummy === undefined && !base.dummy.enabled)
       throw needs('--delta-dummy', '--dummy');
     return {
@@ -73,7 +75,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
       mask: {
         ...base.mask,
         file: options.mask ?? base.mask.file,
-        reading: maskReading(base, options, warnings),
+        reading: maskReading(base, options, notices),
         firstFrameErrors: options.maskErrors ?? base.mask.firstFrameErrors,
       },
       markers: options.markers ?? base.markers,

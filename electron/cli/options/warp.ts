@@ -1,14 +1,16 @@
 import { Option, type Command } from 'commander';
-import type { Recipe, Shape } from '../../contract/recipe.ts';
-import type { BeamObject } from '../../contract/recipe/warp.ts';
-import { frameShape } from '../option-values.ts';
+import { resolve } from 'node:path';
+import type { Input } from '../../model/input.ts';
+import type { Recipe, Shape } from '../../model/recipe.ts';
+import type { BeamObject } from '../../model/recipe/warp.ts';
+import { frameShape, inputFrom } from '../option-values.ts';
 import { beamObjects } from './beam-objects.ts';
 import type { RecipeFlags } from './flags.ts';
 
 export interface DistortionOptions {
   spline?: string;
-  rowDisplacement?: string;
-  columnDisplacement?: string;
+  rowDisplacement?: Input;
+  columnDisplacement?: Input;
   binning?: Shape;
 }
 
@@ -19,15 +21,19 @@ export function addDistortionOptions(command: Command): Command {
   const spline = new Option('--spline <file>', "a FIT2D spline: the pixels' true positions");
   return command
     .addOption(spline.conflicts(['rowDisplacement', 'columnDisplacement']))
-    .option('--row-displacement <file>', "an image of what is added to each pixel's row, in place of a spline")
-    .option('--column-displacement <file>', 'the same for its column')
+    .option(
+      '--row-displacement <file>',
+      "an image of what is added to each pixel's row, in place of a spline",
+      inputFrom,
+    )
+    .option('--column-displacement <file>', 'the same for its column', inputFrom)
     .option('--binning <rows,cols>', 'of the frames against the spline, if the axes differ', frameShape);
 }
 
 export function distortionFrom(options: DistortionOptions, base: Recipe['distortion']): Recipe['distortion'] {
   const { spline = null, rowDisplacement = null, columnDisplacement = null, binning = base.binning } = options;
   if ((spline ?? rowDisplacement ?? columnDisplacement) === null) return { ...base, binning };
-  return { enabled: true, spline, rowDisplacement, columnDisplacement, binning };
+  return { enabled: true, spline: spline && resolve(spline), rowDisplacement, columnDisplacement, binning };
 }
 
 export const warpFlags: RecipeFlags<WarpOptions> = {

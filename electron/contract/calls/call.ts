@@ -1,13 +1,16 @@
 import { z } from 'zod';
-import { deviceIdSchema } from '../devices.ts';
-import { recipeSchema } from '../recipe.ts';
+import { deviceIdSchema } from '../../model/devices.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { recipeSchema } from '../../model/recipe.ts';
+import { resultSchema } from '../../model/results/result.ts';
+import { workSchema } from '../../model/results/work.ts';
 
 export interface Call {
   input: z.ZodType;
   output: z.ZodType;
 }
-export type Input<C extends Call> = z.output<C['input']>;
-export type Output<C extends Call> = z.output<C['output']>;
+export type CallInput<C extends Call> = z.output<C['input']>;
+export type CallOutput<C extends Call> = z.output<C['output']>;
 
 export function call<I extends z.ZodType, O extends z.ZodType>(input: I, output: O): { input: I; output: O } {
   return { input, output };
@@ -29,5 +32,15 @@ export interface CallGroup {
 
 /** A handler for each call, which gets the valid input and the means to report progress and be cancelled. */
 export type Handlers<Calls extends Record<string, Call>, Job> = {
-  [Name in keyof Calls]: (input: Input<Calls[Name]>, job: Job) => Output<Calls[Name]> | Promise<Output<Calls[Name]>>;
+  [Name in keyof Calls]: (
+    input: CallInput<Calls[Name]>,
+    job: Job,
+  ) => CallOutput<Calls[Name]> | Promise<CallOutput<Calls[Name]>>;
 };
+
+/** Asks for a job on the work as it stands. */
+export const jobRequestSchema = z.object({ work: workSchema, devices: z.array(deviceIdSchema).min(1) });
+export type WindowJob = z.infer<typeof jobRequestSchema>;
+
+/** What every job gives back. */
+export const finishedSchema = z.object({ result: resultSchema, notices: noticesSchema });

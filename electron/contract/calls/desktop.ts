@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { inputSchema } from '../../model/input.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { stampSchema } from '../../model/results/result.ts';
+import { workSchema } from '../../model/results/work.ts';
+import { seriesSummarySchema } from '../../model/series.ts';
 import { commandNames } from '../commands.ts';
-import { recipeSchema } from '../recipe.ts';
-import { seriesSummarySchema } from '../series.ts';
 import { call, nothing, texts, type CallGroup } from './call.ts';
 
 const filePurposes = ['series', 'folder', 'dark', 'flat', 'variance', 'mask', 'poni', 'recipe'] as const;
@@ -19,8 +22,9 @@ const fileQuestionSchema = z.union([
 export type FileQuestion = z.infer<typeof fileQuestionSchema>;
 
 /** Work in progress, as it is kept for the next start. */
-export const sessionSchema = z.object({
-  recipe: recipeSchema,
+export const sessionSchema = workSchema.extend({
+  /** The identity of the recipe's inputs, as the user last saw them. */
+  seen: z.array(stampSchema),
   /** Lets the edits live on when the files have been moved. */
   series: seriesSummarySchema,
   step: z.string(),
@@ -30,7 +34,7 @@ export const sessionSchema = z.object({
 });
 export type Session = z.infer<typeof sessionSchema>;
 
-export const recentSchema = z.object({ name: z.string(), files: texts.min(1) });
+export const recentSchema = z.object({ name: z.string(), files: z.array(inputSchema).min(1) });
 export type Recent = z.infer<typeof recentSchema>;
 
 const bytes = z.instanceof(Uint8Array);
@@ -41,7 +45,10 @@ export const desktopCalls = {
   engine: {},
   main: {
     /** What the command line named, and the work that was left. */
-    startUp: call(nothing, z.object({ files: texts, session: sessionSchema.nullable(), warnings: texts })),
+    startUp: call(
+      nothing,
+      z.object({ files: z.array(inputSchema), session: sessionSchema.nullable(), notices: noticesSchema }),
+    ),
     keepSession: call(sessionSchema.nullable(), nothing),
     recentFiles: call(nothing, z.array(recentSchema)),
     chooseFiles: call(fileQuestionSchema, texts),
@@ -55,5 +62,5 @@ export const desktopCalls = {
 /** What the desktop tells the window unasked. */
 export const desktopEvents = [
   z.object({ kind: z.literal('menu'), command: z.enum(commandNames) }),
-  z.object({ kind: z.literal('open'), files: texts }),
+  z.object({ kind: z.literal('open'), files: z.array(inputSchema) }),
 ] as const;

@@ -1,12 +1,18 @@
 import { z } from 'zod';
-import { exportResultSchema, exportSettingsSchema } from '../exports.ts';
-import { inputSchema, recipeSchema } from '../recipe.ts';
-import { call, onDevice, type CallGroup } from './call.ts';
+import { exportResultSchema, exportSettingsSchema } from '../../model/exports.ts';
+import { pathSchema } from '../../model/input.ts';
+import { noticeSchema } from '../../model/notice.ts';
+import { workSchema } from '../../model/results/work.ts';
+import { call, jobRequestSchema, type CallGroup } from './call.ts';
 
-const sourceSchema = z.union([z.object({ recipe: recipeSchema }), z.object({ run: z.int() })]);
+const sourceSchema = z.union([z.object({ work: workSchema }), z.object({ run: z.int() })]);
 export type ExportSource = z.infer<typeof sourceSchema>;
 
-const requestSchema = z.object({ source: sourceSchema, settings: exportSettingsSchema });
+const requestSchema = z.object({
+  source: sourceSchema,
+  settings: exportSettingsSchema,
+  allowed: z.array(noticeSchema.shape.code),
+});
 export type ExportRequest = z.infer<typeof requestSchema>;
 
 export const exportsCalls = {
@@ -15,11 +21,11 @@ export const exportsCalls = {
     previewExport: call(requestSchema, exportResultSchema),
   },
   engine: {
-    writeExport: call(requestSchema.extend({ directory: inputSchema, overwrite: z.boolean() }), exportResultSchema),
-    writeCorrected: call(onDevice.extend({ file: inputSchema }), exportResultSchema),
+    writeExport: call(requestSchema.extend({ directory: pathSchema, overwrite: z.boolean() }), exportResultSchema),
+    writeCorrected: call(jobRequestSchema.extend({ file: pathSchema }), exportResultSchema),
   },
   main: {
     exportCalibration: call(requestSchema, exportResultSchema.nullable()),
-    exportCorrected: call(onDevice, exportResultSchema.nullable()),
+    exportCorrected: call(jobRequestSchema, exportResultSchema.nullable()),
   },
 } satisfies CallGroup;

@@ -1,20 +1,23 @@
 import { z } from 'zod';
-import { geometrySchema, inputSchema } from '../recipe.ts';
-import { calibrantSchema } from '../recipe/calibrant.ts';
-import { ringEvidenceSchema } from '../ring-evidence.ts';
+import { failureSchema } from '../../model/errors.ts';
+import { geometrySchema } from '../../model/geometry/geometry.ts';
+import { pathSchema } from '../../model/input.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { calibrantSchema } from '../../model/recipe/calibrant.ts';
+import { ringEvidenceSchema } from '../../model/summaries/ring-evidence.ts';
 import { frameRequestSchema, guideSchema } from '../view.ts';
-import { call, onDevice, texts, type CallGroup } from './call.ts';
+import { call, finishedSchema, jobRequestSchema, type CallGroup } from './call.ts';
 
 export const geometryCalls = {
   relayed: {
-    readPoni: call(inputSchema, z.object({ geometry: geometrySchema, warnings: texts })),
+    readPoni: call(pathSchema, z.object({ geometry: geometrySchema, notices: noticesSchema })),
     /** One guide for each geometry, all at the same angles: those of the image's strongest rings. */
     traceGuides: call(frameRequestSchema.extend({ geometries: z.array(geometrySchema).min(1) }), z.array(guideSchema)),
-    readLineList: call(inputSchema, calibrantSchema),
+    readLineList: call(pathSchema, calibrantSchema),
     /** An untrustworthy result is an answer, which the panel shows with the ways out. */
-    calibrate: call(onDevice, z.union([z.object({ geometry: geometrySchema }), z.object({ refusal: z.string() })])),
+    calibrate: call(jobRequestSchema, z.union([finishedSchema, z.object({ refusal: failureSchema })])),
     /** The calibrant's rings as the recipe's geometry predicts them, and as they are found near there. */
-    measureRings: call(frameRequestSchema, ringEvidenceSchema),
+    measureRings: call(frameRequestSchema.extend({ onMean: z.boolean() }), ringEvidenceSchema),
   },
   engine: {},
   main: {},

@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { inputSchema } from '../recipe/basics.ts';
-import { intervalSchema } from '../recipe/integration.ts';
+import { pathSchema } from '../../model/input.ts';
+import { patternFormats } from '../../model/jobs.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { intervalSchema } from '../../model/recipe/integration.ts';
 import { frameRequestSchema } from '../view.ts';
-import { call, onDevice, texts, type CallGroup } from './call.ts';
-
-export const patternFormats = ['xy', 'xye', 'csv'] as const;
-export type PatternFormat = (typeof patternFormats)[number];
-
-export const textFormatOf = (file: string): PatternFormat | undefined =>
-  patternFormats.find((format) => file.toLowerCase().endsWith(`.${format}`));
+import { call, finishedSchema, jobRequestSchema, type CallGroup } from './call.ts';
 
 const floats = z.instanceof(Float32Array);
 
@@ -27,26 +23,26 @@ export const waterfallSchema = z.object({
   intensity: floats,
   /** How many were integrated. */
   frames: z.int(),
-  warnings: texts,
+  notices: noticesSchema,
 });
 export type Waterfall = z.infer<typeof waterfallSchema>;
+
+const integratedSchema = finishedSchema.extend({ waterfall: waterfallSchema });
+const patternRequestSchema = jobRequestSchema.extend({ frame: z.int().nonnegative(), format: z.enum(patternFormats) });
 
 export const integrationCalls = {
   relayed: {
     /** These two take no notice of the recipe's number of sectors, so that each keeps its own matrix. */
     integrateFrame: call(frameRequestSchema, patternSchema),
     unwrapFrame: call(frameRequestSchema.extend({ sectors: z.int().min(1).max(720) }), patternSchema),
-    integrateSeries: call(onDevice, waterfallSchema),
+    integrateSeries: call(jobRequestSchema, integratedSchema),
   },
   engine: {
-    writePattern: call(frameRequestSchema.extend({ file: inputSchema, format: z.enum(patternFormats) }), texts),
-    writeIntegrated: call(onDevice.extend({ file: inputSchema }), waterfallSchema),
+    writePattern: call(patternRequestSchema.extend({ file: pathSchema }), noticesSchema),
+    writeIntegrated: call(jobRequestSchema.extend({ file: pathSchema }), integratedSchema),
   },
   main: {
-    savePattern: call(
-      frameRequestSchema.extend({ format: z.enum(patternFormats) }),
-      z.object({ file: z.string(), warnings: texts }).nullable(),
-    ),
-    saveIntegrated: call(onDevice, z.object({ file: z.string(), waterfall: waterfallSchema }).nullable()),
+    savePattern: call(patternRequestSchema, z.object({ file: z.string(), notices: noticesSchema }).nullable()),
+    saveIntegrated: call(jobRequestSchema, integratedSchema.extend({ file: z.string() }).nullable()),
   },
 } satisfies CallGroup;

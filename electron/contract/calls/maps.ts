@@ -1,24 +1,31 @@
 import { z } from 'zod';
-import { defectCountsSchema } from '../defects.ts';
-import { deviceIdSchema } from '../devices.ts';
-import { binsSchema, intensitiesSchema, reportSchema } from '../map-results.ts';
-import { inputSchema, recipeSchema } from '../recipe.ts';
-import { derivations, thresholdsSchema } from '../recipe/maps.ts';
-import { call, type CallGroup } from './call.ts';
+import { deviceIdSchema } from '../../model/devices.ts';
+import { inputSchema, pathSchema } from '../../model/input.ts';
+import { mapJobs } from '../../model/jobs.ts';
+import { defectCountsSchema } from '../../model/mask/defects.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { recipeSchema } from '../../model/recipe.ts';
+import { thresholdsSchema } from '../../model/recipe/maps.ts';
+import { resultSchema } from '../../model/results/result.ts';
+import { workSchema } from '../../model/results/work.ts';
+import { binsSchema, intensitiesSchema, mapsReportSchema } from '../../model/summaries/maps.ts';
+import { call, finishedSchema, jobRequestSchema, type CallGroup } from './call.ts';
 
 const onDevices = z.object({ recipe: recipeSchema, devices: z.array(deviceIdSchema).min(1) });
-const resultSchema = z.object({ file: inputSchema, report: reportSchema });
 /** `name` is a key of the report's `maps`. */
-export const derivedMapSchema = z.object({ file: inputSchema, name: z.string() });
-export const thresholdedSchema = z.object({ file: inputSchema, thresholds: thresholdsSchema });
+export const derivedMapSchema = z.object({ file: pathSchema, name: z.string() });
+export const thresholdedSchema = z.object({ file: pathSchema, thresholds: thresholdsSchema });
 
 export const mapsCalls = {
   relayed: {
     /** The result goes into Fiducial's own folder, where it outlives the window. */
-    deriveMaps: call(onDevices.extend({ kind: z.enum(derivations) }), resultSchema),
-    /** The same maps in a new file, with the defects by the recipe's thresholds. */
-    applyThresholds: call(z.object({ file: inputSchema, recipe: recipeSchema }), resultSchema),
-    readMapsReport: call(inputSchema, reportSchema),
+    deriveMaps: call(
+      jobRequestSchema.extend({ job: z.enum(Object.values(mapJobs)) }),
+      finishedSchema.extend({ report: mapsReportSchema }),
+    ),
+    /** The result as it would have been with other defect limits. */
+    applyThresholds: call(z.object({ result: resultSchema, thresholds: thresholdsSchema }), resultSchema),
+    readMapsReport: call(pathSchema, mapsReportSchema),
     binMap: call(derivedMapSchema, binsSchema),
     countDefects: call(
       thresholdedSchema,
@@ -26,8 +33,16 @@ export const mapsCalls = {
     ),
     measureFrames: call(onDevices.extend({ files: z.array(inputSchema).min(1) }), intensitiesSchema),
   },
-  engine: {},
+  engine: {
+    writeMaps: call(
+      z.object({ work: workSchema, job: z.enum(Object.values(mapJobs)), file: pathSchema }),
+      noticesSchema,
+    ),
+  },
   main: {
-    saveMaps: call(inputSchema, z.string().nullable()),
+    saveMaps: call(
+      z.object({ work: workSchema, job: z.enum(Object.values(mapJobs)) }),
+      z.object({ file: z.string(), notices: noticesSchema }).nullable(),
+    ),
   },
 } satisfies CallGroup;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { deviceIdSchema } from '../devices.ts';
-import { recipeSchema } from '../recipe.ts';
+import { deviceIdSchema } from '../../model/devices.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import { workSchema } from '../../model/results/work.ts';
 import {
   checkedInputSchema,
   comparisonSchema,
@@ -9,15 +10,15 @@ import {
   runFilterSchema,
   runLabelSchema,
   runSummarySchema,
-} from '../runs.ts';
-import { call, nothing, onDevice, texts, type CallGroup } from './call.ts';
+} from '../../model/runs.ts';
+import { call, jobRequestSchema, nothing, texts, type CallGroup } from './call.ts';
 
 const id = z.int();
 const ids = z.array(id);
 const runs = z.array(runSummarySchema);
-const saving = onDevice.extend({ label: runLabelSchema, branchOf: z.uuid().nullable() });
+const saving = jobRequestSchema.extend({ label: runLabelSchema, branchOf: z.uuid().nullable() });
 const rerunning = z.object({ id, device: deviceIdSchema });
-const saved = z.object({ run: runSummarySchema, warnings: texts });
+const saved = z.object({ run: runSummarySchema, notices: noticesSchema });
 const imported = z.object({ added: runs, present: runs });
 
 export const runDetailsSchema = z.object({
@@ -28,6 +29,8 @@ export const runDetailsSchema = z.object({
   inputCount: z.int(),
   unhashed: z.int(),
   maps: texts,
+  /** The standing of its results, and what was doubtful about its recipe. */
+  notices: noticesSchema,
 });
 export type RunDetails = z.infer<typeof runDetailsSchema>;
 
@@ -39,10 +42,10 @@ export const runsCalls = {
   relayed: {
     openRun: call(
       id,
-      z.object({ run: runSummarySchema, recipe: recipeSchema, warnings: texts, hasFrames: z.boolean() }),
+      z.object({ run: runSummarySchema, work: workSchema, notices: noticesSchema, hasFrames: z.boolean() }),
     ),
     compareRuns: call(z.tuple([id, id]), comparisonSchema),
-    verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, warnings: texts })),
+    verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, notices: noticesSchema })),
   },
   engine: {
     storeRun: call(saving, saved),

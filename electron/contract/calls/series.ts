@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import { inputSchema, recipeSchema } from '../recipe.ts';
-import { layoutGuessSchema, seriesSummarySchema } from '../series.ts';
+import { pathSchema } from '../../model/input.ts';
+import { recipeSchema } from '../../model/recipe.ts';
+import { stampSchema } from '../../model/results/result.ts';
+import { workSchema } from '../../model/results/work.ts';
+import { layoutGuessSchema, seriesSummarySchema } from '../../model/series.ts';
 import { call, nothing, type CallGroup } from './call.ts';
 
 export const seriesCalls = {
@@ -15,15 +18,21 @@ export const seriesCalls = {
     ),
     listDetectors: call(nothing, z.array(z.object({ name: z.string(), family: z.string() }))),
     /** The layouts of the catalogue's detectors that would fill a headerless file with whole frames. */
-    guessLayouts: call(inputSchema, z.object({ bytes: z.int(), guesses: z.array(layoutGuessSchema) })),
+    guessLayouts: call(pathSchema, z.object({ bytes: z.int(), guesses: z.array(layoutGuessSchema) })),
     /** Fails if a file of the recipe cannot be used with its series. */
     checkRecipe: call(recipeSchema, nothing),
-    readRecipe: call(inputSchema, recipeSchema),
+    readRecipe: call(pathSchema, workSchema),
+    /** The work with what its results' files say now. */
+    checkResults: call(workSchema, workSchema),
+    /** Makes the viewer read every file again. */
+    forgetFiles: call(nothing, nothing),
+    /** The identity of each basis's inputs as they are now. */
+    stampInputs: call(z.array(recipeSchema), z.array(z.array(stampSchema))),
   },
   engine: {
-    writeDemo: call(inputSchema, recipeSchema),
+    writeDemo: call(pathSchema, workSchema),
   },
   main: {
-    openDemo: call(nothing, recipeSchema),
+    openDemo: call(nothing, workSchema),
   },
 } satisfies CallGroup;

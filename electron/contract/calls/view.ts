@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pointSchema } from '../recipe.ts';
+import { pointSchema } from '../../model/recipe.ts';
 import {
   pictureSchema,
   pixelReportSchema,

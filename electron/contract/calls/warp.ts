@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { beamPathSummarySchema } from '../beam-path.ts';
-import { gridMeasurementSchema, gridScaleSchema } from '../hole-grid.ts';
-import { warpSummarySchema } from '../warp.ts';
-import { call, nothing, onDevice, texts, type CallGroup } from './call.ts';
+import { beamPathSummarySchema } from '../../model/summaries/beam-path.ts';
+import { gridMeasurementSchema, gridScaleSchema } from '../../model/summaries/hole-grid.ts';
+import { warpSummarySchema } from '../../model/summaries/warp.ts';
+import { call, finishedSchema, jobRequestSchema, nothing, onDevice, texts, type CallGroup } from './call.ts';
 
 export const warpCalls = {
   relayed: {
@@ -10,7 +10,10 @@ export const warpCalls = {
     /** Null while the beam path is off or empty. */
     describeBeamPath: call(onDevice, beamPathSummarySchema.nullable()),
     listMaterials: call(nothing, z.object({ elam: texts, pyfai: texts })),
-    measureHoleGrid: call(onDevice.extend({ scale: gridScaleSchema }), gridMeasurementSchema),
+    measureHoleGrid: call(
+      jobRequestSchema.extend({ scale: gridScaleSchema }),
+      finishedSchema.extend({ measurement: gridMeasurementSchema }),
+    ),
   },
   engine: {},
   main: {},

@@ -1,8 +1,9 @@
-import type { Geometry, Shape } from '../../contract/recipe.ts';
+import type { Poni } from '../../model/geometry/poni.ts';
+import type { Shape } from '../../model/recipe.ts';
 
 const shape: Shape = [480, 600];
 
-const geometry: Geometry = {
+const geometry: Poni = {
   distance: 0.11,
   poni1: 0.0412,
   poni2: 0.0668,

@@ -1,6 +1,7 @@
 import { randomLcg, randomNormal, randomPoisson } from 'd3-random';
-import { polarizationMap, solidAngleMap } from '../geometry/correction-maps.ts';
-import { placementOf, pointOfRay, twoThetaAt } from '../geometry/placement.ts';
+import { geometryOf } from '../../model/geometry/poni.ts';
+import { polarizationMap, solidAngleMap } from '../instrument/placement/angle-maps.ts';
+import { placementOfPoni, pointOfRay, twoThetaAt } from '../instrument/placement/placement.ts';
 import { planted } from './planted.ts';
 
 const [rows, columns] = planted.shape;
@@ -33,10 +34,10 @@ function powderLines(): { twoTheta: number; photons: number }[] {
 /** The photons that reach each pixel in one frame, with the shadow of a beamstop and its arm. */
 function powderPhotons(): Float32Array {
   const { geometry, shape } = planted;
-  const placement = placementOf(geometry, shape);
+  const placement = placementOfPoni(geometry, shape);
   const beam = pointOfRay(placement, 0, 0) ?? { row: 0, column: 0 };
-  const solidAngle = solidAngleMap(geometry, shape, false);
-  const polarization = polarizationMap(geometry, shape, { factor: planted.polarization, axisOffset: 0 });
+  const solidAngle = solidAngleMap(geometryOf(geometry), shape, false);
+  const polarization = polarizationMap(geometryOf(geometry), shape, { factor: planted.polarization, axisOffset: 0 });
   const lines = powderLines();
   const lineWidth = 0.0017;
   return image((row, column, pixel) => {

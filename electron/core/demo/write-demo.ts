@@ -1,13 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { newRecipe, type Recipe } from '../../contract/recipe.ts';
-import { makeDirectory, publish, type Output } from '../files/publish.ts';
-import { nexusContents } from '../formats/hdf5/nexus-output.ts';
-import { formatPoni } from '../formats/poni-writer.ts';
-import { wholeSource } from '../maps/sources.ts';
-import type { Hdf5Dataset } from '../native/file-types.ts';
-import { native } from '../native/module.ts';
-import { formatRecipe } from '../recipe/recipe-file.ts';
+import { geometryOf } from '../../model/geometry/poni.ts';
+import { wholeFile } from '../../model/input.ts';
+import { newRecipe, type Recipe } from '../../model/recipe.ts';
+import { wholeSource } from '../analysis/maps/sources.ts';
+import { makeDirectory, publish, type Output } from '../base/files/publish.ts';
+import { formatRecipe } from '../base/files/recipe-file.ts';
+import { native } from '../base/native/addon.ts';
+import type { Hdf5Dataset } from '../base/native/file-types.ts';
+import { nexusContents } from '../frames/nexus-output.ts';
+import { formatPoni } from '../instrument/files/poni-writer.ts';
 import { planted } from './planted.ts';
 import { simulate, type Simulation } from './simulate.ts';
 
@@ -24,13 +26,13 @@ type DemoRole = keyof typeof names;
 
 /** Every correction, set to what was planted. */
 function demoRecipe(): Recipe {
-  const plain = newRecipe([names.powder]);
+  const plain = newRecipe([wholeFile(names.powder)]);
   return {
     ...plain,
-    maps: { ...plain.maps, darks: wholeSource([names.dark]), flats: wholeSource([names.flat]) },
-    geometry: planted.geometry,
-    dark: { enabled: true, file: names.dark, variance: null },
-    flat: { enabled: true, file: names.maps, variance: null },
+    maps: { ...plain.maps, darks: wholeSource([wholeFile(names.dark)]), flats: wholeSource([wholeFile(names.flat)]) },
+    geometry: geometryOf(planted.geometry),
+    dark: { enabled: true, file: wholeFile(names.dark), variance: null },
+    flat: { enabled: true, file: wholeFile(names.maps), variance: null },
     solidAngle: { enabled: true, absolute: false },
     polarization: { enabled: true, factor: planted.polarization, axisOffset: 0 },
     noise: { model: 'poisson', gain: planted.gain, readNoise: planted.readNoise },

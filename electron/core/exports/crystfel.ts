@@ -1,12 +1,14 @@
-import type { Geometry } from '../../contract/recipe.ts';
-import { photonEnergy } from '../beam-path/attenuation.ts';
-import { scaled } from '../geometry/vector.ts';
-import { flattenMask } from '../masks/compose.ts';
-import type { Panel, Vector } from '../native/geometry.ts';
-import { native } from '../native/module.ts';
-import type { Draft } from './draft.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { scaled, stepped, type Vector } from '../../model/geometry/vector.ts';
+import { warning } from '../../model/notice.ts';
+import { native } from '../base/native/addon.ts';
+import type { Panel } from '../base/native/geometry.ts';
+import { flattenMask } from '../correct/painting/compose.ts';
+import { photonEnergy } from '../instrument/attenuation.ts';
+import { gainOf } from './detector-facts.ts';
 import { loseFeatures, loseMaps } from './losses.ts';
 import { decimal, mcStas, panelsFor } from './panels.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 const [maskName, maskDataset] = ['mask.h5', '/data/data'];
 
@@ -18,20 +20,33 @@ function direction(vector: Vector): string {
   return terms.join(' ');
 }
 
+const resolution = (pixelWidth: number): number => Number((1 / pixelWidth).toPrecision(14));
+
+/** In radians. It moves no pixel noticeably, and survives twelve decimals. */
+const slightLean = 1e-9;
+
+/** cfelpyutils refuses a panel that is exactly parallel to the beam, so such a one is made to lean. */
+function readableStep(step: Vector, { normal }: Panel): Vector {
+  return Math.abs(normal[2]) < slightLean / 10 ? stepped(step, normal, slightLean * step[2], normal, 0) : step;
+}
+
 /** Lengths are in pixel widths, so the slow direction of an oblong pixel is not of length 1. */
-function panelLines(panel: Panel, name: string, { pixel2, distance }: Geometry): string[] {
+function panelLines(panel: Panel, name: string, { detector, pose: { distance } }: Geometry): string[] {
   const { top, left, height, width } = panel;
+  const [, pixel2] = panel.pixelSize;
+  const [rowStep, columnStep] = [readableStep(panel.rowStep, panel), readableStep(panel.columnStep, panel)];
   const [x, y, z] = mcStas(panel.corner);
   const values = {
     ...{ min_fs: left, max_fs: left + width - 1, min_ss: top, max_ss: top + height - 1 },
-    fs: direction(scaled(panel.columnStep, 1 / pixel2)),
-    ss: direction(scaled(panel.rowStep, 1 / pixel2)),
+    ...(pixel2 !== detector.pixelSize[1] && { res: resolution(pixel2) }),
+    fs: direction(scaled(columnStep, 1 / pixel2)),
+    ss: direction(scaled(rowStep, 1 / pixel2)),
     ...{ corner_x: decimal(x / pixel2), corner_y: decimal(y / pixel2), coffset: decimal(z - distance) },
   };
   return ['', ...Object.entries(values).map(([key, value]) => `${name}/${key} = ${value}`)];
 }
 
-function dataLines({ calibration: { frames } }: Draft): string[] {
+function dataLines({ content: { frames } }: PlannedExport): string[] {
   const known = frames && fitsInValue(frames.dataset) ? frames : undefined;
   return [
     known ? '; Where the frames lay in the files that were calibrated.' : '; Change these to fit your files.',
@@ -41,10 +56,12 @@ function dataLines({ calibration: { frames } }: Draft): string[] {
 }
 
 /** CrystFEL looks for a relative name in the folder where it runs. */
-function maskLines(draft: Draft): string[] {
-  const path = draft.pathOf(maskName);
+function maskLines(planned: PlannedExport): string[] {
+  const path = planned.pathOf(maskName);
   if (!fitsInValue(path)) {
-    draft.warnings.push(`A .geom file cannot name ${path}, so it says ${maskName}. Run CrystFEL in that folder.`);
+    planned.notices.push(
+      warning('receiver', `A .geom file cannot name ${path}, so it says ${maskName}. Run CrystFEL in that folder.`),
+    );
   }
   return [
     '',
@@ -55,32 +72,40 @@ function maskLines(draft: Draft): string[] {
   ];
 }
 
-export function draftCrystfel(draft: Draft): void {
-  const geometry = draft.requireGeometry();
-  const { mask, shape, recipe } = draft.calibration;
-  const panels = panelsFor(draft, geometry, 'modules');
-  loseFeatures(draft, geometry, 'parallax');
-  loseMaps(draft, 'dark', 'flat');
-  if (geometry.pixel1 !== geometry.pixel2) {
-    draft.warnings.push("The pixels are not square. The file says so, but some of CrystFEL's methods assume they are.");
+export function planCrystfel(planned: PlannedExport): void {
+  const geometry = planned.requireGeometry();
+  const { mask, shape } = planned.content;
+  const panels = panelsFor(planned, geometry, 'modules');
+  loseFeatures(planned, geometry, 'parallax');
+  loseMaps(planned, 'dark', 'flat');
+  if (panels.some(({ pixelSize }) => pixelSize[0] !== pixelSize[1])) {
+    planned.notices.push(
+      warning(
+        'receiver',
+        "The pixels are not square. The file says so, but some of CrystFEL's methods assume they are.",
+      ),
+    );
   }
 
   const lines = [
-    `; ${draft.credit}`,
+    `; ${planned.credit}`,
+    ...planned.comments(';'),
     // Bare numbers are eV and metres to CrystFEL, and the only form that cfelpyutils and EXtra-geom read.
     '; The energy is in eV and clen in metres.',
-    ...(geometry.wavelength === null ? [] : [`photon_energy = ${decimal(1000 * photonEnergy(geometry.wavelength))}`]),
-    `clen = ${decimal(geometry.distance)}`,
-    `res = ${Number((1 / geometry.pixel2).toPrecision(14))}`,
-    `adu_per_photon = ${decimal((recipe?.noise.gain ?? 0) || 1)}`,
+    ...(geometry.beam.wavelength === null
+      ? []
+      : [`photon_energy = ${decimal(1000 * photonEnergy(geometry.beam.wavelength))}`]),
+    `clen = ${decimal(geometry.pose.distance)}`,
+    `res = ${resolution(geometry.detector.pixelSize[1])}`,
+    `adu_per_photon = ${decimal(gainOf(planned.content))}`,
     '',
-    ...dataLines(draft),
-    ...(mask ? maskLines(draft) : []),
+    ...dataLines(planned),
+    ...(mask ? maskLines(planned) : []),
     ...panels.flatMap((panel, index) => panelLines(panel, `p${index}`, geometry)),
   ];
-  draft.addText('geometry', 'geometry.geom', () => lines);
+  planned.addText('geometry', 'geometry.geom', () => lines);
   if (!mask) return;
-  draft.add('mask', maskName, (file) => {
+  planned.add('mask', maskName, (file) => {
     const data = new Uint16Array(flattenMask(mask));
     native.writeHdf5({
       file,

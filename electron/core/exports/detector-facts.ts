@@ -1,8 +1,8 @@
-import type { Geometry } from '../../contract/recipe.ts';
-import { toFailure } from '../../contract/errors.ts';
-import { attenuationCoefficient, photonEnergy } from '../beam-path/attenuation.ts';
-import { isFloat, validityOf } from '../series/validity.ts';
-import type { Calibration } from './calibration.ts';
+import { toFailure } from '../../model/errors.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { isFloat, validityOf } from '../frames/series/validity.ts';
+import { attenuationCoefficient, photonEnergy } from '../instrument/attenuation.ts';
+import type { Exportable } from './exportable.ts';
 
 export interface Sensor {
   material: string;
@@ -22,7 +22,10 @@ function attenuationOf(material: string, wavelength: number | null): number | un
 }
 
 /** The geometry's sensor, or else the header's. */
-export function sensorOf({ header }: Calibration, { sensor, wavelength }: Geometry): Sensor | undefined {
+export function sensorOf(
+  { header }: Exportable,
+  { detector: { sensor }, beam: { wavelength } }: Geometry,
+): Sensor | undefined {
   const named = sensor?.material ?? header?.sensorMaterial?.value;
   const thickness = sensor?.thickness ?? header?.sensorThickness?.value;
   if (named === undefined || thickness === undefined) return undefined;
@@ -30,9 +33,18 @@ export function sensorOf({ header }: Calibration, { sensor, wavelength }: Geomet
   return { material, thickness, attenuation: attenuationOf(material, wavelength) };
 }
 
+/** ADU a photon. The detector's holds while the recipe's is left at 1. */
+export function gainOf({ recipe, geometry }: Exportable): number {
+  const set = recipe?.noise.gain ?? 1;
+  // A gain of 0 only switches our Poisson term off.
+  return set === 0 || set === 1 ? (geometry?.detector.gain ?? 1) : set;
+}
+
 /** The largest raw value that counts as data, if it is known. */
-export function largestValid({ recipe, header, dtype }: Calibration): number | undefined {
-  const stated = recipe?.saturation.enabled ? recipe.saturation.value : header?.saturation?.value;
+export function largestValid({ recipe, geometry, header, dtype }: Exportable): number | undefined {
+  const stated = recipe?.saturation.enabled
+    ? recipe.saturation.value
+    : (geometry?.detector.markers.saturation ?? header?.saturation?.value);
   if (dtype === undefined || isFloat(dtype)) return stated === undefined ? undefined : Math.floor(stated);
   const saturation = stated === undefined ? undefined : { value: stated, source: '' };
   const { validity } = validityOf({ dtype, markers: recipe?.markers ?? 'auto', saturation });

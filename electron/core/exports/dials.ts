@@ -1,27 +1,27 @@
 import { writeFile } from 'node:fs/promises';
-import type { Geometry } from '../../contract/recipe.ts';
-import { placementOf } from '../geometry/placement.ts';
-import { panelAt, positionAt } from '../geometry/positions.ts';
-import { dot, scaled, stepped } from '../geometry/vector.ts';
-import type { Panel } from '../native/geometry.ts';
-import { largestValid, sensorOf, type Sensor } from './detector-facts.ts';
-import type { Draft } from './draft.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { dot, scaled, stepped, unit } from '../../model/geometry/vector.ts';
+import type { Panel } from '../base/native/geometry.ts';
+import { placementOf } from '../instrument/placement/placement.ts';
+import { panelAt, positionAt } from '../instrument/placement/positions.ts';
+import { gainOf, largestValid, sensorOf, type Sensor } from './detector-facts.ts';
 import { pickledMask } from './flex-pickle.ts';
 import { largestError, loseFeatures, loseMaps } from './losses.ts';
-import { imgCif, panelsFor, polarizationOf, unit } from './panels.ts';
+import { imgCif, panelsFor, polarizationOf } from './panels.ts';
+import type { PlannedExport } from './planned-export.ts';
 import { maskedRectangles } from './rectangles.ts';
 
 /**
  * DIALS corrects for parallax by a formula of its own, whose mean depth counts the photons that pass right through
  * as if they stopped at the surface.
  */
-export function loseToDialsParallax(draft: Draft, geometry: Geometry, sensor: Sensor | undefined): void {
+export function loseToDialsParallax(planned: PlannedExport, geometry: Geometry, sensor: Sensor | undefined): void {
   if (sensor?.attenuation === undefined) {
-    loseFeatures(draft, geometry, 'parallax');
+    loseFeatures(planned, geometry, 'parallax');
     return;
   }
   const { attenuation, thickness } = sensor;
-  const ours = placementOf(geometry, draft.calibration.shape);
+  const ours = placementOf(geometry, planned.content.shape);
   const error = largestError(ours, (row, column) => {
     const recorded = positionAt({ ...ours, parallax: undefined }, row, column);
     const { normal } = panelAt(ours, { row, column });
@@ -31,43 +31,47 @@ export function loseToDialsParallax(draft: Draft, geometry: Geometry, sensor: Se
     const depth = 1 / attenuation - (path + 1 / attenuation) * Math.exp(-attenuation * path);
     return stepped(recorded, ray, -depth, normal, depth * cosine);
   });
-  const what = geometry.parallax ? 'the parallax correction' : 'that parallax is not corrected';
-  draft.lose(`${what}: DIALS applies its own formula to the sensor`, error);
+  const what = geometry.detector.parallax ? 'the parallax correction' : 'that parallax is not corrected';
+  planned.lose(`${what}: DIALS applies its own formula to the sensor`, error);
 }
 
 /** As x0, y0, x1, y1 within the panel, the upper bounds excluded. */
-function untrusted({ calibration: { mask, shape } }: Draft, panel: Panel): [number, number, number, number][] {
+function untrusted({ content: { mask, shape } }: PlannedExport, panel: Panel): [number, number, number, number][] {
   const rectangles = mask ? maskedRectangles(mask, shape[1], panel) : [];
   return rectangles.map(({ top, left, height, width }) => [left, top, left + width, top + height]);
 }
 
-function experimentList(draft: Draft, geometry: Geometry, panels: Panel[], sensor: Sensor | undefined): object {
-  const { calibration } = draft;
-  const polarization = polarizationOf(draft);
-  const correctsParallax = geometry.parallax && sensor?.attenuation !== undefined;
+function experimentList(
+  planned: PlannedExport,
+  geometry: Geometry,
+  panels: Panel[],
+  sensor: Sensor | undefined,
+): object {
+  const { content: calibration } = planned;
+  const polarization = polarizationOf(planned);
+  const correctsParallax = geometry.detector.parallax && sensor?.attenuation !== undefined;
   const described = panels.map((panel, index) => ({
-    name: panels.length > 1 ? `module${index}` : 'Panel',
+    name: panels.length > 1 ? (geometry.detector.panels[index]?.name ?? `module${index}`) : 'Panel',
     type: 'SENSOR_PAD',
     fast_axis: imgCif(unit(panel.columnStep)),
     slow_axis: imgCif(unit(panel.rowStep)),
     origin: imgCif(scaled(panel.corner, 1000)),
     raw_image_offset: [panel.left, panel.top],
     image_size: [panel.width, panel.height],
-    pixel_size: [geometry.pixel2 * 1000, geometry.pixel1 * 1000],
+    pixel_size: [panel.pixelSize[1] * 1000, panel.pixelSize[0] * 1000],
     trusted_range: [0, largestValid(calibration) ?? 2 ** 31 - 1],
     thickness: (sensor?.thickness ?? 0) * 1000,
     material: sensor?.material ?? '',
     mu: (sensor?.attenuation ?? 0) / 1000,
     identifier: calibration.header?.serialNumber?.value ?? '',
-    mask: untrusted(draft, panel),
-    // A gain of 0 only switches our Poisson term off.
-    gain: (calibration.recipe?.noise.gain ?? 0) || 1,
+    mask: untrusted(planned, panel),
+    gain: gainOf(calibration),
     pedestal: 0,
     px_mm_strategy: { type: correctsParallax ? 'ParallaxCorrectedPxMmStrategy' : 'SimplePxMmStrategy' },
   }));
-  const beam = geometry.wavelength !== null && {
+  const beam = geometry.beam.wavelength !== null && {
     direction: [0, 0, 1],
-    wavelength: geometry.wavelength * 1e10,
+    wavelength: geometry.beam.wavelength * 1e10,
     divergence: 0,
     sigma_divergence: 0,
     polarization_normal: imgCif(polarization?.normal ?? [1, 0, 0]),
@@ -84,24 +88,27 @@ function experimentList(draft: Draft, geometry: Geometry, panels: Panel[], senso
   };
 }
 
-export function draftDials(draft: Draft): void {
-  const geometry = draft.requireGeometry();
-  const { mask, shape } = draft.calibration;
+export function planDials(planned: PlannedExport): void {
+  const geometry = planned.requireGeometry();
+  const { mask, shape } = planned.content;
   // A reference geometry must have the panels that DIALS finds in the frames, which is one for most detectors.
-  const panels = panelsFor(draft, geometry, 'one');
-  const sensor = sensorOf(draft.calibration, geometry);
-  if (geometry.parallax) loseToDialsParallax(draft, geometry, sensor);
-  loseMaps(draft, 'dark', 'flat');
+  const panels = panelsFor(planned, geometry, 'one');
+  const sensor = sensorOf(planned.content, geometry);
+  if (geometry.detector.parallax) loseToDialsParallax(planned, geometry, sensor);
+  loseMaps(planned, 'dark', 'flat');
 
-  draft.addText('geometry', 'geometry.expt', () => [JSON.stringify(experimentList(draft, geometry, panels, sensor))]);
+  planned.addText('geometry', 'geometry.expt', () => [
+    JSON.stringify(experimentList(planned, geometry, panels, sensor)),
+  ]);
   if (!mask) return;
-  draft.addText('mask', 'mask.phil', () => [
-    `# ${draft.credit}, for dials.generate_mask`,
+  planned.addText('mask', 'mask.phil', () => [
+    `# ${planned.credit}, for dials.generate_mask`,
+    ...planned.comments('#'),
     ...panels.flatMap((panel, index) =>
-      untrusted(draft, panel).map(
+      untrusted(planned, panel).map(
         ([x0, y0, x1, y1]) => `untrusted {\n  panel = ${index}\n  rectangle = ${x0},${x1},${y0},${y1}\n}`,
       ),
     ),
   ]);
-  draft.add('maskPickle', 'pixels.mask', (file) => writeFile(file, pickledMask(mask, shape[1], panels)));
+  planned.add('maskPickle', 'pixels.mask', (file) => writeFile(file, pickledMask(mask, shape[1], panels)));
 }

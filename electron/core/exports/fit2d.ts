@@ -1,22 +1,23 @@
-import { FiducialError } from '../../contract/errors.ts';
-import { fit2dOf } from '../../contract/fit2d.ts';
-import { withRowsFlipped, type Geometry } from '../../contract/recipe.ts';
-import type { Draft } from './draft.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { fit2dOf } from '../../model/geometry/fit2d.ts';
+import { geometryOf, withRowsFlipped, type Poni } from '../../model/geometry/poni.ts';
+import { warning } from '../../model/notice.ts';
 import { flipRows, writeMsk } from './image-files.ts';
 import { loseAzimuth, loseFeatures, loseMaps } from './losses.ts';
 import { decimal } from './panels.ts';
 import { plainGeometry } from './plain-geometry.ts';
+import type { PlannedExport } from './planned-export.ts';
 import { splineText } from './poni-files.ts';
 
 const splineName = 'distortion.spline';
 
 /** FIT2D tilts about one axis in the detector's plane, which fixes rot3. */
-function impliedRot3({ rot1, rot2 }: Geometry): number {
+function impliedRot3({ rot1, rot2 }: Poni): number {
   return Math.asin((Math.sin(rot1) * Math.sin(rot2)) / (1 + Math.cos(rot1) * Math.cos(rot2)));
 }
 
-function addParameters(draft: Draft, source: Geometry, isFlipped: boolean): void {
-  const { shape, spline } = draft.calibration;
+function addParameters(planned: PlannedExport, source: Poni, isFlipped: boolean): void {
+  const { shape, spline } = planned.content;
   const { geometry, mirror } = plainGeometry(isFlipped ? withRowsFlipped(source) : source, shape);
   const values = fit2dOf(geometry, shape);
   if (values.tilt >= 90) {
@@ -25,17 +26,18 @@ function addParameters(draft: Draft, source: Geometry, isFlipped: boolean): void
   const turn = impliedRot3(geometry) - geometry.rot3;
   const [cosine, sine] = [Math.cos(turn), Math.sin(turn)];
   const what = [turn !== 0 && 'the rotation about the beam (rot3)', mirror && 'the sense of the azimuth'];
-  loseAzimuth(draft, source, what.filter(Boolean).join(' and '), (position) => {
+  loseAzimuth(planned, geometryOf(source), what.filter(Boolean).join(' and '), (position) => {
     const [up, across, along] = mirror?.(position) ?? position;
     return [cosine * up - sine * across, sine * up + cosine * across, along];
   });
-  loseFeatures(draft, source, 'modules', 'parallax');
-  if (spline) draft.addText('spline', splineName, () => [splineText(spline, source, isFlipped ? 2 : 3).trimEnd()]);
-  else loseFeatures(draft, source, 'distortion');
+  loseFeatures(planned, geometryOf(source), 'modules', 'parallax');
+  if (spline) planned.addText('spline', splineName, () => [splineText(spline, source, isFlipped ? 2 : 3).trimEnd()]);
+  else loseFeatures(planned, geometryOf(source), 'distortion');
 
   const line = (key: string, value: number, meaning: string): string => `${key} = ${decimal(value)}  # ${meaning}`;
-  draft.addText('geometry', 'fit2d.txt', () => [
-    `# ${draft.credit}. X counts columns and Y rows, from the outer corner of the first pixel.`,
+  planned.addText('geometry', 'fit2d.txt', () => [
+    `# ${planned.credit}. X counts columns and Y rows, from the outer corner of the first pixel.`,
+    ...planned.comments('#'),
     `# These values and the mask have the rows in ${isFlipped ? 'reverse' : "the file's"} order.`,
     line('pixelX', geometry.pixel2 * 1e6, 'X-PIXEL SIZE, microns'),
     line('pixelY', geometry.pixel1 * 1e6, 'Y-PIXEL SIZE, microns'),
@@ -49,15 +51,19 @@ function addParameters(draft: Draft, source: Geometry, isFlipped: boolean): void
   ]);
 }
 
-export function draftFit2d(draft: Draft): void {
-  const { shape, geometry, mask } = draft.calibration;
-  const isFlipped = draft.settings.flipRows ?? false;
-  if (geometry) addParameters(draft, geometry, isFlipped);
-  if (mask) draft.add('mask', 'mask.msk', (file) => writeMsk(file, shape, isFlipped ? flipRows(mask, shape) : mask));
-  loseMaps(draft, 'dark', 'flat');
+export function planFit2d(planned: PlannedExport): void {
+  const { shape, geometry, mask } = planned.content;
+  const isFlipped = planned.settings.flipRows ?? false;
+  if (geometry) addParameters(planned, planned.requirePoni(), isFlipped);
+  if (mask) planned.add('mask', 'mask.msk', (file) => writeMsk(file, shape, isFlipped ? flipRows(mask, shape) : mask));
+  loseMaps(planned, 'dark', 'flat');
   if (!isFlipped) {
-    draft.warnings.push(
-      'FIT2D reads some formats, such as TIFF, with the rows in reverse order. For those, flip the rows (--flip-rows).',
+    planned.notices.push(
+      warning(
+        'receiver',
+        'FIT2D reads some formats, such as TIFF, with the rows in reverse order. For those, flip the rows.',
+        { setting: 'flipRows' },
+      ),
     );
   }
 }

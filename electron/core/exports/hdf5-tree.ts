@@ -1,4 +1,4 @@
-import type { Hdf5Contents } from '../native/file-types.ts';
+import type { Hdf5Contents } from '../base/native/file-types.ts';
 
 type Attributes = Record<string, string | number[]>;
 

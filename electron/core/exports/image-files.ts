@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import type { ImageFormat } from '../../contract/exports.ts';
-import type { Shape } from '../../contract/recipe.ts';
-import { native } from '../native/module.ts';
+import type { ImageFormat } from '../../model/exports.ts';
+import type { Shape } from '../../model/recipe.ts';
+import { native } from '../base/native/addon.ts';
 
 type Image = Uint8Array | Float32Array;
 type Writer = (file: string, shape: Shape, pixels: Image) => Promise<void> | void;

@@ -1,29 +1,33 @@
-import { FiducialError } from '../../contract/errors.ts';
-import { splitInput } from '../files/inputs.ts';
-import { withHdf5 } from '../formats/hdf5/access.ts';
-import { isHdf5, openDataset, readFloats } from '../maps/read-planes.ts';
-import { native } from '../native/module.ts';
-import { readPedestals } from '../response/jungfrau-files.ts';
-import type { Calibration } from './calibration.ts';
-import type { Draft } from './draft.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { wholeFile, type Input } from '../../model/input.ts';
+import { warning } from '../../model/notice.ts';
+import { mapsOf } from '../../model/results/work.ts';
+import { native } from '../base/native/addon.ts';
+import { readPedestals } from '../correct/corrections/jungfrau-files.ts';
+import { withHdf5 } from '../frames/formats/hdf5/access.ts';
+import { isHdf5, openDataset, readFloats } from '../frames/read-planes.ts';
+import type { Exportable } from './exportable.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 /** What Fiducial's own pedestal files hold besides. */
-async function ownPlanes(input: string, name: string, length: number): Promise<Float32Array | undefined> {
-  const [{ file }, path] = [splitInput(input), `/entry/data/${name}`];
+async function ownPlanes({ file }: Input, name: string, length: number): Promise<Float32Array | undefined> {
+  const path = `/entry/data/${name}`;
   const shape = isHdf5(file) ? withHdf5(file, (opened) => opened.node(path)?.shape) : undefined;
   return shape?.reduce((a, b) => a * b, 1) === length ? readFloats(openDataset(file, path)) : undefined;
 }
 
 /** Adds the given pedestals, or else the recipe's. Only this format reads them. */
 export async function withPedestals(
-  calibration: Calibration,
-  given: { pedestals?: string[]; highGain?: boolean } = {},
-): Promise<Calibration> {
-  const { shape, recipe } = calibration;
-  const derived = recipe?.maps.results.pedestals;
-  const inputs = [given.pedestals, recipe?.jungfrau.pedestals, derived ? [derived] : []].find((each) => each?.length);
+  calibration: Exportable,
+  given: { pedestals?: Input[]; highGain?: boolean } = {},
+): Promise<Exportable> {
+  const { shape, recipe, results = [] } = calibration;
+  const derived = mapsOf({ results }, 'pedestals')?.maps.file;
+  const inputs = [given.pedestals, recipe?.jungfrau.pedestals, derived ? [wholeFile(derived)] : []].find(
+    (each) => each?.length,
+  );
   if (inputs?.[0] === undefined) return calibration;
   const highGain = given.highGain ?? recipe?.jungfrau.highGain ?? false;
   const values = await readPedestals(inputs, shape, highGain);
@@ -41,24 +45,28 @@ function fourPlanes(stages: Float32Array, highGain: boolean): Float32Array {
   return planes;
 }
 
-export function draftJungfrau(draft: Draft): void {
-  const { shape, pedestals, mask, geometry } = draft.calibration;
+export function planJungfrau(planned: PlannedExport): void {
+  const { shape, pedestals, mask, geometry } = planned.content;
   if (!pedestals) {
-    throw new FiducialError(
-      'bad-option',
-      'jungfrau_utils needs JUNGFRAU pedestals. Derive or choose them (--pedestals).',
-    );
+    throw new FiducialError('bad-option', 'jungfrau_utils needs JUNGFRAU pedestals. Derive or choose them.', {
+      setting: 'pedestals',
+    });
   }
   const { values, noise, highGain } = pedestals;
   const pixels = shape[0] * shape[1];
-  if (geometry) draft.omit('the geometry');
-  loseMaps(draft, 'dark', 'flat');
+  if (geometry) planned.omit('the geometry');
+  loseMaps(planned, 'dark', 'flat');
   ['G0', 'G1', 'G2'].forEach((name, stage) => {
     if (!values.subarray(stage * pixels, (stage + 1) * pixels).every(Number.isNaN)) return;
-    draft.warnings.push(`There is no ${name} pedestal, so jungfrau_utils will give NaN for samples in ${name}.`);
+    planned.notices.push(
+      warning(
+        'pedestal-absent',
+        `There is no ${name} pedestal, so jungfrau_utils will give NaN for samples in ${name}.`,
+      ),
+    );
   });
 
-  draft.add('pedestals', 'pedestals.res.h5', (file) => {
+  planned.add('pedestals', 'pedestals.res.h5', (file) => {
     const tree = new Hdf5Tree(file);
     const bits = new Uint32Array(pixels).map((_, at) => {
       const isBad = (mask?.[at] ?? 0) !== 0 || Number.isNaN(values[at]);

@@ -1,10 +1,11 @@
 // How far a receiver's pixels lie from ours, for each thing that its format cannot hold.
-import type { Geometry, Point } from '../../contract/recipe.ts';
-import { placementOf } from '../geometry/placement.ts';
-import { positionAt } from '../geometry/positions.ts';
-import { lengthOf, stepped } from '../geometry/vector.ts';
-import type { Distortion, Placement, Vector } from '../native/geometry.ts';
-import type { Draft } from './draft.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import type { Point } from '../../model/recipe.ts';
+import type { Distortion, Placement } from '../base/native/geometry.ts';
+import { placementOf } from '../instrument/placement/placement.ts';
+import { holds, panelAt, positionAt } from '../instrument/placement/positions.ts';
+import { lengthOf, stepped, type Vector } from '../../model/geometry/vector.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 const probesOnAnAxis = 33;
 
@@ -21,36 +22,40 @@ function mostDisplaced({ row, column }: Distortion, { rows, columns }: Placement
 function probesOf(placement: Placement): Point[] {
   const along = (start: number, length: number): number[] =>
     Array.from({ length: probesOnAnAxis }, (_, i) => start + Math.round((i * (length - 1)) / (probesOnAnAxis - 1)));
-  const grid = [placement.plane, ...placement.modules].flatMap(({ top, left, height, width }) =>
+  const panels = placement.hasFreePanels ? placement.modules : [placement.plane, ...placement.modules];
+  const grid = panels.flatMap(({ top, left, height, width }) =>
     along(top, height).flatMap((row) => along(left, width).map((column) => ({ row, column }))),
   );
   if (!placement.distortion) return grid;
   // The four pixels round that corner.
   const { row, column } = mostDisplaced(placement.distortion, placement);
   const before = (index: number): number[] => [index, Math.max(0, index - 1)];
-  return [...grid, ...before(row).flatMap((i) => before(column).map((j) => ({ row: i, column: j })))];
+  const around = before(row).flatMap((i) => before(column).map((j) => ({ row: i, column: j })));
+  const isPlaced = (point: Point): boolean => !placement.hasFreePanels || panels.some((panel) => holds(panel, point));
+  return [...grid, ...around.filter(isPlaced)];
 }
 
-/** The largest distance between our position of a pixel and theirs, in units of a pixel's shorter side. */
+/** The largest distance between our position of a pixel and theirs, in units of that pixel's shorter side. */
 export function largestError(ours: Placement, theirs: (row: number, column: number) => Vector): number {
-  const pixel = Math.min(lengthOf(ours.rowStep), lengthOf(ours.columnStep));
   return probesOf(ours).reduce((most, { row, column }) => {
     const difference = stepped(positionAt(ours, row, column), theirs(row, column), -1, [0, 0, 0], 0);
-    return Math.max(most, lengthOf(difference) / pixel);
+    const { rowStep, columnStep } = panelAt(ours, { row, column });
+    return Math.max(most, lengthOf(difference) / Math.min(lengthOf(rowStep), lengthOf(columnStep)));
   }, 0);
 }
 
 const features = {
   modules: { what: "the modules' refined positions", without: { modules: [] } },
+  freePanels: { what: "the panels' own poses", without: { modules: [], hasFreePanels: false } },
   distortion: { what: 'the distortion', without: { distortion: undefined } },
   parallax: { what: 'the parallax correction', without: { parallax: undefined } },
 } satisfies Record<string, { what: string; without: Partial<Placement> }>;
 
-export function loseFeatures(draft: Draft, geometry: Geometry, ...names: (keyof typeof features)[]): void {
-  const placement = placementOf(geometry, draft.calibration.shape, draft.calibration.distortion);
+export function loseFeatures(planned: PlannedExport, geometry: Geometry, ...names: (keyof typeof features)[]): void {
+  const placement = placementOf(geometry, planned.content.shape, planned.content.distortion);
   for (const { what, without } of names.map((name) => features[name])) {
     const theirs = { ...placement, ...without };
-    draft.lose(
+    planned.lose(
       what,
       largestError(placement, (row, column) => positionAt(theirs, row, column)),
     );
@@ -58,14 +63,19 @@ export function loseFeatures(draft: Draft, geometry: Geometry, ...names: (keyof 
 }
 
 /** For a receiver that has the whole detector turned or mirrored about the beam. */
-export function loseAzimuth(draft: Draft, geometry: Geometry, what: string, move: (position: Vector) => Vector): void {
-  const placement = placementOf(geometry, draft.calibration.shape, draft.calibration.distortion);
-  draft.lose(
+export function loseAzimuth(
+  planned: PlannedExport,
+  geometry: Geometry,
+  what: string,
+  move: (position: Vector) => Vector,
+): void {
+  const placement = placementOf(geometry, planned.content.shape, planned.content.distortion);
+  planned.lose(
     `${what}; 2θ is kept`,
     largestError(placement, (row, column) => move(positionAt(placement, row, column))),
   );
 }
 
-export function loseMaps(draft: Draft, ...roles: ('dark' | 'flat')[]): void {
-  for (const role of roles) if (draft.calibration[role]) draft.omit(`the ${role}`);
+export function loseMaps(planned: PlannedExport, ...roles: ('dark' | 'flat')[]): void {
+  for (const role of roles) if (planned.content[role]) planned.omit(`the ${role}`);
 }

@@ -1,6 +1,6 @@
-import { MaskLayer } from '../../contract/pixel.ts';
-import { readBitmap } from '../masks/read-mask.ts';
-import type { FramePlan } from '../native/file-types.ts';
+import { MaskLayer } from '../../model/mask/pixel.ts';
+import type { FramePlan } from '../base/native/file-types.ts';
+import { readBitmap } from '../frames/read-mask.ts';
 
 const [gap, user] = [1 << 0, 1 << 8];
 const reasonBits = [0, 1, 2, 3, 4, 5, 6, 7].map((bit) => 1 << bit);

@@ -1,19 +1,21 @@
-import { beamCentreOf } from '../../contract/fit2d.ts';
-import type { Geometry } from '../../contract/recipe.ts';
-import { placementOf } from '../geometry/placement.ts';
-import { dot, lengthOf, scaled, stepped } from '../geometry/vector.ts';
-import type { Panel, Vector } from '../native/geometry.ts';
-import { native } from '../native/module.ts';
-import { formatRecipe } from '../recipe/recipe-file.ts';
-import { appVersion } from '../version.ts';
-import type { Calibration } from './calibration.ts';
+import { beamCentreOf } from '../../model/geometry/fit2d.ts';
+import { geometrySchema, type Geometry } from '../../model/geometry/geometry.ts';
+import { poniOf } from '../../model/geometry/poni.ts';
+import { dot, lengthOf, scaled, stepped, type Vector } from '../../model/geometry/vector.ts';
+import { warning } from '../../model/notice.ts';
+import { formatWork } from '../base/files/recipe-file.ts';
+import { toWritten } from '../base/files/written-form.ts';
+import { native } from '../base/native/addon.ts';
+import type { Panel } from '../base/native/geometry.ts';
+import { appVersion } from '../base/version.ts';
+import { placementOf } from '../instrument/placement/placement.ts';
 import { largestValid, sensorOf, type Sensor } from './detector-facts.ts';
 import { loseToDialsParallax } from './dials.ts';
-import type { Draft } from './draft.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
 import { nxmxMask } from './nxmx-mask.ts';
-import { mcStas, panelsFor, polarizationOf } from './panels.ts';
+import { haveOnePixelSize, mcStas, panelsFor, polarizationOf } from './panels.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 /** NXmx demands a sensor, and dxtbx one that it knows. It refuses a thickness of 0, and this moves no pixel. */
 const unknownSensor: Sensor = { material: 'Si', thickness: 1e-9 };
@@ -43,24 +45,31 @@ function addModules(detector: Hdf5Tree, panels: Panel[], plane: Panel): void {
   });
 }
 
-async function addDetector(detector: Hdf5Tree, draft: Draft, geometry: Geometry, panels: Panel[]): Promise<void> {
-  const { calibration } = draft;
+async function addDetector(
+  detector: Hdf5Tree,
+  planned: PlannedExport,
+  geometry: Geometry,
+  panels: Panel[],
+): Promise<void> {
+  const { content: calibration } = planned;
   const { shape, mask, flat, header } = calibration;
-  const { plane } = placementOf(geometry, shape);
+  const { plane, hasFreePanels } = placementOf(geometry, shape);
+  const pixelSize = haveOnePixelSize(panels) ? panels[0]?.pixelSize : undefined;
   const sensor = sensorOf(calibration, geometry) ?? unknownSensor;
   detector.texts({
-    description: calibration.detector ?? geometry.detector,
+    description: calibration.detector ?? geometry.detector.name,
     serial_number: header?.serialNumber?.value,
     sensor_material: sensor.material,
   });
   detector.numbers('sensor_thickness', sensor.thickness, { units: 'm' });
-  detector.numbers('x_pixel_size', geometry.pixel2, { units: 'm' });
-  detector.numbers('y_pixel_size', geometry.pixel1, { units: 'm' });
+  detector.numbers('x_pixel_size', pixelSize?.[1], { units: 'm' });
+  detector.numbers('y_pixel_size', pixelSize?.[0], { units: 'm' });
   detector.numbers('count_time', header?.exposure?.value, { units: 's' });
   detector.integers('saturation_value', largestValid(calibration));
   const facing = dot(plane.normal, [0, 0, 1]);
-  const { row, column } = beamCentreOf(geometry, shape);
-  if (facing > 1e-6) {
+  const { row, column } = beamCentreOf(poniOf(geometry), shape);
+  // These describe one plane, and the modules say all without them.
+  if (facing > 1e-6 && !hasFreePanels) {
     detector.numbers('distance', plane.distance / facing, { units: 'm' });
     detector.numbers('beam_center_x', column, { units: 'pixel' });
     detector.numbers('beam_center_y', row, { units: 'pixel' });
@@ -72,19 +81,21 @@ async function addDetector(detector: Hdf5Tree, draft: Draft, geometry: Geometry,
   addModules(detector, panels, plane);
 }
 
-function addBeam(beam: Hdf5Tree, draft: Draft, { wavelength }: Geometry): void {
+function addBeam(beam: Hdf5Tree, planned: PlannedExport, { beam: { wavelength } }: Geometry): void {
   beam.numbers('incident_wavelength', wavelength === null ? undefined : wavelength * 1e10, { units: 'angstrom' });
-  const polarization = polarizationOf(draft);
+  const polarization = polarizationOf(planned);
   if (!polarization) return;
   const [factor, [cosine, sine]] = [2 * polarization.fraction - 1, polarization.normal];
   beam.numbers('incident_polarization_stokes', [1, factor * (cosine ** 2 - sine ** 2), factor * 2 * sine * cosine, 0]);
 }
 
-function addProvenance(process: Hdf5Tree, { recipe, provenance, inputs }: Calibration, geometry: Geometry): void {
+function addProvenance(process: Hdf5Tree, { content, caveats }: PlannedExport, geometry: Geometry): void {
+  const { recipe, results = [], provenance, inputs } = content;
   process.texts({ program: 'Fiducial', version: appVersion, date: provenance?.savedAt });
   const notes = {
-    geometry: JSON.stringify(geometry),
-    recipe: recipe && formatRecipe(recipe),
+    geometry: JSON.stringify(toWritten(geometrySchema, geometry)),
+    recipe: recipe && formatWork({ recipe, results }),
+    notices: caveats.length > 0 && JSON.stringify(caveats),
     run: provenance && JSON.stringify({ ...provenance, inputs: undefined }),
     inputs: JSON.stringify(provenance?.inputs ?? inputs?.map((file) => ({ file })) ?? []),
   };
@@ -93,26 +104,28 @@ function addProvenance(process: Hdf5Tree, { recipe, provenance, inputs }: Calibr
   }
 }
 
-async function writeNxmx(file: string, draft: Draft, geometry: Geometry, panels: Panel[]): Promise<void> {
-  const { calibration } = draft;
-  const { shape, provenance, simulated } = calibration;
+async function writeNxmx(file: string, planned: PlannedExport, geometry: Geometry, panels: Panel[]): Promise<void> {
+  const { content: calibration } = planned;
+  const { shape, provenance, simulated, results = [] } = calibration;
   const tree = new Hdf5Tree(file);
   const entry = tree.group('entry', 'NXentry', simulated ? { simulated: 'true' } : {});
   const time = provenance?.savedAt ?? new Date().toISOString();
   entry.texts({
     definition: 'NXmx',
-    title: provenance?.name ?? draft.credit,
+    title: provenance?.name ?? planned.credit,
     start_time: time,
     end_time_estimated: time,
   });
   // NXmx demands these names, and a calibration does not know them.
-  entry.group('sample', 'NXsample').texts({ name: geometry.fit?.calibrant ?? 'unknown', depends_on: '.' });
+  entry
+    .group('sample', 'NXsample')
+    .texts({ name: results.find(({ fitted }) => fitted)?.fitted?.fit.calibrant ?? 'unknown', depends_on: '.' });
   entry.group('source', 'NXsource').texts({ name: 'unknown' });
   const instrument = entry.group('instrument', 'NXinstrument');
   instrument.texts({ name: 'unknown' });
-  addBeam(instrument.group('beam', 'NXbeam'), draft, geometry);
-  await addDetector(instrument.group('detector', 'NXdetector'), draft, geometry, panels);
-  addProvenance(entry.group('process', 'NXprocess'), calibration, geometry);
+  addBeam(instrument.group('beam', 'NXbeam'), planned, geometry);
+  await addDetector(instrument.group('detector', 'NXdetector'), planned, geometry, panels);
+  addProvenance(entry.group('process', 'NXprocess'), planned, geometry);
   // DIALS opens no file that has no frame. This one is never written, and takes no room.
   const data = entry.group('data', 'NXdata', { signal: 'data' });
   const path = data.annotate('data', { long_name: 'A placeholder: this file holds a calibration and no frames' });
@@ -120,12 +133,15 @@ async function writeNxmx(file: string, draft: Draft, geometry: Geometry, panels:
   native.writeHdf5(tree.contents);
 }
 
-export function draftNxmx(draft: Draft): void {
-  const geometry = draft.requireGeometry();
-  const panels = panelsFor(draft, geometry, 'modules');
-  const sensor = sensorOf(draft.calibration, geometry);
-  loseToDialsParallax(draft, geometry, sensor);
-  loseMaps(draft, 'dark');
-  if (!sensor) draft.warnings.push('The sensor is not known. NXmx needs one, so the file says silicon 1 nm thick.');
-  draft.add('geometry', 'calibration.nxs', (file) => writeNxmx(file, draft, geometry, panels));
+export function planNxmx(planned: PlannedExport): void {
+  const geometry = planned.requireGeometry();
+  const panels = panelsFor(planned, geometry, 'modules');
+  const sensor = sensorOf(planned.content, geometry);
+  loseToDialsParallax(planned, geometry, sensor);
+  loseMaps(planned, 'dark');
+  if (!sensor)
+    planned.notices.push(
+      warning('export-incomplete', 'The sensor is not known. NXmx needs one, so the file says silicon 1 nm thick.'),
+    );
+  planned.add('geometry', 'calibration.nxs', (file) => writeNxmx(file, planned, geometry, panels));
 }

@@ -1,11 +1,16 @@
 // What NeXus, DIALS, XDS and CrystFEL have in common: a detector of flat panels in a right-handed laboratory.
-import { moduleSchema, type Geometry } from '../../contract/recipe/geometry.ts';
-import { modulesOf } from '../detectors/gaps.ts';
-import { panelsOf, placementOf } from '../geometry/placement.ts';
-import { lengthOf, scaled } from '../geometry/vector.ts';
-import type { Panel, Vector } from '../native/geometry.ts';
-import type { Draft } from './draft.ts';
+import { hasFreePanels, panelSchema } from '../../model/geometry/detector.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { cross, dot, type Vector } from '../../model/geometry/vector.ts';
+import { warning } from '../../model/notice.ts';
+import type { Shape } from '../../model/recipe/basics.ts';
+import { isSame } from '../../model/same.ts';
+import type { Panel } from '../base/native/geometry.ts';
+import { outsideOf } from '../correct/masks/panel-masks.ts';
+import { modulesOf } from '../instrument/catalogue/gaps.ts';
+import { panelsOf, placementOf } from '../instrument/placement/placement.ts';
 import { loseFeatures } from './losses.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 /** Turns one of our vectors, which are up, across and along the beam, into a receiver's x, y and z. */
 export type Frame = (vector: Vector) => Vector;
@@ -15,7 +20,9 @@ export const mcStas: Frame = ([up, across, along]) => [-across, up, along];
 /** DIALS: y is up and z points at the source. */
 export const imgCif: Frame = ([up, across, along]) => [across, up, -along];
 
-export const unit = (vector: Vector): Vector => scaled(vector, 1 / lengthOf(vector));
+export function haveOnePixelSize(panels: Panel[]): boolean {
+  return panels.every(({ pixelSize }) => isSame(pixelSize, panels[0]?.pixelSize));
+}
 
 /** Twelve decimals and never an exponent, which not every receiver reads. */
 export function decimal(value: number): string {
@@ -25,51 +32,69 @@ export function decimal(value: number): string {
     .replace(/^-0$/, '0');
 }
 
-function uncoveredPixels({ calibration }: Draft, panels: Panel[]): number {
-  const [rows, columns] = calibration.shape;
-  const accountedFor = calibration.mask?.slice() ?? new Uint8Array(rows * columns);
-  for (const { top, left, height, width } of panels) {
-    for (let row = top; row < top + height; row++) {
-      accountedFor.fill(1, row * columns + left, row * columns + left + width);
-    }
-  }
+function uncoveredPixels({ content: { shape, mask } }: PlannedExport, panels: Panel[]): number {
+  const outside = outsideOf(panels, shape);
+  if (!outside) return 0;
   let count = 0;
-  for (let at = accountedFor.indexOf(0); at >= 0; at = accountedFor.indexOf(0, at + 1)) count++;
+  for (let at = outside.indexOf(1); at >= 0; at = outside.indexOf(1, at + 1)) if (!mask?.[at]) count++;
   return count;
 }
 
-function choosePanels(draft: Draft, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
-  const { shape, model } = draft.calibration;
-  const refined = geometry.modules ?? [];
-  if ((draft.settings.panels ?? (refined.length > 0 ? 'modules' : unrefined)) === 'one') {
-    loseFeatures(draft, geometry, 'modules');
+function choosePanels(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
+  const { shape, model } = planned.content;
+  const { detector } = geometry;
+  const refined = detector.panels;
+  if ((planned.settings.panels ?? (refined.length > 0 ? 'modules' : unrefined)) === 'one') {
+    loseFeatures(planned, geometry, hasFreePanels(detector) ? 'freePanels' : 'modules');
     return [placementOf(geometry, shape).plane];
   }
-  const modules = refined.length > 0 || !model ? refined : modulesOf(model).map((box) => moduleSchema.parse(box));
-  const panels = panelsOf(placementOf({ ...geometry, modules }, shape));
-  const uncovered = uncoveredPixels(draft, panels);
-  if (uncovered > 0) draft.omit(`${uncovered} pixels that lie between the modules and are not masked`);
+  const modules = refined.length > 0 || !model ? refined : modulesOf(model).map((box) => panelSchema.parse(box));
+  const panels = panelsOf(placementOf({ ...geometry, detector: { ...detector, panels: modules } }, shape));
+  const uncovered = uncoveredPixels(planned, panels);
+  if (uncovered > 0) planned.omit(`${uncovered} pixels that lie between the modules and are not masked`);
+  if (detector.groups.length > 0) planned.omit("the panels' groups: each panel is written with its whole pose");
   return panels;
 }
 
-/** Refined modules are panels unless the user asks for one. `unrefined` is the default for the catalogue's. */
-export function panelsFor(draft: Draft, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
-  loseFeatures(draft, geometry, 'distortion');
-  if (geometry.wavelength === null) {
-    draft.warnings.push(`The geometry has no wavelength, which ${draft.receiver} needs. Add it there.`);
+/** Says in what way the image is mirrored as the sample sees it, if it is. */
+function mirroring(geometry: Geometry, shape: Shape): string | undefined {
+  const { detector } = geometry;
+  if (!hasFreePanels(detector)) {
+    const said = `In orientation ${detector.orientation} the image is mirrored as the sample sees it, and most detectors have orientation 2.`;
+    return detector.orientation % 2 === 1 ? said : undefined;
   }
-  if (geometry.orientation % 2 === 1 && !draft.isMirrored) {
-    draft.warnings.push(
-      `In orientation ${geometry.orientation} the image is mirrored as the sample sees it, and most detectors ` +
-        'have orientation 2. Powder rings cannot tell the two apart, but the wrong one inverts anomalous differences. ' +
-        'To change it, mirror the geometry (--mirror).',
+  const isMirrored = ({ rowStep, columnStep, normal }: Panel): boolean => dot(cross(rowStep, columnStep), normal) > 0;
+  const said = "Every panel's image is mirrored as the sample sees it, and that of most detectors is not.";
+  return placementOf(geometry, shape).modules.every(isMirrored) ? said : undefined;
+}
+
+/** Free panels and refined modules are panels unless the user asks for one. `unrefined` is the default for the catalogue's. */
+export function panelsFor(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
+  loseFeatures(planned, geometry, 'distortion');
+  if (geometry.beam.wavelength === null) {
+    planned.notices.push(
+      warning('export-incomplete', `The geometry has no wavelength, which ${planned.receiver} needs. Add it there.`),
     );
   }
-  return choosePanels(draft, geometry, unrefined);
+  const mirrored = mirroring(geometry, planned.content.shape);
+  if (mirrored !== undefined && !planned.isMirrored) {
+    planned.notices.push(
+      warning(
+        'export-hand',
+        `${mirrored} Powder rings cannot tell the two apart, but the wrong one inverts anomalous differences. ` +
+          'To change it, mirror the geometry.',
+        { setting: 'mirror' },
+      ),
+    );
+  }
+  return choosePanels(planned, geometry, unrefined);
 }
 
 /** The share of the beam that is polarized in one plane, and the normal of that plane. */
-export function polarizationOf({ calibration, isMirrored }: Draft): { fraction: number; normal: Vector } | undefined {
+export function polarizationOf({
+  content: calibration,
+  isMirrored,
+}: PlannedExport): { fraction: number; normal: Vector } | undefined {
   const polarization = calibration.recipe?.polarization;
   if (!polarization?.enabled) return undefined;
   const axisOffset = isMirrored ? -polarization.axisOffset : polarization.axisOffset;

@@ -1,22 +1,23 @@
-import { withRowsFlipped, type Geometry, type Shape } from '../../contract/recipe.ts';
-import type { Vector } from '../native/geometry.ts';
+import type { Vector } from '../../model/geometry/vector.ts';
+import { withRowsFlipped, type Poni } from '../../model/geometry/poni.ts';
+import type { Shape } from '../../model/recipe.ts';
 
 // Adding zero turns -0 into 0.
 const negated = (angle: number): number => -angle + 0;
 
 export interface PlainGeometry {
-  geometry: Geometry;
+  geometry: Poni;
   /** Where a position of ours is in it, if that is in a mirror image: 2θ is kept and the azimuth turned round. */
   mirror?: (position: Vector) => Vector;
 }
 
-const mirrors: Partial<Record<Geometry['orientation'], PlainGeometry['mirror']>> = {
+const mirrors: Partial<Record<Poni['orientation'], PlainGeometry['mirror']>> = {
   2: ([up, across, along]) => [-up, across, along],
   4: ([up, across, along]) => [up, -across, along],
 };
 
 /** Each pixel as far below the beam as it was above. Orientation 3 becomes 2. */
-export function upsideDown(geometry: Geometry, [rows]: Shape): Geometry {
+export function upsideDown(geometry: Poni, [rows]: Shape): Poni {
   const { pixel1, poni1, rot2, rot3 } = geometry;
   return { ...withRowsFlipped(geometry), poni1: rows * pixel1 - poni1, rot2: negated(rot2), rot3: negated(rot3) };
 }
@@ -25,7 +26,7 @@ export function upsideDown(geometry: Geometry, [rows]: Shape): Geometry {
  * The detector's plane in orientation 3, for a receiver that knows no other. One reversed axis cannot be undone by
  * a rotation, so it is undone by a mirror through the beam.
  */
-export function plainGeometry(source: Geometry, [rows, columns]: Shape): PlainGeometry {
+export function plainGeometry(source: Poni, [rows, columns]: Shape): PlainGeometry {
   const { orientation, rot1, rot2, rot3 } = source;
   const poni1 = rows * source.pixel1 - source.poni1;
   const poni2 = columns * source.pixel2 - source.poni2;

@@ -1,45 +1,78 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Geometry, Shape } from '../../contract/recipe.ts';
-import { reoriented } from '../distortion/frames-spline.ts';
-import type { Output } from '../files/publish.ts';
-import { formatPoni } from '../formats/poni-writer.ts';
-import { formatSpline, type Spline } from '../formats/spline.ts';
-import { placementOf } from '../geometry/placement.ts';
-import type { Hdf5Contents } from '../native/file-types.ts';
-import type { Distortion } from '../native/geometry.ts';
-import { native } from '../native/module.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import type { Poni } from '../../model/geometry/poni.ts';
+import type { Vector } from '../../model/geometry/vector.ts';
+import type { Notice } from '../../model/notice.ts';
+import type { Shape } from '../../model/recipe.ts';
+import type { Output } from '../base/files/publish.ts';
+import { native } from '../base/native/addon.ts';
+import type { Hdf5Contents } from '../base/native/file-types.ts';
+import type { Distortion, Placement } from '../base/native/geometry.ts';
+import { outsideOf } from '../correct/masks/panel-masks.ts';
+import { reoriented } from '../instrument/distortion/frames-spline.ts';
+import { formatSpline, type Spline } from '../instrument/distortion/spline-file.ts';
+import { formatPoni } from '../instrument/files/poni-writer.ts';
+import { placementOf, placementOfPoni } from '../instrument/placement/placement.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 
 export interface PoniExtras {
   comment?: string;
+  caveats?: Notice[];
   distortion?: Distortion;
   /** In the frames' pixels and row order, where the distortion is that of a spline. */
   spline?: Spline;
   /** Puts the pixels in a detector file even if a PONI could place them. */
   needsCorners?: boolean;
+  /** The whole geometry, where it has free panels. It must have no motions. */
+  free?: Geometry;
 }
 
 /** For an array in that orientation. Receivers take the pixel size from the spline, so it is given the geometry's. */
-export function splineText(spline: Spline, { pixel1, pixel2 }: Geometry, orientation: Geometry['orientation']): string {
+export function splineText(spline: Spline, { pixel1, pixel2 }: Poni, orientation: Poni['orientation']): string {
   return formatSpline(reoriented({ ...spline, pixel1, pixel2 }, orientation));
 }
 
-/** As z, y, x in the detector's own frame, with the orientation already applied. */
-function pixelCorners(geometry: Geometry, shape: Shape, distortion?: Distortion): Float32Array {
-  const unplaced = { ...geometry, distance: 0, poni1: 0, poni2: 0, rot1: 0, rot2: 0, rot3: 0, parallax: false };
-  const corners = new Float32Array(shape[0] * shape[1] * 12);
-  native.fillCorners({ placement: placementOf(unplaced, shape, distortion), into: corners });
+/** As z, y, x in the detector's own frame, with the orientation already applied. `sample` is in that frame too. */
+function pixelCorners(placement: Placement, sample: Vector = [0, 0, 0]): Float32Array {
+  const corners = new Float32Array(placement.rows * placement.columns * 12);
+  native.fillCorners({ placement, into: corners });
   for (let at = 0; at < corners.length; at += 3) {
     const along = corners[at + 2] ?? 0;
-    corners[at + 2] = corners[at + 1] ?? 0;
-    corners[at + 1] = corners[at] ?? 0;
-    corners[at] = along;
+    corners[at + 2] = (corners[at + 1] ?? 0) + sample[1];
+    corners[at + 1] = (corners[at] ?? 0) + sample[0];
+    corners[at] = along + sample[2];
   }
   return corners;
 }
 
-function detectorContents(file: string, geometry: Geometry, shape: Shape, distortion?: Distortion): Hdf5Contents {
+interface Pixels {
+  corners: Float32Array;
+  isFlat: boolean;
+  mask?: Uint8Array;
+}
+
+function pixelsNearPlane(geometry: Poni, shape: Shape, distortion?: Distortion): Pixels {
+  const unplaced = { ...geometry, distance: 0, poni1: 0, poni2: 0, rot1: 0, rot2: 0, rot3: 0, parallax: false };
+  return {
+    corners: pixelCorners(placementOfPoni(unplaced, shape, distortion)),
+    isFlat: !geometry.modules?.some(({ shiftNormal }) => shiftNormal !== 0),
+  };
+}
+
+/** With any parallax in them, since pyFAI would take one normal for all panels. */
+function pixelsOfFreePanels(geometry: Geometry, shape: Shape, distortion?: Distortion): Pixels {
+  const { pose, detector } = geometry;
+  const unturned = placementOf({ ...geometry, pose: { ...pose, rot1: 0, rot2: 0, rot3: 0 } }, shape, distortion);
+  return {
+    // pyFAI needs numbers for the pixels in no panel as well, so they are put on the plane, and masked.
+    corners: pixelCorners({ ...unturned, hasFreePanels: false }, [pose.poni1, pose.poni2, -pose.distance]),
+    isFlat: false,
+    mask: outsideOf(detector.panels, shape),
+  };
+}
+
+function detectorContents(file: string, geometry: Poni, shape: Shape, { corners, isFlat, mask }: Pixels): Hdf5Contents {
   const tree = new Hdf5Tree(file);
   const entry = tree.group('entry_0000', 'NXentry');
   // pyFAI passes over an entry that has no time. A fixed one lets an unchanged export leave the file alone.
@@ -49,24 +82,24 @@ function detectorContents(file: string, geometry: Geometry, shape: Shape, distor
   for (const [name, values] of Object.entries({ max_shape: shape, shape, binning: [1, 1], orientation: 3 })) {
     detector.integers(name, values);
   }
-  detector.integers('IS_FLAT', geometry.modules?.some(({ shiftNormal }) => shiftNormal !== 0) ? 0 : 1);
+  detector.integers('IS_FLAT', isFlat ? 1 : 0);
   detector.integers('IS_CONTIGUOUS', 0);
   detector.texts({ sensor_material: geometry.sensor?.material });
   detector.numbers('sensor_thickness', geometry.sensor?.thickness ?? undefined, { units: 'm' });
-  const corners = pixelCorners(geometry, shape, distortion);
+  detector.array('mask', shape, mask && Uint32Array.from(mask));
   detector.array('pixel_corners', [...shape, 4, 3], corners, { interpretation: 'vertex' });
   return tree.contents;
 }
 
 /**
- * A PONI, by role, with what it names beside it: X.spline, or pyFAI's detector file X.detector.h5 for refined
- * modules and for a distortion that is no spline. pyFAI needs their absolute paths.
+ * A PONI, by role, with what it names beside it: X.spline, or pyFAI's detector file X.detector.h5 for panels,
+ * refined modules and a distortion that is no spline. pyFAI needs their absolute paths.
  */
 export function poniOutputs(
-  geometry: Geometry,
+  geometry: Poni,
   shape: Shape,
   path: string,
-  { comment, distortion, spline, needsCorners = false }: PoniExtras = {},
+  { comment, caveats, distortion, spline, needsCorners = false, free }: PoniExtras = {},
 ): Record<string, Output> {
   const beside = (ending: string): string => resolve(path.replace(/(\.poni)?$/i, ending));
   const outputs: Record<string, Output> = {};
@@ -80,12 +113,20 @@ export function poniOutputs(
     outputs.detector = {
       path: beside('.detector.h5'),
       write: (file) => {
-        native.writeHdf5(detectorContents(file, geometry, shape, distortion));
+        const pixels = free
+          ? pixelsOfFreePanels(free, shape, distortion)
+          : pixelsNearPlane(geometry, shape, distortion);
+        native.writeHdf5(detectorContents(file, geometry, shape, pixels));
       },
     };
   }
-  const named = { ...geometry, spline: distortion ? outputs.spline?.path : geometry.spline };
-  const detectorFile = outputs.detector && { path: outputs.detector.path, isRestated: !distortion || !!spline };
-  const text = formatPoni(named, shape, comment, detectorFile);
+  const named = {
+    ...geometry,
+    spline: distortion ? outputs.spline?.path : geometry.spline,
+    parallax: geometry.parallax && !free,
+  };
+  const isRestated = !free && (!distortion || !!spline);
+  const detectorFile = outputs.detector && { path: outputs.detector.path, isRestated };
+  const text = formatPoni(named, shape, comment, detectorFile, caveats);
   return { geometry: { path, write: (file) => writeFile(file, text) }, ...outputs };
 }

@@ -1,107 +1,115 @@
 // The three things that can be exported: work in progress, a saved run, and loose files.
-import { existsSync } from 'node:fs';
-import type { Geometry, Shape } from '../../contract/recipe.ts';
-import { catalogue, modelNamedByPyfai, type DetectorModel } from '../detectors/catalogue.ts';
-import { DistortionBuilder } from '../distortion/distortion-builder.ts';
-import { splineForFrames, type DistortionSettings } from '../distortion/frames-spline.ts';
-import { splitInput } from '../files/inputs.ts';
-import { withHdf5 } from '../formats/hdf5/access.ts';
-import { readMap } from '../maps/read-map.ts';
-import { composeMask } from '../masks/compose.ts';
-import { readMaskFile } from '../masks/read-mask.ts';
-import type { FramePlan } from '../native/file-types.ts';
-import type { Prepared } from '../recipe/preparer.ts';
-import { savedCalibration } from '../runs/saved-calibration.ts';
-import { openSeries, planOfFirstFrame, selectFrames, shapeOf, type Series } from '../series/series.ts';
-import { detectorName, firstFrameStatistics } from '../series/survey.ts';
-import type { Calibration } from './calibration.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import type { Input } from '../../model/input.ts';
+import type { Shape } from '../../model/recipe.ts';
+import { withLastingResults, type Work } from '../../model/results/work.ts';
+import type { FramePlan } from '../base/native/file-types.ts';
+import { namedMapsOf } from '../correct/corrections/applied.ts';
+import { DistortionBuilder } from '../correct/corrections/distortion-builder.ts';
+import { detectorName } from '../correct/opening/recognise.ts';
+import { composeMask } from '../correct/painting/compose.ts';
+import { Preparer } from '../correct/preparer.ts';
+import { firstFrameStatistics } from '../frames/first-frame.ts';
+import { withHdf5 } from '../frames/formats/hdf5/access.ts';
+import { readMap } from '../frames/read-map.ts';
+import { readMaskFile } from '../frames/read-mask.ts';
+import { openSeries, planOfFirstFrame, selectFrames, shapeOf, type Series } from '../frames/series/series.ts';
+import { withInputsChecked } from '../frames/stamps.ts';
+import { catalogue, modelNamedByPyfai, type DetectorModel } from '../instrument/catalogue/catalogue.ts';
+import { splineForFrames, type DistortionSettings } from '../instrument/distortion/frames-spline.ts';
+import type { Exportable } from './exportable.ts';
 
 /** The catalogue's detector of this shape, if the geometry or the header names it. */
 function modelOf([rows, columns]: Shape, geometry: Geometry | null, name?: string | null): DetectorModel | undefined {
-  const named = geometry?.detector ? modelNamedByPyfai(geometry.detector) : undefined;
+  const named = geometry?.detector.name ? modelNamedByPyfai(geometry.detector.name) : undefined;
   return [named, ...catalogue.filter(({ headerPattern }) => name && headerPattern.test(name))].find(
     (model) => model?.shape[0] === rows && model.shape[1] === columns,
   );
 }
 
 /** Only a dataset called pixel_mask has NXmx's bits. In any other mask, 1 does not mean a gap. */
-function reasonsIn(...inputs: (string | null | undefined)[]): FramePlan[] {
+export function reasonsIn(...inputs: (Input | null | undefined)[]): FramePlan[] {
   return inputs
     .flatMap((input) => (input ? [selectFrames(openSeries([input], 'mask'), null).plan] : []))
-    .filter(({ runs }) => runs.every(({ source }) => source.kind === 'hdf5' && source.dataset.endsWith('pixel_mask')));
+    .filter(({ stretches }) =>
+      stretches.every(({ source }) => source.kind === 'hdf5' && source.dataset.endsWith('pixel_mask')),
+    );
 }
 
-function framesIn(series: Series): Calibration['frames'] {
-  const [run] = planOfFirstFrame(series).runs;
-  if (run?.source.kind !== 'hdf5') return undefined;
-  const { dataset } = run.source;
-  return { dataset, isStack: withHdf5(run.file, (file) => file.node(dataset)?.shape.length) !== 2 };
+function framesIn(series: Series): Exportable['frames'] {
+  const [stretch] = planOfFirstFrame(series).stretches;
+  if (stretch?.source.kind !== 'hdf5') return undefined;
+  const { dataset } = stretch.source;
+  return { dataset, isStack: withHdf5(stretch.file, (file) => file.node(dataset)?.shape.length) !== 2 };
 }
 
-export async function fromPrepared(prepared: Prepared): Promise<Calibration> {
-  const { recipe, series, survey, validity, maps, distortion, files } = prepared;
-  const { geometry } = recipe;
+/** Reads the files as they are now, and looks whether those that the results were made from have changed. */
+export async function fromWork(work: Work): Promise<Exportable> {
+  const { results } = await withInputsChecked(withLastingResults(work));
+  const prepared = await new Preparer().prepare(work.recipe);
+  const { series, recognised, validity, maps, distortion, files } = prepared;
+  const { recipe } = work;
+  const { geometry } = prepared.recipe;
   const shape = shapeOf(series);
+  const named = namedMapsOf(prepared.corrections);
   return {
-    ...{ shape, geometry, recipe, mask: maps.mask, dark: maps.dark, flat: maps.flat, distortion },
+    ...{
+      shape,
+      geometry,
+      recipe,
+      results,
+      mask: maps.mask,
+      dark: named.get('dark'),
+      flat: named.get('flat'),
+      distortion,
+    },
     reasons: [...series.ownMasks, ...reasonsIn(recipe.mask.file, recipe.mask.defects)],
     spline: splineForFrames(recipe, shape)?.spline,
-    model: survey.model ?? modelOf(shape, geometry),
-    detector: detectorName(series, survey),
+    model: recognised.model ?? modelOf(shape, geometry),
+    detector: detectorName(series, recognised),
     ...{ header: series.header, dtype: series.dtype, simulated: series.simulated, frames: framesIn(series) },
     unmaskedErrors: (await firstFrameStatistics(series, validity, maps.mask))?.error,
     inputs: files,
+    notices: prepared.notices,
   };
 }
 
-async function distorted(settings: DistortionSettings, shape: Shape, name?: string | null): Promise<Calibration> {
+export async function distorted(settings: DistortionSettings, shape: Shape, name?: string | null): Promise<Exportable> {
   const model = modelOf(shape, settings.geometry, name);
-  const { geometry, distortion, spline, files, warnings } = await new DistortionBuilder().forFrames(
+  const { geometry, distortion, spline, files, notices } = await new DistortionBuilder().forFrames(
     settings,
     shape,
     model,
   );
-  return { shape, geometry, model, distortion, spline: spline?.spline, inputs: files, warnings };
-}
-
-export async function fromRun(wanted: number | string): Promise<Calibration> {
-  const saved = await savedCalibration(wanted);
-  const { recipe, shape, detector } = saved;
-  // The run's mask is whole without these files. They only say why a pixel is in it.
-  const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(splitInput(input).file));
-  return {
-    ...saved,
-    ...(await distorted(recipe, shape, detector)),
-    reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],
-  };
+  return { shape, geometry, model, distortion, spline: spline?.spline, inputs: files, notices };
 }
 
 export interface LooseFiles extends DistortionSettings {
   shape: Shape;
-  mask?: string;
-  dark?: string;
-  flat?: string;
+  mask?: Input;
+  dark?: Input;
+  flat?: Input;
 }
 
-export async function fromFiles(given: LooseFiles): Promise<Calibration> {
+export async function fromFiles(given: LooseFiles): Promise<Exportable> {
   const { shape, mask, geometry } = given;
   const calibration = await distorted(given, shape);
-  const maps: Pick<Calibration, 'dark' | 'flat'> = {};
-  const warnings = [...(calibration.warnings ?? [])];
+  const maps: Pick<Exportable, 'dark' | 'flat'> = {};
+  const notices = [...(calibration.notices ?? [])];
   for (const role of ['dark', 'flat'] as const) {
     const file = given[role];
     const map = file === undefined ? undefined : await readMap(role, { file, variance: null }, shape, 'auto');
     maps[role] = map?.values;
-    warnings.push(...(map?.warnings ?? []));
+    notices.push(...(map?.notices ?? []));
   }
   const bitmap = mask === undefined ? undefined : await readMaskFile(mask, shape);
-  const named = [geometry?.source, mask, given.dark, given.flat].filter((input) => input !== undefined);
+  const named = [geometry?.source, mask?.file, given.dark?.file, given.flat?.file].filter((file) => file !== undefined);
   return {
     ...calibration,
     ...maps,
     mask: bitmap && composeMask(shape, [{ layer: 'imported', bitmap }]),
     reasons: reasonsIn(mask),
-    inputs: [...named.map((input) => splitInput(input).file), ...(calibration.inputs ?? [])],
-    warnings,
+    inputs: [...named, ...(calibration.inputs ?? [])],
+    notices,
   };
 }

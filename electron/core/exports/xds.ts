@@ -1,11 +1,14 @@
-import type { Geometry } from '../../contract/recipe.ts';
-import { placementOf } from '../geometry/placement.ts';
-import { dot, stepped } from '../geometry/vector.ts';
-import type { Panel, Vector } from '../native/geometry.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { hasFreePanels } from '../../model/geometry/detector.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { cross, dot, stepped, unit, type Vector } from '../../model/geometry/vector.ts';
+import { warning } from '../../model/notice.ts';
+import type { Panel } from '../base/native/geometry.ts';
+import { placementOf } from '../instrument/placement/placement.ts';
 import { largestValid, sensorOf } from './detector-facts.ts';
-import type { Draft } from './draft.ts';
 import { loseFeatures, loseMaps } from './losses.ts';
-import { decimal, panelsFor, polarizationOf, unit, type Frame } from './panels.ts';
+import { decimal, haveOnePixelSize, panelsFor, polarizationOf, type Frame } from './panels.ts';
+import type { PlannedExport } from './planned-export.ts';
 import { maskedRectangles } from './rectangles.ts';
 
 /** As in most XDS.INP files: y is down and z runs with the beam. */
@@ -14,7 +17,7 @@ const laboratory: Frame = ([up, across, along]) => [across, -up, along];
 /** XDS's normal is X × Y. It points at the sample, and the distance is negative, where the image is mirrored. */
 function axesOf({ columnStep, rowStep }: Panel): [Vector, Vector, Vector] {
   const [x, y] = [unit(columnStep), unit(rowStep)];
-  return [x, y, [x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]]];
+  return [x, y, cross(x, y)];
 }
 
 function frameOf(panel: Panel): Frame {
@@ -30,14 +33,18 @@ function pixelZero({ corner, rowStep, columnStep, top, left }: Panel): Vector {
 }
 
 /** ORGX, ORGY and the distance of a panel whose pixel zero lies at `offset`. */
-function originOf(panel: Panel, offset: Vector, { pixel1, pixel2 }: Geometry): Vector {
+function originOf(panel: Panel, offset: Vector, [pixel1, pixel2]: Panel['pixelSize']): Vector {
   const [x, y, distance] = frameOf(panel)(offset);
   return [-x / pixel2, -y / pixel1, distance * 1000];
 }
 
-function segmentLines(panel: Panel, plane: Panel, geometry: Geometry): string[] {
+function segmentLines(panel: Panel, plane: Panel): string[] {
   const { top, left, height, width } = panel;
-  const [x, y, distance] = originOf(panel, stepped(pixelZero(panel), pixelZero(plane), -1, plane.normal, 0), geometry);
+  const [x, y, distance] = originOf(
+    panel,
+    stepped(pixelZero(panel), pixelZero(plane), -1, plane.normal, 0),
+    panel.pixelSize,
+  );
   return [
     '',
     line('SEGMENT', left + 1, left + width, top + 1, top + height),
@@ -48,21 +55,22 @@ function segmentLines(panel: Panel, plane: Panel, geometry: Geometry): string[] 
   ];
 }
 
-function geometryLines(draft: Draft, geometry: Geometry, panels: Panel[]): string[] {
-  const { plane } = placementOf(geometry, draft.calibration.shape);
+function geometryLines(planned: PlannedExport, geometry: Geometry, panels: Panel[]): string[] {
+  const { plane } = placementOf(geometry, planned.content.shape);
   const [first = plane] = panels;
   const isWhole = panels.length === 1 && first.height === plane.height && first.width === plane.width;
   const detector = isWhole ? first : plane;
   // dxtbx reads segments only in a frame that is fixed to the detector, which XDS takes as well as any other.
   const frame = isWhole ? laboratory : frameOf(plane);
-  const [x, y, distance] = originOf(detector, pixelZero(detector), geometry);
-  const sensor = sensorOf(draft.calibration, geometry);
-  const overload = largestValid(draft.calibration);
-  const polarization = polarizationOf(draft);
+  const [x, y, distance] = originOf(detector, pixelZero(detector), first.pixelSize);
+  const sensor = sensorOf(planned.content, geometry);
+  const overload = largestValid(planned.content);
+  const polarization = polarizationOf(planned);
   return [
-    `! ${draft.credit}. Add DETECTOR, the frames and the scan.`,
+    `! ${planned.credit}. Add DETECTOR, the frames and the scan.`,
+    ...planned.comments('!'),
     `${line('NX', plane.width)} ${line('NY', plane.height)}`,
-    `${line('QX', geometry.pixel2 * 1000)} ${line('QY', geometry.pixel1 * 1000)}`,
+    `${line('QX', first.pixelSize[1] * 1000)} ${line('QY', first.pixelSize[0] * 1000)}`,
     ...(overload === undefined ? [] : [line('OVERLOAD', overload)]),
     ...(sensor ? [line('SENSOR_THICKNESS', sensor.thickness * 1000)] : []),
     ...(sensor?.attenuation && sensor.material !== 'Si' ? [line('SILICON', sensor.attenuation / 1000)] : []),
@@ -72,7 +80,7 @@ function geometryLines(draft: Draft, geometry: Geometry, panels: Panel[]): strin
     '! The foot of the normal, not the direct beam.',
     `${line('ORGX', x)} ${line('ORGY', y)}`,
     line('INCIDENT_BEAM_DIRECTION', ...frame([0, 0, 1])),
-    ...(geometry.wavelength === null ? [] : [line('X-RAY_WAVELENGTH', geometry.wavelength * 1e10)]),
+    ...(geometry.beam.wavelength === null ? [] : [line('X-RAY_WAVELENGTH', geometry.beam.wavelength * 1e10)]),
     ...(polarization
       ? [
           line('FRACTION_OF_POLARIZATION', polarization.fraction),
@@ -81,11 +89,11 @@ function geometryLines(draft: Draft, geometry: Geometry, panels: Panel[]): strin
       : []),
     '! Not calibrated: a horizontal axis across the beam. Check it and its sign.',
     line('ROTATION_AXIS', ...frame([0, 1, 0])),
-    ...(isWhole ? [] : panels.flatMap((panel) => segmentLines(panel, plane, geometry))),
+    ...(isWhole ? [] : panels.flatMap((panel) => segmentLines(panel, plane))),
   ];
 }
 
-function maskLines({ calibration: { mask, shape } }: Draft): string[] {
+function maskLines({ content: { mask, shape } }: PlannedExport): string[] {
   if (!mask) return [];
   const rectangles = maskedRectangles(mask, shape[1], { top: 0, left: 0, height: shape[0], width: shape[1] });
   // The bounds count from 1, and both are outside the rectangle.
@@ -97,13 +105,27 @@ function maskLines({ calibration: { mask, shape } }: Draft): string[] {
   ];
 }
 
-export function draftXds(draft: Draft): void {
-  const geometry = draft.requireGeometry();
-  const panels = panelsFor(draft, geometry, 'one');
-  loseFeatures(draft, geometry, 'parallax');
-  loseMaps(draft, 'dark', 'flat');
-  if (sensorOf(draft.calibration, geometry)) {
-    draft.warnings.push('XDS makes a parallax correction of its own from SENSOR_THICKNESS.');
+export function planXds(planned: PlannedExport): void {
+  const geometry = planned.requireGeometry();
+  const panels = panelsFor(planned, geometry, 'one');
+  if (!haveOnePixelSize(panels)) {
+    throw new FiducialError(
+      'bad-option',
+      `${geometry.source}: has panels with different pixel sizes, and XDS has one size for all its segments.`,
+    );
   }
-  draft.addText('geometry', 'XDS.INP', () => [...geometryLines(draft, geometry, panels), ...maskLines(draft)]);
+  if (panels.length > 1 && hasFreePanels(geometry.detector)) {
+    planned.notices.push(
+      warning(
+        'receiver',
+        "The segments follow XDS's manual. DIALS reads a turned segment up to 1.5 pixels off, so give it its own export.",
+      ),
+    );
+  }
+  loseFeatures(planned, geometry, 'parallax');
+  loseMaps(planned, 'dark', 'flat');
+  if (sensorOf(planned.content, geometry)) {
+    planned.notices.push(warning('receiver', 'XDS makes a parallax correction of its own from SENSOR_THICKNESS.'));
+  }
+  planned.addText('geometry', 'XDS.INP', () => [...geometryLines(planned, geometry, panels), ...maskLines(planned)]);
 }

@@ -1,4 +1,4 @@
-import { MaskLayer } from '../../contract/pixel.ts';
+import { MaskLayer } from '../../model/mask/pixel.ts';
 
 /** The other layers belong to the detector's model or to the experiment, and do not say that a pixel is bad. */
 const defectLayers = MaskLayer.file | MaskLayer.imported | MaskLayer.errors | MaskLayer.defects;

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256Schema, type RunSummary } from '../../contract/runs.ts';
-import { restoredFolder } from './home.ts';
+import { sha256Schema, type RunSummary } from '../../model/runs.ts';
+import { restoredFolder } from '../base/home.ts';
 import { lookUp } from './queries.ts';
 import type { RunStore } from './store.ts';
 

@@ -1,8 +1,14 @@
-import type { Recipe } from '../../contract/recipe.ts';
-import { figureNames, type Figures } from '../../contract/run-figures.ts';
-import { detectorLabel, type Comparison } from '../../contract/runs.ts';
+import { sentenceOf, warning, type Notice } from '../../model/notice.ts';
+import type { Recipe } from '../../model/recipe.ts';
+import { evidenceOf, standingNotices } from '../../model/results/standing.ts';
+import { fitOf } from '../../model/results/work.ts';
+import { figureNames, figureStyle, type Figures } from '../../model/run-figures.ts';
+import { detectorLabel, type Comparison } from '../../model/runs.ts';
+import { listed } from '../../model/text/words.ts';
+import { recipeToJson } from '../base/files/recipe-file.ts';
 import { badPixels } from './bad-pixels.ts';
 import { maskOf, type Run, type Snapshot } from './contents.ts';
+import { changedContents, recordedDifferences, uncomparedNotices } from './differences.ts';
 import type { RunStore } from './store.ts';
 
 const mostPixelsListed = 1000;
@@ -22,6 +28,12 @@ function compareFigures(first: Figures, second: Figures): Comparison['figures'] 
     const sigmas = difference !== null && sigma ? difference / sigma : null;
     return { name, a: a?.value ?? null, b: b?.value ?? null, difference, sigma, sigmas };
   });
+}
+
+/** Release 0.1 stored a fit's residual even beside other frames, where it describes nothing. */
+function claimedFigures({ run, snapshot }: Run): Figures {
+  const isUnclaimed = fitOf(snapshot) !== undefined && !evidenceOf(snapshot).residuals;
+  return Object.fromEntries(Object.entries(run.figures).filter(([name]) => !(isUnclaimed && name === 'rmsPixels')));
 }
 
 type Pair = [Uint8Array, Uint8Array];
@@ -86,15 +98,18 @@ function changedSettings(a: unknown, b: unknown, key = ''): Comparison['settings
   return [{ key, a: describe(a), b: describe(a) === describe(b) ? `${describe(b)}, with other values` : describe(b) }];
 }
 
-function geometryWarnings(a: Recipe['geometry'], b: Recipe['geometry'], figures: Figures[]): string[] {
+function geometryNotices(a: Recipe['geometry'], b: Recipe['geometry'], figures: Figures[]): Notice[] {
   if (!a || !b) return [];
   const withSigma = figures.filter((each) => Object.values(each).some(({ sigma }) => sigma)).length;
   return [
-    a.orientation !== b.orientation &&
-      `The orientations are ${a.orientation} and ${b.orientation}, so PONI values and rotations cannot be compared. The beam's row and column can.`,
-    withSigma === 0 && 'Neither geometry was fitted here, so their differences have no σ.',
-    withSigma === 1 && 'Only one geometry has a σ. The other counts as exact.',
-  ].filter((warning) => typeof warning === 'string');
+    a.detector.orientation !== b.detector.orientation &&
+      warning(
+        'not-comparable',
+        `The orientations are ${a.detector.orientation} and ${b.detector.orientation}, so PONI values and rotations cannot be compared. The beam's row and column can.`,
+      ),
+    withSigma === 0 && warning('not-comparable', 'Neither geometry was fitted here, so their differences have no σ.'),
+    withSigma === 1 && warning('not-comparable', 'Only one geometry has a σ. The other counts as exact.'),
+  ].filter((notice) => typeof notice === 'object');
 }
 
 function compareMaps(
@@ -131,32 +146,57 @@ export async function compareRuns(
   const hashOf = ({ objects }: Run, map: string): unknown => objects.find(({ name }) => name === map)?.sha256;
   const shared = namesOf(a).filter((name) => namesOf(b).includes(name));
   const compared = [...shared, 'errors'];
+  const allMaps = [...compared, ...shared.map((name) => `${name}Variance`)];
   const { differences, ...perPixel } = isSameShape
     ? compareMaps(a, b, [await store.mapsOf(a, compared), await store.mapsOf(b, compared)])
     : { pixels: null, maps: [], differences: {} };
-  const figures = compareFigures(a.run.figures, b.run.figures);
+  const figures = compareFigures(claimedFigures(a), claimedFigures(b));
+  const uncompared = uncomparedNotices(a, b);
   const alone = [a, b].flatMap((each) =>
-    namesOf(each).flatMap((name) => (shared.includes(name) ? [] : `Only “${each.run.name}” has the map ${name}.`)),
+    namesOf(each).flatMap((name) =>
+      shared.includes(name) ? [] : warning('not-comparable', `Only “${each.run.name}” has the map ${name}.`),
+    ),
   );
   const [labelA, labelB] = [detectorLabel(a.run), detectorLabel(b.run)];
+  const differing = (things: string[]): string[] => (things.length > 0 ? [`These differ: ${listed(things)}.`] : []);
+  const reasons = [
+    ...recordedDifferences(a, b),
+    ...(isSameShape ? alone.map(sentenceOf) : ['The frames differ in shape.']),
+    ...differing([
+      ...figures.filter(({ difference }) => difference !== 0).map(({ name }) => figureStyle(name).label.toLowerCase()),
+      ...(Buffer.compare(maskOf(a.snapshot), maskOf(b.snapshot)) === 0 ? [] : ['the mask']),
+      ...allMaps.filter((name) => hashOf(a, name) !== hashOf(b, name)).map((name) => `the map ${name}`),
+    ]),
+  ];
+  const standings = [a, b].flatMap(({ run, snapshot }) =>
+    standingNotices(snapshot.results, snapshot.recipe).map((notice) => ({
+      ...notice,
+      text: `“${run.name}”: ${notice.text}`,
+    })),
+  );
+  const settings = changedSettings(recipeToJson(a.snapshot.recipe), recipeToJson(b.snapshot.recipe));
   const comparison = {
     a: a.run,
     b: b.run,
-    same:
-      isSameShape &&
-      alone.length === 0 &&
-      figures.every(({ difference }) => difference === 0) &&
-      Buffer.compare(maskOf(a.snapshot), maskOf(b.snapshot)) === 0 &&
-      compared.every((name) => hashOf(a, name) === hashOf(b, name)),
+    same: reasons.length === 0,
+    differences: reasons,
+    uncompared: uncompared.jobs,
     figures,
     ...perPixel,
-    settings: changedSettings(a.snapshot.recipe, b.snapshot.recipe).filter(
-      ({ key }) => !key.startsWith('geometry.fit') && !figures.some(({ name }) => key === `geometry.${name}`),
-    ),
-    warnings: [
-      ...(labelA === labelB ? [] : [`The runs are of different detectors: ${labelA} and ${labelB}.`]),
-      ...(isSameShape ? alone : ['Their frames differ in shape, so masks and maps cannot be compared.']),
-      ...geometryWarnings(a.snapshot.recipe.geometry, b.snapshot.recipe.geometry, [a.run.figures, b.run.figures]),
+    settings: [
+      ...settings.filter(({ key }) => !figures.some(({ name }) => key === `geometry.${name}`)),
+      ...changedContents(a.snapshot, b.snapshot).filter(({ key }) => !settings.some((other) => other.key === key)),
+    ],
+    notices: [
+      ...standings,
+      ...uncompared.notices,
+      ...(labelA === labelB
+        ? []
+        : [warning('not-comparable', `The runs are of different detectors: ${labelA} and ${labelB}.`)]),
+      ...(isSameShape
+        ? alone
+        : [warning('not-comparable', 'Their frames differ in shape, so masks and maps cannot be compared.')]),
+      ...geometryNotices(a.snapshot.recipe.geometry, b.snapshot.recipe.geometry, [a.run.figures, b.run.figures]),
     ],
   };
   return { comparison, differences };

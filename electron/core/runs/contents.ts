@@ -1,12 +1,14 @@
 // Between a stored record and the values that the program works with.
 import { inflateSync } from 'node:zlib';
 import { z } from 'zod';
-import { FiducialError } from '../../contract/errors.ts';
-import type { Recipe, Shape } from '../../contract/recipe.ts';
-import { figuresSchema, type Figures } from '../../contract/run-figures.ts';
-import type { RunSummary, StoredInput } from '../../contract/runs.ts';
-import { dtypeSchema, headerSchema } from '../../contract/series.ts';
-import { parseRecipe } from '../recipe/recipe-file.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { noticesSchema } from '../../model/notice.ts';
+import type { Shape } from '../../model/recipe.ts';
+import type { Work } from '../../model/results/work.ts';
+import { figuresSchema, type Figures } from '../../model/run-figures.ts';
+import type { RunSummary, StoredInput } from '../../model/runs.ts';
+import { dtypeSchema, headerSchema } from '../../model/series.ts';
+import { parseWork } from '../base/files/recipe-file.ts';
 import {
   planeTypes,
   recordSchema,
@@ -16,23 +18,21 @@ import {
   type RunRecord,
   type RunRow,
 } from './record.ts';
+import { withStoredJob } from './stored-job.ts';
 
-export type Plane = Float32Array | Uint32Array | Uint8Array;
+export type StoredMap = Float32Array | Uint32Array | Uint8Array;
 
 const detailsSchema = z.object({
-  header: headerSchema.default({}),
-  dtype: dtypeSchema.nullable().default(null),
-  frames: z.int().nullable().default(null),
-  /** What the job printed. */
-  results: z.record(z.string(), z.unknown()).default({}),
-  /** The job's flags that are not part of the recipe. */
-  flags: z.array(z.string()).default([]),
+  header: headerSchema,
+  dtype: dtypeSchema.nullable(),
+  frames: z.int().nullable(),
+  /** What was doubtful about its recipe. */
+  notices: noticesSchema.default([]),
 });
 export type Details = z.infer<typeof detailsSchema>;
 
 /** A recipe with what it came to when it was taken, so that it stays whole once its inputs are gone. */
-export interface Snapshot extends Details {
-  recipe: Recipe;
+export interface Snapshot extends Details, Work {
   series: string;
   detector: string | null;
   serialNumber: string | null;
@@ -44,7 +44,7 @@ export interface Snapshot extends Details {
   unmaskedErrors: number;
   inputs: StoredInput[];
   figures: Figures;
-  maps: Partial<Record<string, Plane>>;
+  maps: Partial<Record<string, StoredMap>>;
   /** A small picture of the first frame. */
   preview?: Uint8Array;
 }
@@ -89,11 +89,10 @@ export function unpack(record: RunRecord, source: string): Run['snapshot'] {
   const refuse = (cause: string): FiducialError =>
     new FiducialError('store-unusable', `${source}: is damaged (${cause}).`);
   const { run, seal, packedMask, unmaskedErrors, inputs } = record;
-  const isSealed = seal !== null || record.details !== null;
-  if (isSealed && seal !== sealOf(record)) throw refuse('it no longer matches its checksum');
+  if (seal !== sealOf(record)) throw refuse('it no longer matches its checksum');
   const [issue] = recordSchema.safeParse(record).error?.issues ?? [];
   if (issue) throw refuse(`${issue.path.join('.')}: ${issue.message}`);
-  const details = parseJson(detailsSchema, record.details ?? '{}');
+  const details = parseJson(detailsSchema, record.details);
   const figures = parseJson(figuresSchema, run.figures);
   if (!details || !figures || !parseJson(tagsSchema, run.tags)) throw refuse('its tags or results are not valid');
   const shape: Shape = [run.frame_rows, run.frame_columns];
@@ -104,7 +103,8 @@ export function unpack(record: RunRecord, source: string): Run['snapshot'] {
   return {
     ...details,
     ...{ series: run.series, detector: run.detector, serialNumber: run.serial_number, simulated: run.simulated !== 0 },
-    ...{ recipe: parseRecipe(record.recipe, source), shape, packedMask, unmaskedErrors, inputs, figures },
+    ...withStoredJob(parseWork(record.recipe, source), run.job, record.details),
+    ...{ shape, packedMask, unmaskedErrors, inputs, figures },
   };
 }
 

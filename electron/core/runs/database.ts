@@ -1,12 +1,11 @@
-import type Sqlite from 'better-sqlite3';
-import type { Database } from 'better-sqlite3';
+import type { Database, default as Sqlite } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile, link, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FiducialError } from '../../contract/errors.ts';
-import { makeDirectory } from '../files/publish.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { makeDirectory } from '../base/files/publish.ts';
 import { cannotWrite, flush } from './disk.ts';
 import { migrate, versionOf } from './migrations/migrate.ts';
 

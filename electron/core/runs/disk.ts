@@ -1,5 +1,6 @@
 import { closeSync, fsyncSync, openSync, readFileSync, realpathSync } from 'node:fs';
-import { describeSystemError } from '../files/system-errors.ts';
+import { warning, type Notice } from '../../model/notice.ts';
+import { describeSystemError } from '../base/files/system-errors.ts';
 
 /** Makes a file's content, or a folder's names, survive a power cut. */
 export function flush(path: string): void {
@@ -32,7 +33,7 @@ export function localLockingOption(path: string, mounts: string): string | undef
   return found.options.split(',').find((option) => localLocking.test(option));
 }
 
-export function lockingWarnings(home: string): string[] {
+export function lockingNotices(home: string): Notice[] {
   let option: string | undefined;
   try {
     option = localLockingOption(realpathSync(home), readFileSync('/proc/mounts', 'utf8'));
@@ -41,7 +42,11 @@ export function lockingWarnings(home: string): string[] {
   }
   if (option === undefined) return [];
   return [
-    `${home}: is mounted with ${option}, so other machines do not see this one's locks. ` +
-      'Use these runs from one machine at a time, or set FIDUCIAL_HOME to a local folder.',
+    warning(
+      'local-locks',
+      `is mounted with ${option}, so other machines do not see this one's locks. ` +
+        'Use these runs from one machine at a time, or set FIDUCIAL_HOME to a local folder.',
+      { file: home },
+    ),
   ];
 }

@@ -1,6 +1,6 @@
-import type { CheckedInput, InputState, StoredInput } from '../../contract/runs.ts';
-import { shorten } from '../shorten.ts';
-import { hashAsRecorded, hashInput, knownHash, promptBytes, statFile, withinBudget } from './hashing.ts';
+import { shorten, warning, type Notice } from '../../model/notice.ts';
+import type { CheckedInput, InputState, StoredInput } from '../../model/runs.ts';
+import { hashAsRecorded, hashInput, knownHash, promptBytes, statFile, withinBudget } from '../base/files/hashing.ts';
 import type { RunStore } from './store.ts';
 
 const mostListed = 10;
@@ -8,6 +8,8 @@ const hashesBetweenWritesMs = 5000;
 const glance = { each: 50, bytes: 32 << 20 };
 
 export const placeOf = ({ path, movedTo }: StoredInput): string => movedTo ?? path;
+
+export const hasRole = ({ roles }: StoredInput, role: string): boolean => roles.split(',').includes(role);
 
 async function stateOf(input: StoredInput, mayHash: boolean, signal?: AbortSignal): Promise<InputState> {
   const stats = await statFile(placeOf(input));
@@ -59,11 +61,11 @@ const problems: Record<Exclude<InputState, 'unchanged'>, string> = {
   touched: 'has a new modification time, so this input may have changed since the run was saved',
 };
 
-export function inputWarnings(inputs: CheckedInput[]): string[] {
-  const warnings = inputs.flatMap((input) =>
-    input.state === 'unchanged' ? [] : `${placeOf(input)}: ${problems[input.state]}.`,
+export function inputNotices(inputs: CheckedInput[]): Notice[] {
+  const notices = inputs.flatMap((input) =>
+    input.state === 'unchanged' ? [] : warning('input-changed', `${problems[input.state]}.`, { file: placeOf(input) }),
   );
-  return shorten(warnings, mostListed, 'inputs are missing or modified.');
+  return shorten(notices, mostListed, 'inputs are missing or modified.');
 }
 
 /** Hashes the inputs that saves left over, of one run or all. A file that has changed since stays without a hash. */

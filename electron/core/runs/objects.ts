@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { link, mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FiducialError } from '../../contract/errors.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { hashBytes, hashFile, statFile } from '../base/files/hashing.ts';
 import { cannotWrite, flush } from './disk.ts';
-import { hashBytes, hashFile, statFile } from './hashing.ts';
 
 const abandonedAfterMs = 24 * 3600_000;
 

@@ -1,6 +1,6 @@
 // The small picture that a run keeps of its first frame: two bytes of rows, two of columns, then a level for each pixel.
-import { crc32, deflateSync } from 'node:zlib';
-import type { Shape } from '../../contract/recipe.ts';
+import { encode } from 'fast-png';
+import type { Shape } from '../../model/recipe.ts';
 import type { Run } from './contents.ts';
 import type { RunStore } from './store.ts';
 
@@ -38,12 +38,8 @@ export function makePreview(values: Float32Array, [rows, columns]: Shape): Uint8
   return preview;
 }
 
-function pngChunk(type: string, data: Uint8Array): Buffer {
-  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(data.length, 0);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return chunk;
-}
+const greys = Array.from({ length: noValue }, (_, level) => Array<number>(3).fill(245 - Math.round(level * 0.96)));
+const palette = [...greys, [0x2f, 0xb5, 0xe8]];
 
 /** As a PNG, which is made here so that no image from a bundle ever reaches a decoder. */
 export async function previewPicture(store: RunStore, { run, objects }: Run): Promise<Buffer | undefined> {
@@ -52,20 +48,5 @@ export async function previewPicture(store: RunStore, { run, objects }: Run): Pr
   if (!preview || preview.length <= headerBytes) return undefined;
   const [height, width] = [preview.readUInt16LE(0), preview.readUInt16LE(2)];
   if (preview.length !== headerBytes + height * width) return undefined;
-
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 3, 0, 0, 0]);
-  header.writeUInt32BE(width, 0);
-  header.writeUInt32BE(height, 4);
-  const greys = Array.from({ length: noValue }, (_, level) => Array<number>(3).fill(245 - Math.round(level * 0.96)));
-  const lines = Buffer.alloc(height * (width + 1));
-  for (let row = 0; row < height; row++) {
-    preview.copy(lines, row * (width + 1) + 1, headerBytes + row * width, headerBytes + (row + 1) * width);
-  }
-  return Buffer.concat([
-    Buffer.from('89504e470d0a1a0a', 'hex'),
-    pngChunk('IHDR', header),
-    pngChunk('PLTE', Buffer.from([...greys.flat(), 0x2f, 0xb5, 0xe8])),
-    pngChunk('IDAT', deflateSync(lines)),
-    pngChunk('IEND', Buffer.alloc(0)),
-  ]);
+  return Buffer.from(encode({ width, height, channels: 1, palette, data: preview.subarray(headerBytes) }));
 }

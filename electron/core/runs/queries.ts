@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { FiducialError } from '../../contract/errors.ts';
-import { detectorLabel, type Facets, type RunFilter, type RunSummary } from '../../contract/runs.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { detectorLabel, type Facets, type RunFilter, type RunSummary } from '../../model/runs.ts';
 import { summaryOf, type SummaryRow } from './contents.ts';
 
 const allRuns = 'runs LEFT JOIN bin ON run_id = id';
@@ -41,6 +41,7 @@ function conditionOf(database: Database, filter: RunFilter): { where: string; va
   const where = [
     `deleted_at IS ${filter.inBin ? 'NOT NULL' : 'NULL'}`,
     ...used.map(([test]) => test),
+    ...(filter.withoutReruns ? ["relation IS NOT 'rerun'"] : []),
     ...(words.length > 0 ? [`has_words(${searched})`] : []),
   ].join(' AND ');
   return { where, values: used.map(([, value]) => value) };

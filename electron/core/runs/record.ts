@@ -1,8 +1,8 @@
 // A run as it lies in the database and in a bundle. Its JSON stays text here, so that the seal covers every byte.
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { longestNotes, relationSchema, sha256Schema, storedInputSchema } from '../../contract/runs.ts';
-import { hashBytes } from './hashing.ts';
+import { longestNotes, relationSchema, sha256Schema, storedInputSchema } from '../../model/runs.ts';
+import { hashBytes } from '../base/files/hashing.ts';
 
 export const planeTypes = { float32: Float32Array, uint32: Uint32Array, uint8: Uint8Array };
 export type PlaneType = keyof typeof planeTypes;
@@ -43,9 +43,8 @@ export type RunObject = z.infer<typeof objectSchema>;
 
 export const recordSchema = z.object({
   run: rowSchema,
-  /** This and `details` are null for a run of format version 1. */
-  seal: sha256Schema.nullable(),
-  details: z.string().nullable(),
+  seal: sha256Schema,
+  details: z.string(),
   unmaskedErrors: z.int().nonnegative(),
   recipe: z.string(),
   inputs: z.array(storedInputSchema),

@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import type { CheckedInput } from '../../contract/runs.ts';
-import { describeSystemError } from '../files/system-errors.ts';
-import { hashInput, statFile } from './hashing.ts';
+import type { CheckedInput } from '../../model/runs.ts';
+import { hashInput, statFile } from '../base/files/hashing.ts';
+import { describeSystemError } from '../base/files/system-errors.ts';
 import { checkInputs, placeOf } from './input-states.ts';
 import type { RunStore } from './store.ts';
 

@@ -1,78 +1,26 @@
-import { writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { MaskLayer } from '../../contract/pixel.ts';
-import type { Recipe } from '../../contract/recipe.ts';
-import { emptyMask, isShape, plainReading } from '../../contract/recipe/mask.ts';
-import type { CheckedInput } from '../../contract/runs.ts';
-import { splitInput } from '../files/inputs.ts';
-import { makeDirectory, publish, type Output } from '../files/publish.ts';
-import { bitmapOf } from '../masks/compose.ts';
-import { native } from '../native/module.ts';
-import { mapInputs } from '../recipe/map-inputs.ts';
-import { listFiles } from '../series/list-files.ts';
-import { maskOf, type Plane, type Run } from './contents.ts';
-import { hashBytes } from './hashing.ts';
-import { restoredFolder } from './home.ts';
-import { checkInputs, inputWarnings, placeOf } from './input-states.ts';
+import { basename, dirname, resolve } from 'node:path';
+import { wholeFile, type Input } from '../../model/input.ts';
+import { inputGroups } from '../../model/map-inputs.ts';
+import { warning, type Notice } from '../../model/notice.ts';
+import type { Recipe } from '../../model/recipe.ts';
+import { basisOf, recipeParts } from '../../model/results/basis.ts';
+import type { Result, Stamp } from '../../model/results/result.ts';
+import { withFilesMoved, type Work } from '../../model/results/work.ts';
+import type { CheckedInput } from '../../model/runs.ts';
+import { isSame } from '../../model/same.ts';
+import { restoredFolder } from '../base/home.ts';
+import { withResponse } from '../frames/maps-file.ts';
+import { listFiles } from '../frames/series/list-files.ts';
+import { checkStamps, filesAt, stampOf, withOwnStamp } from '../frames/stamps.ts';
+import type { Run } from './contents.ts';
+import { checkInputs, hasRole, inputNotices, placeOf } from './input-states.ts';
+import { Restorer } from './restorer.ts';
 import type { RunStore } from './store.ts';
 
-export interface Reopened {
-  /** It names each input where it now is, or the run's own copy of it. */
-  recipe: Recipe;
+/** Its recipe names each input where it now is, or the run's own copy of it. */
+export interface Reopened extends Work {
   inputs: CheckedInput[];
-  warnings: string[];
-}
-
-const hasRole = ({ roles }: CheckedInput, role: string): boolean => roles.split(',').includes(role);
-
-/** Writes a run's kept files and maps out as files that a recipe can name. */
-class Restorer {
-  constructor(
-    private readonly store: RunStore,
-    private readonly found: Run,
-  ) {}
-
-  async copyOf(path: string): Promise<string | undefined> {
-    const object = this.found.objects.find(({ kind, name }) => kind === 'file' && name === path);
-    if (!object) return undefined;
-    const bytes = await this.store.objects.read(object.sha256, `run ${this.found.run.id}'s copy of ${path}`);
-    // The name may come from a bundle.
-    const name =
-      basename(path)
-        .replace(/^\.|[\p{Cc}:]/gu, '_')
-        .slice(-60) || 'file';
-    return this.write(object.sha256, name, (file) => writeFile(file, bytes));
-  }
-
-  async map(name: string): Promise<string | undefined> {
-    const plane = (await this.store.mapsOf(this.found, [name]))[name];
-    const object = this.found.objects.find((each) => each.kind === 'float32' && each.name === name);
-    return plane && object && this.writePlane(object.sha256, name, plane);
-  }
-
-  /** The settings with the stored layer in place of the mask's file. */
-  async importedMask(settings: Recipe['mask']): Promise<Recipe['mask']> {
-    // What has been grown or inverted once must not be so again, and then only the whole mask will do.
-    const isPlain = settings.shapes.every(isShape);
-    const plane = bitmapOf({ mask: maskOf(this.found.snapshot), layers: isPlain ? MaskLayer.imported : undefined });
-    const file = await this.writePlane(hashBytes(plane), 'mask', plane);
-    return isPlain ? { ...settings, file, reading: plainReading } : { ...emptyMask, file };
-  }
-
-  private writePlane(sha256: string, name: string, pixels: Plane): Promise<string> {
-    const [rows, columns] = this.found.run.shape;
-    const dtype = pixels instanceof Float32Array ? 'float32' : 'uint8';
-    return this.write(sha256, `${name}-${rows}x${columns}.tif`, (file) => {
-      native.writeTiff({ file, dtype, rows, columns, pixels });
-    });
-  }
-
-  private async write(sha256: string, name: string, write: Output['write']): Promise<string> {
-    const path = join(restoredFolder(this.store.home), sha256, name);
-    await makeDirectory(dirname(path));
-    await publish([{ path, write }], { overwrite: true });
-    return path;
-  }
+  notices: Notice[];
 }
 
 /** Where each relinked file now is, and each folder whose files all went to one place. */
@@ -89,17 +37,71 @@ function movesOf(inputs: CheckedInput[]): Map<string, string> {
 }
 
 /** A folder may have gained files, and relinked files may sort differently. */
-function seriesWarnings({ series }: Recipe, inputs: CheckedInput[]): string[] {
+function seriesNotices({ series }: Recipe, inputs: CheckedInput[]): Notice[] {
   const frames = inputs.filter((input) => hasRole(input, 'frames'));
   if (frames.length === 0 || frames.some(({ state }) => state === 'missing')) return [];
   const placeInOrder = new Map(frames.map((input, index) => [placeOf(input), index]));
-  const listed = [...new Set(listFiles(series.files).map((input) => resolve(splitInput(input).file)))];
+  const listed = [...new Set(listFiles(series.files).map((input) => resolve(input.file)))];
   const extra = listed.filter((file) => !placeInOrder.has(file));
   if (extra[0])
-    return [`${extra[0]}: is one of ${extra.length} files that have joined the series since the run was saved.`];
+    return [
+      warning('input-changed', `is one of ${extra.length} files that have joined the series since the run was saved.`, {
+        file: extra[0],
+      }),
+    ];
   const order = listed.map((file) => placeInOrder.get(file) ?? 0);
   const isReordered = order.some((place, index) => place < (order[index - 1] ?? 0));
-  return isReordered ? ['In their new folders, the files of the series come in another order than they did.'] : [];
+  return isReordered
+    ? [warning('input-changed', 'In their new folders, the files of the series come in another order than they did.')]
+    : [];
+}
+
+/** A result that read what the recipe did reads the same stand-ins. */
+function withStandIns(result: Result, before: Recipe, after: Recipe): Result {
+  const [old, now] = [basisOf(result.job, before), basisOf(result.job, after)];
+  const parts = recipeParts.map((part) => [
+    part,
+    isSame(result.basis[part], old[part]) ? now[part] : result.basis[part],
+  ]);
+  return { ...result, basis: Object.fromEntries(parts) as Recipe };
+}
+
+/** What the run's record of its inputs says of the files that a result's basis names at one key. */
+type Judge = (group: Input[], files: string[]) => 'as saved' | 'changed' | 'unknown';
+
+function judgeBy(inputs: CheckedInput[], places: Map<string, string>, home: string): Judge {
+  const stateAt = new Map(inputs.map((input) => [placeOf(input), input.state]));
+  const foldersOfMissing = inputs
+    .filter((input) => input.state === 'missing' && (hasRole(input, 'frames') || hasRole(input, 'source')))
+    .map((input) => dirname(placeOf(input)));
+  const diminished = new Set(foldersOfMissing.map((folder) => places.get(folder) ?? folder));
+  return (group, files) => {
+    const states = files.map((file) => (file.startsWith(restoredFolder(home)) ? 'unchanged' : stateAt.get(file)));
+    if (states.includes('changed') || states.includes('touched')) return 'changed';
+    // What is left of a folder is unchanged file by file, and yet another series.
+    if (states.includes('unchanged') && group.some(({ file }) => diminished.has(file))) return 'changed';
+    return states.every((state) => state === 'unchanged') ? 'as saved' : 'unknown';
+  };
+}
+
+/** The run's hashes vouch for files that were moved or restored, and so have other names or times than their stamps. */
+async function restamped(result: Result, judge: Judge): Promise<Result> {
+  const inputs: Stamp[] = [];
+  for (const [key, group] of inputGroups(result.basis)) {
+    const files = filesAt(key, group);
+    const verdict = judge(group, files);
+    const earlier = result.inputs.find((stamp) => stamp.key === key);
+    const unmatched = verdict === 'changed' ? { key, listing: '', content: null } : undefined;
+    const stamp = !earlier?.isChanged && verdict === 'as saved' ? await stampOf(key, files) : (earlier ?? unmatched);
+    if (stamp) inputs.push(stamp);
+  }
+  const { maps } = result;
+  const isSound = maps?.stamp && !maps.stamp.isChanged && judge([wholeFile(maps.file)], [maps.file]) === 'as saved';
+  return {
+    ...result,
+    inputs: await checkStamps(result.basis, inputs),
+    ...(isSound && { maps: await withOwnStamp(maps) }),
+  };
 }
 
 /**
@@ -111,13 +113,13 @@ export async function reopen(
   found: Run,
   changed: 'as saved' | 'as now' = 'as saved',
 ): Promise<Reopened> {
-  const saved = found.snapshot.recipe;
+  const { recipe: saved, results } = found.snapshot;
   const inputs = await checkInputs(found.snapshot.inputs);
   const lost = inputs.filter(({ state }) => state === 'missing' || (state !== 'unchanged' && changed === 'as saved'));
   const restorer = new Restorer(store, found);
   const places = movesOf(inputs);
   const named = new Set<string>();
-  mapInputs(saved, (input) => (named.add(splitInput(input).file), input));
+  withFilesMoved({ recipe: saved, results }, (file) => (named.add(file), file));
 
   const copied = new Set<CheckedInput>();
   for (const input of lost.filter(({ path }) => named.has(path))) {
@@ -126,23 +128,21 @@ export async function reopen(
     places.set(input.path, copy);
     copied.add(input);
   }
-  let recipe = mapInputs(saved, (input) => {
-    const { file } = splitInput(input);
-    return (places.get(file) ?? file) + input.slice(file.length);
-  });
-
+  const moved = withFilesMoved({ recipe: saved, results }, (file) => places.get(file) ?? file);
+  let { recipe } = moved;
   const standIns = [...copied].map(({ path }) => basename(path));
   const uncopied = lost.filter((input) => !copied.has(input));
   for (const role of ['dark', 'flat'] as const) {
     const file = uncopied.some((input) => hasRole(input, role)) ? await restorer.map(role) : undefined;
     if (file === undefined) continue;
+    const variance = await restorer.map(`${role}Variance`);
     recipe = {
       ...recipe,
-      [role]: { ...recipe[role], file, variance: (await restorer.map(`${role}Variance`)) ?? null },
+      [role]: { ...recipe[role], file: { file }, variance: variance === undefined ? null : { file: variance } },
     };
     standIns.push(`the ${role}`);
   }
-  const maskFile = saved.mask.file === null ? undefined : splitInput(saved.mask.file).file;
+  const maskFile = saved.mask.file === null ? undefined : saved.mask.file.file;
   if (
     uncopied.some(
       (input) =>
@@ -153,6 +153,16 @@ export async function reopen(
     standIns.push('the mask');
   }
 
-  const notice = standIns.length > 0 ? [`The run's own copy is used for ${standIns.join(', ')}.`] : [];
-  return { recipe, inputs, warnings: [...inputWarnings(inputs), ...notice, ...seriesWarnings(recipe, inputs)] };
+  const notice =
+    standIns.length > 0 ? [warning('copy-used', `The run's own copy is used for ${standIns.join(', ')}.`)] : [];
+  const judge = judgeBy(inputs, places, store.home);
+  const followed: Result[] = [];
+  for (const result of moved.results)
+    followed.push(await restamped(withResponse(withStandIns(result, moved.recipe, recipe)), judge));
+  return {
+    recipe,
+    results: followed,
+    inputs,
+    notices: [...inputNotices(inputs), ...notice, ...seriesNotices(recipe, inputs)],
+  };
 }

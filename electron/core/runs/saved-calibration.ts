@@ -1,6 +1,8 @@
-import type { Recipe } from '../../contract/recipe.ts';
-import type { Calibration } from '../exports/calibration.ts';
-import { madeMask } from '../formats/format.ts';
+import { existsSync } from 'node:fs';
+import type { Recipe } from '../../model/recipe.ts';
+import type { Exportable } from '../exports/exportable.ts';
+import { distorted, reasonsIn } from '../exports/sources.ts';
+import { madeMask } from '../frames/formats/format.ts';
 import { maskOf } from './contents.ts';
 import { reopen } from './reopen.ts';
 import { RunStore } from './store.ts';
@@ -9,14 +11,17 @@ import { RunStore } from './store.ts';
 export async function savedCalibration(
   wanted: number | string,
   store = new RunStore(),
-): Promise<Calibration & { recipe: Recipe }> {
+): Promise<Exportable & { recipe: Recipe }> {
   const found = await store.find(wanted);
   const { run, snapshot } = found;
-  const { recipe } = await reopen(store, found);
+  const { recipe, results: moved } = await reopen(store, found);
+  // A run is exported as it was saved, whatever has become of its inputs since.
+  const results = moved.map((result, index) => ({ ...result, inputs: snapshot.results[index]?.inputs ?? [] }));
   const { dark, flat, reasons } = await store.mapsOf(found, ['dark', 'flat', 'reasons']);
   const isOverridden = run.serialNumber !== null && run.serialNumber !== snapshot.header.serialNumber?.value;
   return {
     ...{ shape: run.shape, simulated: run.simulated, recipe, geometry: recipe.geometry },
+    ...{ results, notices: snapshot.notices },
     mask: maskOf(snapshot, store.nameOf(run)),
     unmaskedErrors: snapshot.unmaskedErrors,
     reasons: reasons instanceof Uint8Array ? [madeMask(...run.shape, reasons, "the file's own mask")] : [],
@@ -32,5 +37,18 @@ export async function savedCalibration(
       ...{ id: run.uuid, name: run.name, savedAt: run.createdAt, operator: run.operator, notes: run.notes },
       inputs: snapshot.inputs.map(({ path, size, sha256 }) => ({ file: path, size, sha256 })),
     },
+  };
+}
+
+export async function fromRun(wanted: number | string): Promise<Exportable> {
+  const saved = await savedCalibration(wanted);
+  const { recipe, shape, detector } = saved;
+  // The run's mask is whole without these files. They only say why a pixel is in it.
+  const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(input.file));
+  return {
+    ...saved,
+    ...(await distorted(recipe, shape, detector)),
+    notices: saved.notices,
+    reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],
   };
 }

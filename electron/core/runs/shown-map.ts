@@ -1,6 +1,6 @@
-import { FiducialError } from '../../contract/errors.ts';
 import type { RunMap } from '../../contract/calls/runs.ts';
-import type { MapImage } from '../view/map-sources.ts';
+import { FiducialError } from '../../model/errors.ts';
+import type { MapImage } from '../frames/read-frame.ts';
 import { compareRuns } from './compare.ts';
 import { maskOf } from './contents.ts';
 import type { RunStore } from './store.ts';

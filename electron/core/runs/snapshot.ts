@@ -1,34 +1,30 @@
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
-import { Flag } from '../../contract/pixel.ts';
-import { correctionOf } from '../correction/request.ts';
-import { bitmapOf } from '../masks/compose.ts';
-import { native } from '../native/module.ts';
-import { runJob } from '../native/run-job.ts';
-import type { Prepared } from '../recipe/preparer.ts';
-import { planOfFrame, selectFrames, shapeOf } from '../series/series.ts';
-import { detectorName, firstFrameStatistics } from '../series/survey.ts';
-import { readFrame } from '../view/read-frame.ts';
+import { Flag } from '../../model/mask/pixel.ts';
+import { fitOf, type Work } from '../../model/results/work.ts';
+import { native } from '../base/native/addon.ts';
+import { runNative } from '../base/native/run-native.ts';
+import { mapsOfCorrection } from '../correct/corrections/applied.ts';
+import { stageNames } from '../correct/corrections/jungfrau.ts';
+import { detectorName } from '../correct/opening/recognise.ts';
+import { bitmapOf } from '../correct/painting/compose.ts';
+import { Preparer, type Prepared } from '../correct/preparer.ts';
+import { correctionOf } from '../correct/request.ts';
+import { firstFrameStatistics } from '../frames/first-frame.ts';
+import { readFrame } from '../frames/read-frame.ts';
+import { planOfFrame, selectFrames, shapeOf } from '../frames/series/series.ts';
+import { withInputsChecked } from '../frames/stamps.ts';
 import type { Snapshot } from './contents.ts';
 import { figuresOf } from './figures.ts';
 import { inputsOf } from './inputs.ts';
 import { makePreview } from './preview.ts';
 
-/** What a job adds to its recipe. */
-export interface Findings {
-  results?: object;
-  /** Those that decide the output and are not part of the recipe. */
-  flags?: string[];
-  maps?: Snapshot['maps'];
-  /** Files that were read and that the recipe does not name. */
-  inputs?: string[];
-}
-
 async function correctFirstFrame(prepared: Prepared): Promise<Float32Array> {
   const { series, recipe } = prepared;
-  const plan = planOfFrame(series, selectFrames(series, recipe.series.frames).indices[0] ?? 0);
+  const [frame = 0] = selectFrames(series, recipe.series.frames).indices;
+  const plan = planOfFrame(series, frame);
   const value = new Float32Array(series.rows * series.columns);
-  await runJob(native.correct, { ...correctionOf(prepared, [{ id: 'cpu' }]), plan, outputs: { value } });
+  await runNative(native.correct, { ...correctionOf(prepared, [{ id: 'cpu' }], [frame]), plan, outputs: { value } });
   return value;
 }
 
@@ -50,22 +46,39 @@ async function maskReasons({ series }: Prepared): Promise<Uint8Array | undefined
   return reasons;
 }
 
-/** JUNGFRAU's three, as maps of their own so that they can be compared. */
-function pedestalsOf({ maps: { jungfrau, mask } }: Prepared): Snapshot['maps'] {
-  const plane = (stage: number): Float32Array | undefined =>
-    jungfrau?.pedestals.subarray(stage * mask.length, (stage + 1) * mask.length);
-  return { pedestal_G0: plane(0), pedestal_G1: plane(1), pedestal_G2: plane(2) };
+/** Those that come from files, since the recipe gives the others again. */
+function storedMapsOf({ corrections, maps: { mask } }: Prepared): Snapshot['maps'] {
+  const entries = corrections.flatMap((applied): [string, Float32Array][] => {
+    const { effect, needs } = applied;
+    if (!('jungfrau' in effect)) return needs.includes('files') ? mapsOfCorrection(applied) : [];
+    // The pedestals are maps of their own, so that they can be compared.
+    return stageNames.map((name, stage) => [
+      `pedestal_${name}`,
+      effect.jungfrau.pedestals.subarray(stage * mask.length, (stage + 1) * mask.length),
+    ]);
+  });
+  return Object.fromEntries(entries);
 }
 
-export async function takeSnapshot(prepared: Prepared, findings: Findings = {}): Promise<Snapshot> {
-  const { recipe, series, survey, validity } = prepared;
-  const { mask, dark, darkVariance, flat, flatVariance } = prepared.maps;
+/** `alsoRead` are files that a job read and that the recipe does not name. */
+export async function takeSnapshot(work: Work, alsoRead: string[] = []): Promise<Snapshot> {
+  // A preparer that remembers nothing, so that the maps are those of the files whose hashes are taken.
+  const prepared = await new Preparer().prepare(work.recipe);
+  const fit = fitOf(work);
+  const { recipe, results } = await withInputsChecked({
+    ...work,
+    results: work.results.filter((result) => !result.fitted || result === fit),
+  });
+  const { series, recognised, validity } = prepared;
+  const { mask } = prepared.maps;
   const firstFrame = await correctFirstFrame(prepared);
   const errors = await errorPixels(prepared);
   return {
     recipe,
+    results,
+    notices: prepared.notices,
     series: series.name,
-    detector: detectorName(series, survey) ?? null,
+    detector: detectorName(series, recognised) ?? null,
     serialNumber: series.header.serialNumber?.value ?? null,
     simulated: series.simulated,
     shape: shapeOf(series),
@@ -74,20 +87,9 @@ export async function takeSnapshot(prepared: Prepared, findings: Findings = {}):
     frames: series.frames,
     packedMask: await promisify(deflate)(mask),
     unmaskedErrors: (await firstFrameStatistics(series, validity, mask))?.error ?? 0,
-    inputs: inputsOf(prepared, findings.inputs),
-    figures: figuresOf(prepared, firstFrame, errors),
-    results: { ...findings.results },
-    flags: findings.flags ?? [],
-    maps: {
-      ...findings.maps,
-      ...pedestalsOf(prepared),
-      dark,
-      darkVariance,
-      flat,
-      flatVariance,
-      errors,
-      reasons: await maskReasons(prepared),
-    },
+    inputs: inputsOf(prepared, { recipe, results }, alsoRead),
+    figures: figuresOf(prepared, { recipe, results }, firstFrame, errors),
+    maps: { ...storedMapsOf(prepared), errors, reasons: await maskReasons(prepared) },
     preview: makePreview(firstFrame, shapeOf(series)),
   };
 }

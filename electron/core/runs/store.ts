@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { FiducialError } from '../../contract/errors.ts';
-import type { Facets, Relation, RunFilter, RunLabel, RunSummary, StoredInput } from '../../contract/runs.ts';
-import { appVersion } from '../version.ts';
-import { isPlane, unpack, type Plane, type Run, type Snapshot } from './contents.ts';
+import { FiducialError } from '../../model/errors.ts';
+import type { Facets, Relation, RunFilter, RunLabel, RunSummary, StoredInput } from '../../model/runs.ts';
+import { hashAsRecorded, hashBytes, promptBytes, withinBudget } from '../base/files/hashing.ts';
+import { workToJson } from '../base/files/recipe-file.ts';
+import { fiducialHome } from '../base/home.ts';
+import { appVersion } from '../base/version.ts';
+import { isPlane, unpack, type Run, type Snapshot, type StoredMap } from './contents.ts';
 import { RunDatabase } from './database.ts';
-import { hashAsRecorded, hashBytes, promptBytes, withinBudget } from './hashing.ts';
-import { fiducialHome } from './home.ts';
 import { ObjectFolder } from './objects.ts';
 import { facets, lookUp, requireOneDetector, search, select } from './queries.ts';
 import { insertRecord, planeTypes, readRecord, sealOf, type RunObject, type RunRecord } from './record.ts';
@@ -30,7 +31,7 @@ export function defaultOperator(): string {
 /** Frames are never copied, and a dark or a flat is kept as the map that it came to. */
 const isKept = ({ roles }: StoredInput): boolean => /mask|other/.test(roles) && !/frames|source/.test(roles);
 
-const kindOf = (plane: Plane): RunObject['kind'] =>
+const kindOf = (plane: StoredMap): RunObject['kind'] =>
   plane instanceof Float32Array ? 'float32' : plane instanceof Uint32Array ? 'uint32' : 'uint8';
 
 /** The saved runs. Any number of processes may use one store at the same time. */
@@ -57,7 +58,7 @@ export class RunStore {
     await this.check();
     const objects: RunObject[] = [];
     const loaders = new Map<string, () => Promise<Uint8Array>>();
-    const add = (kind: RunObject['kind'], name: string, { buffer, byteOffset, byteLength }: Plane): string => {
+    const add = (kind: RunObject['kind'], name: string, { buffer, byteOffset, byteLength }: StoredMap): string => {
       const bytes = new Uint8Array(buffer, byteOffset, byteLength);
       const sha256 = hashBytes(bytes);
       objects.push({ kind, name, size: byteLength, sha256 });
@@ -100,8 +101,9 @@ export class RunStore {
     return this.database.read(facets);
   }
 
-  /** The runs of one detector, newest first. Refuses a filter that lets several detectors through. */
-  history(filter: RunFilter): Promise<RunSummary[]> {
+  /** One detector's calibrations, newest first, which a rerun is not. Refuses a filter that lets several detectors through. */
+  history(given: RunFilter): Promise<RunSummary[]> {
+    const filter = { ...given, withoutReruns: true };
     return this.database.read((database) => {
       requireOneDetector(database, filter);
       return search(database, filter).runs;
@@ -138,7 +140,7 @@ export class RunStore {
 
   /** All of a run's maps, or those named. Each is checked against its hash. */
   async mapsOf({ run, objects }: Run, names?: string[]): Promise<Snapshot['maps']> {
-    const maps: [string, Plane][] = [];
+    const maps: [string, StoredMap][] = [];
     for (const { kind, name, sha256 } of objects.filter(isPlane)) {
       if (names && !names.includes(name)) continue;
       const bytes = await this.objects.read(sha256, `the map "${name}" of run ${run.id}`);
@@ -153,7 +155,7 @@ export class RunStore {
 }
 
 function recordOf(label: RunLabel, snapshot: Snapshot, origin: Origin, objects: RunObject[]): RunRecord {
-  const { header, dtype, frames, results, flags, packedMask, unmaskedErrors, inputs } = snapshot;
+  const { header, dtype, frames, notices, packedMask, unmaskedErrors, inputs } = snapshot;
   const record: RunRecord = {
     run: {
       uuid: randomUUID(),
@@ -175,9 +177,9 @@ function recordOf(label: RunLabel, snapshot: Snapshot, origin: Origin, objects: 
       relation: origin.parent?.relation ?? null,
       figures: JSON.stringify(snapshot.figures),
     },
-    seal: null,
-    details: JSON.stringify({ header, dtype, frames, results, flags }),
-    recipe: JSON.stringify(snapshot.recipe),
+    seal: '',
+    details: JSON.stringify({ header, dtype, frames, notices }),
+    recipe: JSON.stringify(workToJson(snapshot)),
     ...{ packedMask, unmaskedErrors, inputs, objects },
   };
   return { ...record, seal: sealOf(record) };

@@ -1,6 +1,7 @@
-import { toFailure } from '../../contract/errors.ts';
+import { toFailure } from '../../model/errors.ts';
+import type { Notice } from '../../model/notice.ts';
 import { maskOf } from './contents.ts';
-import { lockingWarnings } from './disk.ts';
+import { lockingNotices } from './disk.ts';
 import type { RunStore } from './store.ts';
 
 export interface Verification {
@@ -8,7 +9,7 @@ export interface Verification {
   runs: number;
   objects: number;
   problems: string[];
-  warnings: string[];
+  notices: Notice[];
 }
 
 interface Options {
@@ -54,5 +55,5 @@ export async function verifyStore(store: RunStore, options: Options = {}): Promi
     await new Promise(setImmediate);
   }
   options.onProgress?.(ids.length, ids.length);
-  return { runs: ids.length, objects: faults.size, problems, warnings: lockingWarnings(store.home) };
+  return { runs: ids.length, objects: faults.size, problems, notices: lockingNotices(store.home) };
 }

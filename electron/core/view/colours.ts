@@ -1,13 +1,13 @@
-import { packColour, packedRamp, type ColourMap } from '../../contract/colour-maps.ts';
-import { Flag, flagStyles, namesOfBits } from '../../contract/pixel.ts';
-import { colourPlace, type Scale } from '../../contract/scales.ts';
 import type { Limits, Tint } from '../../contract/view.ts';
+import { packColour, packedRamp, type ColourMap } from '../../model/display/colour-maps.ts';
+import { colourPlace, type Scale } from '../../model/display/scales.ts';
+import { Flag, flagStyles, namesOfBits } from '../../model/mask/pixel.ts';
 
 const rampEntries = 4096;
 
 let last = { key: '', ramp: new Uint32Array() };
 
-/** The colour for the square root of each share of the way between the limits, as native/cpu/view.hpp takes it. */
+/** The colour for the square root of each share of the way between the limits, as native/view/view.hpp takes it. */
 export function scaledRamp(colourMap: ColourMap, scale: Scale, limits: Limits): Uint32Array {
   const key = [colourMap, scale, limits].join();
   if (key === last.key) return last.ramp;

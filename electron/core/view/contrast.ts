@@ -1,7 +1,7 @@
-import type { Scale } from '../../contract/scales.ts';
 import type { Limits, Picture } from '../../contract/view.ts';
-import { native } from '../native/module.ts';
-import type { Spread } from '../native/view.ts';
+import type { Scale } from '../../model/display/scales.ts';
+import { native } from '../base/native/addon.ts';
+import type { Spread } from '../base/native/view.ts';
 import type { Scene } from './scene.ts';
 
 const bins = 96;

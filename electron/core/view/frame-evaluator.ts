@@ -1,16 +1,17 @@
-import type { FrameStatistics } from '../../contract/series.ts';
 import type { FrameReport, FrameRequest } from '../../contract/view.ts';
-import { correctionOf } from '../correction/request.ts';
-import { countLayers } from '../masks/layers.ts';
-import type { Pixels } from '../native/file-types.ts';
-import { native } from '../native/module.ts';
-import { runJob } from '../native/run-job.ts';
-import { leavesOf } from '../recipe/leaves.ts';
-import { Memo } from '../recipe/memo.ts';
-import type { Prepared, Preparer } from '../recipe/preparer.ts';
-import { planOfFrame } from '../series/series.ts';
-import { correctionMapsOf } from './correction-maps.ts';
-import { readFrame } from './read-frame.ts';
+import type { FrameStatistics } from '../../model/series.ts';
+import { leavesOf } from '../base/leaves.ts';
+import { Memo } from '../base/memo.ts';
+import type { CorrectionInput } from '../base/native/correction.ts';
+import type { Pixels } from '../base/native/file-types.ts';
+import { native } from '../base/native/addon.ts';
+import { runNative } from '../base/native/run-native.ts';
+import { namedMapsOf } from '../correct/corrections/applied.ts';
+import { countLayers } from '../correct/masks/layers.ts';
+import type { Prepared, Preparer } from '../correct/preparer.ts';
+import { correctionOf } from '../correct/request.ts';
+import { readFrame } from '../frames/read-frame.ts';
+import { planOfFrame } from '../frames/series/series.ts';
 
 interface Planes {
   value: Float32Array;
@@ -42,15 +43,15 @@ function newPlanes(pixels: number): Planes {
 async function correctFrame(
   prepared: Prepared,
   raw: Pixels,
-  device: string,
+  correction: Omit<CorrectionInput, 'plan'>,
   outputs: Planes,
   earlierMask: Uint8Array | undefined,
 ): Promise<FrameStatistics> {
   const { dtype, rows, columns, source } = prepared.series;
-  const run = { file: source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
-  const plan = { dtype, rows, columns, runs: [run] };
-  const request = { ...correctionOf(prepared, [{ id: device }]), plan, outputs, earlierMask };
-  const [statistics] = (await runJob(native.correct, request)).statistics;
+  const stretch = { file: source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
+  const plan = { dtype, rows, columns, stretches: [stretch] };
+  const request = { ...correction, plan, outputs, earlierMask };
+  const [statistics] = (await runNative(native.correct, request)).statistics;
   if (!statistics) throw new Error('The correction returned no frame.');
   return statistics;
 }
@@ -75,32 +76,32 @@ export class FrameEvaluator {
   /** The frame's planes are valid only until `use` is done. Fresh ones would take longer than the correction itself. */
   async borrow<T>({ recipe, frame, device }: FrameRequest, use: (frame: EvaluatedFrame) => T | Promise<T>): Promise<T> {
     const prepared = await this.preparer.prepare(recipe);
-    const { series, maps, rules, mapNotes, warnings } = prepared;
+    const { series, maps, rules, mapNotes, notices } = prepared;
     const raw = await this.raw.get([series, frame], () => readFrame(planOfFrame(series, frame)));
-    const correction = this.correctionOf(prepared, raw, device);
+    const correction = this.correct(prepared, raw, correctionOf(prepared, [{ id: device }], [frame]));
     correction.holders++;
     try {
       const maskedBy = countLayers(maps.mask);
       const statistics = await correction.statistics;
-      const names = [...correctionMapsOf(maps).keys()];
-      const report = { frame, statistics, maskedBy, rules, maps: names, mapNotes, warnings };
+      const names = [...namedMapsOf(prepared.corrections).keys()];
+      const report = { frame, statistics, maskedBy, rules, maps: names, mapNotes, notices };
       return await use({ prepared, raw, ...correction.planes, report });
     } finally {
       correction.holders--;
     }
   }
 
-  private correctionOf(prepared: Prepared, raw: Pixels, device: string): Correction {
+  private correct(prepared: Prepared, raw: Pixels, input: Omit<CorrectionInput, 'plan'>): Correction {
     const { last } = this;
     const { mask, ...maps } = prepared.maps;
-    const dependencies = leavesOf([raw, { ...correctionOf(prepared, [{ id: device }]), maps }]);
+    const dependencies = leavesOf([raw, { ...input, maps, frameScales: input.frameScales?.[0] }]);
     const isSameButForMask =
       last?.dependencies.length === dependencies.length &&
       last.dependencies.every((leaf, i) => Object.is(leaf, dependencies[i]));
     if (isSameButForMask && last.mask === mask) return last;
     const isFree = last?.holders === 0 && last.planes.flags.length === raw.length;
     const planes = isFree ? last.planes : newPlanes(raw.length);
-    const statistics = correctFrame(prepared, raw, device, planes, isFree && isSameButForMask ? last.mask : undefined);
+    const statistics = correctFrame(prepared, raw, input, planes, isFree && isSameButForMask ? last.mask : undefined);
     const next = { dependencies, mask, planes, statistics, holders: 0 };
     // A failure is not kept: the device may work next time.
     next.statistics.catch(() => (next.dependencies = []));

@@ -1,9 +1,9 @@
-import { FiducialError } from '../../contract/errors.ts';
 import type { CorrectionStep, PixelChain, PixelReport } from '../../contract/view.ts';
-import { placementOf, twoThetaAt } from '../geometry/placement.ts';
-import { layersAt } from '../masks/layers.ts';
-import type { CorrectionMaps } from '../native/module.ts';
-import { shapeOf } from '../series/series.ts';
+import { termOf } from '../../model/corrections.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { layersAt } from '../correct/masks/layers.ts';
+import { shapeOf } from '../frames/series/series.ts';
+import { placementOf, twoThetaAt } from '../instrument/placement/placement.ts';
 import type { EvaluatedFrame } from './frame-evaluator.ts';
 import type { Scene } from './scene.ts';
 
@@ -11,7 +11,8 @@ import type { Scene } from './scene.ts';
 const gainStages = [0, 1, undefined, 2];
 
 /** The corrections in the kernel's order, with the value after each. */
-function stepsAt(raw: number, maps: CorrectionMaps, at: number, pixels: number): CorrectionStep[] {
+function stepsAt({ prepared, raw: pixels, report }: EvaluatedFrame, at: number): CorrectionStep[] {
+  const raw = Number(pixels[at]);
   const steps: CorrectionStep[] = [];
   let value = raw;
   const take = (sign: '−' | '÷' | '×', name: string, by: number | undefined, unit = ''): void => {
@@ -19,19 +20,25 @@ function stepsAt(raw: number, maps: CorrectionMaps, at: number, pixels: number):
     value = sign === '−' ? value - by : sign === '÷' ? value / by : value * by;
     steps.push({ name: `${sign} ${name}`, by, unit, gives: value });
   };
-  const stage = gainStages[raw >> 14];
-  if (maps.jungfrau && stage !== undefined) {
-    take('−', `bits of stage G${stage}`, raw & 0xc000);
-    take('−', 'pedestal', maps.jungfrau.pedestals[stage * pixels + at], 'ADU');
-    take('÷', 'gain', maps.jungfrau.gains[stage * pixels + at]);
+  for (const correction of prepared.corrections) {
+    const [{ effect }, term] = [correction, termOf(correction)];
+    if ('offset' in effect) take('−', term, effect.offset.values[at], prepared.maps.jungfrau ? '' : 'ADU');
+    else if ('divisor' in effect) take('÷', term, effect.divisor.values[at]);
+    else if ('scales' in effect) take('×', term, effect.scales[report.frame]);
+    else if ('linearity' in effect) {
+      take(
+        '×',
+        term,
+        effect.linearity.reduce((sum, coefficient, power) => sum + coefficient * value ** (power + 1), 1),
+      );
+    } else {
+      const stage = gainStages[raw >> 14];
+      if (stage === undefined) continue;
+      take('−', `bits of stage G${stage}`, raw & 0xc000);
+      take('−', 'pedestal', effect.jungfrau.pedestals[stage * pixels.length + at], 'ADU');
+      take('÷', 'gain', effect.jungfrau.gains[stage * pixels.length + at]);
+    }
   }
-  take('−', 'dark', maps.dark?.[at], maps.jungfrau ? '' : 'ADU');
-  const linearity = maps.linearity?.reduce((sum, coefficient, power) => sum + coefficient * value ** (power + 1), 1);
-  take('×', 'linearity', linearity);
-  take('÷', 'flat', maps.flat?.[at]);
-  take('÷', 'solid angle', maps.solidAngle?.[at]);
-  take('÷', 'polarization', maps.polarization?.[at]);
-  take('÷', 'transmission', maps.transmission?.[at]);
   return steps;
 }
 
@@ -42,7 +49,7 @@ export function followPixel(frame: EvaluatedFrame, row: number, column: number):
   const raw = Number(frame.raw[at]);
   const chain: PixelChain = {
     raw,
-    steps: stepsAt(raw, maps, at, frame.raw.length),
+    steps: stepsAt(frame, at),
     value: frame.value[at] ?? NaN,
     variance: frame.variance[at] ?? NaN,
     flags: frame.flags[at] ?? 0,
@@ -50,7 +57,8 @@ export function followPixel(frame: EvaluatedFrame, row: number, column: number):
   };
   if (!recipe.geometry) return chain;
   const twoTheta = twoThetaAt(placementOf(recipe.geometry, shapeOf(series), distortion), row, column);
-  const { wavelength } = recipe.geometry;
+  if (Number.isNaN(twoTheta)) return chain;
+  const { wavelength } = recipe.geometry.beam;
   if (wavelength === null) return { ...chain, twoTheta };
   const d = wavelength / (2 * Math.sin(twoTheta / 2));
   return { ...chain, twoTheta, d, q: (2 * Math.PI) / d };

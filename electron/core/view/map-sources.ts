@@ -1,21 +1,13 @@
 import type { z } from 'zod';
-import { FiducialError } from '../../contract/errors.ts';
 import type { FrameRequest, MapSource } from '../../contract/view.ts';
-import type { Pixels } from '../native/file-types.ts';
-import { keyOf, Memo } from '../recipe/memo.ts';
-import type { Prepared } from '../recipe/preparer.ts';
-import { openSeries, planOfFirstFrame } from '../series/series.ts';
-import { correctionMapsOf } from './correction-maps.ts';
-import { readFrame } from './read-frame.ts';
-
-export interface MapImage {
-  rows: number;
-  columns: number;
-  /** NaN where there is no value. */
-  values: Float32Array;
-  /** Nonzero where there is no value. */
-  flags?: Uint8Array;
-}
+import { FiducialError } from '../../model/errors.ts';
+import type { Input } from '../../model/input.ts';
+import { keyOf, Memo } from '../base/memo.ts';
+import type { Pixels } from '../base/native/file-types.ts';
+import { namedMapsOf } from '../correct/corrections/applied.ts';
+import type { Prepared } from '../correct/preparer.ts';
+import { readFrame, type MapImage } from '../frames/read-frame.ts';
+import { openSeries, planOfFirstFrame } from '../frames/series/series.ts';
 
 interface MapMaker<Settings> {
   settings: z.ZodType<Settings>;
@@ -34,11 +26,11 @@ export function registerMap<Settings>(name: string, maker: MapMaker<Settings>): 
 const asFloats = (pixels: Pixels): Float32Array =>
   pixels instanceof Float32Array ? pixels : Float32Array.from(pixels as ArrayLike<number | bigint>, Number);
 
-async function readMapFile(input: string): Promise<MapImage> {
+async function readMapFile(input: Input): Promise<MapImage> {
   const series = openSeries([input]);
   const { rows, columns, frames } = series;
   if (frames !== 1) {
-    throw new FiducialError('unsupported-file', `${input}: holds ${frames} images, and a map is one image.`);
+    throw new FiducialError('unsupported-file', `${series.source}: holds ${frames} images, and a map is one image.`);
   }
   return { rows, columns, values: asFloats(await readFrame(planOfFirstFrame(series))) };
 }
@@ -48,6 +40,10 @@ export class MapLoader {
   private readonly map = new Memo<MapImage>();
 
   constructor(private readonly prepare: (request: FrameRequest) => Promise<Prepared>) {}
+
+  forget(): void {
+    this.map.clear();
+  }
 
   async load(source: MapSource, request: FrameRequest | undefined): Promise<MapImage> {
     if (source.kind === 'file') return this.map.get([keyOf('file', source.input)], () => readMapFile(source.input));
@@ -60,7 +56,7 @@ export class MapLoader {
 
   private async correction(name: string, plane: number, request: FrameRequest | undefined): Promise<MapImage> {
     const prepared = request && (await this.prepare(request));
-    const planes = prepared && correctionMapsOf(prepared.maps).get(name);
+    const planes = prepared && namedMapsOf(prepared.corrections).get(name);
     const { rows = 0, columns = 0 } = prepared?.series ?? {};
     const values = planes?.subarray(plane * rows * columns, (plane + 1) * rows * columns);
     if (!values?.length) throw new FiducialError('bad-option', 'This correction is switched off, so it has no map.');

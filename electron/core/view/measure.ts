@@ -1,9 +1,9 @@
-import type { Point } from '../../contract/recipe.ts';
-import { distanceBetween } from '../../contract/shapes.ts';
 import type { Profile, Region } from '../../contract/view.ts';
-import { spansOf } from '../masks/spans.ts';
-import { native } from '../native/module.ts';
-import type { FlaggedImage } from '../native/view.ts';
+import { distanceBetween } from '../../model/mask/shapes.ts';
+import type { Point } from '../../model/recipe.ts';
+import { native } from '../base/native/addon.ts';
+import type { FlaggedImage } from '../base/native/view.ts';
+import { spansOf } from '../correct/painting/spans.ts';
 import { valueAt } from './scene.ts';
 
 /**

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { flagStyles } from '../../contract/pixel.ts';
 import type {
   Limits,
   Picture,
@@ -8,12 +7,13 @@ import type {
   Tiles,
   TilesRequest,
   Tint,
-  ViewRequest,
   Viewport,
+  ViewRequest,
 } from '../../contract/view.ts';
-import { labelPixels } from '../masks/layers.ts';
-import { native } from '../native/module.ts';
-import type { FlaggedImage } from '../native/view.ts';
+import { flagStyles } from '../../model/mask/pixel.ts';
+import { native } from '../base/native/addon.ts';
+import type { FlaggedImage } from '../base/native/view.ts';
+import { labelPixels } from '../correct/masks/layers.ts';
 import { flagColours, labelColours, plainColour, scaledRamp } from './colours.ts';
 import { contrastOf, type Contrast } from './contrast.ts';
 import { sceneOfFrame, valueAt, type Scene } from './scene.ts';

@@ -1,12 +1,12 @@
 import type { Projection } from '../../contract/calls/view.ts';
-import type { Device } from '../../contract/devices.ts';
-import type { JobOptions } from '../native/run-job.ts';
-import { Memo } from '../recipe/memo.ts';
-import type { Prepared } from '../recipe/preparer.ts';
-import { selectFrames } from '../series/series.ts';
-import { gather } from '../statistics/gather.ts';
-import { summarise } from '../statistics/totals.ts';
-import type { MapImage } from './map-sources.ts';
+import type { Device } from '../../model/devices.ts';
+import { gather } from '../analysis/statistics/gather.ts';
+import { summarise } from '../analysis/statistics/totals.ts';
+import { Memo } from '../base/memo.ts';
+import type { Control } from '../base/native/run-native.ts';
+import type { Prepared } from '../correct/preparer.ts';
+import type { MapImage } from '../frames/read-frame.ts';
+import { selectFrames } from '../frames/series/series.ts';
 
 type Projected = Record<Projection['kind'], Float32Array> & { frames: number };
 
@@ -18,12 +18,14 @@ export class Projector {
     private readonly prepare: (projection: Projection) => Promise<{ prepared: Prepared; devices: Device[] }>,
   ) {}
 
-  async project(projection: Projection, job: JobOptions = {}): Promise<MapImage & { frames: number }> {
+  async project(projection: Projection, job: Control = {}): Promise<MapImage & { frames: number }> {
     const { prepared, devices } = await this.prepare(projection);
     const { series, recipe } = prepared;
     const projected = await this.projected.get([series, JSON.stringify(recipe)], async () => {
       const { plan, indices } = selectFrames(series, recipe.series.frames);
-      const { mean, max, count } = await summarise((await gather(prepared, plan, {}, { ...job, devices })).totals);
+      const { mean, max, count } = await summarise(
+        (await gather(prepared, plan, { frames: indices }, { ...job, devices })).totals,
+      );
       const sum = new Float32Array(mean.length).map((_, at) => (mean[at] ?? NaN) * (count[at] ?? NaN));
       return { sum, max: new Float32Array(max), frames: indices.length };
     });

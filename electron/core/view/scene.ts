@@ -1,9 +1,9 @@
-import { Flag } from '../../contract/pixel.ts';
 import type { Layer } from '../../contract/view.ts';
-import { native } from '../native/module.ts';
-import type { FlaggedImage } from '../native/view.ts';
+import { Flag } from '../../model/mask/pixel.ts';
+import { native } from '../base/native/addon.ts';
+import type { FlaggedImage } from '../base/native/view.ts';
+import type { MapImage } from '../frames/read-frame.ts';
 import type { EvaluatedFrame } from './frame-evaluator.ts';
-import type { MapImage } from './map-sources.ts';
 
 /** What is on show, ready to be drawn or measured. */
 export interface Scene {

@@ -1,12 +1,18 @@
-import type { CallGroup, Handlers } from '../../contract/calls/call.ts';
-import type { Device, DeviceList } from '../../contract/devices.ts';
+import type { CallGroup, Handlers, WindowJob } from '../../contract/calls/call.ts';
 import type { FrameRequest } from '../../contract/view.ts';
-import { findDevices, listDevices } from '../../core/devices/devices.ts';
-import type { JobOptions } from '../../core/native/run-job.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
+import { findDevices, listDevices } from '../../core/base/devices.ts';
+import type { Control } from '../../core/base/native/run-native.ts';
+import { Preparer } from '../../core/correct/preparer.ts';
+import { JobCache } from '../../core/jobs/job.ts';
+import { runJob, type Caller, type Finished, type JobRequest } from '../../core/jobs/run-job.ts';
 import { FrameEvaluator, type EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
+import { MapLoader } from '../../core/view/map-sources.ts';
+import type { Device, DeviceList } from '../../model/devices.ts';
+import type { JobName } from '../../model/jobs.ts';
+import type { Stamp } from '../../model/results/result.ts';
+import { isSame } from '../../model/same.ts';
 
-export type EngineHandlers<Group extends CallGroup> = Handlers<Group['relayed'] & Group['engine'], JobOptions>;
+export type EngineHandlers<Group extends CallGroup> = Handlers<Group['relayed'] & Group['engine'], Control>;
 
 // All of the engine's state is a cache, so a new engine carries on where a crashed one stopped.
 export const preparer = new Preparer({ lazily: true });
@@ -25,3 +31,29 @@ export async function evaluate(request: FrameRequest): Promise<EvaluatedFrame> {
   await requireDevice(request.device);
   return frames.evaluate(request);
 }
+
+let jobCache = { inputs: [] as Stamp[], cache: new JobCache() };
+
+/** Jobs share nothing with the viewer, whose caches may be older than the files. */
+function cacheFor(inputs: Stamp[]): JobCache {
+  if (!isSame(inputs, jobCache.inputs)) jobCache = { inputs, cache: new JobCache() };
+  return jobCache.cache;
+}
+
+/** What the window brings to a job. The device that it chose by default may fall back to the CPU. */
+export async function callerOf(devices: string[], control: Control): Promise<Caller> {
+  const isDefault = devices.length === 1 && devices[0] !== 'cpu' && devices[0] === (await probedDevices()).default;
+  return { ...control, deviceIds: isDefault ? undefined : devices, listDevices: probedDevices, cacheFor };
+}
+
+/** A result that only describes a file which the user named is not kept, and so needs no digests. */
+export async function perform<Name extends JobName>(
+  { work, devices }: WindowJob,
+  request: Omit<JobRequest<Name>, 'work'>,
+  control: Control,
+): Promise<Finished<Name>> {
+  const records = request.out ? 'inputs' : 'inputs and outputs';
+  return runJob({ ...request, work }, { ...(await callerOf(devices, control)), records });
+}
+
+export const shownMaps = new MapLoader(({ recipe }) => preparer.prepare(recipe));

@@ -1,18 +1,21 @@
 import type { geometryCalls } from '../../contract/calls/geometry.ts';
-import { toFailure } from '../../contract/errors.ts';
-import { readLineList } from '../../core/calibrants/line-list.ts';
-import { calibrate } from '../../core/calibration/calibrate.ts';
-import { measureRings } from '../../core/calibration/measure-rings.ts';
-import { SceneCache } from '../../core/calibration/scene.ts';
-import { readPoni } from '../../core/formats/poni-reader.ts';
-import { traceGuides } from '../../core/geometry/guides.ts';
-import { shapeOf } from '../../core/series/series.ts';
-import { devicesWithIds, evaluate, preparer, type EngineHandlers } from './context.ts';
+import { measureRings } from '../../core/analysis/calibration/measure-rings.ts';
+import { RingImageCache } from '../../core/analysis/calibration/ring-image.ts';
+import { shapeOf } from '../../core/frames/series/series.ts';
+import { readLineList } from '../../core/instrument/files/line-list.ts';
+import { readPoni } from '../../core/instrument/files/poni-reader.ts';
+import { traceGuides } from '../../core/instrument/placement/guides.ts';
+import { toFailure } from '../../model/errors.ts';
+import { geometryOf } from '../../model/geometry/poni.ts';
+import { devicesWithIds, evaluate, perform, preparer, type EngineHandlers } from './context.ts';
 
-const scenes = new SceneCache();
+const ringImages = new RingImageCache();
 
 export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
-  readPoni,
+  readPoni(file) {
+    const { geometry, notices } = readPoni(file);
+    return { geometry: geometryOf(geometry), notices };
+  },
 
   async traceGuides(request) {
     const { prepared, value } = await evaluate(request);
@@ -21,18 +24,24 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
 
   readLineList,
 
-  async calibrate({ recipe, device }, job) {
+  async calibrate(request, control) {
     try {
-      const { geometry } = await calibrate(preparer, recipe, { ...job, devices: await devicesWithIds(device) }, scenes);
-      return { geometry };
+      const { result, notices } = await perform(request, { job: 'calibrate' }, control);
+      return { result, notices };
     } catch (error) {
-      const { code, message } = toFailure(error);
-      if (code !== 'untrustworthy') throw error;
-      return { refusal: message };
+      const refusal = toFailure(error);
+      if (refusal.code !== 'untrustworthy') throw error;
+      return { refusal };
     }
   },
 
-  async measureRings({ recipe, frame, device }, job) {
-    return measureRings(preparer, recipe, frame, { ...job, devices: await devicesWithIds(device) }, scenes);
+  async measureRings({ recipe, frame, device, onMean }, control) {
+    return measureRings(
+      preparer,
+      recipe,
+      onMean ? null : frame,
+      { ...control, devices: await devicesWithIds(device) },
+      ringImages,
+    );
   },
 };

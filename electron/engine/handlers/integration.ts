@@ -1,12 +1,13 @@
+import type { WindowJob } from '../../contract/calls/call.ts';
 import type { integrationCalls, Pattern, Waterfall } from '../../contract/calls/integration.ts';
-import type { Recipe } from '../../contract/recipe.ts';
 import type { FrameRequest } from '../../contract/view.ts';
-import { integrateFrames, integrateSeries } from '../../core/integration/integrate.ts';
-import { makeMatrix, MatrixCache } from '../../core/integration/matrix.ts';
-import { writePattern } from '../../core/integration/pattern-file.ts';
-import type { JobOptions } from '../../core/native/run-job.ts';
-import { planOfFrame } from '../../core/series/series.ts';
-import { devicesWithIds, preparer, requireDevice, type EngineHandlers } from './context.ts';
+import { integrateFrames } from '../../core/analysis/integration/integrate.ts';
+import { MatrixCache } from '../../core/analysis/integration/matrix.ts';
+import type { Control } from '../../core/base/native/run-native.ts';
+import { planOfFrame } from '../../core/frames/series/series.ts';
+import type { Notice } from '../../model/notice.ts';
+import type { Result } from '../../model/results/result.ts';
+import { perform, preparer, requireDevice, type EngineHandlers } from './context.ts';
 
 const matrices = { pattern: new MatrixCache(), unwrapped: new MatrixCache() };
 
@@ -14,28 +15,29 @@ async function integrateFrame({ recipe, frame, device }: FrameRequest, sectors: 
   const prepared = await preparer.prepare(recipe);
   const matrix = await matrices[sectors === null ? 'pattern' : 'unwrapped'].get(prepared, sectors);
   await requireDevice(device);
-  return integrateFrames({ prepared, matrix, devices: [{ id: device }] }, planOfFrame(prepared.series, frame));
+  return integrateFrames({ prepared, matrix, devices: [{ id: device }] }, planOfFrame(prepared.series, frame), [frame]);
 }
 
-async function waterfallOf(
-  { recipe, device, file }: { recipe: Recipe; device: string; file?: string },
-  job: JobOptions,
-): Promise<Waterfall> {
-  const prepared = await preparer.prepare(recipe);
-  const needsSectors = file !== undefined && recipe.integration.azimuthBins !== null;
-  const matrix = await (needsSectors ? makeMatrix(prepared) : matrices.pattern.get(prepared, null));
-  const devices = await devicesWithIds(device);
-  return (await integrateSeries({ ...job, prepared, matrix, devices }, file)).waterfall;
+async function integrateAll(
+  { file, ...request }: WindowJob & { file?: string },
+  control: Control,
+): Promise<{ result: Result; notices: Notice[]; waterfall: Waterfall }> {
+  const into = file === undefined ? { params: { format: 'waterfall' } as const } : { out: { file } };
+  const { result, notices, answer } = await perform(request, { job: 'integrate', ...into }, control);
+  if (!answer.waterfall) throw new Error('A series was integrated without a waterfall.');
+  return { result, notices, waterfall: answer.waterfall };
 }
 
 export const integrationHandlers: EngineHandlers<typeof integrationCalls> = {
   integrateFrame: (request) => integrateFrame(request, null),
   unwrapFrame: (request) => integrateFrame(request, request.sectors),
-  integrateSeries: waterfallOf,
-  writeIntegrated: waterfallOf,
+  integrateSeries: integrateAll,
+  writeIntegrated: integrateAll,
 
-  async writePattern(request) {
-    const pattern = await integrateFrame(request, null);
-    return writePattern(request, await preparer.prepare(request.recipe), request.frame, pattern);
+  async writePattern({ work, devices, frame, format, file }, control) {
+    const { recipe } = work;
+    const one = { ...recipe, integration: { ...recipe.integration, azimuthBins: null } };
+    const request = { job: 'integrate', params: { format, frame }, out: { file } } as const;
+    return (await perform({ work: { ...work, recipe: one }, devices }, request, control)).notices;
   },
 };

@@ -1,25 +1,26 @@
 import { z } from 'zod';
 import { derivedMapSchema, thresholdedSchema, type mapsCalls } from '../../contract/calls/maps.ts';
-import { FiducialError } from '../../contract/errors.ts';
-import type { Bins } from '../../contract/map-results.ts';
-import type { Thresholds } from '../../contract/recipe/maps.ts';
-import { deriveAndKeep } from '../../core/maps/derivations.ts';
-import { markDefects, readEvidence, type Evidence } from '../../core/maps/defects.ts';
-import { readReport } from '../../core/maps/product.ts';
-import * as results from '../../core/maps/results.ts';
-import { openSource, wholeSource } from '../../core/maps/sources.ts';
-import { keyOf, Memo } from '../../core/recipe/memo.ts';
-import { assemblePlane } from '../../core/response/assembly.ts';
-import { measureIntensities } from '../../core/statistics/intensities.ts';
+import { markDefects, readEvidence, type Evidence } from '../../core/analysis/maps/defects.ts';
+import { openSource, wholeSource } from '../../core/analysis/maps/sources.ts';
+import { measureIntensities } from '../../core/analysis/statistics/intensities.ts';
+import { keyOf, Memo } from '../../core/base/memo.ts';
+import { readMapsReport } from '../../core/frames/maps-file.ts';
+import { assemblePlane } from '../../core/instrument/jungfrau-assembly.ts';
+import { saveMaps, withThresholds } from '../../core/jobs/maps.ts';
 import { registerMap } from '../../core/view/map-sources.ts';
-import { devicesWithIds, evaluate, type EngineHandlers } from './context.ts';
+import { FiducialError } from '../../model/errors.ts';
+import type { Thresholds } from '../../model/recipe/maps.ts';
+import { hasMaps } from '../../model/results/work.ts';
+import type { Bins } from '../../model/summaries/maps.ts';
+import { devicesWithIds, evaluate, perform, type EngineHandlers } from './context.ts';
+import * as results from '../../core/analysis/maps/kept-maps.ts';
 
 type BinnedEvidence = Evidence & { bins: Record<keyof Thresholds, Bins> };
 const lastEvidence = new Memo<BinnedEvidence>();
 
 function evidenceIn(file: string): Promise<BinnedEvidence> {
-  return lastEvidence.get([keyOf(null, file)], async () => {
-    const evidence = await readEvidence(file, readReport(file));
+  return lastEvidence.get([keyOf(null, { file })], async () => {
+    const evidence = await readEvidence(file, readMapsReport(file));
     return { ...evidence, bins: results.binEvidence(evidence) };
   });
 }
@@ -47,10 +48,13 @@ registerMap('assembled', {
 });
 
 export const mapsHandlers: EngineHandlers<typeof mapsCalls> = {
-  deriveMaps: async ({ kind, recipe, devices }, job) =>
-    deriveAndKeep(kind, recipe, { ...job, devices: await devicesWithIds(...devices) }),
-  applyThresholds: async ({ file, recipe }) => results.keepProduct(await results.withNewThresholds(file, recipe)),
-  readMapsReport: readReport,
+  async deriveMaps({ job, ...request }, control) {
+    const { result, notices } = await perform(request, { job }, control);
+    return { result, notices, report: readMapsReport(result.maps?.file ?? '') };
+  },
+  applyThresholds: ({ result, thresholds }) => (hasMaps(result) ? withThresholds(result, thresholds) : result),
+  writeMaps: ({ work, job, file }) => saveMaps(work, job, file),
+  readMapsReport: readMapsReport,
   binMap: ({ file, name }) => results.binDerivedMap(file, name),
 
   async countDefects({ file, thresholds }) {
@@ -58,8 +62,8 @@ export const mapsHandlers: EngineHandlers<typeof mapsCalls> = {
     return { ...(await markDefects(evidence, thresholds)).counts, bins: evidence.bins };
   },
 
-  async measureFrames({ recipe, files, devices }, job) {
+  async measureFrames({ recipe, files, devices }, control) {
     const source = await openSource(recipe, wholeSource(files));
-    return measureIntensities(source, source.selection, { ...job, devices: await devicesWithIds(...devices) });
+    return measureIntensities(source, source.selection, { ...control, devices: await devicesWithIds(...devices) });
   },
 };

@@ -1,23 +1,39 @@
 import type { seriesCalls } from '../../contract/calls/series.ts';
-import { toFailure } from '../../contract/errors.ts';
-import { catalogue } from '../../core/detectors/catalogue.ts';
-import { guessLayouts } from '../../core/formats/headerless.ts';
-import { catchUp, checkGradually } from '../../core/series/follow.ts';
+import { readWork } from '../../core/base/files/recipe-file.ts';
+import { summarise } from '../../core/correct/opening/opener.ts';
 import { writeDemo } from '../../core/demo/write-demo.ts';
-import { readRecipe } from '../../core/recipe/recipe-file.ts';
-import { summarise } from '../../core/series/opener.ts';
-import { preparer, type EngineHandlers } from './context.ts';
+import { catchUp, checkGradually } from '../../core/frames/series/follow.ts';
+import { stampInputs, withInputsChecked } from '../../core/frames/stamps.ts';
+import { catalogue } from '../../core/instrument/catalogue/catalogue.ts';
+import { guessLayouts } from '../../core/instrument/catalogue/guess-layouts.ts';
+import { toFailure } from '../../model/errors.ts';
+import type { Stamp } from '../../model/results/result.ts';
+import { preparer, shownMaps, type EngineHandlers } from './context.ts';
 
 export const seriesHandlers: EngineHandlers<typeof seriesCalls> = {
-  readRecipe,
+  readRecipe: (file) => withInputsChecked(readWork(file)),
+
+  checkResults: withInputsChecked,
+
+  async stampInputs(bases) {
+    const stamps: Stamp[][] = [];
+    for (const basis of bases) stamps.push(await stampInputs(basis));
+    return stamps;
+  },
+
+  forgetFiles() {
+    preparer.forget();
+    shownMaps.forget();
+    return undefined;
+  },
 
   async openSeries(settings) {
     return summarise(await preparer.open(settings, { afresh: true }));
   },
 
-  async checkSeries(settings, job) {
+  async checkSeries(settings, control) {
     const opened = await preparer.open(settings);
-    await checkGradually(opened.series, job);
+    await checkGradually(opened.series, control);
     return summarise(opened);
   },
 
@@ -39,5 +55,5 @@ export const seriesHandlers: EngineHandlers<typeof seriesCalls> = {
     return undefined;
   },
 
-  writeDemo: async (directory) => readRecipe((await writeDemo(directory, true)).recipe),
+  writeDemo: async (directory) => readWork((await writeDemo(directory, true)).recipe),
 };

@@ -1,17 +1,16 @@
 import { projectionSchema, type viewCalls } from '../../contract/calls/view.ts';
-import { toFailure } from '../../contract/errors.ts';
 import type { FrameRequest, Subject } from '../../contract/view.ts';
-import { outlineShadow } from '../../core/masks/shadow-outline.ts';
+import { outlineShadow } from '../../core/correct/masks/shadow-outline.ts';
 import type { EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
 import { inspectPixel } from '../../core/view/inspect-pixel.ts';
-import { MapLoader, registerMap } from '../../core/view/map-sources.ts';
+import { registerMap } from '../../core/view/map-sources.ts';
 import { measureProfile, measureRegion } from '../../core/view/measure.ts';
 import { renderPicture, renderTiles } from '../../core/view/picture.ts';
 import { Projector } from '../../core/view/projection.ts';
 import { sceneOfFrame, sceneOfMap, type Scene } from '../../core/view/scene.ts';
-import { devicesWithIds, frames, preparer, requireDevice, type EngineHandlers } from './context.ts';
-
-const maps = new MapLoader(({ recipe }) => preparer.prepare(recipe));
+import { toFailure } from '../../model/errors.ts';
+import type { Input } from '../../model/input.ts';
+import { devicesWithIds, frames, preparer, requireDevice, shownMaps, type EngineHandlers } from './context.ts';
 
 async function borrow<T>(request: FrameRequest, use: (frame: EvaluatedFrame) => T): Promise<T> {
   await requireDevice(request.device);
@@ -28,7 +27,7 @@ registerMap('projection', {
   compute: (projection) => projector.project(projection),
 });
 
-let knownList = { key: '', files: [] as string[] };
+let knownList = { key: '', files: [] as Input[] };
 
 /** Null if the subject leaves out a list of files that this engine has not seen. */
 async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise<T | null> {
@@ -44,7 +43,7 @@ async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise
     if (!request) throw new Error('There is neither a series nor a map to show.');
     return borrow(request, (evaluated) => use(sceneOfFrame(evaluated, layer)));
   }
-  const image = await maps.load(map.source, request);
+  const image = await shownMaps.load(map.source, request);
   try {
     if (request) return await borrow(request, (evaluated) => use(sceneOfMap(image, map.masked, evaluated)));
   } catch (error) {
@@ -64,7 +63,7 @@ export const viewHandlers: EngineHandlers<typeof viewCalls> = {
   outlineShadow: ({ row, column, share, margin, ...subject }) =>
     withScene(subject, ({ image }) => outlineShadow({ ...image, hiddenFlags: 0xff }, { row, column }, share, margin)),
 
-  async projectSeries(projection, job) {
-    return { frames: (await projector.project(projection, job)).frames };
+  async projectSeries(projection, control) {
+    return { frames: (await projector.project(projection, control)).frames };
   },
 };

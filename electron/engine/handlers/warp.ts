@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import type { warpCalls } from '../../contract/calls/warp.ts';
-import { FiducialError } from '../../contract/errors.ts';
 import type { FrameRequest } from '../../contract/view.ts';
-import { materialsOf } from '../../core/beam-path/attenuation.ts';
-import { measureSeries } from '../../core/distortion/measure-series.ts';
-import { Preparer } from '../../core/recipe/preparer.ts';
+import { WarpCache, warpedPlanes } from '../../core/analysis/warp/warp-cache.ts';
+import { materialsOf } from '../../core/instrument/attenuation.ts';
 import { registerMap } from '../../core/view/map-sources.ts';
-import { WarpCache, warpedPlanes } from '../../core/warp/warp-cache.ts';
-import { devicesWithIds, preparer, type EngineHandlers } from './context.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { devicesWithIds, perform, preparer, type EngineHandlers } from './context.ts';
 
 const warps = new WarpCache();
 
@@ -51,9 +49,8 @@ export const warpHandlers: EngineHandlers<typeof warpCalls> = {
 
   listMaterials: () => ({ elam: materialsOf('elam'), pyfai: materialsOf('pyfai') }),
 
-  // It has a Preparer of its own, since it switches off what the viewer's has to keep.
-  async measureHoleGrid({ recipe, device, scale }, job) {
-    return (await measureSeries(new Preparer(), recipe, scale, { ...job, devices: await devicesWithIds(device) }))
-      .measurement;
+  async measureHoleGrid({ scale, ...request }, control) {
+    const { result, notices, answer } = await perform(request, { job: 'distortion', params: scale }, control);
+    return { result, notices, measurement: answer };
   },
 };

@@ -3,8 +3,8 @@ import { rmSync } from 'node:fs';
 import { eventChannel } from '../../contract/bridge.ts';
 import type { WindowEvent } from '../../contract/calls.ts';
 import type { CallGroup, Handlers } from '../../contract/calls/call.ts';
-import { toFailure } from '../../contract/errors.ts';
-import { partialPath } from '../../core/files/publish.ts';
+import { partialPath } from '../../core/base/files/publish.ts';
+import { toFailure } from '../../model/errors.ts';
 import type { Dialogs } from '../dialogs.ts';
 import type { CallOptions, EngineHost } from '../engine-host.ts';
 

@@ -1,13 +1,15 @@
 import { app } from 'electron';
 import { writeFile } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
-import { sessionSchema, type desktopCalls } from '../../contract/calls/desktop.ts';
-import { absoluteInput } from '../../core/files/inputs.ts';
-import { publish } from '../../core/files/publish.ts';
-import { describeSystemError } from '../../core/files/system-errors.ts';
-import { fiducialHome } from '../../core/runs/home.ts';
+import type { desktopCalls } from '../../contract/calls/desktop.ts';
+import { parseInput } from '../../core/base/files/inputs.ts';
+import { publish } from '../../core/base/files/publish.ts';
+import { describeSystemError } from '../../core/base/files/system-errors.ts';
+import { fiducialHome } from '../../core/base/home.ts';
+import { warning, type Notice } from '../../model/notice.ts';
 import { KeptFile } from '../kept-file.ts';
 import { preferences } from '../preferences.ts';
+import { sessionFromJson, sessionToJson } from '../session-file.ts';
 import type { MainContext, MainHandlers } from './context.ts';
 
 /** The arguments that are neither Chromium's switches nor, in a checkout, the application itself. */
@@ -17,20 +19,22 @@ function startupFiles(): string[] {
 }
 
 export function desktopHandlers({ dialogs, window }: MainContext): MainHandlers<typeof desktopCalls> {
-  const kept = new KeptFile('session.json', sessionSchema.nullable());
-  const unopened = startupFiles().map((input) => absoluteInput(input));
+  const kept = new KeptFile('session.json', sessionFromJson);
+  const unopened = startupFiles().map((input) => parseInput(input));
   return {
     startUp() {
-      const warnings: string[] = [];
-      const session = kept.read((file) => warnings.push(`The last work could not be restored. It is kept as ${file}.`));
+      const notices: Notice[] = [];
+      const session = kept.read((file) =>
+        notices.push(warning('work-not-restored', `The last work could not be restored. It is kept as ${file}.`)),
+      );
       // A page that is loaded again after a crash goes on with its work, not with the arguments.
-      return { files: unopened.splice(0), session: session ?? null, warnings };
+      return { files: unopened.splice(0), session: session ?? null, notices };
     },
 
     keepSession(session) {
       if (session) preferences.noteOpened({ name: session.series.name, files: session.recipe.series.files });
       try {
-        kept.write(session);
+        kept.write(session && sessionToJson(session));
       } catch (error) {
         throw describeSystemError(error, 'cannot-write', fiducialHome(), 'the work cannot be kept there');
       }

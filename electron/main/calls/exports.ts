@@ -1,7 +1,6 @@
 import { parse } from 'node:path';
-import { toFailure } from '../../contract/errors.ts';
-import { splitInput } from '../../core/files/inputs.ts';
 import type { exportsCalls } from '../../contract/calls/exports.ts';
+import { toFailure } from '../../model/errors.ts';
 import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
 
 export function exportsHandlers(context: MainContext): MainHandlers<typeof exportsCalls> {
@@ -20,13 +19,13 @@ export function exportsHandlers(context: MainContext): MainHandlers<typeof expor
       }
     },
 
-    async exportCorrected(request, job) {
-      const { name } = parse(splitInput(request.recipe.series.files[0] ?? '').file);
+    async exportCorrected(request, control) {
+      const { name } = parse(request.work.recipe.series.files[0]?.file ?? '');
       const file = await dialogs.chooseName('Export the corrected series', `${name}-corrected.h5`, [
         { name: 'HDF5', extensions: ['h5'] },
       ]);
       if (file === undefined) return null;
-      return whileEngineWrites(context, file, () => engine.call('writeCorrected', { ...request, file }, job));
+      return whileEngineWrites(context, file, () => engine.call('writeCorrected', { ...request, file }, control));
     },
   };
 }

@@ -1,16 +1,17 @@
-import { copyFile } from 'node:fs/promises';
-import type { mapsCalls } from '../../contract/calls/maps.ts';
-import { publish } from '../../core/files/publish.ts';
-import type { MainContext, MainHandlers } from './context.ts';
+import { mapsCalls } from '../../contract/calls/maps.ts';
+import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
 
-export function mapsHandlers({ engine, dialogs }: MainContext): MainHandlers<typeof mapsCalls> {
+export function mapsHandlers(context: MainContext): MainHandlers<typeof mapsCalls> {
+  const { engine, dialogs } = context;
   return {
-    async saveMaps(file) {
-      const { kind } = await engine.call('readMapsReport', file);
-      const path = await dialogs.chooseName('Save the maps', `${kind}.h5`, [{ name: 'HDF5', extensions: ['h5'] }]);
-      if (path === undefined) return null;
-      await publish([{ path, write: (temporary) => copyFile(file, temporary) }], { overwrite: true, inputs: [file] });
-      return path;
+    async saveMaps(request) {
+      const name = `${request.job === 'reduce' ? 'statistics' : request.job}.h5`;
+      const file = await dialogs.chooseName('Save the maps', name, [{ name: 'HDF5', extensions: ['h5'] }]);
+      if (file === undefined) return null;
+      return {
+        file,
+        notices: await whileEngineWrites(context, file, () => engine.call('writeMaps', { ...request, file })),
+      };
     },
   };
 }

@@ -1,9 +1,11 @@
 import type { RunDetails, runsCalls } from '../../contract/calls/runs.ts';
-import type { InputState } from '../../contract/runs.ts';
 import { emptyBin, setDeleted } from '../../core/runs/bin.ts';
 import { checkInputs, finishHashes, glanceAt } from '../../core/runs/input-states.ts';
 import { relink } from '../../core/runs/relink.ts';
 import { defaultOperator, RunStore } from '../../core/runs/store.ts';
+import { noticesOf } from '../../model/notice.ts';
+import { standingNotices } from '../../model/results/standing.ts';
+import type { InputState } from '../../model/runs.ts';
 import { whileEngineWrites, type MainContext, type MainHandlers } from './context.ts';
 
 const mostInputsShown = 30;
@@ -24,6 +26,7 @@ async function describe(store: RunStore, id: number): Promise<RunDetails> {
     run,
     parent: await store.parentOf(run),
     inputs: [...inputs].sort((a, b) => rank(a) - rank(b)).slice(0, mostInputsShown),
+    notices: noticesOf(standingNotices(snapshot.results, snapshot.recipe), snapshot.notices),
     inputCount: inputs.length,
     unhashed: inputs.filter(({ sha256 }) => sha256 === null).length,
     maps: objects.filter(({ kind }) => kind === 'float32').map(({ name }) => name),
@@ -71,8 +74,8 @@ export function runsHandlers(context: MainContext): MainHandlers<typeof runsCall
       return saved;
     },
 
-    async rerun(request, job) {
-      const saved = await engine.call('storeRerun', request, job);
+    async rerun(request, control) {
+      const saved = await engine.call('storeRerun', request, control);
       hashLater(saved.run.id);
       return saved;
     },

@@ -1,24 +1,25 @@
 // A calibration from the file with no hint, beside pyFAI's ring extraction and refinement from the true geometry.
 import { table } from '../../../electron/cli/output.ts';
-import { recipeSchema } from '../../../electron/contract/recipe.ts';
-import { calibrate } from '../../../electron/core/calibration/calibrate.ts';
-import { cpuDevice } from '../../../electron/core/devices/devices.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
+import { calibrate } from '../../../electron/core/analysis/calibration/calibrate.ts';
+import { cpuDevice } from '../../../electron/core/base/devices.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
+import { poniOf } from '../../../electron/model/geometry/poni.ts';
 import { scratch } from '../../support/paths.ts';
 import { disagreement, known } from '../../support/powder.ts';
 import { python } from '../../support/python.ts';
+import { recipeFrom } from '../../support/series.ts';
 import { digits, median } from '../timing.ts';
 
 export async function measure() {
   const { file, peer, seconds: peerSeconds, fitted, truth } = python('bench/calibration_peer.py', scratch());
   const calibration = { calibrant: known('CeO2'), wavelength: truth.wavelength, pixelSize: [75e-6, 75e-6] };
-  const recipe = recipeSchema.parse({ version: 1, series: { files: [file] }, calibration });
+  const recipe = recipeFrom({ series: { files: [file] }, calibration });
   const device = cpuDevice();
   const seconds = [];
   let geometry;
   while (seconds.length < 3) {
     const began = performance.now();
-    ({ geometry } = await calibrate(new Preparer(), recipe, { devices: [device] }));
+    geometry = poniOf((await calibrate(new Preparer(), recipe, { devices: [device] })).geometry);
     seconds.push((performance.now() - began) / 1000);
   }
   const errorOf = (pose) =>

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { table } from '../../../electron/cli/output.ts';
-import { native } from '../../../electron/core/native/module.ts';
-import { runJob } from '../../../electron/core/native/run-job.ts';
-import { openSeries, selectFrames } from '../../../electron/core/series/series.ts';
+import { native } from '../../../electron/core/base/native/addon.ts';
+import { runNative } from '../../../electron/core/base/native/run-native.ts';
+import { openSeries, selectFrames } from '../../../electron/core/frames/series/series.ts';
 import { scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
 import { digits, median } from '../timing.ts';
@@ -10,13 +10,13 @@ import { digits, median } from '../timing.ts';
 export async function measure() {
   const { inputs, sum } = python('bench/codec_series.py', scratch());
   const results = [];
-  for (const [codec, input] of Object.entries<string>(inputs)) {
-    const { plan, indices } = selectFrames(openSeries([input]), null);
+  for (const [codec, file] of Object.entries<string>(inputs)) {
+    const { plan, indices } = selectFrames(openSeries([{ file }]), null);
     const into = new Int32Array(indices.length * plan.rows * plan.columns).fill(-1);
     const times = [];
     while (times.length < 5) {
       const began = performance.now();
-      await runJob(native.readFrames, { plan, into });
+      await runNative(native.readFrames, { plan, into });
       times.push(performance.now() - began);
     }
     assert.equal(

@@ -2,15 +2,15 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { table } from '../../../electron/cli/output.ts';
-import { recipeSchema } from '../../../electron/contract/recipe.ts';
-import { readPoni } from '../../../electron/core/formats/poni-reader.ts';
-import { integrateFrames, integrateSeries } from '../../../electron/core/integration/integrate.ts';
-import { makeMatrix } from '../../../electron/core/integration/matrix.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
-import { planOfFrame, selectFrames } from '../../../electron/core/series/series.ts';
+import { integrateFrames, integrateSeries } from '../../../electron/core/analysis/integration/integrate.ts';
+import { makeMatrix } from '../../../electron/core/analysis/integration/matrix.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
+import { planOfFrame, selectFrames } from '../../../electron/core/frames/series/series.ts';
+import { readPoni } from '../../../electron/core/instrument/files/poni-reader.ts';
 import { poniG, textFile } from '../../support/fixtures.ts';
 import { real, realData, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
+import { recipeFrom } from '../../support/series.ts';
 import { eiger16m, eiger4m } from '../series.ts';
 import { digits, medianMs, timeSeries } from '../timing.ts';
 
@@ -26,8 +26,7 @@ function agreement(ours, theirs) {
 
 /** A file of few frames is gone through `repeats` times, and its patterns are kept in memory. */
 async function measureSeries(device, { name, file, poni, repeats, processes }) {
-  const recipe = recipeSchema.parse({
-    version: 1,
+  const recipe = recipeFrom({
     series: { files: [file] },
     geometry: readPoni(poni).geometry,
     solidAngle: { enabled: true },
@@ -41,7 +40,7 @@ async function measureSeries(device, { name, file, poni, repeats, processes }) {
   const out = join(scratch(), 'patterns.h5');
   const timing = await timeSeries(indices.length * (repeats ?? 1), rounds, (options) =>
     repeats
-      ? integrateFrames({ ...job, ...options }, { ...plan, runs: Array(repeats).fill(plan.runs).flat() })
+      ? integrateFrames({ ...job, ...options }, { ...plan, stretches: Array(repeats).fill(plan.stretches).flat() })
       : integrateSeries({ ...job, ...options }, out),
   );
   const matrixMs = await medianMs(() => makeMatrix(prepared));

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { table } from '../../../electron/cli/output.ts';
-import { newRecipe } from '../../../electron/contract/recipe.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
-import { summarise } from '../../../electron/core/series/opener.ts';
+import { parseInput } from '../../../electron/core/base/files/inputs.ts';
+import { summarise } from '../../../electron/core/correct/opening/opener.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
 import { FrameEvaluator } from '../../../electron/core/view/frame-evaluator.ts';
+import { newRecipe } from '../../../electron/model/recipe.ts';
 import { cliScript, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
 import { digits, median } from '../timing.ts';
@@ -13,7 +14,7 @@ import { canOpenWindow, runWindowScript } from '../window-script.ts';
 /** What the engine does between being given a file and having its first frame corrected, ready to be coloured. */
 async function inEngine(input: string) {
   const preparer = new Preparer({ lazily: true });
-  const recipe = newRecipe([input]);
+  const recipe = newRecipe([parseInput(input)]);
   summarise(await preparer.open(recipe.series));
   await new FrameEvaluator(preparer).borrow({ recipe, frame: 0, device: 'cpu' }, () => undefined);
 }

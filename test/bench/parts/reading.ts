@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { table } from '../../../electron/cli/output.ts';
-import { newRecipe } from '../../../electron/contract/recipe.ts';
-import { correctionOf } from '../../../electron/core/correction/request.ts';
-import { native } from '../../../electron/core/native/module.ts';
-import { runJob } from '../../../electron/core/native/run-job.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../../electron/core/series/series.ts';
+import { parseInput } from '../../../electron/core/base/files/inputs.ts';
+import { native } from '../../../electron/core/base/native/addon.ts';
+import { runNative } from '../../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../../electron/core/correct/request.ts';
+import { selectFrames } from '../../../electron/core/frames/series/series.ts';
+import { newRecipe } from '../../../electron/model/recipe.ts';
 import { eiger16m, eiger4m, jungfrau4m, uncompressed4m } from '../series.ts';
 import { digits, timeSeries } from '../timing.ts';
 
@@ -17,10 +18,10 @@ async function hostReadGBs(file) {
   const count = Math.min(32, Math.floor(statSync(file).size / frameBytes));
   const run = { file, source: { kind: 'raw', offset: 0, stride: frameBytes, bigEndian: false }, first: 0, count };
   const request = {
-    plan: { dtype: 'uint8', rows: 1, columns: frameBytes, runs: [run] },
+    plan: { dtype: 'uint8', rows: 1, columns: frameBytes, stretches: [run] },
     into: new Uint8Array(count * frameBytes),
   };
-  const { totalMs } = await timeSeries(count, 5, () => runJob(native.readFrames, request));
+  const { totalMs } = await timeSeries(count, 5, () => runNative(native.readFrames, request));
   return request.into.length / totalMs / 1e6;
 }
 
@@ -30,10 +31,10 @@ export async function measure({ devices }) {
   for (const device of devices) {
     for (const [name, simulate] of Object.entries({ eiger4m, eiger16m, uncompressed4m, jungfrau4m })) {
       const { file, frames, compression } = simulate({ device });
-      const prepared = await new Preparer().prepare(newRecipe([file]));
+      const prepared = await new Preparer().prepare(newRecipe([parseInput(file)]));
       const { plan } = selectFrames(prepared.series, null);
       const request = { ...correctionOf(prepared, [device]), plan, outputs: {} };
-      const timing = await timeSeries(frames, rounds, (job) => runJob(native.correct, request, job));
+      const timing = await timeSeries(frames, rounds, (job) => runNative(native.correct, request, job));
       const storedBytes = (plan.rows * plan.columns * (plan.dtype === 'uint16' ? 2 : 4)) / compression;
       results.push({
         device: device.name,

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import { newRecipe } from '../../../electron/contract/recipe.ts';
 import { insertRecord, sealOf } from '../../../electron/core/runs/record.ts';
 import { RunStore } from '../../../electron/core/runs/store.ts';
+import { newRecipe } from '../../../electron/model/recipe.ts';
 import { cliScript, scratch } from '../../support/paths.ts';
 import { medianMs } from '../timing.ts';
 
@@ -30,8 +30,17 @@ function snapshotWith(maps) {
   const mask = new Uint8Array(pixels);
   for (let defect = 0; defect < 500; defect++) mask[(defect * defect * 7919) % pixels] = 2;
   return {
-    ...{ recipe: newRecipe(['/data/scan_master.h5']), series: 'scan_master.h5', detector: 'Simulated 4M' },
-    ...{ serialNumber: null, simulated: true, shape, header: {}, dtype: 'uint32', frames: 100, results: {}, flags: [] },
+    ...{ recipe: newRecipe([{ file: '/data/scan_master.h5' }]), series: 'scan_master.h5', detector: 'Simulated 4M' },
+    ...{
+      serialNumber: null,
+      simulated: true,
+      shape,
+      header: {},
+      dtype: 'uint32',
+      frames: 100,
+      results: [],
+      notices: [],
+    },
     ...{ packedMask: deflateSync(mask), unmaskedErrors: 0, inputs: [], maps },
     figures: Object.fromEntries(names.map((name) => [name, { value: Math.random(), sigma: Math.random() * 1e-5 }])),
   };

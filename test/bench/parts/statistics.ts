@@ -2,18 +2,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { table } from '../../../electron/cli/output.ts';
-import { newRecipe } from '../../../electron/contract/recipe.ts';
-import { correctionOf } from '../../../electron/core/correction/request.ts';
-import { derivePedestals } from '../../../electron/core/maps/pedestals.ts';
-import { native } from '../../../electron/core/native/module.ts';
-import { runJob } from '../../../electron/core/native/run-job.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../../electron/core/series/series.ts';
-import { gather } from '../../../electron/core/statistics/gather.ts';
-import { summarise } from '../../../electron/core/statistics/totals.ts';
+import { derivePedestals } from '../../../electron/core/analysis/maps/pedestals.ts';
+import { gather } from '../../../electron/core/analysis/statistics/gather.ts';
+import { summarise } from '../../../electron/core/analysis/statistics/totals.ts';
+import { native } from '../../../electron/core/base/native/addon.ts';
+import { runNative } from '../../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../../electron/core/correct/request.ts';
+import { selectFrames } from '../../../electron/core/frames/series/series.ts';
+import { newRecipe } from '../../../electron/model/recipe.ts';
 import { readArray } from '../../support/arrays.ts';
 import { real, realData, scratch } from '../../support/paths.ts';
 import { python } from '../../support/python.ts';
+import { inputs } from '../../support/series.ts';
 import { runWatchingMemory } from '../memory.ts';
 import { eiger16m, eiger4m, jungfrau4m, uncompressed4m } from '../series.ts';
 import { digits, timeSeries } from '../timing.ts';
@@ -42,17 +43,17 @@ async function measurePeer(file, name, prepared, device) {
 
 async function pinnedUploadGBs(prepared, plan, device) {
   const request = { ...correctionOf(prepared, [device]), plan, outputs: { flags: 'flags' } };
-  const { uploadBytes, uploadSeconds } = await runJob(native.timeKernel, request);
+  const { uploadBytes, uploadSeconds } = await runNative(native.timeKernel, request);
   return uploadBytes / uploadSeconds / 1e9;
 }
 
 async function measureSeries(device, { name, file, statistic, repeats = 1, rounds = 1, hasPeer = true }) {
-  const recipe = newRecipe([file]);
+  const recipe = newRecipe(inputs(file));
   const prepared = await new Preparer().prepare(recipe);
   const once = selectFrames(prepared.series, null).plan;
-  const plan = { ...once, runs: Array(repeats).fill(once.runs).flat() };
+  const plan = { ...once, stretches: Array(repeats).fill(once.stretches).flat() };
   const frames = prepared.series.frames * repeats;
-  const pedestals = { ...recipe, maps: { ...recipe.maps, pedestals: { g0: [file], g1: [], g2: [], mixed: [] } } };
+  const pedestals = { ...recipe, maps: { ...recipe.maps, pedestals: { g0: inputs(file), g1: [], g2: [], mixed: [] } } };
   const timing = await timeSeries(frames, rounds, (job) =>
     statistic === 'pedestals'
       ? derivePedestals(pedestals, { ...job, devices: [device] })

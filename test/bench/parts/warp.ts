@@ -1,13 +1,12 @@
 import { table } from '../../../electron/cli/output.ts';
-import { recipeSchema } from '../../../electron/contract/recipe.ts';
-import { correctionOf } from '../../../electron/core/correction/request.ts';
-import { native } from '../../../electron/core/native/module.ts';
-import { runJob } from '../../../electron/core/native/run-job.ts';
-import { warpFunctions } from '../../../electron/core/native/warp.ts';
-import { Preparer } from '../../../electron/core/recipe/preparer.ts';
-import { selectFrames } from '../../../electron/core/series/series.ts';
-import { planWarp } from '../../../electron/core/warp/plan-warp.ts';
+import { planWarp } from '../../../electron/core/analysis/warp/plan-warp.ts';
+import { native } from '../../../electron/core/base/native/addon.ts';
+import { runNative } from '../../../electron/core/base/native/run-native.ts';
+import { Preparer } from '../../../electron/core/correct/preparer.ts';
+import { correctionOf } from '../../../electron/core/correct/request.ts';
+import { selectFrames } from '../../../electron/core/frames/series/series.ts';
 import { imageFile } from '../../support/fixtures.ts';
+import { recipeFrom } from '../../support/series.ts';
 import { splineFile, splineOf } from '../../support/splines.ts';
 import { digits, timeSeries } from '../timing.ts';
 
@@ -25,15 +24,13 @@ async function prepare() {
       shape,
     ),
   );
-  return new Preparer().prepare(
-    recipeSchema.parse({ version: 1, series: { files: [file] }, distortion: { enabled: true, spline } }),
-  );
+  return new Preparer().prepare(recipeFrom({ series: { files: [file] }, distortion: { enabled: true, spline } }));
 }
 
 export async function measure({ devices }) {
   const prepared = await prepare();
   const { plan } = selectFrames(prepared.series, null);
-  const series = { ...plan, runs: Array(seriesFrames).fill(plan.runs[0]) };
+  const series = { ...plan, stretches: Array(seriesFrames).fill(plan.stretches[0]) };
   const results = devices.map((device) => ({ device, kernels: [] }));
   for (const kernel of devices.some(({ kind }) => kind === 'gpu')
     ? ['lanczos3', 'bilinear', 'lanczos5', 'area']
@@ -46,10 +43,9 @@ export async function measure({ devices }) {
     const planMs = performance.now() - began;
     for (const { device, kernels } of results) {
       const request = { ...correctionOf(prepared, [device]), warp };
-      const onDeviceMs =
-        device.id === 'cpu' ? null : 1000 * (await runJob(warpFunctions.timeWarp, { ...request, plan }));
+      const onDeviceMs = device.id === 'cpu' ? null : 1000 * (await runNative(native.timeWarp, { ...request, plan }));
       const { msPerFrame } = await timeSeries(seriesFrames, 1, (job) =>
-        runJob(native.correct, { ...request, plan: series, outputs: {} }, job),
+        runNative(native.correct, { ...request, plan: series, outputs: {} }, job),
       );
       kernels.push({ kernel, planMs, onDeviceMs, fileToHostMs: msPerFrame });
     }

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
-import { textCell } from '../../../contract/csv.ts';
-import { FiducialError } from '../../../contract/errors.ts';
-import { figureNames, figureStyle, formatFigure } from '../../../contract/run-figures.ts';
-import { detectorLabel, type RunSummary } from '../../../contract/runs.ts';
-import { formatRecipe } from '../../../core/recipe/recipe-file.ts';
+import { formatRecipe, recipeToJson } from '../../../core/base/files/recipe-file.ts';
 import { isPlane } from '../../../core/runs/contents.ts';
-import { checkInputs, inputWarnings, placeOf, worstState } from '../../../core/runs/input-states.ts';
+import { checkInputs, inputNotices, placeOf, worstState } from '../../../core/runs/input-states.ts';
 import { RunStore } from '../../../core/runs/store.ts';
+import { FiducialError } from '../../../model/errors.ts';
+import { warning } from '../../../model/notice.ts';
+import { standingNotices, standingOf, standingTitles } from '../../../model/results/standing.ts';
+import { figureNames, figureStyle, formatFigure } from '../../../model/run-figures.ts';
+import { detectorLabel, type RunSummary } from '../../../model/runs.ts';
+import { textCell } from '../../../model/text/csv.ts';
 import { numberFrom } from '../../option-values.ts';
-import { printResult, table, warn } from '../../output.ts';
+import { printResult, table } from '../../output.ts';
 import { addFilterOptions, filterOf, timeFrom } from './filters.ts';
 
 const mostInputsListed = 20;
@@ -56,10 +58,18 @@ async function list(
 
 async function show(wanted: string, options: { deep?: boolean }, command: Command): Promise<void> {
   const { run, snapshot, objects } = await new RunStore().find(wanted);
-  const { recipe, header, dtype, frames, results, flags } = snapshot;
+  const { recipe, header, dtype, frames, results } = snapshot;
   const inputs = await checkInputs(snapshot.inputs, options.deep ? Infinity : undefined);
-  const warnings = [...(run.deletedAt ? [`Run ${run.id} is in the bin.`] : []), ...inputWarnings(inputs)];
-  warn(warnings);
+  const notices = [
+    ...(run.deletedAt ? [warning('in-bin', `Run ${run.id} is in the bin.`)] : []),
+    ...inputNotices(inputs),
+    ...standingNotices(results, recipe),
+    ...snapshot.notices,
+  ];
+  const jobs = results.map((result) => {
+    const { job, params, outputs, summary } = result;
+    return { job, params, standing: standingOf(result, recipe).kind, outputs, summary };
+  });
   const maps = objects.filter(isPlane).map(({ name, kind, sha256 }) => ({ name, dtype: kind, sha256 }));
   const { figures, ...facts } = run;
   const json = {
@@ -67,31 +77,36 @@ async function show(wanted: string, options: { deep?: boolean }, command: Comman
     header,
     dtype,
     frames,
-    results,
-    flags,
+    results: jobs.find(({ job }) => job === run.job)?.summary ?? {},
+    jobs,
     maps,
-    recipe,
+    recipe: recipeToJson(recipe),
     inputs,
     inputState: worstState(inputs),
-    warnings,
   };
-  printResult(command, json, [
-    ...table([
-      ...Object.entries(facts).flatMap(([name, value]) =>
-        String(value ?? '') ? [[name, oneLine(String(value))]] : [],
-      ),
-      ['maps', ['mask', ...maps.map(({ name }) => name)].join(', ')],
-      ...figureNames([figures]).map((name) => [name, figureText(run, name)]),
-    ]),
-    '',
-    ...table([
-      ['input', 'bytes', 'SHA-256', 'state'],
-      ...inputs.slice(0, mostInputsListed).map((input) => [placeOf(input), input.size, input.sha256, input.state]),
-    ]),
-    ...(inputs.length > mostInputsListed ? ['… (--json lists every input)'] : []),
-    '',
-    formatRecipe(recipe).trimEnd(),
-  ]);
+  printResult(
+    command,
+    json,
+    [
+      ...table([
+        ...Object.entries(facts).flatMap(([name, value]) =>
+          String(value ?? '') ? [[name, oneLine(String(value))]] : [],
+        ),
+        ['maps', ['mask', ...maps.map(({ name }) => name)].join(', ')],
+        ...jobs.map(({ job, standing }) => [`result of ${job}`, standingTitles[standing].toLowerCase()]),
+        ...figureNames([figures]).map((name) => [name, figureText(run, name)]),
+      ]),
+      '',
+      ...table([
+        ['input', 'bytes', 'SHA-256', 'state'],
+        ...inputs.slice(0, mostInputsListed).map((input) => [placeOf(input), input.size, input.sha256, input.state]),
+      ]),
+      ...(inputs.length > mostInputsListed ? ['… (--json lists every input)'] : []),
+      '',
+      formatRecipe(recipe).trimEnd(),
+    ],
+    notices,
+  );
 }
 
 async function current(options: { at?: string }, command: Command): Promise<void> {

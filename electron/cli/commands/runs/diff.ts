@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { FiducialError } from '../../../contract/errors.ts';
-import { figureStyle, formatFigure } from '../../../contract/run-figures.ts';
-import type { Comparison } from '../../../contract/runs.ts';
-import { publish } from '../../../core/files/publish.ts';
-import { nexusContents } from '../../../core/formats/hdf5/nexus-output.ts';
-import { native } from '../../../core/native/module.ts';
+import { publish } from '../../../core/base/files/publish.ts';
+import { native } from '../../../core/base/native/addon.ts';
+import { nexusContents } from '../../../core/frames/nexus-output.ts';
 import { compareRuns, type DifferenceMaps } from '../../../core/runs/compare.ts';
 import { RunStore } from '../../../core/runs/store.ts';
-import { printResult, table, warn } from '../../output.ts';
+import { FiducialError } from '../../../model/errors.ts';
+import { figureStyle, formatFigure } from '../../../model/run-figures.ts';
+import type { Comparison } from '../../../model/runs.ts';
+import { printResult, table } from '../../output.ts';
 import { oneLine } from './browse.ts';
 
-export function comparisonLines({ a, b, figures, pixels, maps, settings }: Comparison): string[] {
+export function comparisonLines({ a, b, figures, pixels, maps, settings, differences }: Comparison): string[] {
   const short = (value: number): number => Number(value.toPrecision(4));
   const shown = (name: string, value: number | null, sigma?: number | null): string | null =>
     value === null ? null : formatFigure(name, value, sigma);
@@ -27,6 +27,7 @@ export function comparisonLines({ a, b, figures, pixels, maps, settings }: Compa
         `${map.name}: ${map.differing} of ${map.compared} pixels differ; mean ${short(map.mean)}, rms ${short(map.rms)}, largest ${short(map.largest)}.`,
     ),
     ...settings.map(({ key, ...values }) => oneLine(`${key}: ${values.a} → ${values.b}`)),
+    ...differences.map(oneLine),
   ];
 }
 
@@ -57,10 +58,15 @@ async function diff(
   command: Command,
 ): Promise<void> {
   const { comparison, differences } = await compareRuns(new RunStore(), first, second);
-  warn(comparison.warnings);
+
   const out = options.out && resolve(options.out);
   if (out) await writeDifferences(out, comparison, differences, options.overwrite ?? false);
-  printResult(command, { ...comparison, out }, [...comparisonLines(comparison), ...(out ? [`Wrote ${out}.`] : [])]);
+  printResult(
+    command,
+    { ...comparison, out },
+    [...comparisonLines(comparison), ...(out ? [`Wrote ${out}.`] : [])],
+    comparison.notices,
+  );
 }
 
 export function addDiff(runs: Command): void {

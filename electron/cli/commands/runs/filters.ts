@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { RunFilter } from '../../../contract/runs.ts';
+import type { RunFilter } from '../../../model/runs.ts';
 import { repeatedName } from '../../saving.ts';
 
 /** ISO 8601, in local time unless it names a zone. A date alone means the whole day, so `end` says which end of it. */

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { FiducialError } from '../../../contract/errors.ts';
 import { emptyBin, setDeleted } from '../../../core/runs/bin.ts';
 import { importBundle, writeBundle } from '../../../core/runs/bundle.ts';
-import { checkInputs, finishHashes, inputWarnings } from '../../../core/runs/input-states.ts';
+import { checkInputs, finishHashes, inputNotices } from '../../../core/runs/input-states.ts';
 import { relink } from '../../../core/runs/relink.ts';
 import { writeReport } from '../../../core/runs/report/report.ts';
 import { RunStore } from '../../../core/runs/store.ts';
 import { verifyStore } from '../../../core/runs/verify.ts';
+import { FiducialError } from '../../../model/errors.ts';
+import { sentenceOf } from '../../../model/notice.ts';
 import { interruptibly } from '../../interruption.ts';
-import { printResult, warn } from '../../output.ts';
+import { printResult } from '../../output.ts';
 import { oneLine } from './browse.ts';
 
 interface OutputOptions {
@@ -26,11 +27,11 @@ async function verify(wanted: string[], _options: object, command: Command): Pro
   for (const each of wanted) named.push(await store.find(each));
   const result = await verifyStore(store, { ids: named.length > 0 ? named.map(({ run }) => run.id) : undefined });
   for (const { snapshot } of named)
-    result.problems.push(...inputWarnings(await checkInputs(snapshot.inputs, Infinity)));
-  warn(result.warnings);
+    result.problems.push(...inputNotices(await checkInputs(snapshot.inputs, Infinity)).map(sentenceOf));
+
   const sound = result.problems.length === 0;
   const summary = `Checked ${result.runs} runs and ${result.objects} stored maps and files${sound ? ': all are sound' : ''}.`;
-  printResult(command, { sound, ...result }, [summary]);
+  printResult(command, { sound, ...result }, [summary], result.notices);
   if (!sound) throw new FiducialError('store-unusable', result.problems.join('\n'));
 }
 

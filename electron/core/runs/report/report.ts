@@ -1,11 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { maskLayerStyles, MaskLayer, namesOfBits } from '../../../contract/pixel.ts';
-import type { Recipe } from '../../../contract/recipe.ts';
-import { figureNames, figureStyle, formatFigure } from '../../../contract/run-figures.ts';
-import { detectorLabel, type CheckedInput, type RunSummary } from '../../../contract/runs.ts';
-import { publish } from '../../files/publish.ts';
-import { countByLayer } from '../../masks/compose.ts';
+import { correctionsOn, noiseOf } from '../../../model/corrections.ts';
+import { MaskLayer, maskLayerStyles, namesOfBits } from '../../../model/mask/pixel.ts';
+import { noticesOf, sentenceOf } from '../../../model/notice.ts';
+import type { Recipe } from '../../../model/recipe.ts';
+import { evidenceOf, standingNotices } from '../../../model/results/standing.ts';
+import { fitOf } from '../../../model/results/work.ts';
+import { figureNames, figureStyle, formatFigure } from '../../../model/run-figures.ts';
+import { detectorLabel, type CheckedInput, type RunSummary } from '../../../model/runs.ts';
+import { capitalised } from '../../../model/text/words.ts';
+import { publish } from '../../base/files/publish.ts';
+import { recipeToJson } from '../../base/files/recipe-file.ts';
+import { countByLayer } from '../../correct/painting/compose.ts';
 import { maskOf, type Run } from '../contents.ts';
 import { checkInputs, placeOf } from '../input-states.ts';
 import { previewPicture } from '../preview.ts';
@@ -32,8 +38,11 @@ function factsOf({ run, snapshot }: Run, parent?: RunSummary): Rows {
     ['Frames', `${frames === null ? '' : `${frames} of `}${run.shape.join(' × ')} ${dtype ?? 'pixels'}`],
     ['Frames taken', range && `${range.start}:${range.end ?? ''}`],
     ['Exposure', header.exposure && `${Number(header.exposure.value.toPrecision(6))} s`],
-    ['Calibrant', recipe.geometry?.fit?.calibrant],
-    ['Orientation', recipe.geometry && `${recipe.geometry.orientation} (${recipe.geometry.orientationSource})`],
+    ['Calibrant', fitOf(snapshot)?.fitted.fit.calibrant],
+    [
+      'Orientation',
+      recipe.geometry && `${recipe.geometry.detector.orientation} (${recipe.geometry.detector.orientationSource})`,
+    ],
     ['Computed on', run.device],
     ['Program', `Fiducial ${run.appVersion}${run.job ? `, ${run.job}` : ''}`],
     [run.relation === 'rerun' ? 'Rerun of' : 'Branch of', parent?.name ?? run.parent],
@@ -44,7 +53,7 @@ function factsOf({ run, snapshot }: Run, parent?: RunSummary): Rows {
 
 const inWords = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
-/** Every setting that has a switch, and is on. */
+/** The corrections in the kernel's order, then the noise model and every other setting that is switched on. */
 function correctionsOf(recipe: Recipe): Rows {
   const describe = ([key, value]: [string, unknown]): string[] => {
     if (key === 'enabled' || value === null || value === false) return [];
@@ -54,18 +63,15 @@ function correctionsOf(recipe: Recipe): Rows {
       return [key === 'file' ? basename(value.split('::')[0] ?? '') : `${inWords(key)} ${basename(value)}`];
     return typeof value === 'number' ? [`${inWords(key)} ${Number(value.toPrecision(6))}`] : [];
   };
-  return Object.entries(recipe as Record<string, unknown>).flatMap(([key, setting]): Rows => {
-    if (key !== 'noise' && (setting as { enabled?: unknown } | null)?.enabled !== true) return [];
-    const name = inWords(key).replace(/^./, (letter) => letter.toUpperCase());
-    return [
-      [
-        name,
-        Object.entries(setting as object)
-          .flatMap(describe)
-          .join(', ') || 'on',
-      ],
-    ];
-  });
+  const written = recipeToJson({ ...recipe, noise: noiseOf(recipe) }) as Record<string, { enabled?: unknown } | null>;
+  const titles = new Map<string, string>(correctionsOn(recipe).map(({ key, title }) => [key, title]));
+  const others = Object.keys(written).filter((key) => key === 'noise' || written[key]?.enabled === true);
+  return [...new Set([...titles.keys(), ...others])].map((key) => [
+    titles.get(key) ?? capitalised(inWords(key)),
+    Object.entries(written[key] ?? {})
+      .flatMap(describe)
+      .join(', ') || 'on',
+  ]);
 }
 
 function layersOf({ snapshot }: Run): Rows {
@@ -78,7 +84,7 @@ function layersOf({ snapshot }: Run): Rows {
 
 /** Each ring's label and its mean and rms residual. */
 function ringsOf({ snapshot }: Run): string | undefined {
-  const rings = snapshot.recipe.geometry?.fit?.rings ?? [];
+  const rings = evidenceOf(snapshot).residuals?.rings ?? [];
   const texts = rings.map(
     ({ label, meanPixels, rmsPixels }) => `${label}:\u00a0${meanPixels.toFixed(3)},\u00a0${rmsPixels.toFixed(3)}`,
   );
@@ -136,6 +142,11 @@ export async function writeReport(
   page.text(kind, margin, margin, width, { size: 9, muted: true });
   let y = margin + 14 + page.text(run.name, margin, margin + 14, width, { size: 15, bold: true, lines: 2 });
 
+  // Above all else, so that a page which is cut short never loses it.
+  const caveats = noticesOf(standingNotices(snapshot.results, snapshot.recipe), snapshot.notices);
+  if (caveats.length > 0)
+    y += 4 + page.text(caveats.map(sentenceOf).join('\n'), margin, y + 4, width, { bold: true, lines: 8 });
+
   const facts = table(page, 'Run', factsOf(found, await store.parentOf(run)), margin, y, 68, 13);
   const preview = await previewPicture(store, found);
   if (preview)
@@ -165,7 +176,7 @@ export async function writeReport(
   }
   const notes = [
     run.notes,
-    ...(snapshot.recipe.geometry?.fit?.warnings ?? []).map((warning) => `Warning of the fit: ${warning}`),
+    ...(fitOf(snapshot)?.fitted.fit.notices ?? []).map((notice) => `Warning of the fit: ${sentenceOf(notice)}`),
   ]
     .join('\n')
     .trim();

@@ -1,0 +1,62 @@
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { withFolderPinned } from '../core/jobs/pin-folder.ts';
+import type { AnswerOf } from '../core/jobs/registry.ts';
+import { runJob, type Caller, type JobRequest } from '../core/jobs/run-job.ts';
+import type { Device } from '../model/devices.ts';
+import { textFormatOf, type JobName } from '../model/jobs.ts';
+import type { NoticeCode } from '../model/notice.ts';
+import { workAfter } from '../model/results/use-fit.ts';
+import { withLastingResults } from '../model/results/work.ts';
+import { interruptibly } from './interruption.ts';
+import { printResult, progressReporter, warn } from './output.ts';
+import type { Given } from './recipe-options.ts';
+import { startSaving } from './saving.ts';
+
+/** What the command line brings to a job: its devices, what was allowed, and a terminal. */
+export function callerOf(command: Command, signal: AbortSignal): Caller {
+  const { device, allow } = command.optsWithGlobals<{ device?: string; allow?: NoticeCode[] }>();
+  return {
+    signal,
+    deviceIds: device?.split(',').map((id) => id.trim()),
+    allowed: allow,
+    onProgress: progressReporter(),
+    onNotice: (notice) => warn([notice]),
+  };
+}
+
+export interface Told {
+  json: object;
+  lines: string[];
+}
+
+interface Request<Name extends JobName> extends Pick<JobRequest<Name>, 'job' | 'params'> {
+  given: Given;
+  /** For the geometry of warped frames. */
+  poni?: string;
+}
+
+/** Runs a command's job into `--out`, saves the run if `--save` asks for it, and prints what `tell` makes of the answer. */
+export async function perform<Name extends JobName>(
+  command: Command,
+  { job, params, given, poni }: Request<Name>,
+  tell: (answer: AnswerOf<Name>, where: { out: string; devices: Device[] }) => Told,
+): Promise<void> {
+  warn(given.notices);
+  const out = resolve(command.opts<{ out: string }>().out);
+  const save = await startSaving(command);
+  const isImages = job !== 'calibrate' && job !== 'distortion' && !textFormatOf(out);
+  const work = withLastingResults(save && isImages ? withFolderPinned(given, dirname(out)) : given);
+  const records = save ? 'inputs and outputs' : 'nothing';
+  const { result, answer, notices, devices, alsoRead } = await interruptibly((signal) =>
+    runJob({ job, work, params, out: { file: out, poni } }, { ...callerOf(command, signal), records }),
+  );
+  const saved = await save?.(workAfter(work, result), { job, devices, alsoRead });
+  const { json, lines } = tell(answer, { out, devices });
+  printResult(
+    command,
+    { ...json, out, devices, run: saved?.run },
+    [...lines, ...(saved?.lines ?? [])],
+    [...given.notices, ...notices, ...(saved?.notices ?? [])],
+  );
+}

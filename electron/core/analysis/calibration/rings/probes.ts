@@ -1,0 +1,138 @@
+import type { Point, Shape } from '../../../../model/recipe.ts';
+import { native } from '../../../base/native/addon.ts';
+import type { Distortion, Placement } from '../../../base/native/geometry.ts';
+import { runNative } from '../../../base/native/run-native.ts';
+import { clamp, norm } from '../../../base/numbers.ts';
+import { pointOfRay } from '../../../instrument/placement/positions.ts';
+
+/** An image to calibrate on. NaN marks invalid pixels. */
+export interface RingImage {
+  image: Float32Array;
+  shape: Shape;
+  distortion?: Distortion;
+  signal?: AbortSignal;
+}
+
+/** A place on a predicted ring. */
+export interface Station extends Point {
+  line: number;
+  azimuth: number;
+  /** Towards greater 2θ. */
+  normalRow: number;
+  normalColumn: number;
+  /** Of 2θ, for each pixel along the normal. */
+  gradient: number;
+  /** Of the stretch of ring that it stands for, in pixels. */
+  length: number;
+  /** Pixels along the ring for each radian of azimuth. */
+  radius: number;
+}
+
+/** A station with how far to look inwards and outwards, and the σ to expect of the ring, all in pixels. */
+export interface Probe {
+  station: Station;
+  inner: number;
+  outer: number;
+  width: number;
+  /** To the neighbouring lines. */
+  innerGap: number;
+  outerGap: number;
+}
+
+/** `offset`, and all after it, is NaN where no ring shows. */
+export interface Reading {
+  station: Station;
+  background: number;
+  offset: number;
+  error: number;
+  width: number;
+  height: number;
+  significance: number;
+}
+
+const widestStretch = Math.PI / 12;
+const nudge = 1e-5;
+
+/** Stations all along the part of a ring that is on the detector, about `length` pixels apart. */
+export function stationsOn(placement: Placement, twoTheta: number, line: number, length: number): Station[] {
+  // A step from one module to the next is no slope.
+  const smooth = { ...placement, modules: [], parallax: undefined };
+  const stations: Station[] = [];
+  for (let azimuth = -Math.PI, step = 0; azimuth < Math.PI - step / 2; azimuth += step) {
+    const here = pointOfRay(smooth, twoTheta, azimuth);
+    const ahead = pointOfRay(smooth, twoTheta, azimuth + nudge);
+    step = 0.02;
+    if (!here || !ahead) continue;
+    const [down, along] = [(ahead.row - here.row) / nudge, (ahead.column - here.column) / nudge];
+    const radius = norm(down, along);
+    const outside = Math.max(-here.row, here.row - placement.rows, -here.column, here.column - placement.columns);
+    step = clamp(Math.max(length, outside / 2) / radius, 1e-5, widestStretch);
+    const beyond = outside > 0 ? undefined : pointOfRay(smooth, twoTheta * (1 + nudge), azimuth);
+    if (!beyond) continue;
+    const spread = ((beyond.row - here.row) * along - (beyond.column - here.column) * down) / radius;
+    const { row, column } =
+      (placement.modules.length > 0 || placement.parallax ? pointOfRay(placement, twoTheta, azimuth) : here) ?? here;
+    const [normalRow, normalColumn] = [(Math.sign(spread) * along) / radius, (-Math.sign(spread) * down) / radius];
+    const gradient = (twoTheta * nudge) / Math.abs(spread);
+    stations.push({ row, column, line, azimuth, normalRow, normalColumn, gradient, length: step * radius, radius });
+  }
+  return stations;
+}
+
+/** Looks well beyond the ring's flanks, and `slack` more. A close neighbour is taken in up to its crest, and fitted too. */
+export function probeAt(station: Station, angles: readonly number[], width: number, slack = 0): Probe {
+  const { line, gradient } = station;
+  const gapTo = (other: number): number => Math.abs((angles[other] ?? Infinity) - (angles[line] ?? 0)) / gradient;
+  const [innerGap, outerGap] = [gapTo(line - 1), gapTo(line + 1)];
+  const wanted = 4.5 * width + 1.5 + slack;
+  const reach = (gap: number, next: number): number => {
+    const clear = gap - 3.5 * width;
+    return clear > 3.5 * width + 0.5
+      ? Math.min(wanted, clear)
+      : Math.min(gap + 0.5 * width, Math.max(0.6 * gap, next - 2.5 * width));
+  };
+  const inner = Math.min(reach(innerGap, gapTo(line - 2)), (angles[line] ?? 0) / gradient / 2);
+  return { station, inner, outer: reach(outerGap, gapTo(line + 2)), width, innerGap, outerGap };
+}
+
+/** Whether the neighbouring lines lie at least so many σ away. */
+export const hasRoom = ({ innerGap, outerGap, width }: Probe, widths: number): boolean =>
+  Math.min(innerGap, outerGap) > widths * width + 0.6;
+
+/** Leaves out the probes that lie mostly on invalid pixels. */
+export async function readProbes(
+  ringImage: RingImage,
+  placement: Placement,
+  angles: readonly number[],
+  list: readonly Probe[],
+): Promise<Reading[]> {
+  const probes = new Float64Array(13 * list.length);
+  list.forEach(({ station, inner, outer, width, innerGap, outerGap }, index) => {
+    const { row, column, normalRow, normalColumn, line, gradient, length, radius } = station;
+    const [halfLength, bend] = [length / 2, length ** 2 / 4 / radius];
+    const place = [row, column, normalRow, normalColumn, angles[line] ?? 0, gradient, halfLength, bend];
+    probes.set([...place, inner, outer, width, innerGap, outerGap], 13 * index);
+  });
+  const readings = new Float64Array(6 * list.length);
+  await runNative(
+    native.readProbes,
+    { placement, image: ringImage.image, count: list.length, probes, readings },
+    ringImage,
+  );
+  return list
+    .map(({ station }, index) => {
+      const field = (offset: number): number => readings[6 * index + offset] ?? NaN;
+      return {
+        station,
+        background: field(0),
+        offset: field(1),
+        error: field(2),
+        width: field(3),
+        height: field(4),
+        significance: field(5),
+      };
+    })
+    .filter(({ background }) => !Number.isNaN(background));
+}
+
+export const showsRing = ({ offset }: Reading): boolean => !Number.isNaN(offset);

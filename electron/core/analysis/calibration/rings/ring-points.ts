@@ -1,0 +1,156 @@
+import { anglesOf, linesOf } from '../../../../model/calibrants/calibrants.ts';
+import type { Poni } from '../../../../model/geometry/poni.ts';
+import type { Point } from '../../../../model/recipe.ts';
+import type { Calibrant } from '../../../../model/recipe/calibrant.ts';
+import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
+import type { Placement } from '../../../base/native/geometry.ts';
+import { clamp, groupsOf, leastBy, middleOf, norm, sumOf } from '../../../base/numbers.ts';
+import { placementOfPoni } from '../../../instrument/placement/placement.ts';
+import {
+  hasRoom,
+  probeAt,
+  readProbes,
+  showsRing,
+  stationsOn,
+  type Probe,
+  type Reading,
+  type RingImage,
+  type Station,
+} from './probes.ts';
+
+/** Where a ring's crest was measured, to `error` pixels. */
+export interface RingPoint
+  extends Point, Pick<Station, 'line' | 'azimuth' | 'normalRow' | 'normalColumn' | 'gradient'> {
+  spacing: number;
+  error: number;
+  /** The ring's σ there, in pixels. */
+  width: number;
+}
+
+/** What earlier readings showed of a line. */
+interface Look {
+  line: number;
+  width: number;
+  /** The length of ring that gives a clear peak. */
+  length: number;
+}
+
+export type Exclusions = Pick<CalibrationSettings, 'removed' | 'excludedLines'>;
+
+const trialWidths = [0.8, 2, 5, 12];
+const pointsWanted = { coarse: 700, fine: 4000 };
+const clearSignificance = 15;
+/** In σ. Closer lines merge into one bump. */
+const leastGap = 3;
+
+function pointFrom({ station, offset, error, width }: Reading, spacing: number): RingPoint {
+  const { line, azimuth, normalRow, normalColumn, gradient } = station;
+  const [row, column] = [station.row + offset * normalRow, station.column + offset * normalColumn];
+  return { row, column, line, azimuth, normalRow, normalColumn, gradient, spacing, error, width };
+}
+
+/** Drops the lines that show only here and there, and the peaks that are unlike the rest of their ring. */
+function believable(readings: Reading[]): Reading[] {
+  return groupsOf(readings, ({ station }) => station.line).flatMap((ring) => {
+    const found = ring.filter(showsRing);
+    const width = middleOf(found, (reading) => reading.width);
+    const alike = found.filter((reading) => reading.width < 2.2 * width + 0.3 && reading.width > 0.35 * width);
+    return alike.length >= Math.max(clamp(0.6 * ring.length, 4, 6), 0.08 * ring.length) ? alike : [];
+  });
+}
+
+/** Measures one image's rings near their predicted places, and learns their widths and strengths as it goes. */
+export class RingFinder {
+  private looks: Look[] = [];
+  /** In the last pass: the share of the places that showed their ring, among the rings that showed at all. */
+  coverage = 0;
+
+  constructor(
+    readonly ringImage: RingImage,
+    private readonly calibrant: Calibrant,
+    private readonly exclusions: Exclusions,
+  ) {}
+
+  private async survey(placement: Placement, angles: number[], stations: Station[]): Promise<Look[]> {
+    const inner = groupsOf(stations, ({ line }) => line)
+      .slice(0, 10)
+      .flat();
+    const few = inner.filter((_, index) => index % Math.ceil(inner.length / 100) === 0);
+    let best: Reading[] = [];
+    for (const width of trialWidths) {
+      const probes = few.map((station) => probeAt(station, angles, width, 2)).filter((probe) => hasRoom(probe, 2));
+      const found = (await readProbes(this.ringImage, placement, angles, probes)).filter(showsRing);
+      if (found.length > 1.1 * best.length) best = found;
+      if (best.length > 0.8 * few.length) break;
+    }
+    return [{ line: 0, width: middleOf(best, ({ width }) => width) || 1, length: Infinity }];
+  }
+
+  private lookOf(line: number): Look {
+    return leastBy(this.looks, (look) => Math.abs(look.line - line)) ?? { line, width: 1, length: Infinity };
+  }
+
+  private probesAt(stations: Station[], angles: number[], slack: number): Probe[] {
+    const probes = groupsOf(stations, ({ line }) => line).flatMap((ring) => {
+      const { width } = this.lookOf(ring[0].line);
+      return ring.map((station) => probeAt(station, angles, width, slack));
+    });
+    return probes.filter((probe) => hasRoom(probe, leastGap));
+  }
+
+  /** The 2θ of the lines that cross the detector. */
+  anglesOn(geometry: Poni): number[] {
+    const placement = placementOfPoni(geometry, this.ringImage.shape, this.ringImage.distortion);
+    return anglesOf(this.calibrant, geometry.wavelength ?? NaN).filter(
+      (angle) => stationsOn(placement, angle, 0, 200).length > 0,
+    );
+  }
+
+  /** A coarse pass looks further from the prediction, and only up to the angle `reach`. */
+  async find(geometry: Poni, pass: 'coarse' | 'fine', reach = Math.PI): Promise<RingPoint[]> {
+    const { ringImage, calibrant, exclusions } = this;
+    const placement = placementOfPoni(geometry, ringImage.shape, ringImage.distortion);
+    const angles = anglesOf(calibrant, geometry.wavelength ?? NaN);
+    const wanted = angles
+      .map((angle, line) => ({ angle, line }))
+      .filter(({ angle, line }) => angle < reach && !exclusions.excludedLines.includes(line));
+    const sparse = wanted
+      .map(({ angle, line }) => ({ angle, line, stations: stationsOn(placement, angle, line, 100) }))
+      .filter(({ stations }) => stations.length > 0);
+    const sparseStations = sparse.flatMap(({ stations }) => stations);
+    if (this.looks.length === 0) this.looks = await this.survey(placement, angles, sparseStations);
+
+    const usable = this.probesAt(sparseStations, angles, 0).map(({ station }) => station);
+    const usableLines = new Set(usable.map(({ line }) => line));
+    const shortest = sumOf(usable, ({ length }) => length) / pointsWanted[pass];
+    const stations = sparse
+      .filter(({ line }) => usableLines.has(line))
+      .flatMap(({ angle, line }) => {
+        const look = this.lookOf(line);
+        const needed = pass === 'coarse' ? 32 : look.line === line ? look.length : 100;
+        return stationsOn(placement, angle, line, Math.max(shortest, needed, 8, 3 * look.width));
+      });
+    const probes = this.probesAt(stations, angles, pass === 'coarse' ? 2 : 0);
+    const read = await readProbes(ringImage, placement, angles, probes);
+    const readings = believable(read);
+    const shown = new Set(readings.map(({ station }) => station.line));
+    this.coverage = readings.length / read.filter(({ station }) => shown.has(station.line)).length;
+    const looks = groupsOf(readings, ({ station }) => station.line).map((ring) => ({
+      line: ring[0].station.line,
+      width: middleOf(ring, ({ width }) => width),
+      length: clamp(
+        middleOf(ring, ({ station, significance }) => station.length * (clearSignificance / significance) ** 2),
+        0,
+        150,
+      ),
+    }));
+    if (looks.length > 0) this.looks = looks;
+
+    const lines = linesOf(calibrant);
+    return readings
+      .map((reading) => pointFrom(reading, lines[reading.station.line]?.spacing ?? NaN))
+      .filter(({ row, column }) =>
+        exclusions.removed.every((disc) => norm(row - disc.row, column - disc.column) > disc.radius),
+      );
+  }
+}

@@ -1,0 +1,96 @@
+import type { Pattern, Waterfall } from '../../../contract/calls/integration.ts';
+import type { Device } from '../../../model/devices.ts';
+import { warning } from '../../../model/notice.ts';
+import { publish } from '../../base/files/publish.ts';
+import { native } from '../../base/native/addon.ts';
+import type { FramePlan } from '../../base/native/file-types.ts';
+import type { IntegrationRequest, IntegrationResult } from '../../base/native/integration.ts';
+import { runNative, type Control } from '../../base/native/run-native.ts';
+import type { Prepared } from '../../correct/preparer.ts';
+import { correctionOf } from '../../correct/request.ts';
+import { selectFrames } from '../../frames/series/series.ts';
+import { integratedContents, integratedPaths } from './integrated-file.ts';
+import type { Matrix } from './matrix.ts';
+
+export interface IntegrationJob extends Control {
+  prepared: Prepared;
+  matrix: Matrix;
+  devices: Pick<Device, 'id'>[];
+}
+
+const mostWaterfallRows = 1000;
+const mostWaterfallValues = 2 ** 22;
+
+const framesIn = ({ stretches }: FramePlan): number => stretches.reduce((sum, { count }) => sum + count, 0);
+
+function run(
+  context: IntegrationJob,
+  request: Pick<IntegrationRequest, 'plan' | 'outputs' | 'hdf5' | 'overview'>,
+  frames: number[] | undefined,
+): Promise<IntegrationResult> {
+  const { prepared, matrix, devices } = context;
+  const { clip } = prepared.recipe.integration;
+  const settings = { matrix: matrix.handle, clip: clip.enabled ? clip.sigma : undefined };
+  return runNative(
+    native.integrate,
+    { ...correctionOf(prepared, devices, frames), ...settings, ...request },
+    { ...context, frames: framesIn(request.plan) },
+  );
+}
+
+/**
+ * Integrates into memory, with the plan's frames one after another in each array. `frames` are their numbers in the
+ * series, which a scale for each frame needs.
+ */
+export async function integrateFrames(
+  context: IntegrationJob,
+  plan: FramePlan,
+  frames?: number[],
+): Promise<Pattern & IntegrationResult> {
+  const { bins, azimuthBins, range, azimuthRange } = context.matrix;
+  const room = (): Float32Array<ArrayBuffer> => new Float32Array(framesIn(plan) * bins * (azimuthBins ?? 1));
+  const outputs = { intensity: room(), sigma: room(), count: room() };
+  return { range, azimuthRange, ...outputs, ...(await run(context, { plan, outputs }, frames)) };
+}
+
+export interface IntegratedSeries {
+  waterfall: Waterfall;
+  missingFrames: number[];
+  emptyBins: number;
+}
+
+/** Streams the recipe's frames into a waterfall of bounded size, and into an HDF5 file if one is named. */
+export async function integrateSeries(context: IntegrationJob, file?: string): Promise<IntegratedSeries> {
+  const { prepared, matrix } = context;
+  const { plan, indices, missing } = selectFrames(prepared.series, prepared.recipe.series.frames);
+  const [firstFrame = 0, lastFrame = 0] = [indices[0], indices.at(-1)];
+  const span = lastFrame - firstFrame + 1;
+  const framesPerRow = Math.ceil(span / Math.min(mostWaterfallRows, Math.floor(mostWaterfallValues / matrix.bins)));
+  const overview = {
+    rowOfFrame: Uint32Array.from(indices, (index) => Math.floor((index - firstFrame) / framesPerRow)),
+    intensity: new Float32Array(Math.ceil(span / framesPerRow) * matrix.bins),
+  };
+
+  let result = { emptyBins: 0, emptyFrames: 0 };
+  const write = async (temporary?: string): Promise<void> => {
+    const hdf5 = temporary === undefined ? undefined : integratedContents(temporary, prepared, matrix, indices);
+    result = await run(context, { plan, overview, hdf5, outputs: hdf5 ? integratedPaths : {} }, indices);
+  };
+  if (file === undefined) await write();
+  else await publish([{ path: file, write }], { overwrite: true, inputs: prepared.files });
+
+  const notices = [
+    missing.length > 0 && warning('frames-missing', `${missing.length} frames have no data and were left out.`),
+    result.emptyFrames > 0 &&
+      warning(
+        'no-valid-pixels',
+        `${result.emptyFrames} of ${indices.length} frames have no valid pixel in the range, so all their bins are empty.`,
+      ),
+  ].filter((notice) => typeof notice === 'object');
+  const { intensity } = overview;
+  return {
+    waterfall: { range: matrix.range, firstFrame, framesPerRow, intensity, frames: indices.length, notices },
+    missingFrames: missing,
+    emptyBins: result.emptyBins,
+  };
+}

@@ -1,0 +1,7 @@
+import type { Device } from '../../model/devices.ts';
+import type { Control } from './native/run-native.ts';
+
+/** What a piece of work runs on, and how it reports and is stopped. */
+export interface Context extends Control {
+  devices: Device[];
+}

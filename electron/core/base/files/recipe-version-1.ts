@@ -1,0 +1,96 @@
+// Version 1 held the fit inside `geometry` and the files of derived maps inside `maps`, and kept no basis for either.
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { knownCalibrantNamed } from '../../../model/calibrants/calibrants.ts';
+import type { Geometry } from '../../../model/geometry/geometry.ts';
+import { pathSchema } from '../../../model/input.ts';
+import { mapJobs, type JobName } from '../../../model/jobs.ts';
+import { storedWarning } from '../../../model/notice.ts';
+import { recipeSchema, recipeVersion, type Recipe } from '../../../model/recipe.ts';
+import { derivations, type Derivation } from '../../../model/recipe/maps.ts';
+import { basisOf } from '../../../model/results/basis.ts';
+import type { MapUse, Result } from '../../../model/results/result.ts';
+import { withResult, workOf, type Work } from '../../../model/results/work.ts';
+import { fitSchema } from '../../../model/summaries/fit.ts';
+import { parseInput } from './inputs.ts';
+import { fromWritten, isObject, validated } from './written-form.ts';
+
+const doubtPrefix = 'Not trustworthy, and accepted on request: ';
+const sourcePrefix = 'Calibration on ';
+
+const storedFitSchema = fitSchema.omit({ doubts: true, notices: true }).extend({ warnings: z.array(z.string()) });
+const storedFilesSchema = z.partialRecord(z.enum(derivations), pathSchema.nullable());
+
+export function assumedResult(job: JobName, recipe: Recipe, known: Partial<Result> = {}): Result {
+  return {
+    job,
+    params: {},
+    basis: basisOf(job, recipe),
+    inputs: [],
+    isBasisAssumed: true,
+    outputs: {},
+    summary: {},
+    ...known,
+  };
+}
+
+/** The geometry's source names the first file of the frames, which may lie in a folder of the series. */
+function seriesFittedOn({ source }: Geometry, series: Recipe['series']): Recipe['series'] {
+  if (!source.startsWith(sourcePrefix)) return series;
+  const first = parseInput(source.slice(sourcePrefix.length), '/');
+  const isOwn = series.files.some(
+    ({ file, dataset = first.dataset }) =>
+      (file === first.file || file === dirname(first.file)) && dataset === (first.dataset ?? dataset),
+  );
+  return isOwn ? series : { files: [first], frames: null };
+}
+
+function fitResult(
+  recipe: Recipe,
+  geometry: Geometry,
+  { warnings, ...evidence }: z.infer<typeof storedFitSchema>,
+): Result {
+  const fit = {
+    ...evidence,
+    doubts: warnings.filter((text) => text.startsWith(doubtPrefix)).map((text) => text.slice(doubtPrefix.length)),
+    notices: warnings.filter((text) => !text.startsWith(doubtPrefix)).map(storedWarning),
+  };
+  const { calibrant } = recipe.calibration;
+  const calibration = {
+    ...recipe.calibration,
+    calibrant:
+      !calibrant || calibrant.name === fit.calibrant ? calibrant : (knownCalibrantNamed(fit.calibrant) ?? null),
+  };
+  const series = seriesFittedOn(geometry, recipe.series);
+  return assumedResult('calibrate', { ...recipe, calibration, series }, { fitted: { geometry, fit } });
+}
+
+function usesOf(kind: Derivation, { maps }: Recipe): MapUse[] {
+  if (kind === 'maps') return maps.flats.files.length > 0 ? ['dark', 'flat', 'defects'] : ['dark', 'defects'];
+  if (kind === 'pedestals') return ['defects', 'pedestals'];
+  return kind === 'darkCurrent' && maps.darkCurrent.at !== null ? ['dark'] : [];
+}
+
+/** A part without one of its keys, and what that key held. */
+function split(part: unknown, key: string): [rest: unknown, taken: unknown] {
+  if (!isObject(part)) return [part, undefined];
+  const { [key]: taken, ...rest } = part;
+  return [rest, taken];
+}
+
+export function fromVersion1(json: Record<string, unknown>, folder: string): Work {
+  const [geometry, fit] = split(json.geometry, 'fit');
+  const [maps, files = {}] = split(json.maps, 'results');
+  const recipe = fromWritten(recipeSchema, { ...json, version: recipeVersion, geometry, maps }, folder);
+  const fileOf = validated(storedFilesSchema, files, ['maps', 'results']);
+  const results = derivations.flatMap((kind) => {
+    const file = fileOf[kind];
+    return file
+      ? assumedResult(mapJobs[kind], recipe, { maps: { file: resolve(folder, file), uses: usesOf(kind, recipe) } })
+      : [];
+  });
+  if (fit !== undefined && recipe.geometry) {
+    results.push(fitResult(recipe, recipe.geometry, validated(storedFitSchema, fit, ['geometry', 'fit'])));
+  }
+  return results.reduce(withResult, workOf(recipe));
+}

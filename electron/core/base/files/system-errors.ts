@@ -1,0 +1,17 @@
+import { getSystemErrorMap } from 'node:util';
+import { FiducialError, type ErrorCode } from '../../../model/errors.ts';
+
+/** Turns a failed system call into an error that names the file. Any other error is passed on. */
+export function describeSystemError(error: unknown, code: ErrorCode, file: string, problem: string): unknown {
+  const { errno } = error as NodeJS.ErrnoException;
+  const cause = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  return cause ? new FiducialError(code, `${file}: ${problem} (${cause}).`) : error;
+}
+
+export function reading<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw describeSystemError(error, 'unreadable-file', file, 'cannot be read');
+  }
+}

@@ -1,0 +1,154 @@
+import type { Dtype } from '../../../model/series.ts';
+
+export const arrayTypes = {
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  float32: Float32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  float64: Float64Array,
+} satisfies Record<Dtype, unknown>;
+export type Pixels = (typeof arrayTypes)[Dtype]['prototype'];
+
+export interface FrameLayout {
+  dtype: Dtype;
+  rows: number;
+  columns: number;
+}
+
+/** How one frame is stored in a stretch of a file. native/binding/frame_decoders.cpp has the decoders. */
+export type Encoding =
+  | { codec: 'byteOffset'; md5?: Uint8Array }
+  | { codec: 'mar345'; overflows: number; packedOffset: number; bigEndian: boolean }
+  | ({ codec: 'bruker86' } & Record<'pixelBytes' | 'overflows' | 'slope' | 'intercept', number>)
+  | ({ codec: 'bruker100'; pixelBytes: number; underflowBytes: number; baseline: number } & Record<
+      'underflows' | 'shortOverflows' | 'longOverflows',
+      number
+    >)
+  | { codec: 'stream'; bigEndian: boolean }
+  | { codec: 'bits'; rowBytes: number }
+  | { codec: 'columnMajor'; frames: number; bigEndian: boolean }
+  | { codec: 'png' };
+
+/** A part of every frame that lies in a file of its own. */
+export interface Tile {
+  file: string;
+  top: number;
+  left: number;
+  rows: number;
+  columns: number;
+  flipRows: boolean;
+}
+
+export type FrameSource =
+  | { kind: 'encoded'; offset: number; length: number; encoding: Encoding }
+  | { kind: 'tiles'; offset: number; stride: number; tiles: Tile[] }
+  | { kind: 'raw'; offset: number; stride: number; bigEndian: boolean }
+  /** The last `frameAxes` axes make an image. Frame n is image `start + n * step`, counted through the other axes. */
+  | { kind: 'hdf5'; dataset: string; frameAxes: number; start: number; step: number }
+  | { kind: 'tiff'; directoryOffset: number }
+  | { kind: 'memory'; frames: Pixels };
+
+/** Frames `first` to `first + count - 1` of one source. */
+export interface FrameStretch {
+  file: string;
+  source: FrameSource;
+  first: number;
+  count: number;
+  /** Where the source holds `samples` bytes a pixel, of which the one at `index` is wanted. */
+  component?: { samples: number; index: number };
+}
+
+/** Where frames lie, without their pixels. Native code reads and decodes them. */
+export interface FramePlan extends FrameLayout {
+  stretches: FrameStretch[];
+}
+
+export interface Hdf5Location {
+  file: string;
+  dataset: string;
+}
+
+export interface Hdf5Node {
+  isGroup: boolean;
+  /** The same for every path to one object. */
+  identity: string;
+  shape: number[];
+  /** Absent unless this is a dataset of plain numbers. */
+  dtype?: Dtype;
+  attributes: Partial<Record<string, (number | string)[]>>;
+  /** Empty unless this is a dataset of a few values. */
+  values: (number | string)[];
+}
+
+/** `count` blocks along one axis. Either that or `block` may be Infinity. */
+export type AxisSelection = Record<'start' | 'stride' | 'count' | 'block', number>;
+export type Slab = AxisSelection[];
+
+/** One mapping of a virtual dataset. A selection is the union of its slabs, and no slab means everything. */
+export interface Mapping extends Hdf5Location {
+  target: Slab[];
+  source: Slab[];
+}
+
+export interface Hdf5File {
+  links(group: string): { name: string; external?: Hdf5Location }[];
+  node(path: string): Hdf5Node | undefined;
+  storage(
+    path: string,
+    frameAxes: number,
+    /** Later frames may be absent from `unwritten`. */
+    mostFrames: number,
+  ): { undecodableFilters: number[]; unwritten: { first: number; count: number }[]; mappings?: Mapping[] };
+  close(): void;
+}
+
+export type Hdf5Dataset = { path: string } & (
+  { text: string } | { dtype: Dtype; shape: number[]; data?: Pixels; compress?: boolean }
+);
+
+/** Numbers are written as float64, or as `dtype`; one that is not in a list is a scalar. */
+export type Hdf5Attribute = { path: string; name: string } & (
+  { text: string | string[] } | { value: number | number[]; dtype?: Dtype }
+);
+
+/** Groups come into being with what is written in them or on them. A shape of [] is a scalar. */
+export interface Hdf5Contents {
+  file: string;
+  datasets: Hdf5Dataset[];
+  attributes: Hdf5Attribute[];
+  /** Soft links. */
+  links?: { path: string; target: string }[];
+}
+
+export interface TiffPage {
+  directoryOffset: number;
+  rows: number;
+  columns: number;
+  dtype?: Dtype;
+  bitsPerSample: number;
+  samplesPerPixel: number;
+  compression: number;
+  hasCodec: boolean;
+  /** Whether the samples of a pixel are red, green and blue. */
+  isColour: boolean;
+  isPreview: boolean;
+  /** The file must be at least this long. */
+  dataEnd: number;
+  /** Present where the pixels lie uncompressed in one piece. */
+  plainOffset?: number;
+  description: string;
+  model: string;
+}
+
+export interface TiffContents {
+  pages: TiffPage[];
+  /** Of the whole file. */
+  pageCount: number;
+  bigEndian: boolean;
+  warnings: string[];
+}

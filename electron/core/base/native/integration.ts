@@ -1,0 +1,47 @@
+import type { Interval } from '../../../model/recipe/integration.ts';
+import type { CorrectionInput } from './correction.ts';
+import type { Hdf5Contents } from './file-types.ts';
+import type { Placement } from './geometry.ts';
+import type { NativeTask } from './task.ts';
+
+/** Angles are in radians and the radius in metres. A range that is left out is what the unmasked pixels cover. */
+export interface MatrixRequest {
+  placement: Placement;
+  mask: Uint8Array;
+  coordinate: 'twoTheta' | 'sineTheta' | 'radius';
+  split: boolean;
+  radialBins: number;
+  radialRange?: Interval;
+  /** Zero for a 1D pattern. */
+  azimuthBins: number;
+  azimuthRange?: Interval;
+}
+
+/** Every pixel's share of every bin, held in native memory for as long as `handle` lives. */
+export interface NativeMatrix {
+  handle: object;
+  radialRange: Interval;
+  azimuthRange: Interval;
+}
+
+export interface IntegrationRequest extends CorrectionInput {
+  matrix: object;
+  /** In σ. */
+  clip?: number;
+  /** An array with room for every frame, or the path of a dataset in `hdf5`. */
+  outputs: Partial<Record<'intensity' | 'sigma' | 'count', Float32Array | string>>;
+  hdf5?: Hdf5Contents;
+  /** Takes 1D patterns, each merged from the frames that name its row. */
+  overview?: { rowOfFrame: Uint32Array; intensity: Float32Array };
+}
+
+export interface IntegrationResult {
+  /** The bins that are empty in every frame, and the frames in which every bin is. */
+  emptyBins: number;
+  emptyFrames: number;
+}
+
+export interface IntegrationFunctions {
+  makeMatrix: NativeTask<MatrixRequest, NativeMatrix>;
+  integrate: NativeTask<IntegrationRequest, IntegrationResult>;
+}

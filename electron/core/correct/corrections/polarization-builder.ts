@@ -1,0 +1,15 @@
+import { keyOf, Memo } from '../../base/memo.ts';
+import { polarizationMap } from '../../instrument/placement/angle-maps.ts';
+import { geometryFor, type Builder, type BuilderInput, type Built } from './builder.ts';
+
+export class PolarizationBuilder implements Builder<'polarization'> {
+  private readonly map = new Memo<Float32Array>();
+
+  async build({ recipe, shape, distortion }: BuilderInput): Promise<Built<'polarization'>> {
+    const geometry = geometryFor('The polarization correction', recipe);
+    const values = await this.map.get([keyOf([geometry, shape, recipe.polarization]), distortion], () =>
+      polarizationMap(geometry, shape, recipe.polarization, distortion),
+    );
+    return { effect: { divisor: { values } } };
+  }
+}

@@ -1,0 +1,102 @@
+import { formatInput } from '../../../model/input.ts';
+import { Flag } from '../../../model/mask/pixel.ts';
+import { nameOfRule } from '../../../model/recipe/mask.ts';
+import { keyOf, Memo } from '../../base/memo.ts';
+import { firstFrameStatistics } from '../../frames/first-frame.ts';
+import { nxmxRejectingBits, readMaskFile } from '../../frames/read-mask.ts';
+import type { PartResult } from '../opening/part.ts';
+import { composeMask, type MaskPart } from '../painting/compose.ts';
+import { asRead, describeImport } from './imported.ts';
+import { withRules } from './layers.ts';
+import { PanelMaskBuilder, type PanelMasks } from './panel-masks.ts';
+import { RuleEvaluator, type RuleInput } from './rules.ts';
+import { StepPainter } from './steps.ts';
+
+interface MaskInput extends Omit<RuleInput, 'fixed'> {
+  /** Nonzero where the beam path casts a shadow. */
+  shadow?: Uint8Array;
+  /** Nonzero at JUNGFRAU's double pixels, where the recipe masks them. */
+  doublePixels?: Uint8Array;
+}
+
+function inWords({ recipe: { mask }, shadow, doublePixels }: MaskInput, panels: PanelMasks): string[] {
+  return [
+    panels.unplaced && 'the pixels that lie in no panel',
+    panels.bad && "the panels' own masks",
+    mask.file && describeImport(mask.file, mask.reading),
+    mask.defects && `the defects in ${formatInput(mask.defects)}`,
+    doublePixels && 'the double pixels',
+    shadow && "the beam path's shadow",
+    ...mask.rules.map((rule) => rule.enabled && `the rule “${nameOfRule(rule)}”`),
+    mask.shapes.length > 0 && 'the drawn shapes',
+    mask.firstFrameErrors && 'the error pixels of the first frame',
+  ].filter((rule) => typeof rule === 'string');
+}
+
+/** Builds a recipe's mask: its layers together, and then its shapes and operations in order. */
+export class MaskBuilder {
+  private readonly panels = new PanelMaskBuilder();
+  private readonly fixed = new Memo<Uint8Array>();
+  private readonly importedFile = new Memo<Uint8Array | undefined>();
+  private readonly imported = new Memo<Uint8Array | undefined>();
+  private readonly defects = new Memo<Uint8Array | undefined>();
+  private readonly firstFrameFlags = new Memo<Uint8Array | undefined>();
+  private readonly rules = new RuleEvaluator();
+  private readonly layers = new Memo<Uint8Array>();
+  private readonly steps = new StepPainter();
+  private readonly mask = new Memo<Uint8Array>();
+
+  async build(input: MaskInput): Promise<PartResult & { mask: Uint8Array; rules: string[] }> {
+    const { recipe, opened, shape, shadow, doublePixels } = input;
+    const { file, defects, shapes } = recipe.mask;
+    const panels = await this.panels.build(recipe.geometry?.detector, shape);
+    const ofDetector: MaskPart[] = [
+      { layer: 'gaps', bitmap: doublePixels },
+      { layer: 'gaps', bitmap: panels.unplaced },
+      { layer: 'file', bitmap: panels.bad },
+    ];
+    const fixedParts = [...opened.maskParts, ...ofDetector];
+    const fixed = await this.fixed.get([opened, ...ofDetector.map(({ bitmap }) => bitmap)], () =>
+      composeMask(shape, fixedParts),
+    );
+    const { bitmaps, notices } = await this.rules.evaluate({ ...input, fixed });
+    const parts: MaskPart[] = [
+      ...(await this.readLayers(input, fixed)),
+      { layer: 'shadow', bitmap: shadow },
+      ...bitmaps.map((bitmap): MaskPart => ({ layer: 'rules', bitmap })),
+    ];
+    const layers = await this.layers.get([fixed, ...parts.map(({ bitmap }) => bitmap)], () =>
+      composeMask(shape, [...fixedParts, ...parts]),
+    );
+    const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
+      withRules(await this.steps.paint(layers, shape, shapes), bitmaps),
+    );
+    const files = [file, defects, ...panels.inputs].filter((one) => one !== null).map((one) => one.file);
+    return { mask, rules: inWords(input, panels), files, notices };
+  }
+
+  private async readLayers({ recipe, opened, shape, validity }: MaskInput, fixed: Uint8Array): Promise<MaskPart[]> {
+    const { file, reading, defects, firstFrameErrors } = recipe.mask;
+    const nonzero = await this.importedFile.get([keyOf(shape, file)], () =>
+      file === null ? undefined : readMaskFile(file, shape),
+    );
+    const imported = await this.imported.get(
+      [nonzero, keyOf(reading)],
+      () => nonzero && asRead(nonzero, shape, reading),
+    );
+    const defective = await this.defects.get([keyOf(shape, defects)], () =>
+      defects === null ? undefined : readMaskFile(defects, shape, nxmxRejectingBits),
+    );
+    const flags = await this.firstFrameFlags.get([fixed, keyOf(firstFrameErrors && validity)], async () => {
+      if (!firstFrameErrors) return undefined;
+      const into = new Uint8Array(fixed.length);
+      await firstFrameStatistics(opened.series, validity, fixed, into);
+      return into;
+    });
+    return [
+      { layer: 'imported', bitmap: imported },
+      { layer: 'defects', bitmap: defective },
+      { layer: 'errors', bitmap: flags, bits: Flag.error },
+    ];
+  }
+}

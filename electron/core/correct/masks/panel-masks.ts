@@ -1,0 +1,66 @@
+// What the detector's own description masks.
+import { FiducialError } from '../../../model/errors.ts';
+import { hasFreePanels, type Detector } from '../../../model/geometry/detector.ts';
+import type { Input } from '../../../model/input.ts';
+import type { Shape } from '../../../model/recipe.ts';
+import { keyOf, Memo } from '../../base/memo.ts';
+import type { PixelBox } from '../../base/native/distortion.ts';
+import { readMaskFile } from '../../frames/read-mask.ts';
+import { openSeries } from '../../frames/series/series.ts';
+
+export interface PanelMasks {
+  /** Nonzero where no free panel holds the pixel, so that it has no place. */
+  unplaced?: Uint8Array;
+  /** Nonzero where a panel's own mask is. */
+  bad?: Uint8Array;
+  inputs: Input[];
+}
+
+const boxOf = ({ top, left, height, width }: PixelBox): PixelBox => ({ top, left, height, width });
+
+/** 1 in the pixels that none of the boxes holds, if there are any. */
+export function outsideOf(boxes: PixelBox[], [rows, columns]: Shape): Uint8Array | undefined {
+  const bitmap = new Uint8Array(rows * columns).fill(1);
+  for (const { top, left, height, width } of boxes) {
+    for (let row = top; row < top + height; row++) bitmap.fill(0, row * columns + left, row * columns + left + width);
+  }
+  return bitmap.includes(1) ? bitmap : undefined;
+}
+
+async function readMasks(masked: { box: PixelBox; mask: Input }[], [rows, columns]: Shape): Promise<Uint8Array> {
+  const bitmap = new Uint8Array(rows * columns);
+  for (const { box, mask } of masked) {
+    const { top, left, height, width } = box;
+    const file = openSeries([mask], 'mask');
+    if (file.rows !== height || file.columns !== width) {
+      throw new FiducialError(
+        'shape-mismatch',
+        `${file.source}: this mask is ${file.rows} × ${file.columns} pixels, but its panel is ${height} × ${width} (rows × columns).`,
+      );
+    }
+    const own = await readMaskFile(mask, [height, width]);
+    for (let row = 0; row < height; row++) {
+      bitmap.set(own.subarray(row * width, (row + 1) * width), (top + row) * columns + left);
+    }
+  }
+  return bitmap;
+}
+
+export class PanelMaskBuilder {
+  private readonly unplaced = new Memo<Uint8Array | undefined>();
+  private readonly bad = new Memo<Uint8Array | undefined>();
+
+  /** The detector must fit the shape. */
+  async build(detector: Detector | undefined, shape: Shape): Promise<PanelMasks> {
+    const free = detector && hasFreePanels(detector) ? detector.panels.map(boxOf) : undefined;
+    const masked = (detector?.panels ?? []).flatMap(({ mask, ...panel }) => (mask ? { box: boxOf(panel), mask } : []));
+    const inputs = masked.map(({ mask }) => mask);
+    return {
+      unplaced: await this.unplaced.get([keyOf([shape, free])], () => free && outsideOf(free, shape)),
+      bad: await this.bad.get([keyOf([shape, masked], ...inputs)], () =>
+        masked.length > 0 ? readMasks(masked, shape) : undefined,
+      ),
+      inputs,
+    };
+  }
+}

@@ -1,0 +1,95 @@
+import { statSync } from 'node:fs';
+import { FiducialError } from '../../../model/errors.ts';
+import type { Recipe } from '../../../model/recipe.ts';
+import type { MaskShape } from '../../../model/recipe/mask.ts';
+import type { Rules, SeriesSummary } from '../../../model/series.ts';
+import { Memo } from '../../base/memo.ts';
+import type { Validity } from '../../base/native/correction.ts';
+import { nxmxRejectingBits, readBitmap } from '../../frames/read-mask.ts';
+import { isChecked, missingFramesOf, openSeries, type Series } from '../../frames/series/series.ts';
+import { typeRanges, validityOf, type ValiditySettings } from '../../frames/series/validity.ts';
+import { modelsWithShape } from '../../instrument/catalogue/catalogue.ts';
+import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
+import type { MaskPart } from '../painting/compose.ts';
+import { detectorName, headerWithModel, recogniseDetector, type Recognition } from './recognise.ts';
+
+export interface OpenedSeries {
+  series: Series;
+  recognised: Recognition;
+  /** The gaps and the file's own mask. */
+  maskParts: MaskPart[];
+}
+
+const gapsOf = ({ model, masksGaps }: Recognition): MaskShape[] => (model && masksGaps ? gapRectangles(model) : []);
+
+function detectorMarkers(geometry: Recipe['geometry']): Pick<ValiditySettings, 'dummy' | 'saturation'> {
+  const { dummy = null, saturation = null } = geometry?.detector.markers ?? {};
+  const source = "the geometry's detector";
+  return {
+    dummy: dummy === null ? undefined : { value: dummy, delta: 0, source },
+    saturation: saturation === null ? undefined : { value: saturation, source },
+  };
+}
+
+/** The rules that come from the recipe's settings for the series, or else from its detector, or else from the series. */
+export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): { validity: Validity; rules: Rules } {
+  const { dtype, header, ownMasks, source, levels } = opened.series;
+  const { model, smallNegativesAreMarkers } = opened.recognised;
+  const { markers, dummy } = recipe;
+  const detector = detectorMarkers(recipe.geometry);
+  const saturation = recipe.saturation.enabled
+    ? { value: recipe.saturation.value, source: 'as set' }
+    : (detector.saturation ?? header.saturation);
+  if (saturation && saturation.value < typeRanges[levels ? 'uint8' : dtype][0]) {
+    throw new FiducialError(
+      'bad-option',
+      `${source}: every ${dtype} value is above the saturation ${saturation.value}.`,
+    );
+  }
+  const settings = { dtype, levels, markers, smallNegativesAreMarkers, saturation, asInt32 };
+  const statedDummy = markers === 'auto' ? (detector.dummy ?? header.dummy) : undefined;
+  const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : statedDummy });
+  const masked = [
+    model && gapsOf(opened.recognised).length > 0 && `the gaps of the ${model.name}`,
+    ...new Set(ownMasks.map(({ says }) => says)),
+  ].filter((rule) => typeof rule === 'string');
+  return { validity, rules: { masked, ...rules } };
+}
+
+const freshMs = 30_000;
+
+export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 'recognised'>): SeriesSummary {
+  const { name, format, frames, rows, columns, dtype, channels, channel, simulated, header, notices } = series;
+  const lastChange = statSync(series.files.at(-1) ?? '', { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return {
+    ...{ name, format, frames, rows, columns, dtype, channels, channel, simulated, header, notices },
+    missingFrames: missingFramesOf(series),
+    detector: detectorName(series, recognised) ?? null,
+    model: recognised.model?.name ?? null,
+    fittingModels: modelsWithShape(rows, columns).map((model) => model.name),
+    samples: series.samples ?? (series.levels || dtype === 'uint8' ? 1 : undefined),
+    isChecked: isChecked(series),
+    isBeingWritten: series.isBeingWritten ?? false,
+    isFresh: !simulated && Date.now() - lastChange < freshMs,
+  };
+}
+
+/** Remembers the series that was opened last. */
+export class SeriesOpener {
+  private readonly series = new Memo<OpenedSeries>();
+
+  /** With `afresh`, reads the files' structure again even if it is remembered. */
+  open({ files, detector }: Recipe['series'], { afresh = false } = {}): Promise<OpenedSeries> {
+    if (afresh) this.series.clear();
+    return this.series.get([JSON.stringify([files, detector])], async () => {
+      const series = openSeries(files, 'series', { lazily: true });
+      const recognised = await recogniseDetector(series, detector);
+      series.header = headerWithModel(series.header, recognised.model, detector !== undefined);
+      const maskParts: MaskPart[] = [{ layer: 'gaps', shapes: gapsOf(recognised) }];
+      for (const plan of series.ownMasks) {
+        maskParts.push({ layer: 'file', bitmap: await readBitmap(plan, nxmxRejectingBits) });
+      }
+      return { series, recognised, maskParts };
+    });
+  }
+}

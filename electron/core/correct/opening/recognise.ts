@@ -1,0 +1,51 @@
+import type { Recipe } from '../../../model/recipe.ts';
+import type { Header } from '../../../model/series.ts';
+import { firstFrameStatistics, usesSmallNegativesAsMarkers } from '../../frames/first-frame.ts';
+import { shapeOf, type Series } from '../../frames/series/series.ts';
+import { validityOf } from '../../frames/series/validity.ts';
+import { modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
+import { chooseModel } from '../../instrument/catalogue/choose-model.ts';
+import { gapRectangles, moduleRectangles } from '../../instrument/catalogue/gaps.ts';
+import { composeMask } from '../painting/compose.ts';
+
+/** What the header and the first frame say about a series' invalid pixels. */
+export interface Recognition {
+  model?: DetectorModel;
+  /** False where the model was told by marker values in its gaps, which then speak for themselves. */
+  masksGaps: boolean;
+  smallNegativesAreMarkers: boolean;
+}
+
+async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'masksGaps'>> {
+  const fitting = modelsWithShape(series.rows, series.columns);
+  const named = fitting.find(({ headerPattern }) => headerPattern.test(series.header.detector?.value ?? ''));
+  if (named) return { model: named, masksGaps: true };
+  // A shape alone proves nothing: real counts may lie where that detector has its gaps.
+  const model = fitting.find((candidate) => gapRectangles(candidate).length > 0);
+  if (!model || series.levels) return { masksGaps: false };
+  const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
+  const isEmpty = async (markers: Recipe['markers']): Promise<boolean> => {
+    const { validity } = validityOf({ dtype: series.dtype, markers });
+    return ((await firstFrameStatistics(series, validity, modules))?.max ?? 0) <= 0;
+  };
+  if (!(await isEmpty('auto'))) return { masksGaps: false };
+  return { model, masksGaps: await isEmpty('none') };
+}
+
+export async function recogniseDetector(series: Series, detector?: Recipe['series']['detector']): Promise<Recognition> {
+  const found = detector
+    ? { model: chooseModel(detector, shapeOf(series), series.source), masksGaps: true }
+    : await findModel(series);
+  return { ...found, smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
+}
+
+/** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */
+export function headerWithModel(header: Header, model: DetectorModel | undefined, isChosen: boolean): Header {
+  if (!model?.pixelSize || (!isChosen && header.pixelHeight && header.pixelWidth)) return header;
+  const pixel = { value: model.pixelSize, unit: 'm', source: `the catalogue, ${model.name}` } as const;
+  return { ...header, pixelHeight: pixel, pixelWidth: pixel };
+}
+
+export function detectorName(series: Series, { model }: Recognition): string | undefined {
+  return series.header.detector?.value ?? model?.name;
+}

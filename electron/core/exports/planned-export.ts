@@ -1,0 +1,102 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FiducialError } from '../../model/errors.ts';
+import { formatsWith, receiverNames, type ExportSettings, type Loss } from '../../model/exports.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { withoutMotions } from '../../model/geometry/motions.ts';
+import { geometryOf, poniOf, requirePoni, type Poni } from '../../model/geometry/poni.ts';
+import { noticesOf, type Notice } from '../../model/notice.ts';
+import { basisOf } from '../../model/results/basis.ts';
+import { resultsInUse, standingNotices } from '../../model/results/standing.ts';
+import { noticeComments } from '../base/files/comments.ts';
+import type { Output } from '../base/files/publish.ts';
+import type { Exportable } from './exportable.ts';
+import { upsideDown } from './plain-geometry.ts';
+
+/** Below this, a difference in pixels is rounding. */
+const negligible = 1e-4;
+
+/** An export before anything is written: its files by role, and what the user should know first. */
+export class PlannedExport {
+  readonly outputs: Record<string, Output> = {};
+  readonly lost: Loss[] = [];
+  readonly notices: Notice[] = [];
+
+  constructor(
+    readonly content: Exportable,
+    readonly settings: ExportSettings,
+    readonly directory: string,
+  ) {}
+
+  /** For a comment in the files. It holds no text of the user's, which could end the comment. */
+  get credit(): string {
+    return `Written by Fiducial${this.content.simulated ? ' for simulated data' : ''}`;
+  }
+
+  /** The standing of the results that go into it, and what is doubtful about the recipe. */
+  get caveats(): Notice[] {
+    const { recipe, results = [], notices = [] } = this.content;
+    if (!recipe) return notices;
+    const geometry = this.settings.format === 'jungfrau' ? null : recipe.geometry;
+    const read = { ...basisOf('correct', recipe), geometry };
+    const pedestals = this.settings.format === 'jungfrau' ? results.filter(({ job }) => job === 'pedestals') : [];
+    return noticesOf(
+      standingNotices([...resultsInUse({ recipe, results }, read), ...pedestals], recipe, 'conflict'),
+      notices,
+    );
+  }
+
+  /** The caveats, for a file whose comments start with `marker`. */
+  comments(marker: string): string[] {
+    return noticeComments(this.caveats, marker);
+  }
+
+  get receiver(): string {
+    return receiverNames[this.settings.format];
+  }
+
+  pathOf(name: string): string {
+    return join(this.directory, name);
+  }
+
+  add(role: string, name: string, write: Output['write']): void {
+    this.outputs[role] = { path: this.pathOf(name), write };
+  }
+
+  /** The lines are made only if the file is written. */
+  addText(role: string, name: string, lines: () => string[]): void {
+    this.add(role, name, (file) => writeFile(file, `${lines().join('\n')}\n`));
+  }
+
+  /** Something that is left out and moves no pixel. */
+  omit(what: string): void {
+    this.lost.push({ what, maxErrorPixels: 0 });
+  }
+
+  /** Something that is left out, if that moves any pixel. */
+  lose(what: string, maxErrorPixels: number): void {
+    if (maxErrorPixels > negligible) this.lost.push({ what, maxErrorPixels });
+  }
+
+  get isMirrored(): boolean {
+    return this.settings.mirror === true && formatsWith.mirror.includes(this.settings.format);
+  }
+
+  /** As the receiver is to have it: mirrored if that was asked for, and with its arms and stages where they stand. */
+  requireGeometry(): Geometry {
+    const { geometry: stored, shape } = this.content;
+    if (!stored) {
+      throw new FiducialError('bad-option', `${this.receiver} needs a geometry. Calibrate, or import a PONI file.`);
+    }
+    for (const { kind, value, position } of stored.pose.motions) {
+      this.omit(`the motion of the ${kind}: the detector is written where it stands with ${value} at ${position}`);
+    }
+    const geometry = withoutMotions(stored);
+    return this.isMirrored ? geometryOf(upsideDown(poniOf(geometry), shape), geometry) : geometry;
+  }
+
+  /** For a receiver that knows only one plane. */
+  requirePoni(): Poni {
+    return requirePoni(this.requireGeometry(), this.receiver);
+  }
+}

@@ -1,0 +1,37 @@
+import type { FrameStatistics, Header } from '../../model/series.ts';
+import type { Validity } from '../base/native/correction.ts';
+import { native } from '../base/native/addon.ts';
+import { runNative } from '../base/native/run-native.ts';
+import { planOfFirstFrame, type Series } from './series/series.ts';
+import { validityOf } from './series/validity.ts';
+
+/** Classifies the first frame that has data, on the CPU. `flags` receives each pixel's class. */
+export async function firstFrameStatistics(
+  series: Series,
+  validity: Validity,
+  mask?: Uint8Array,
+  flags?: Uint8Array,
+): Promise<FrameStatistics | undefined> {
+  const { statistics } = await runNative(native.correct, {
+    plan: planOfFirstFrame(series),
+    validity,
+    maps: { mask },
+    noise: { model: 'poisson', gain: 1, readNoise: 0 },
+    devices: [{}],
+    outputs: { flags },
+  });
+  return statistics[0];
+}
+
+export async function usesSmallNegativesAsMarkers(series: Series): Promise<boolean> {
+  if (series.dtype !== 'int32' || namesIntegratingDetector(series.header)) return false;
+  const statistics = await firstFrameStatistics(series, validityOf({ dtype: 'int32', markers: 'auto' }).validity);
+  return (statistics?.min ?? 0) >= -2;
+}
+
+/** Such detectors give negative values as data, where counting ones use them as markers. */
+function namesIntegratingDetector({ detector, detectorType }: Header): boolean {
+  const integrating =
+    /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
+  return integrating.test(`${detector?.value ?? ''} ${detectorType?.value ?? ''}`);
+}

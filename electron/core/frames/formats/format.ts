@@ -1,0 +1,134 @@
+import { FiducialError } from '../../../model/errors.ts';
+import type { ComponentLevels, ReadOptions } from '../../../model/input.ts';
+import type { Notice } from '../../../model/notice.ts';
+import type { Header } from '../../../model/series.ts';
+import {
+  arrayTypes,
+  type Encoding,
+  type FrameLayout,
+  type FramePlan,
+  type FrameStretch,
+} from '../../base/native/file-types.ts';
+import type { FileBytes } from './file-bytes.ts';
+import { damaged, unsupported } from './refusals.ts';
+
+/** Frames that keep their numbers but have no data. */
+export interface MissingStretch {
+  count: number;
+  /** Names the file and the cause. */
+  missing: string;
+}
+
+/** Frames whose files have not been looked at yet, so that a long series opens at once. `count` is a forecast. */
+export interface UncheckedStretch {
+  count: number;
+  check(): Pick<Images, 'stretches'> & Partial<Pick<Images, 'linkedFiles' | 'notices'>>;
+}
+export type Stretch = FrameStretch | MissingStretch | UncheckedStretch;
+
+/** Pixels that the file itself rules out: those with any of the low 16 bits set. */
+export interface OwnMask extends FramePlan {
+  /** The rule in words. */
+  says: string;
+}
+
+/** What is found in one file. */
+export interface Images extends FrameLayout {
+  format: string;
+  stretches: Stretch[];
+  header: Header;
+  ownMasks: OwnMask[];
+  simulated: boolean;
+  /** Further files that the frames come from. */
+  linkedFiles: string[];
+  notices: Notice[];
+  /** The interleaved 8-bit samples of a pixel, where there are several. */
+  samples?: number;
+  /** Set where a component's values are not the stored ones. */
+  levels?: ComponentLevels;
+  /** The names of a detector's threshold channels, where it has several. */
+  channels?: string[];
+  /** The one that is read, unless all are. */
+  channel?: number;
+  /** A program has the file open for writing. */
+  isBeingWritten?: boolean;
+}
+export type Found = FrameLayout & Pick<Images, 'stretches'> & Partial<Images>;
+
+/** What the file is wanted for, which helps to choose among its datasets. */
+export type Role = 'series' | 'dark' | 'flat' | 'mask' | 'variance';
+
+export interface OpenOptions extends ReadOptions {
+  role: Role;
+  dataset?: string;
+  /** Whether other files must have the same type. */
+  isOneOfMany: boolean;
+}
+
+export interface Format {
+  name: string;
+  recognises(bytes: FileBytes): boolean;
+  open(bytes: FileBytes, options: OpenOptions): Found;
+}
+
+export const limits = { pixelsPerFrame: 2 ** 30, frames: 10_000_000 };
+
+/** Called before anything is allocated on a header's word. */
+export function checkLimits(file: string, rows: number, columns: number, frames: number): void {
+  if (!(rows > 0 && columns > 0 && frames > 0)) throw unsupported(file, 'holds no pixels');
+  if (rows * columns > limits.pixelsPerFrame) {
+    const claim = `claims frames of ${rows} × ${columns} pixels`;
+    throw unsupported(file, `${claim}, and the limit is ${limits.pixelsPerFrame} pixels`);
+  }
+  if (frames > limits.frames) throw unsupported(file, `claims ${frames} frames, and the limit is ${limits.frames}`);
+}
+
+export const frameBytes = ({ dtype, rows, columns }: FrameLayout): number =>
+  rows * columns * arrayTypes[dtype].BYTES_PER_ELEMENT;
+
+export const countFrames = (stretches: Stretch[]): number => stretches.reduce((sum, { count }) => sum + count, 0);
+
+/** Uncompressed frames, which the file must hold in full. */
+export function rawStretch(
+  bytes: FileBytes,
+  layout: FrameLayout,
+  { offset = 0, count = 1, stride = frameBytes(layout), bigEndian = false },
+): FrameStretch {
+  checkLimits(bytes.file, layout.rows, layout.columns, count);
+  bytes.requireLength(offset + (count - 1) * stride + frameBytes(layout));
+  return { file: bytes.file, source: { kind: 'raw', offset, stride, bigEndian }, first: 0, count };
+}
+
+/** One compressed frame. A claim of more than `densest` pixels a byte is refused before room is made for them. */
+export function encodedStretch(
+  bytes: FileBytes,
+  { rows, columns }: FrameLayout,
+  { offset, length, densest }: Record<'offset' | 'length' | 'densest', number>,
+  encoding: Encoding,
+): FrameStretch {
+  checkLimits(bytes.file, rows, columns, 1);
+  bytes.requireLength(offset + length);
+  if (rows * columns > length * densest) {
+    throw damaged(bytes.file, `claims ${rows} × ${columns} pixels, which its ${length} bytes of data cannot hold`);
+  }
+  return { file: bytes.file, source: { kind: 'encoded', offset, length, encoding }, first: 0, count: 1 };
+}
+
+/** A mask that follows from a file's structure. `pixels` holds 1 where it masks. */
+export function madeMask(rows: number, columns: number, pixels: Uint8Array, says: string): OwnMask {
+  const source = { kind: 'memory', frames: pixels } as const;
+  return { dtype: 'uint8', rows, columns, stretches: [{ file: '', source, first: 0, count: 1 }], says };
+}
+
+export function describeLayout({ rows, columns, dtype }: FrameLayout): string {
+  return `${rows} × ${columns} ${dtype}`;
+}
+
+export function requireSameLayout(what: string, layout: FrameLayout, firstName: string, first: FrameLayout): void {
+  if (layout.rows === first.rows && layout.columns === first.columns && layout.dtype === first.dtype) return;
+  throw new FiducialError(
+    'shape-mismatch',
+    `${what}: is ${describeLayout(layout)}, but ${firstName} is ${describeLayout(first)}. ` +
+      'All frames of a series must have one shape and type.',
+  );
+}

@@ -1,0 +1,75 @@
+import { FiducialError } from '../../model/errors.ts';
+import type { Input } from '../../model/input.ts';
+import type { Notice } from '../../model/notice.ts';
+import type { Recipe, Shape } from '../../model/recipe.ts';
+import type { Header } from '../../model/series.ts';
+import { native } from '../base/native/addon.ts';
+import type { FramePlan } from '../base/native/file-types.ts';
+import { runNative } from '../base/native/run-native.ts';
+import { usesSmallNegativesAsMarkers } from './first-frame.ts';
+import { withHdf5 } from './formats/hdf5/access.ts';
+import { openSeries, requireShape, selectFrames } from './series/series.ts';
+import { validityOf } from './series/validity.ts';
+
+export interface CorrectionMap {
+  /** NaN where the map has no valid sample. */
+  values: Float32Array;
+  variance?: Float32Array;
+  header: Header;
+  files: string[];
+  /** How it was obtained. */
+  note: string;
+  notices: Notice[];
+}
+
+type MapRole = 'dark' | 'flat' | 'variance';
+
+/** A file of maps keeps `dark_variance` beside `dark`, and likewise for the flat. */
+function varianceBeside({ stretches: [stretch] }: FramePlan): Input | null {
+  if (stretch?.source.kind !== 'hdf5') return null;
+  const path = `${stretch.source.dataset}_variance`;
+  return withHdf5(stretch.file, (opened) => opened.node(path)?.dtype) ? { file: stretch.file, dataset: path } : null;
+}
+
+async function readMean(
+  input: Input,
+  role: MapRole,
+  shape: Shape,
+  markers: Recipe['markers'],
+): Promise<CorrectionMap & { plan: FramePlan }> {
+  const series = openSeries([input], role);
+  requireShape(series, role === 'variance' ? 'variance map' : role, shape);
+  const { plan, indices } = selectFrames(series, null);
+  const smallNegativesAreMarkers = await usesSmallNegativesAsMarkers(series);
+  const { validity } = validityOf({ dtype: series.dtype, levels: series.levels, markers, smallNegativesAreMarkers });
+  // A variance is never negative, so such a value counts as none.
+  if (role === 'variance') validity.validLow = 0;
+  const values = new Float32Array(shape[0] * shape[1]);
+  const variance = indices.length > 1 ? new Float32Array(values.length) : undefined;
+  await runNative(native.averageFrames, { plan, validity, mean: values, varianceOfMean: variance });
+  if (!values.some((value) => (role === 'flat' ? Math.abs(value) > 0 : !Number.isNaN(value)))) {
+    throw new FiducialError('unsupported-file', `${series.source}: no pixel of this ${role} has a usable value.`);
+  }
+  const note = variance ? `mean of ${indices.length} frames` : 'one image';
+  return { plan, values, variance, header: series.header, files: series.files, note, notices: series.notices };
+}
+
+/** A dark or a flat. Several frames are averaged, which also gives their variance unless a file states it. */
+export async function readMap(
+  role: 'dark' | 'flat',
+  { file, variance: named }: { file: Input; variance: Input | null },
+  shape: Shape,
+  markers: Recipe['markers'],
+): Promise<CorrectionMap> {
+  const { plan, ...map } = await readMean(file, role, shape, markers);
+  const variance = named ?? (map.variance ? null : varianceBeside(plan));
+  if (variance === null) return { ...map, note: map.variance ? `${map.note}, with its variance` : map.note };
+  const stated = await readMean(variance, 'variance', shape, markers);
+  return {
+    ...map,
+    variance: stated.values,
+    files: [...map.files, ...stated.files],
+    note: `${map.note}, with the variance from ${named === null ? 'its' : 'a'} file`,
+    notices: [...map.notices, ...stated.notices],
+  };
+}

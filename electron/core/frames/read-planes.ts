@@ -1,0 +1,41 @@
+import { FiducialError } from '../../model/errors.ts';
+import { arrayTypes, type Pixels } from '../base/native/file-types.ts';
+import { native } from '../base/native/addon.ts';
+import { runNative } from '../base/native/run-native.ts';
+import { withBytes } from './formats/file-bytes.ts';
+import { hdf5 } from './formats/hdf5/hdf5.ts';
+import { openSeries, selectFrames, type Series } from './series/series.ts';
+
+export const isHdf5 = (file: string): boolean => withBytes(file, (bytes) => hdf5.recognises(bytes));
+
+/** A few whole images as they are stored, with no rule on what is valid. */
+export async function readStored(series: Series, start = 0, end = series.frames): Promise<Pixels> {
+  const { plan, missing } = selectFrames(series, { start, end });
+  if (missing.length > 0) throw new FiducialError('unreadable-file', `${series.source}: a part of it has no data.`);
+  const into = new arrayTypes[series.dtype]((end - start) * series.rows * series.columns);
+  await runNative(native.readFrames, { plan, into });
+  return into;
+}
+
+export async function readFloats(series: Series, start?: number, end?: number): Promise<Float32Array> {
+  const stored = await readStored(series, start, end);
+  if (stored instanceof BigInt64Array || stored instanceof BigUint64Array) {
+    return Float32Array.from(stored as Iterable<bigint>, Number);
+  }
+  return stored instanceof Float32Array ? stored : new Float32Array(stored);
+}
+
+/** As a mask, because HDF5 does not store the chunks of a map that hold only zeros. */
+export const openDataset = (file: string, dataset: string): Series => openSeries([{ file, dataset }], 'mask');
+
+/** A dataset that Fiducial wrote, whose type and length are known. */
+export async function readOwn<T extends Pixels>(
+  file: string,
+  path: string,
+  Type: new (length: number) => T,
+  length: number,
+): Promise<T> {
+  const stored = await readStored(openDataset(file, path));
+  if (stored instanceof Type && stored.length === length) return stored;
+  throw new FiducialError('unreadable-file', `${file}: ${path} has another type or shape than Fiducial gave it.`);
+}

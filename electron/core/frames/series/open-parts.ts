@@ -1,0 +1,113 @@
+import { resolve } from 'node:path';
+import { FiducialError } from '../../../model/errors.ts';
+import { formatInput, type Input } from '../../../model/input.ts';
+import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
+import type { Listing } from './list-files.ts';
+import { openImages } from './open-images.ts';
+
+/** Of more files than this that are named alike, only the first is opened at once. */
+const mostOpenedAtOnce = 64;
+const filesInBlock = 256;
+
+interface Opened {
+  input: Input;
+  images: Images;
+}
+
+/** The files that hold a series' frames. */
+export interface Parts {
+  inputs: Input[];
+  /** Those inputs, by the pattern of their names. */
+  groups: Input[][];
+  first: Opened;
+  opened: Images[];
+  stretches: Stretch[];
+  /** Absolute, and with those that they link to. */
+  files: string[];
+}
+
+/** Some facilities write two masters for one set of data files. */
+function requireSeparateData(parts: Opened[]): void {
+  const masters = new Map<string, Input>();
+  for (const { input, images } of parts) {
+    for (const file of new Set(images.linkedFiles)) {
+      const other = masters.get(file);
+      if (other) {
+        throw new FiducialError(
+          'bad-option',
+          `${formatInput(other)} and ${formatInput(input)} both hold the frames of ${file}. Open one.`,
+        );
+      }
+      masters.set(file, input);
+    }
+  }
+}
+
+const fileOf = (input: Input): string => resolve(input.file);
+
+/** Opens the files that must be, and takes the first of a long group's frame count as a forecast for the others. */
+function openNeeded(
+  { files, groups }: Listing,
+  role: Role,
+): { images: Map<Input, Images>; linked: Set<string>; forecast?: number } {
+  const found: ReturnType<typeof openNeeded> = { images: new Map(), linked: new Set() };
+  // Masters are few and data files many, so taking small groups first saves opening the data files.
+  for (const group of groups.toSorted((a, b) => a.length - b.length)) {
+    for (const input of group) {
+      if (found.linked.has(fileOf(input))) continue;
+      const images = openImages(input, role, files.length > 1);
+      found.images.set(input, images);
+      for (const file of images.linkedFiles) found.linked.add(file);
+      if (images.linkedFiles.length > 0 || group.length <= mostOpenedAtOnce) continue;
+      found.forecast = countFrames(images.stretches);
+      break;
+    }
+  }
+  return found;
+}
+
+/** A master and its data files, chosen together, give those frames once. */
+export function openParts(listing: Listing, role: Role): Parts {
+  const chosen = listing.files;
+  const { images, linked, forecast: count } = openNeeded(listing, role);
+  const isOwn = (input: Input): boolean => !linked.has(fileOf(input));
+  const inputs = linked.size > 0 ? chosen.filter(isOwn) : chosen;
+  const opened = [...images].filter(([input]) => isOwn(input)).map(([input, each]) => ({ input, images: each }));
+  requireSeparateData(opened);
+  const [firstInput] = inputs;
+  if (firstInput === undefined) throw new FiducialError('bad-option', 'No image files were given.');
+  const open = (input: Input): Images => images.get(input) ?? openImages(input, role, true);
+  const first = { input: firstInput, images: open(firstInput) };
+
+  const checked = (input: Input): Images => {
+    const found = open(input);
+    requireSameLayout(formatInput(input), found, formatInput(first.input), first.images);
+    return found;
+  };
+  const stretches: Stretch[] = [];
+  if (count === undefined) {
+    for (const input of inputs) for (const stretch of checked(input).stretches) stretches.push(stretch);
+  } else {
+    // The notices of the files that are open are given already.
+    const later = (input: Input): Stretch => ({
+      count,
+      check: () => (images.has(input) ? { stretches: checked(input).stretches } : checked(input)),
+    });
+    for (let at = 0; at < inputs.length; at += filesInBlock) {
+      const block = inputs.slice(at, at + filesInBlock);
+      stretches.push({ count: count * block.length, check: () => ({ stretches: block.map(later) }) });
+    }
+  }
+  // Inputs that are named alike are all plain absolute paths if their first is.
+  const isTidy = listing.groups.every(([input]) => !input || fileOf(input) === input.file);
+  const files = chosen.map(isTidy ? ({ file }) => file : fileOf);
+  const isPlain = linked.size === 0 && count !== undefined;
+  return {
+    inputs,
+    groups: linked.size > 0 ? listing.groups.filter((group) => group.some(isOwn)) : listing.groups,
+    first,
+    stretches,
+    opened: opened.map((each) => each.images),
+    files: isPlain ? files : [...new Set([...files, ...linked])],
+  };
+}

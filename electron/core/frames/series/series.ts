@@ -1,0 +1,179 @@
+import { basename } from 'node:path';
+import { FiducialError } from '../../../model/errors.ts';
+import { formatInput, withReadOptions, type Input, type ReadOptions } from '../../../model/input.ts';
+import { shorten, warning, type Notice } from '../../../model/notice.ts';
+import type { Recipe, Shape } from '../../../model/recipe.ts';
+import type { FramePlan } from '../../base/native/file-types.ts';
+import { checkLimits, countFrames, type Images, type Role, type Stretch } from '../formats/format.ts';
+import { checkStretches, isUnchecked } from '../formats/stretches.ts';
+import { gapsInNumbering, listSeries, mixedNames } from './list-files.ts';
+import { openParts } from './open-parts.ts';
+
+/**
+ * Frames of one shape and type, from one file or many. The first file's header speaks for all.
+ * Selecting frames checks their files, which may change `stretches`, `frames`, `files` and `notices`.
+ */
+export interface Series extends Omit<Images, 'linkedFiles'> {
+  name: string;
+  /** The first of its inputs. */
+  input: Input;
+  /** The same as it is written, for messages. */
+  source: string;
+  /** Missing ones included. */
+  frames: number;
+  files: string[];
+  /** What single files gave cause for. `notices` sums these up, and names the missing frames. */
+  fileNotices: Notice[];
+}
+
+const mostListed = 20;
+/** A series of up to this many frames is checked whole even when it may be put off. */
+const mostCheckedAtOnce = 64;
+
+function describeRange(first: number, count: number): string {
+  return count === 1 ? `Frame ${first} has` : `Frames ${first} to ${first + count - 1} have`;
+}
+
+function missingNotices(stretches: Stretch[]): Notice[] {
+  const notices: Notice[] = [];
+  let first = 0;
+  for (const stretch of stretches) {
+    if ('missing' in stretch)
+      notices.push(warning('frames-missing', `${describeRange(first, stretch.count)} no data (${stretch.missing}).`));
+    first += stretch.count;
+  }
+  return shorten(notices, mostListed, 'ranges of frames have no data.');
+}
+
+/** Looks at the files of the frames `start` to `end - 1`, where that has been put off. */
+export function checkFrames(series: Series, start = 0, end = Infinity): void {
+  const { stretches, linkedFiles, notices } = checkStretches(series.stretches, start, end);
+  const frames = countFrames(stretches);
+  checkLimits(series.source, series.rows, series.columns, frames);
+  series.stretches = stretches;
+  series.frames = frames;
+  if (linkedFiles.length > 0) series.files = [...new Set([...series.files, ...linkedFiles])];
+  series.fileNotices = series.fileNotices.concat(notices);
+  series.notices = [
+    ...shorten(series.fileNotices, mostListed, 'warnings about single files.'),
+    ...missingNotices(stretches),
+  ];
+}
+
+export const isChecked = (series: Series): boolean => !series.stretches.some(isUnchecked);
+
+/** With `lazily`, the files of a long series are checked when their frames are selected. */
+export function openSeries(inputs: Input[], role: Role = 'series', { lazily = false } = {}): Series {
+  const { inputs: parts, groups, first, opened, stretches, files } = openParts(listSeries(inputs), role);
+  const { images } = first;
+  const series: Series = {
+    ...images,
+    name: basename(first.input.file) + (parts.length > 1 ? ` and ${parts.length - 1} more` : ''),
+    input: first.input,
+    source: formatInput(first.input),
+    frames: countFrames(stretches),
+    stretches,
+    files,
+    simulated: opened.some(({ simulated }) => simulated),
+    fileNotices: [
+      ...mixedNames(inputs, groups),
+      ...gapsInNumbering(parts),
+      ...opened.flatMap(({ notices }) => notices),
+    ],
+  };
+  checkLimits(series.source, images.rows, images.columns, series.frames);
+  checkFrames(series, 0, lazily && series.frames > mostCheckedAtOnce ? 1 : Infinity);
+  // With no frame at all, this refuses before anything is allocated for one.
+  if (series.stretches.every((stretch) => 'missing' in stretch)) selectChecked(series, 0, series.frames);
+  return series;
+}
+
+/** A dark, flat or mask of a colour or multi-channel series is read as the series is, unless it says otherwise. */
+export function readLike(series: Pick<Series, 'input'>, input: Input, role: Role): Input {
+  const { component, channel, levels } = series.input.read ?? {};
+  // A flat divides, so its values keep their zero.
+  const inherited: ReadOptions = { component, channel, levels: role === 'dark' ? levels : undefined };
+  return withReadOptions(input, { ...inherited, ...input.read });
+}
+
+export const shapeOf = ({ rows, columns }: Pick<Series, 'rows' | 'columns'>): Shape => [rows, columns];
+
+export function requireShape(series: Series, what: string, [rows, columns]: Shape): void {
+  if (series.rows === rows && series.columns === columns) return;
+  throw new FiducialError(
+    'shape-mismatch',
+    `${series.source}: this ${what} is ${series.rows} × ${series.columns} pixels, but the frames are ` +
+      `${rows} × ${columns} (rows × columns).`,
+  );
+}
+
+export interface FrameSelection {
+  plan: FramePlan;
+  /** The number in the series of each of the plan's frames. */
+  indices: number[];
+  missing: number[];
+}
+
+function slice(series: Series, start: number, end: number): FrameSelection {
+  const { dtype, rows, columns } = series;
+  const selection: FrameSelection = { plan: { dtype, rows, columns, stretches: [] }, indices: [], missing: [] };
+  let position = 0;
+  for (const stretch of series.stretches) {
+    const from = Math.max(start, position);
+    const to = Math.min(end, position + stretch.count);
+    for (let index = from; index < to; index++)
+      ('missing' in stretch ? selection.missing : selection.indices).push(index);
+    if (from < to && 'source' in stretch) {
+      selection.plan.stretches.push({ ...stretch, first: stretch.first + from - position, count: to - from });
+    }
+    position += stretch.count;
+    if (position >= end) break;
+  }
+  return selection;
+}
+
+function selectChecked(series: Series, start: number, end: number): FrameSelection {
+  if (start >= end || end > series.frames) {
+    const cause = `the frames ${start}:${end} cannot be taken from a series that runs from 0 to ${series.frames - 1}`;
+    throw new FiducialError('bad-option', `${series.source}: ${cause}.`);
+  }
+  const selection = slice(series, start, end);
+  if (selection.indices.length > 0) return selection;
+  let position = 0;
+  const stretch = series.stretches.find(({ count }) => (position += count) > start);
+  const reason = stretch && 'missing' in stretch ? stretch.missing : series.source;
+  throw new FiducialError('unreadable-file', `${describeRange(start, end - start)} no data (${reason}).`);
+}
+
+/** The frames in a range that have data. There is at least one. Earlier files are checked too, for the numbering. */
+export function selectFrames(series: Series, range: Recipe['series']['frames']): FrameSelection {
+  if (!isChecked(series)) checkFrames(series, 0, range?.end ?? Infinity);
+  return selectChecked(series, range?.start ?? 0, range?.end ?? series.frames);
+}
+
+/** For the viewer, which cannot wait for the earlier files of a long series to be checked. */
+export function planOfFrame(series: Series, index: number): FramePlan {
+  if (!isChecked(series)) checkFrames(series, index, index + 1);
+  return selectChecked(series, index, index + 1).plan;
+}
+
+export function planOfFirstFrame(series: Series): FramePlan {
+  for (;;) {
+    const at = series.stretches.findIndex((stretch) => !('missing' in stretch));
+    const [stretch, index] = [series.stretches[at], countFrames(series.stretches.slice(0, at))];
+    if (!stretch) return selectChecked(series, 0, series.frames).plan;
+    if (!isUnchecked(stretch)) return selectChecked(series, index, index + 1).plan;
+    checkFrames(series, index, index + 1);
+  }
+}
+
+/** Those that are known so far. */
+export function missingFramesOf({ stretches }: Series): number[] {
+  const missing: number[] = [];
+  let position = 0;
+  for (const stretch of stretches) {
+    if ('missing' in stretch) for (let index = 0; index < stretch.count; index++) missing.push(position + index);
+    position += stretch.count;
+  }
+  return missing;
+}

@@ -1,0 +1,69 @@
+import type { Poni } from '../../../model/geometry/poni.ts';
+import type { Notice } from '../../../model/notice.ts';
+import type { Shape } from '../../../model/recipe.ts';
+import { noticeComments } from '../../base/files/comments.ts';
+import { modelNamedByPyfai } from '../catalogue/catalogue.ts';
+
+/** pyFAI's file of pixel corners, which have the orientation, the modules and any distortion in them. */
+export interface DetectorFile {
+  path: string;
+  /** Whether the geometry says all that the file does, so that a comment can stand in for it in our own reader. */
+  isRestated: boolean;
+}
+
+/** pyFAI's own class for the detector, where it certainly describes these pixels. It brings the gaps with it. */
+export function pyfaiDetectorName({ detector, pixel1, pixel2 }: Poni, [rows, columns]: Shape): string | undefined {
+  const model = detector ? modelNamedByPyfai(detector) : undefined;
+  const fits = model?.shape[0] === rows && model.shape[1] === columns;
+  return fits && [pixel1, pixel2].every((size) => Math.abs(size / model.pixelSize - 1) < 1e-12)
+    ? model.pyfaiName
+    : undefined;
+}
+
+/** pyFAI reads a PONI in the locale's encoding. */
+function asciiJson(value: object): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function detectorLines(geometry: Poni, shape: Shape, file?: DetectorFile): string[] {
+  const { pixel1, pixel2, orientation, spline, modules } = geometry;
+  const name = spline || file ? undefined : pyfaiDetectorName(geometry, shape);
+  const sensor = geometry.sensor
+    ? { ...geometry.sensor, thickness: geometry.sensor.thickness ?? undefined }
+    : undefined;
+  const grid = { pixel1, pixel2, orientation, max_shape: name ? undefined : shape, splineFile: spline ?? undefined };
+  if (!file) return [`Detector: ${name ?? 'Detector'}`, `Detector_config: ${asciiJson({ ...grid, sensor })}`];
+  const restated = { ...grid, splineFile: undefined, splinefile: grid.splineFile, sensor, modules };
+  return [
+    ...(file.isRestated ? [`# Fiducial modules: ${asciiJson(restated)}`] : []),
+    'Detector: NexusDetector',
+    // The sensor is in the file. Named here, pyFAI 2026.5 would drop it and the parallax with it.
+    `Detector_config: ${asciiJson({ filename: file.path, orientation: 3 })}`,
+  ];
+}
+
+/** Version 2.1, which more releases of pyFAI read, unless parallax needs version 3. Numbers keep every digit. */
+export function formatPoni(
+  geometry: Poni,
+  shape: Shape,
+  comment = 'Written by Fiducial',
+  detectorFile?: DetectorFile,
+  caveats: Notice[] = [],
+): string {
+  const { parallax, wavelength } = geometry;
+  return [
+    `# ${comment}. Axis 1 is rows and axis 2 is columns; units are metres and radians.`,
+    ...noticeComments(caveats, '#'),
+    `poni_version: ${parallax ? 3 : 2.1}`,
+    ...detectorLines(geometry, shape, detectorFile),
+    `Distance: ${geometry.distance}`,
+    `Poni1: ${geometry.poni1}`,
+    `Poni2: ${geometry.poni2}`,
+    `Rot1: ${geometry.rot1}`,
+    `Rot2: ${geometry.rot2}`,
+    `Rot3: ${geometry.rot3}`,
+    ...(wavelength === null ? [] : [`Wavelength: ${wavelength}`]),
+    ...(parallax ? ['Parallax: True'] : []),
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,133 @@
+// Where a pixel lies: its distortion, then its module, then parallax. native/geometry/placement.hpp is the same in C++.
+// Arguments called `row` and `column` are indices, with centres at whole numbers. A Point counts from the outer corner.
+import type { Point } from '../../../model/recipe.ts';
+import type { Panel, Parallax, Placement } from '../../base/native/geometry.ts';
+import { dot, lengthOf, scaled, stepped, type Vector } from '../../../model/geometry/vector.ts';
+
+const clamped = (value: number, most: number): number => Math.max(0, Math.min(most, value));
+
+export function holds(
+  { top, left, height, width }: Pick<Panel, 'top' | 'left' | 'height' | 'width'>,
+  point: Point,
+): boolean {
+  return point.row >= top && point.row < top + height && point.column >= left && point.column < left + width;
+}
+
+/** Between free panels, it is one that lies nowhere: all its positions are NaN. */
+export function panelAt({ modules, plane, hasFreePanels }: Placement, point: Point): Panel {
+  const found = modules.find((module) => holds(module, point));
+  return found ?? (hasFreePanels ? { ...plane, corner: [NaN, NaN, NaN] } : plane);
+}
+
+/** Where a point of the image belongs on the regular grid. Beyond the image, the edge's displacement holds. */
+export function undistorted(placement: Pick<Placement, 'distortion' | 'rows' | 'columns'>, point: Point): Point {
+  const { distortion, rows, columns } = placement;
+  if (!distortion) return point;
+  const [row, column] = [clamped(point.row, rows), clamped(point.column, columns)];
+  const [top, left] = [Math.min(Math.floor(row), rows - 1), Math.min(Math.floor(column), columns - 1)];
+  const first = top * (columns + 1) + left;
+  const between = (map: Float32Array): number => {
+    const along = (at: number): number => (map[at] ?? 0) * (left + 1 - column) + (map[at + 1] ?? 0) * (column - left);
+    return along(first) * (top + 1 - row) + along(first + columns + 1) * (row - top);
+  };
+  return { row: point.row + between(distortion.row), column: point.column + between(distortion.column) };
+}
+
+function distorted(placement: Placement, target: Point): Point {
+  let point = target;
+  for (let pass = 0; placement.distortion && pass < 8; pass++) {
+    const { row, column } = undistorted(placement, point);
+    point = { row: point.row + target.row - row, column: point.column + target.column - column };
+  }
+  return point;
+}
+
+/** How far outward of its entry a ray's signal is centred, in metres, given the tangent of its angle of incidence. */
+export function parallaxShift({ attenuation, thickness }: Parallax, tangent: number): number {
+  const secant = Math.sqrt(1 + tangent * tangent);
+  const depth = attenuation * thickness * secant;
+  return (tangent / secant / attenuation) * (depth > 50 ? 1 : 1 - depth / Math.expm1(depth));
+}
+
+/** Moves a position along the panel, away from the foot of the normal. */
+function withRadius({ normal, distance }: Panel, position: Vector, change: (radius: number) => number): Vector {
+  const offset = stepped(position, normal, -distance, normal, 0);
+  const radius = lengthOf(offset);
+  return radius > 0 ? stepped(position, offset, change(radius) / radius - 1, offset, 0) : position;
+}
+
+/** Where the ray that `point` records entered the sensor. */
+export function positionOf(placement: Placement, point: Point, panel = panelAt(placement, point)): Vector {
+  const { row, column } = undistorted(placement, point);
+  const position = stepped(panel.corner, panel.rowStep, row - panel.top, panel.columnStep, column - panel.left);
+  const { parallax } = placement;
+  if (!parallax) return position;
+  return withRadius(panel, position, (recorded) => {
+    let entry = recorded;
+    for (let pass = 0; pass < 3; pass++) entry = recorded - parallaxShift(parallax, entry / panel.distance);
+    return entry;
+  });
+}
+
+export function positionAt(placement: Placement, row: number, column: number): Vector {
+  return positionOf(placement, { row: row + 0.5, column: column + 0.5 });
+}
+
+/** In pyFAI's order: (i, j), (i+1, j), (i+1, j+1), (i, j+1). */
+export function cornersAt(placement: Placement, row: number, column: number): [Vector, Vector, Vector, Vector] {
+  const panel = panelAt(placement, { row: row + 0.5, column: column + 0.5 });
+  const corner = (down: number, along: number): Vector =>
+    positionOf(placement, { row: row + down, column: column + along }, panel);
+  return [corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)];
+}
+
+export const twoThetaOf = (v: Vector): number => Math.atan2(Math.sqrt(v[0] * v[0] + v[1] * v[1]), v[2]);
+export const azimuthOf = (v: Vector): number => Math.atan2(v[0], v[1]);
+
+export function twoThetaAt(placement: Placement, row: number, column: number): number {
+  return twoThetaOf(positionAt(placement, row, column));
+}
+
+export function azimuthAt(placement: Placement, row: number, column: number): number {
+  return azimuthOf(positionAt(placement, row, column));
+}
+
+function pointOnPanel(placement: Placement, panel: Panel, ray: Vector): Point {
+  const { parallax } = placement;
+  const { corner, rowStep, columnStep, normal, distance } = panel;
+  const entry = scaled(ray, distance / dot(ray, normal));
+  const position = parallax ? withRadius(panel, entry, (r) => r + parallaxShift(parallax, r / distance)) : entry;
+  const steps = (step: Vector): number => (dot(position, step) - dot(corner, step)) / dot(step, step);
+  return distorted(placement, { row: panel.top + steps(rowStep), column: panel.left + steps(columnStep) });
+}
+
+/** On the first panel that the ray meets. */
+function pointOnFreePanels(placement: Placement, ray: Vector): Point | undefined {
+  let [nearest, found]: [number, Point?] = [Infinity];
+  for (const panel of placement.modules) {
+    const length = panel.distance / dot(ray, panel.normal);
+    if (!(length > 0 && length < nearest)) continue;
+    const point = pointOnPanel(placement, panel, ray);
+    if (holds(panel, point)) [nearest, found] = [length, point];
+  }
+  return found;
+}
+
+/**
+ * Where a ray from the sample is recorded, on the detector or its plane. Undefined if it points away from that plane,
+ * or misses every one of a detector's free panels.
+ */
+export function pointOfRay(placement: Placement, twoTheta: number, azimuth: number): Point | undefined {
+  const { plane, modules } = placement;
+  const sine = Math.sin(twoTheta);
+  const ray: Vector = [sine * Math.sin(azimuth), sine * Math.cos(azimuth), Math.cos(twoTheta)];
+  if (placement.hasFreePanels) return pointOnFreePanels(placement, ray);
+  if (dot(ray, plane.normal) <= 0) return undefined;
+  const onPlane = pointOnPanel(placement, plane, ray);
+  const likeliest = modules.filter((module) => holds(module, onPlane));
+  for (const module of [...likeliest, ...modules]) {
+    const point = pointOnPanel(placement, module, ray);
+    if (holds(module, point)) return point;
+  }
+  return onPlane;
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { Device } from '../../model/devices.ts';
+import { FiducialError, requireAllowed } from '../../model/errors.ts';
+import { jobParams, type JobName, type JobParams } from '../../model/jobs.ts';
+import { sentenceOf, warning, type Notice, type NoticeCode } from '../../model/notice.ts';
+import type { Recipe } from '../../model/recipe.ts';
+import { basisOf } from '../../model/results/basis.ts';
+import type { Result, Stamp } from '../../model/results/result.ts';
+import { inputsAt, nameOfInputs, resultsInUse, standingNotices } from '../../model/results/standing.ts';
+import type { Work } from '../../model/results/work.ts';
+import { onDevices, type DeviceChoice } from '../base/devices.ts';
+import { statFileSync } from '../base/files/hashing.ts';
+import { InvalidValue } from '../base/files/written-form.ts';
+import type { Control } from '../base/native/run-native.ts';
+import { checkFrames } from '../frames/series/series.ts';
+import { checkStamps, stampInputs, withInputsChecked, withOwnStamp } from '../frames/stamps.ts';
+import { JobCache, type Destination, type Job, type JobContext } from './job.ts';
+import { jobs, type AnswerOf } from './registry.ts';
+
+export interface JobRequest<Name extends JobName> {
+  job: Name;
+  work: Work;
+  /** What the job reads in place of the work's recipe, to repeat a result that the recipe has moved on from. */
+  basis?: Recipe;
+  params?: z.input<(typeof jobParams)[Name]>;
+  out?: Destination;
+}
+
+/** What a front end brings to any job. */
+export interface Caller extends Control, DeviceChoice {
+  allowed?: NoticeCode[];
+  /** Hears each notice once, as soon as it is known. */
+  onNotice?: (notice: Notice) => void;
+  /** What the result records besides its basis. Both take time, so a result that is not kept goes without. */
+  records?: 'nothing' | 'inputs' | 'inputs and outputs';
+  /** Gives a cache that has seen these very inputs, or none. */
+  cacheFor?: (inputs: Stamp[]) => JobCache;
+}
+
+export interface Finished<Name extends JobName> {
+  result: Result;
+  answer: AnswerOf<Name>;
+  notices: Notice[];
+  devices: Device[];
+  alsoRead: string[];
+}
+
+/** JSON has no NaN, no undefined and no bigint, and a summary must read back as it was. */
+const asStored = (summary: object): Result['summary'] => JSON.parse(JSON.stringify(summary)) as Result['summary'];
+
+function paramsOf<Name extends JobName>({ job, params }: JobRequest<Name>): JobParams<Name> {
+  const { data, error } = jobParams[job].safeParse(params ?? {});
+  if (data) return data as JobParams<Name>;
+  const { message } = new InvalidValue(error, []);
+  throw new FiducialError('bad-option', `The parameters of the job ${job} are not valid (${message}).`);
+}
+
+function modifiedNotices(basis: Recipe, inputs: Stamp[]): Notice[] {
+  const names = inputs.filter(({ isChanged }) => isChanged).map(({ key }) => nameOfInputs(inputsAt(basis, key)));
+  return names.map((name) => warning('input-changed', `${name} was modified during the job.`));
+}
+
+/** The one way to run a job: with the same notices, devices, cancelling and record of its basis for every caller. */
+export async function runJob<Name extends JobName>(
+  request: JobRequest<Name>,
+  caller: Caller = {},
+): Promise<Finished<Name>> {
+  const { work, out } = request;
+  const { signal, onProgress, records = 'inputs and outputs' } = caller;
+  const job = jobs[request.job] as unknown as Job<Name, AnswerOf<Name>>;
+  const params = paramsOf(request);
+  const recipe = request.basis ?? work.recipe;
+  const said = new Map<string, Notice>();
+  const notify = (notices: Notice[]): void => {
+    requireAllowed(notices, caller.allowed);
+    for (const notice of notices) {
+      if (!said.has(sentenceOf(notice))) caller.onNotice?.(notice);
+      said.set(sentenceOf(notice), notice);
+    }
+  };
+
+  const basis = basisOf(job.name, recipe);
+  // Taken first, so that a file which changes during the job leaves its result out of date.
+  const inputs = records === 'nothing' ? [] : await stampInputs(basis);
+  const cache = caller.cacheFor?.(inputs) ?? new JobCache();
+  const used = resultsInUse(work, basis).filter((result) => result.job !== job.name);
+  const standing = standingNotices((await withInputsChecked({ ...work, results: used })).results, work.recipe);
+  notify(standing);
+
+  const prepare: JobContext['prepare'] = async (read, options) => {
+    const prepared = await cache.preparer.prepare(read, options);
+    // Checking the files of a long series may add to its notices.
+    checkFrames(prepared.series, 0, read.series.frames?.end ?? Infinity);
+    notify([...prepared.series.notices, ...prepared.notices]);
+    return { ...prepared, notices: [...standing, ...prepared.notices] };
+  };
+
+  return onDevices(caller, notify, async (devices) => {
+    const context = { devices, signal, onProgress, cache, out, notify, prepare, standing };
+    signal?.throwIfAborted();
+    const outcome = await job.run(recipe, params, context);
+    const { answer, summary, fitted, maps, alsoRead = [] } = outcome;
+    const outputs = records === 'inputs and outputs' ? await outcome.digests() : {};
+    const outputBytes = out && statFileSync(out.file)?.size;
+    const checked = await checkStamps(basis, inputs);
+    notify(modifiedNotices(basis, checked));
+    const result = {
+      job: job.name,
+      params,
+      basis,
+      inputs: checked,
+      outputs,
+      outputBytes,
+      summary: asStored(summary),
+      fitted,
+      maps: maps && out && records !== 'nothing' ? await withOwnStamp(maps) : maps,
+    };
+    return { result, answer, notices: [...said.values()], devices, alsoRead };
+  });
+}

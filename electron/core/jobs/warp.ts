@@ -1,0 +1,35 @@
+import { writeFile } from 'node:fs/promises';
+import { FiducialError } from '../../model/errors.ts';
+import { planWarp } from '../analysis/warp/plan-warp.ts';
+import { writeCorrected } from '../analysis/write-corrected.ts';
+import { publish } from '../base/files/publish.ts';
+import { shapeOf } from '../frames/series/series.ts';
+import { formatPoni } from '../instrument/files/poni-writer.ts';
+import { digestDatasets } from './digests.ts';
+import { defineJob, requireDestination } from './job.ts';
+
+export const warpJob = defineJob('warp', async (recipe, _params, context) => {
+  const { file, poni } = requireDestination(context);
+  const prepared = await context.prepare(recipe);
+  const warp = await planWarp(prepared, context);
+  const { geometry, notices, ...figures } = warp.summary;
+  if (poni !== undefined && !geometry) {
+    const lack =
+      'The geometry of the warped frames needs a geometry to start from, and warped pixels that lie on a regular grid.';
+    throw new FiducialError('bad-option', lack, { setting: 'warpedPoni' });
+  }
+  context.notify(notices);
+
+  const written = await writeCorrected(prepared, { ...context, file, warp, planes: ['value', 'variance', 'flags'] });
+  if (poni !== undefined && geometry) {
+    const comment = 'Written by Fiducial for warped images';
+    const text = formatPoni(geometry, shapeOf(prepared.series), comment, undefined, context.standing);
+    const inputs = [...prepared.files, geometry.source, file];
+    await publish([{ path: poni, write: (temporary) => writeFile(temporary, text) }], { overwrite: true, inputs });
+  }
+  return {
+    answer: { ...written, ...warp.summary },
+    summary: { frames: written.frames.length, ...figures, geometry },
+    digests: () => digestDatasets(file, ['data', 'variance', 'flags'], context),
+  };
+});

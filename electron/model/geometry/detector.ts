@@ -1,0 +1,147 @@
+// A detector in its own frame, whose axes are the PONI's: 1 along the rows, 2 along the columns, and 3 away from the
+// sample. Lengths are in metres and angles in radians. The pose puts this frame into the laboratory.
+// Panels and groups are described as in orientation 3. Another orientation mirrors them all, with the array.
+import { z } from 'zod';
+import { inputSchema, pathSchema } from '../input.ts';
+import { index, positive, shapeSchema } from '../recipe/basics.ts';
+
+const length = z.number().min(-1e3).max(1e3);
+export const vectorSchema = z.tuple([length, length, length]);
+export const directionSchema = vectorSchema.refine((vector) => Math.hypot(...vector) > 1e-6, 'has no direction');
+const name = z.string().min(1).max(200);
+
+/**
+ * A frame within its parent's. The axes need not have unit length, but must be at right angles.
+ * A group's third axis is the cross product of the two.
+ */
+const localFrameSchema = z
+  .strictObject({
+    /** For a panel, the outer corner of its first pixel. */
+    origin: vectorSchema,
+    /** Towards the next row, and towards the next column. */
+    rowAxis: directionSchema,
+    columnAxis: directionSchema,
+  })
+  .refine(({ rowAxis, columnAxis }) => {
+    const cosine = rowAxis.reduce((sum, part, axis) => sum + part * (columnAxis[axis] ?? 0), 0);
+    return Math.abs(cosine) < 1e-6 * Math.hypot(...rowAxis) * Math.hypot(...columnAxis);
+  }, 'has axes that are not at right angles');
+export type LocalFrame = z.infer<typeof localFrameSchema>;
+
+/** What a fit moves a panel by, from its nominal place. The turns are about its centre, in the order given here. */
+export const adjustmentSchema = z.strictObject({
+  /** In pixels, along the panel's own axes. */
+  shiftRow: z.number().default(0),
+  shiftColumn: z.number().default(0),
+  /** Within its plane, from increasing rows towards increasing columns. */
+  rotation: z.number().default(0),
+  /** Away from the sample. */
+  shiftNormal: z.number().default(0),
+  /** Out of its plane: these take its last row, and its last column, away from the sample. */
+  tiltRows: z.number().default(0),
+  tiltColumns: z.number().default(0),
+});
+export type Adjustment = z.infer<typeof adjustmentSchema>;
+
+const pixelSizeSchema = z.tuple([positive, positive]);
+/** Null is the detector's. */
+const ownPixelSize = pixelSizeSchema.nullable().default(null);
+
+/** Where a panel's pixels lie in its frame. */
+const pixelRuleSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('grid'), size: ownPixelSize }),
+  /** The size of each row and of each column, as for the double pixels between chips. */
+  z.strictObject({ kind: z.literal('uneven'), heights: z.array(positive), widths: z.array(positive) }),
+  /** A grid bent towards the sample from its first corner on, so that its rows or its columns lie along an arc. */
+  z.strictObject({
+    kind: z.literal('cylinder'),
+    size: ownPixelSize,
+    radius: positive,
+    along: z.enum(['rows', 'columns']),
+  }),
+  /** A table of each pixel's four corners, laid out as pyFAI's: [rows, columns, 4, 3], along the axes 3, 1 and 2. */
+  z.strictObject({ kind: z.literal('corners'), file: pathSchema, dataset: z.string() }),
+]);
+
+/** A rectangle of the array. */
+export const boxSchema = z.strictObject({
+  top: index,
+  left: index,
+  height: z.int().positive(),
+  width: z.int().positive(),
+});
+
+export const panelSchema = boxSchema.extend({
+  name: name.nullable().default(null),
+  group: name.nullable().default(null),
+  /** For a detector that writes a file for each panel: which of a frame's files holds this rectangle. */
+  part: index.default(0),
+  /** Null is where its rectangle lies on the detector's plane. */
+  frame: localFrameSchema.nullable().default(null),
+  adjustment: adjustmentSchema.prefault({}),
+  pixels: pixelRuleSchema.default({ kind: 'grid', size: null }),
+  /** Of the panel's own shape. Nonzero is bad. */
+  mask: inputSchema.nullable().default(null),
+});
+export type DetectorPanel = z.infer<typeof panelSchema>;
+
+/** Panels and further groups that move as one. */
+const groupSchema = z.strictObject({
+  name,
+  group: name.nullable().default(null),
+  frame: localFrameSchema,
+  /** Its turns are about the frame's origin, and its shifts in the detector's pixels. */
+  adjustment: adjustmentSchema.prefault({}),
+});
+
+export const orientationSchema = z.literal([1, 2, 3, 4]);
+/** Whether a file stated the orientation, lacked it, or the user settled it. */
+export const orientationSourceSchema = z.enum(['stated', 'assumed', 'chosen']);
+export const sensorSchema = z.strictObject({ material: z.string(), thickness: positive.nullable() });
+
+export const detectorSchema = z.strictObject({
+  /** pyFAI's name for it. */
+  name: z.string().nullable().default(null),
+  shape: shapeSchema.nullable().default(null),
+  /** Along rows and along columns. */
+  pixelSize: pixelSizeSchema,
+  /** The hand: which of the array's axes run against the detector's, as pyFAI numbers the four ways. */
+  orientation: orientationSchema.default(3),
+  orientationSource: orientationSourceSchema.default('stated'),
+  sensor: sensorSchema.nullable().default(null),
+  parallax: z.boolean().default(false),
+  /** Its FIT2D spline. */
+  spline: pathSchema.nullable().default(null),
+  /** With none, the whole array is one flat panel. */
+  panels: z.array(panelSchema).max(4096).default([]),
+  groups: z.array(groupSchema).max(4096).default([]),
+  /** What its raw values mean. These come before a header's, and after the recipe's own. */
+  markers: z
+    .strictObject({
+      /** Marks an error. */
+      dummy: z.number().nullable().default(null),
+      /** The largest valid count. */
+      saturation: z.number().nullable().default(null),
+    })
+    .prefault({}),
+  /** ADU a photon. It holds while the recipe's gain is left at 1. */
+  gain: positive.nullable().default(null),
+});
+export type Detector = z.infer<typeof detectorSchema>;
+
+/** Whether, before its adjustment, a panel is its own rectangle of the detector's plane. */
+export function isOnPlane({ frame, group, pixels }: DetectorPanel): boolean {
+  return frame === null && group === null && pixels.kind === 'grid' && pixels.size === null;
+}
+
+/** Whether only the panels place pixels. Otherwise, those between them lie on the detector's plane. */
+export function hasFreePanels({ panels }: Detector): boolean {
+  return panels.some(
+    (panel) => !isOnPlane(panel) || panel.adjustment.tiltRows !== 0 || panel.adjustment.tiltColumns !== 0,
+  );
+}
+
+/** Which of the array's axes run against the PONI's. */
+export function reversedAxes({ orientation }: Pick<Detector, 'orientation'>): { rows: boolean; columns: boolean } {
+  return { rows: orientation === 1 || orientation === 2, columns: orientation === 1 || orientation === 4 };
+}

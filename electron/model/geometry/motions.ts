@@ -1,0 +1,53 @@
+// A pose as axes in the laboratory, which are up, across and along the beam, and what its motions do to them.
+import { FiducialError } from '../errors.ts';
+import type { Geometry, Motion, Pose } from './geometry.ts';
+import { cross, dot, scaled, stepped, unit, type Vector } from './vector.ts';
+
+type Axes = [Vector, Vector, Vector];
+
+/** The detector's axes 1 and 2 and its normal: the columns of pyFAI's rotation. */
+export function detectorAxes({ rot1, rot2, rot3 }: Pose): Axes {
+  const [c1, c2, c3] = [Math.cos(rot1), Math.cos(rot2), Math.cos(rot3)];
+  const [s1, s2, s3] = [Math.sin(rot1), Math.sin(rot2), Math.sin(rot3)];
+  return [
+    [c2 * c3, c2 * s3, s2],
+    [c3 * s1 * s2 - c1 * s3, c1 * c3 + s1 * s2 * s3, -c2 * s1],
+    [-(c1 * c3 * s2 + s1 * s3), c3 * s1 - c1 * s2 * s3, c1 * c2],
+  ];
+}
+
+function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
+  // Where rot2 is a right angle, any rot3 will do, and rot1 makes up for it.
+  const rot3 = Math.atan2(axis1[1], axis1[0]);
+  const level: Vector = [-Math.sin(rot3), Math.cos(rot3), 0];
+  return {
+    ...{ distance: dot(origin, normal), poni1: -dot(origin, axis1), poni2: -dot(origin, axis2) },
+    rot1: Math.atan2(dot(normal, level), dot(axis2, level)),
+    rot2: Math.atan2(axis1[2], Math.hypot(axis1[0], axis1[1])),
+    ...{ rot3, motions: [] },
+  };
+}
+
+function moved(pose: Pose, { kind, axis, scale, position }: Motion): Pose {
+  if (position === 0) return pose;
+  const [along, amount] = [unit(axis), scale * position];
+  const axes = detectorAxes(pose);
+  const origin = stepped(scaled(axes[2], pose.distance), axes[0], -pose.poni1, axes[1], -pose.poni2);
+  if (kind === 'stage') return poseOf(stepped(origin, along, amount, along, 0), axes);
+  const [cosine, sine] = [Math.cos(amount), Math.sin(amount)];
+  const turned = (vector: Vector): Vector =>
+    stepped(scaled(vector, cosine), cross(along, vector), sine, along, dot(along, vector) * (1 - cosine));
+  return poseOf(turned(origin), [turned(axes[0]), turned(axes[1]), turned(axes[2])]);
+}
+
+/** The same pixels in the same places, with each motion at its position taken into the pose's six values. */
+export function withoutMotions(geometry: Geometry): Geometry {
+  const { motions } = geometry.pose;
+  if (motions.length === 0) return geometry;
+  const pose = motions.reduce(moved, { ...geometry.pose, motions: [] });
+  if (pose.distance > 0) return { ...geometry, pose };
+  throw new FiducialError(
+    'bad-option',
+    `${geometry.source}: its stage takes the detector's plane to the sample or past it. Check the scale and the position.`,
+  );
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { orientationSchema, sensorSchema } from '../geometry/detector.ts';
+import { geometrySchema, parameterSchema } from '../geometry/geometry.ts';
+import { inputSchema } from '../input.ts';
+import { enabled, index, pointSchema, positive } from './basics.ts';
+import { calibrantSchema } from './calibrant.ts';
+
+/** All that a calibration starts from. It never reads `geometry`, its result, so that it can be repeated. */
+export const calibrationSchema = z.strictObject({
+  calibrant: calibrantSchema.nullable().default(null),
+  /** In metres. Where this or one of the next four is null, `start` gives it, or else the header. */
+  wavelength: positive.nullable().default(null),
+  /** Along rows and along columns. */
+  pixelSize: z.tuple([positive, positive]).nullable().default(null),
+  orientation: orientationSchema.nullable().default(null),
+  sensor: sensorSchema.nullable().default(null),
+  parallax: z.boolean().nullable().default(null),
+  /** From the sample to the detector, in metres. */
+  roughDistance: positive.nullable().default(null),
+  roughCentre: pointSchema.nullable().default(null),
+  /** An earlier geometry. It gives the locked values, rot3, the spline and the modules. */
+  start: geometrySchema.nullable().default(null),
+  /** Gives the best geometry even if it is not trustworthy, with the reasons as warnings. */
+  acceptDoubts: z.boolean().default(false),
+  locks: z.array(parameterSchema).default(['wavelength']),
+  /** Points on rings, each with the index of its line. */
+  picks: z.array(pointSchema.extend({ line: index })).default([]),
+  /** Discs in which no ring point counts. */
+  removed: z.array(pointSchema.extend({ radius: positive })).default([]),
+  excludedLines: z.array(index).default([]),
+  /** More images. `offset` is how much further along the beam the detector stood, in metres, or null if unknown. */
+  others: z.array(z.strictObject({ files: z.array(inputSchema).min(1), offset: z.number().nullable() })).default([]),
+  modules: z.enum(['none', 'shifts', 'rotations']).default('none'),
+  /** Null takes the module that the rings determine best. */
+  fixedModule: index.nullable().default(null),
+});
+export type CalibrationSettings = z.infer<typeof calibrationSchema>;
+
+export const geometryFields = {
+  geometry: geometrySchema.nullable().default(null),
+  calibration: calibrationSchema.prefault({}),
+  solidAngle: z.strictObject({ enabled, absolute: z.boolean().default(false) }).prefault({}),
+  polarization: z
+    .strictObject({ enabled, factor: z.number().min(-1).max(1).default(0.99), axisOffset: z.number().default(0) })
+    .prefault({}),
+};

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { inputSchema } from '../input.ts';
+import { coordinate, index, pointSchema, positive } from './basics.ts';
+
+export const largestGrowth = 100;
+export const mostRules = 64;
+
+const length = coordinate.positive();
+const box = { top: coordinate, left: coordinate, height: length, width: length };
+/** Frees what the layers and the earlier shapes mask, except the detector's gaps and the file's own mask. */
+const unmask = z.boolean().optional();
+
+/** A shape masks the pixels whose centres it holds. */
+const maskShapeSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('rectangle'), ...box, unmask }),
+  z.strictObject({ kind: z.literal('ellipse'), ...box, unmask }),
+  z.strictObject({ kind: z.literal('polygon'), points: z.array(pointSchema).min(3), unmask }),
+  /** With square ends. */
+  z.strictObject({ kind: z.literal('line'), from: pointSchema, to: pointSchema, width: length, unmask }),
+  /** The track of a round brush. */
+  z.strictObject({ kind: z.literal('stroke'), points: z.array(pointSchema).min(1), width: length, unmask }),
+  /** Angles are in degrees, from rising columns towards rising rows. */
+  z
+    .strictObject({
+      kind: z.literal('sector'),
+      centre: pointSchema,
+      inner: coordinate.nonnegative(),
+      outer: length,
+      start: z.number().min(-360).max(360),
+      sweep: positive.max(360),
+      unmask,
+    })
+    .refine(({ inner, outer }) => inner < outer, 'has an inner radius that is not below its outer one'),
+]);
+export type MaskShape = z.infer<typeof maskShapeSchema>;
+
+/** Whether an operation takes the shapes before it, or all that is masked so far. */
+const scope = z.enum(['drawn', 'all']).default('drawn');
+const operationSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.enum(['grow', 'shrink']), pixels: z.int().min(1).max(largestGrowth), scope }),
+  z.strictObject({ kind: z.literal('invert'), scope }),
+]);
+export type MaskOperation = z.infer<typeof operationSchema>;
+export type MaskStep = MaskShape | MaskOperation;
+export const isShape = (step: MaskStep): step is MaskShape => !('scope' in step);
+
+const everyRule = {
+  name: z.string().max(80).optional(),
+  colour: z
+    .string()
+    .regex(/^#[0-9a-f]{6}$/i)
+    .optional(),
+  enabled: z.boolean().default(true),
+  /** Pixels added all round what the rule finds. */
+  grow: index.max(largestGrowth).default(0),
+};
+/** The frame whose values a rule judges. What it finds there is masked in every frame. */
+const frame = index.default(0);
+const bound = z.number().nullable().default(null);
+
+export const rangeUnits = { '2th_deg': '2θ', 'q_A^-1': 'q', d_A: 'd' } as const;
+export type RangeUnit = keyof typeof rangeUnits;
+
+const ruleSchema = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('threshold'),
+    of: z.enum(['raw', 'corrected']).default('raw'),
+    below: bound,
+    above: bound,
+    frame,
+    ...everyRule,
+  }),
+  z.strictObject({ kind: z.literal('moduleEdges'), width: z.int().min(1).max(largestGrowth).default(1), ...everyRule }),
+  z.strictObject({ kind: z.literal('chipEdges'), ...everyRule }),
+  z.strictObject({ kind: z.literal('outliers'), sigmas: positive.default(5), frame, ...everyRule }),
+  /** Masks between the two values, whichever is the larger; with `outside`, everywhere else. */
+  z.strictObject({
+    kind: z.literal('range'),
+    unit: z.enum(Object.keys(rangeUnits) as RangeUnit[]).default('2th_deg'),
+    from: z.number().nonnegative(),
+    to: z.number().nonnegative(),
+    outside: z.boolean().default(false),
+    ...everyRule,
+  }),
+]);
+export type MaskRule = z.infer<typeof ruleSchema>;
+
+const ruleKindNames: Record<MaskRule['kind'], string> = {
+  threshold: 'Threshold',
+  moduleEdges: 'Module edges',
+  chipEdges: 'Chip edges',
+  outliers: 'Ring outliers',
+  range: 'Range',
+};
+
+export function nameOfRule(rule: MaskRule): string {
+  if (rule.name?.trim()) return rule.name;
+  return rule.kind === 'range' ? `Range of ${rangeUnits[rule.unit]}` : ruleKindNames[rule.kind];
+}
+
+const readingSchema = z.strictObject({
+  bad: z.enum(['nonzero', 'zero']).default('nonzero'),
+  flipRows: z.boolean().default(false),
+  flipColumns: z.boolean().default(false),
+});
+export type MaskReading = z.infer<typeof readingSchema>;
+export const plainReading: MaskReading = { bad: 'nonzero', flipRows: false, flipColumns: false };
+
+export const maskFields = {
+  mask: z
+    .strictObject({
+      file: inputSchema.nullable().default(null),
+      /** How `file` is read. */
+      reading: readingSchema.prefault({}),
+      /** An NXmx pixel mask, whose low 16 bits reject a pixel. */
+      defects: inputSchema.nullable().default(null),
+      rules: z.array(ruleSchema).max(mostRules).default([]),
+      /** Applied in order, after every layer. */
+      shapes: z.array(z.discriminatedUnion('kind', [maskShapeSchema, operationSchema])).default([]),
+      /** Makes the first frame's error pixels part of the mask, for programs that know no marker values. */
+      firstFrameErrors: z.boolean().default(false),
+    })
+    .prefault({}),
+};
+
+/** A mask of nothing but the detector's gaps and the file's own mask. */
+export const emptyMask = maskFields.mask.parse({});
+
+export const needsGeometry = ({ kind }: MaskRule): boolean => kind === 'range' || kind === 'outliers';
+
+/** For a recipe that loses its geometry, as it does while the geometry is being fitted. */
+export function withoutGeometricRules(mask: typeof emptyMask): typeof emptyMask {
+  return { ...mask, rules: mask.rules.map((rule) => (needsGeometry(rule) ? { ...rule, enabled: false } : rule)) };
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { noticesSchema } from './notice.ts';
+
+export const dtypeSchema = z.enum([
+  'int8',
+  'uint8',
+  'int16',
+  'uint16',
+  'int32',
+  'uint32',
+  'float32',
+  'int64',
+  'uint64',
+  'float64',
+]);
+export type Dtype = z.infer<typeof dtypeSchema>;
+
+const text = z.object({ value: z.string(), source: z.string() });
+const quantity = z.object({ value: z.number(), unit: z.enum(['m', 's', 'px', 'counts']), source: z.string() });
+export type Quantity = z.infer<typeof quantity>;
+
+/** What a file says about itself, each value with the place that says it. */
+export const headerSchema = z
+  .object({
+    detector: text,
+    detectorType: text,
+    serialNumber: text,
+    pixelHeight: quantity,
+    pixelWidth: quantity,
+    wavelength: quantity,
+    distance: quantity,
+    beamRow: quantity,
+    beamColumn: quantity,
+    exposure: quantity,
+    sensorMaterial: text,
+    sensorThickness: quantity,
+    saturation: quantity,
+    dummy: z.object({ value: z.number(), delta: z.number(), source: z.string() }),
+    flatApplied: z.object({ value: z.boolean(), source: z.string() }),
+  })
+  .partial();
+export type Header = z.infer<typeof headerSchema>;
+
+export const seriesSummarySchema = z.object({
+  name: z.string(),
+  format: z.string(),
+  frames: z.int(),
+  rows: z.int(),
+  columns: z.int(),
+  dtype: dtypeSchema,
+  missingFrames: z.array(z.int()),
+  /** From the header or, failing that, the catalogue. */
+  detector: z.string().nullable(),
+  /** The catalogue's detector that is in use, and the others that have this shape. */
+  model: z.string().nullable(),
+  fittingModels: z.array(z.string()),
+  /** The interleaved samples of a pixel, in frames of bytes. */
+  samples: z.int().optional(),
+  channels: z.array(z.string()).optional(),
+  /** Absent where all channels are read in turn. */
+  channel: z.int().optional(),
+  /** False while some files of a long series have not been looked at. */
+  isChecked: z.boolean(),
+  isBeingWritten: z.boolean(),
+  /** Whether its last file was changed a moment ago, so that more may come. */
+  isFresh: z.boolean(),
+  simulated: z.boolean(),
+  header: headerSchema,
+  notices: noticesSchema,
+});
+export type SeriesSummary = z.infer<typeof seriesSummarySchema>;
+
+export const layoutGuessSchema = z.object({ name: z.string(), rows: z.int(), columns: z.int(), dtype: dtypeSchema });
+export type LayoutGuess = z.infer<typeof layoutGuessSchema>;
+
+/** The rules in force, in words, for each class of invalid pixel. */
+export const rulesSchema = z.object({
+  masked: z.array(z.string()),
+  error: z.array(z.string()),
+  saturated: z.array(z.string()),
+});
+export type Rules = z.infer<typeof rulesSchema>;
+
+/** Of a frame's raw counts. The sum of integers is exact. */
+export const frameStatisticsSchema = z.object({
+  valid: z.int(),
+  masked: z.int(),
+  error: z.int(),
+  saturated: z.int(),
+  min: z.number().nullable(),
+  max: z.number().nullable(),
+  sum: z.union([z.bigint(), z.number()]),
+});
+export type FrameStatistics = z.infer<typeof frameStatisticsSchema>;

@@ -1,0 +1,132 @@
+#include "devices/device.hpp"
+
+#include "support/error.hpp"
+
+namespace fiducial::opencl {
+namespace {
+
+template <typename T>
+T property(cl_device_id device, cl_device_info name) {
+  T value{};
+  api().clGetDeviceInfo(device, name, sizeof value, &value, nullptr);
+  return value;
+}
+
+// For the OpenCL queries that first give a length and then the text.
+template <typename Query>
+std::string queryText(const Query& query) {
+  size_t length = 0;
+  query(0, nullptr, &length);
+  std::string text(length, '\0');
+  query(length, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+DeviceInfo describe(cl_device_id id) {
+  return {id,
+          queryText([&](size_t size, void* text, size_t* length) {
+            api().clGetDeviceInfo(id, CL_DEVICE_NAME, size, text, length);
+          }),
+          (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+          property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE,
+          property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+          property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+          property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+          property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+          property<size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+          property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)};
+}
+
+std::vector<DeviceInfo> findDevices() {
+  std::vector<DeviceInfo> found;
+  cl_uint count = 0;
+  if (!isInstalled() || api().clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return found;
+  std::vector<cl_platform_id> platforms(count);
+  check(api().clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
+  for (cl_platform_id platform : platforms) {
+    if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) continue;
+    std::vector<cl_device_id> ids(count);
+    check(api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr), "list its devices");
+    for (cl_device_id id : ids) {
+      if (property<cl_bool>(id, CL_DEVICE_AVAILABLE) && property<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE)) {
+        found.push_back(describe(id));
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+const std::vector<DeviceInfo>& listDevices() {
+  static const std::vector<DeviceInfo> devices = findDevices();
+  return devices;
+}
+
+Device& Device::at(size_t index) {
+  static std::mutex mutex;
+  // Never destroyed: drivers may be unloaded before static destructors run.
+  static auto& opened = *new std::map<size_t, Device*>;
+  const std::lock_guard lock(mutex);
+  if (index >= listDevices().size()) throw deviceFailure("There is no device opencl:" + std::to_string(index) + ".");
+  Device*& device = opened[index];
+  if (!device) device = new Device(listDevices()[index]);
+  return *device;
+}
+
+Device::Device(const DeviceInfo& info)
+    : info_(info), context_(create("be opened", api().clCreateContext, nullptr, 1U, &info.id, nullptr, nullptr)) {}
+
+cl_program Device::program(const char* source, const std::string& options) {
+  const std::lock_guard lock(programsMutex_);
+  const auto cached = programs_.find({source, options});
+  if (cached != programs_.end()) return cached->second.get();
+
+  Owned<cl_program> built(create("take a program", api().clCreateProgramWithSource, context_, 1U, &source, nullptr));
+  if (api().clBuildProgram(built.get(), 1, &info_.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+    const std::string log = queryText([&](size_t size, void* text, size_t* length) {
+      api().clGetProgramBuildInfo(built.get(), info_.id, CL_PROGRAM_BUILD_LOG, size, text, length);
+    });
+    throw deviceFailure(info_.name + " could not compile a kernel. The CPU can do this job. The driver says: " + log);
+  }
+  return (programs_[{source, options}] = std::move(built)).get();
+}
+
+size_t Device::programsBuilt() {
+  const std::lock_guard lock(programsMutex_);
+  return programs_.size();
+}
+
+Owned<cl_command_queue> Device::makeQueue() const {
+  return Owned<cl_command_queue>(create("make a queue", api().clCreateCommandQueue, context_, info_.id, 0U));
+}
+
+Owned<cl_mem> Device::makeBuffer(size_t bytes, cl_mem_flags flags, void* contents) const {
+  if (bytes == 0) return nullptr;
+  // A driver that computes on the CPU allocates through Electron, which ends the process for a larger aligned block.
+  if (!info_.isGpu && bytes > size_t{1} << 30) check(CL_INVALID_BUFFER_SIZE, "hold the frames");
+  return Owned<cl_mem>(create("hold the frames", api().clCreateBuffer, context_, flags, bytes, contents));
+}
+
+Owned<cl_mem> Device::makeMap(std::span<const std::byte> map, size_t room) const {
+  if (map.empty()) return nullptr;
+  Owned<cl_mem> buffer = makeBuffer(std::max(map.size(), room), CL_MEM_READ_ONLY);
+  const Owned<cl_command_queue> queue = makeQueue();
+  enqueueUpload(queue.get(), buffer.get(), map.data(), map.size());
+  finish(queue.get());
+  return buffer;
+}
+
+void enqueueUpload(cl_command_queue queue, cl_mem to, const void* from, size_t bytes) {
+  check(api().clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, bytes, from, 0, nullptr, nullptr), "receive its data");
+}
+
+void enqueueDownload(cl_command_queue queue, cl_mem from, void* to, size_t bytes) {
+  check(api().clEnqueueReadBuffer(queue, from, CL_FALSE, 0, bytes, to, 0, nullptr, nullptr), "return its results");
+}
+
+void flush(cl_command_queue queue) { check(api().clFlush(queue), "start its work"); }
+
+void finish(cl_command_queue queue) { check(api().clFinish(queue), "finish its work"); }
+
+}  // namespace fiducial::opencl

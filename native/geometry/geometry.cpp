@@ -1,0 +1,145 @@
+#include "geometry/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "support/buffer.hpp"
+#include "support/parallel.hpp"
+
+namespace fiducial::cpu {
+namespace {
+
+constexpr size_t kRowsPerTask = 32;
+constexpr size_t kProfileSamples = 1'000'000;
+constexpr size_t kCoarseBinWidth = 32;
+constexpr double kFewestInBin = 20;
+
+template <typename Task>
+void forEachPixel(const Placement& placement, const Task& task) {
+  parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      for (size_t column = 0; column < placement.columns; ++column) task(row, column, row * placement.columns + column);
+    }
+  });
+}
+
+struct Polarization {
+  double factor;
+  double cosine;  // Of twice the axis' offset.
+  double sine;
+
+  // ½[1 + cos²2θ − f·cos(2(χ + offset))·sin²2θ], with the angles' products written in the position's components.
+  float at(double up, double across, double along) const {
+    const double azimuthal = (across * across - up * up) * cosine - 2 * up * across * sine;
+    const double squared = up * up + across * across + along * along;
+    return static_cast<float>(0.5 * (1 + (along * along - factor * azimuthal) / squared));
+  }
+};
+
+// The window computes this map again at each step of a slider.
+FIDUCIAL_VECTORISED void fillPlainRow(const Panel& plane, const Polarization& given, size_t row,
+                                      std::span<float> line) {
+  const Polarization polarization = given;
+  const Vector start = plane.at(static_cast<double>(row) + 0.5, 0);
+  const Vector step = plane.columnStep;
+  const auto columns = static_cast<int>(line.size());
+  for (int column = 0; column < columns; ++column) {
+    const double at = column + 0.5;
+    line[column] = polarization.at(start[0] + at * step[0], start[1] + at * step[1], start[2] + at * step[2]);
+  }
+}
+
+struct Sums {
+  double count = 0;
+  double sum = 0;
+
+  // What the bin's mean takes out of the sum of squares.
+  double fitted() const { return count > 0 ? sum * sum / count : 0; }
+};
+
+}  // namespace
+
+void fillSolidAngle(const Placement& placement, double factor, std::span<float> map) {
+  inHugePages(map);
+  // A pixel's solid angle is its area times its panel's distance, over the cube of its own distance.
+  const Panel& plane = placement.plane();
+  std::vector<double> sizes;
+  for (const Panel& panel : placement.panels()) {
+    sizes.push_back(panel.pixelArea() / plane.pixelArea() * (panel.distance / plane.distance));
+  }
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const Vector position = placement.surface(row, column);
+    const double nearness = plane.distance / std::sqrt(dot(position, position));
+    const double size = placement.relativeArea(row, column) * sizes[placement.panelIndexAt(row, column)];
+    map[pixel] = static_cast<float>(factor * nearness * nearness * nearness * size);
+  });
+}
+
+void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
+  inHugePages(map);
+  const Polarization polarization{factor, std::cos(2 * axisOffset), std::sin(2 * axisOffset)};
+  if (placement.isPlain()) {
+    parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        fillPlainRow(placement.plane(), polarization, row, map.subspan(row * placement.columns, placement.columns));
+      }
+    });
+    return;
+  }
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const auto [up, across, along] = placement.centre(row, column);
+    map[pixel] = polarization.at(up, across, along);
+  });
+}
+
+void fillAngles(const Placement& placement, std::span<float> twoTheta, std::span<float> azimuth) {
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    const Vector position = placement.centre(row, column);
+    if (!twoTheta.empty()) twoTheta[pixel] = static_cast<float>(twoThetaOf(position));
+    if (!azimuth.empty()) azimuth[pixel] = static_cast<float>(azimuthOf(position));
+  });
+}
+
+void fillCorners(const Placement& placement, std::span<float> corners) {
+  forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
+    float* next = &corners[pixel * 12];
+    for (const Vector& corner : placement.corners(row, column)) {
+      for (const double part : corner) *next++ = static_cast<float>(part);
+    }
+  });
+}
+
+RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle) {
+  RingProfile profile;
+  profile.angleStep = std::max(pixelAngle, 1e-5);
+  profile.firstAngle = profile.angleStep / 2;
+
+  std::vector<Sums> fine(static_cast<size_t>(std::numbers::pi / profile.angleStep) + 1);
+  std::vector<Sums> coarse(fine.size() / kCoarseBinWidth + 1);
+  double squares = 0;
+  for (size_t pixel = 0; pixel < image.size(); pixel += divideUp(image.size(), kProfileSamples) | 1) {
+    if (!std::isfinite(image[pixel])) continue;
+    const double twoTheta = twoThetaOf(placement.centre(pixel / placement.columns, pixel % placement.columns));
+    if (std::isnan(twoTheta)) continue;
+    const auto bin = static_cast<size_t>(twoTheta / profile.angleStep);
+    const double level = std::asinh(image[pixel]);
+    for (Sums* sums : {&fine.at(bin), &coarse.at(bin / kCoarseBinWidth)}) *sums = {sums->count + 1, sums->sum + level};
+    squares += level * level;
+  }
+
+  // Coarse bins take out the smooth background, which any nearby centre would explain as well.
+  double byRings = 0;
+  double byBackground = 0;
+  while (!fine.empty() && fine.back().count == 0) fine.pop_back();
+  for (const Sums& bin : fine) {
+    byRings += bin.fitted();
+    profile.mean.push_back(bin.count >= kFewestInBin ? bin.sum / bin.count : NAN);
+  }
+  for (const Sums& bin : coarse) byBackground += bin.fitted();
+  const double contrast = squares - byBackground;
+  profile.explained = contrast > 1e-9 * squares ? (byRings - byBackground) / contrast : 0;
+  return profile;
+}
+
+}  // namespace fiducial::cpu

@@ -1,0 +1,64 @@
+import type { Setting } from '../../electron/model/settings.ts';
+import { workspace, type Step } from './workspace.svelte.ts';
+
+interface Place {
+  step: Step;
+  section: string;
+  /** The label of its field. Without one, the section's first control is meant. */
+  field?: string;
+}
+
+const at = (step: Step, section: string, field?: string): Place => ({ step, section, field });
+const maps = (field?: string): Place => at('Maps', 'Dark, flat and defects', field);
+const calibration = (field?: string): Place => at('Geometry', 'Calibration', field);
+
+/** Where each setting is in the window. Null is one that lies in the dialog that speaks of it, or that only scripts have. */
+const places: Record<Setting, Place | null> = {
+  frames: at('Series', 'Frames for jobs and exports'),
+  component: at('Series', 'Component'),
+  channel: at('Series', 'Channel'),
+  detector: at('Series', 'Detector'),
+  validity: at('Correct', 'Invalid values'),
+  darks: maps('Choose the darks'),
+  flats: maps('Choose the flats'),
+  leftOutDarks: maps('Choose the darks'),
+  leftOutFlats: maps('Choose the flats'),
+  exposures: at('Maps', 'Dark current'),
+  thresholds: maps(),
+  mapSettings: maps(),
+  mask: at('Mask', 'Layers'),
+  dark: at('Correct', 'Dark'),
+  flat: at('Correct', 'Flat field'),
+  noise: at('Correct', 'Variance', 'Gain'),
+  linearity: at('Correct', 'Linearity'),
+  pedestals: at('Correct', 'JUNGFRAU'),
+  solidAngle: at('Correct', 'Solid angle'),
+  polarization: at('Correct', 'Polarization'),
+  beamPath: at('Correct', 'Beam path'),
+  distortion: at('Correct', 'Distortion'),
+  binning: at('Correct', 'Distortion'),
+  gridScale: at('Correct', 'Distortion'),
+  warp: at('Correct', 'Warp'),
+  keepFlux: at('Correct', 'Warp'),
+  integration: at('Geometry', 'Integration'),
+  sectors: at('Geometry', 'Integration'),
+  geometry: at('Geometry', 'PONI file'),
+  flipPoniRows: at('Geometry', 'PONI file'),
+  calibration: calibration(),
+  calibrant: calibration(),
+  wavelength: calibration('Wavelength'),
+  pixelSize: calibration('Pixel size'),
+  sensor: at('Geometry', 'Parallax'),
+  lockedDistance: at('Geometry', 'Rough values', 'Rough distance'),
+  ...{ anyPyfai: null, mirror: null, flipRows: null, partial: null, warpedPoni: null, int32: null, oneFrame: null },
+};
+
+export const placeOf = (setting: Setting | undefined): Place | null => (setting ? places[setting] : null);
+
+/** The place that the user has asked to see, until its section has shown it. */
+export const sought = $state<{ place?: Place }>({});
+
+export function goTo(place: Place): void {
+  workspace.step = place.step;
+  sought.place = place;
+}
