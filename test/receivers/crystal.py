@@ -79,11 +79,15 @@ def nexus(export):
         boxes = [(*module.data_origin, *module.data_size) for module in detector.modules]
         places = [panel_of(boxes, *probe) for probe in export["probes"]]
 
-        def position(index, slow, fast):
-            module = detector.modules[index]
+        def placement(module):
             axes = module.slow_pixel_direction, module.fast_pixel_direction
             chain = nxmx.get_cumulative_transformation(nxmx.get_dependency_chain(axes[1].depends_on))[0]
-            steps = [axis[0].to("mm").magnitude * axis.vector for axis in axes]
+            return chain, [axis[0].to("mm").magnitude * axis.vector for axis in axes]
+
+        placements = [placement(module) for module in detector.modules]
+
+        def position(index, slow, fast):
+            chain, steps = placements[index]
             x, y, z, _ = chain @ [*((slow + 0.5) * steps[0] + (fast + 0.5) * steps[1]), 1] / 1000
             return [y, -x, z]
 

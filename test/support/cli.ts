@@ -1,23 +1,26 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { root, scratch } from './paths.ts';
+import { residentCommand } from './resident-command.ts';
 
 export const command = join(root, 'build/fiducial.sh');
 const home = scratch();
 
-/** Runs the real command. */
-export function fiducial(args: string[], { env = {}, cwd = home } = {}) {
-  return spawnSync('sh', [command, ...args], {
-    cwd,
-    encoding: 'utf8',
-    maxBuffer: 1 << 28,
-    env: { ...process.env, FIDUCIAL_HOME: home, ...env },
-  });
+const settingsOf = ({ env = {}, cwd = home }) => ({ cwd, env: { ...process.env, FIDUCIAL_HOME: home, ...env } });
+
+/** Runs the real command, in a process of its own. */
+export function fiducial(args: string[], options = {}) {
+  return spawnSync('sh', [command, ...args], { ...settingsOf(options), encoding: 'utf8', maxBuffer: 1 << 28 });
 }
 
-/** The JSON of a command that has to succeed. */
+/**
+ * The JSON of a command that has to succeed. On the command's own runtime such commands share a process, unless `env`
+ * has a variable that a driver may read only as it is loaded.
+ */
 export function fiducialJson(args: string[], options = {}) {
-  const { status, stdout, stderr } = fiducial([...args, '--json'], options);
+  const canShare = Object.keys(options.env ?? {}).every((name) => ['FIDUCIAL_HOME', 'TMPDIR'].includes(name));
+  const run = canShare && process.versions.electron ? residentCommand : fiducial;
+  const { status, stdout, stderr } = run([...args, '--json'], settingsOf(options));
   if (status !== 0) throw new Error(`Exit status ${status}: ${stderr}`);
   return JSON.parse(stdout);
 }

@@ -1,0 +1,23 @@
+// Runs the built command again and again in one process: a request on each line of standard input, and its outcome
+// on a line of descriptor 3. See resident-command.ts.
+import { writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+
+const script = process.argv[2];
+let count = 0;
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { args, cwd, env } = JSON.parse(line);
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, env, { ELECTRON_RUN_AS_NODE: '1' });
+  process.chdir(cwd);
+  process.argv = [process.execPath, script, ...args];
+
+  const printed = { stdout: '', stderr: '' };
+  for (const stream of Object.keys(printed)) process[stream].write = (text) => Boolean((printed[stream] += text));
+  // Another query makes it another module, which runs from its top. The modules that it imports stay loaded.
+  await import(`${pathToFileURL(script)}?${count++}`);
+  process.stdout.removeAllListeners('error');
+  writeFileSync(3, `${JSON.stringify({ status: process.exitCode, ...printed })}\n`);
+}
