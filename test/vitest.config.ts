@@ -9,6 +9,8 @@ export default defineConfig({
   // The limits only catch a hang. Speed belongs to the benchmark.
   test: {
     reporters: 'dot',
+    // Vitest leaves a core out by default, which is half of a small machine.
+    maxWorkers: '100%',
     // The page logs what it tells the user.
     silent: 'passed-only',
     server: { deps: { inline: [/@testing-library\/svelte/] } },

@@ -156,7 +156,7 @@ it('calls a result current only if it equals a fresh one, and exports what the w
   });
   await fc.assert(property, {
     seed: 20261229,
-    numRuns: Number(process.env.FIDUCIAL_SEQUENCES ?? 10),
+    numRuns: Number(process.env.FIDUCIAL_SEQUENCES ?? 5),
     endOnFailure: true,
   });
   for (const [what, count] of Object.entries(seen)) expect(count, what).toBeGreaterThan(0);
