@@ -8,4 +8,4 @@ const slow = [
   '**/{calibration,calibration-statistics,store-durability,any-sequence}.test.ts',
 ];
 
-export default mergeConfig(unit, defineConfig({ test: { exclude: slow, maxWorkers: '100%' } }));
+export default mergeConfig(unit, defineConfig({ test: { exclude: slow } }));

@@ -9,7 +9,7 @@ let count = 0;
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { args, cwd, env } = JSON.parse(line);
-  for (const name of Object.keys(process.env)) delete process.env[name];
+  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
   Object.assign(process.env, env, { ELECTRON_RUN_AS_NODE: '1' });
   process.chdir(cwd);
   process.argv = [process.execPath, script, ...args];
