@@ -83,10 +83,16 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     /** Clicks a button, and answers the file dialog that it opens. */
     async choose(name: string | RegExp, ...paths: string[]) {
       await inMain(({ dialog }, filePaths) => {
-        dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
-        dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
+        dialog.wasAnswered = false;
+        const answer = async () => {
+          dialog.wasAnswered = true;
+          return { canceled: false, filePaths, filePath: filePaths[0] };
+        };
+        Object.assign(dialog, { showOpenDialog: answer, showSaveDialog: answer });
       }, paths);
       await button(name).click();
+      // Otherwise the next choice could replace this answer before its dialog has opened.
+      await expect.poll(() => inMain(({ dialog }) => dialog.wasAnswered), { intervals: [20] }).toBe(true);
     },
 
     async drag(from: [number, number], to: [number, number]) {

@@ -71,7 +71,7 @@ test('a long export shows progress, and leaves no file when it is cancelled or t
 
   await startExport();
   await killEngine(window);
-  await expect(page.getByText('stopped during this job')).toBeVisible();
+  await expect(page.getByText('The compute engine stopped during this job.', { exact: true })).toBeVisible();
   expect(readdirSync(folder)).toEqual([]);
   await window.app.close();
 });
