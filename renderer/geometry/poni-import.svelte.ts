@@ -10,12 +10,12 @@ import { workspace } from '../workspace/workspace.svelte.ts';
 class PoniImport {
   /** Which candidate is on show. */
   previewed = $state(0);
-  private question = $state.raw<{ series: unknown; candidates: Geometry[] }>();
+  private question = $state.raw<{ opening: unknown; candidates: Geometry[] }>();
   readonly guides = new Latest(api.traceGuides);
 
   /** As written, then with its rows flipped. Empty unless the question is open for this very series. */
   readonly candidates = $derived(
-    this.question && this.question.series === workspace.series ? this.question.candidates : [],
+    this.question && this.question.opening === workspace.opening ? this.question.candidates : [],
   );
 
   choose(): Promise<void> {
@@ -33,7 +33,7 @@ class PoniImport {
         withPoniValues(geometry, { orientationSource: 'chosen' }),
         geometryOf(withRowsFlipped(poniOf(geometry))),
       ];
-      this.question = { series: workspace.series, candidates };
+      this.question = { opening: workspace.opening, candidates };
       this.previewed = 0;
       workspace.step = 'Geometry';
     }

@@ -16,9 +16,9 @@
     display.preview = { mask: { ...recipe.mask, file, reading } };
     return () => (display.preview = undefined);
   });
-  const { series } = workspace;
+  const { opening } = workspace;
   $effect(() => {
-    if (workspace.series !== series) maskImport.pending = undefined;
+    if (workspace.opening !== opening) maskImport.pending = undefined;
   });
 
   const imported = $derived(display.report?.maskedBy.find(({ layer }) => layer === 'imported')?.pixels);

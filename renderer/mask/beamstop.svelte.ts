@@ -29,7 +29,7 @@ class Beamstop {
 
   private async outline(seed: Point): Promise<number | undefined> {
     const { subject } = display;
-    const { series } = workspace;
+    const { opening } = workspace;
     if (!subject?.recipe) return undefined;
     // What is drawn already must not wall the fill in.
     const recipe = { ...subject.recipe, mask: { ...subject.recipe.mask, shapes: [] } };
@@ -44,7 +44,7 @@ class Beamstop {
         ...seed,
         ...settings,
       });
-      if (turn !== this.newest || workspace.series !== series) return;
+      if (turn !== this.newest || workspace.opening !== opening) return;
       const shapes = workspace.work?.recipe.mask.shapes ?? [];
       const earlier = this.last ? shapes.indexOf(this.last.polygon) : -1;
       const polygon: MaskShape = { kind: 'polygon', points };

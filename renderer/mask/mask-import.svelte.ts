@@ -16,10 +16,11 @@ class MaskImport {
   }
 
   async begin(file: Input): Promise<void> {
-    const { recipe, series } = workspace.work ?? {};
+    const { opening } = workspace;
+    const recipe = workspace.work?.recipe;
     if (!recipe) return;
     await api.checkRecipe({ ...recipe, mask: { ...recipe.mask, file } });
-    if (workspace.series !== series) return;
+    if (workspace.opening !== opening) return;
     this.pending = { file, reading: { ...plainReading, flipRows: isDioptasMask(file) } };
     workspace.step = 'Mask';
   }

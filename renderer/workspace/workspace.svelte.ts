@@ -26,6 +26,9 @@ function isSameWork(a?: Work, b?: Work): boolean {
   return a?.recipe === b?.recipe && hasSameResults === true;
 }
 
+/** For each refreshed account of a series, the one with which it was opened. */
+const firstAccounts = new WeakMap<SeriesSummary, SeriesSummary>();
+
 /** The user's work. Recipes are never changed in place, so undo is a list of them. */
 class Workspace {
   step = $state<Step>('Series');
@@ -40,6 +43,8 @@ class Workspace {
   private readonly entry = $derived(this.history[this.position]);
   readonly work: OpenWork | undefined = $derived(this.entry && looks.withChanges(this.entry));
   readonly series = $derived(this.work?.series);
+  /** Stands for the frames that are open. Unlike `series`, it stays the same object while they grow. */
+  readonly opening: object | undefined = $derived(this.series && (firstAccounts.get(this.series) ?? this.series));
   readonly frame = $derived(Math.min(this.chosenFrame, (this.series?.frames ?? 1) - 1));
   readonly canUndo = $derived(this.position > 0);
   readonly canRedo = $derived(this.position < this.history.length - 1);
@@ -71,6 +76,7 @@ class Workspace {
   /** For a series that has grown, or has been checked to its end. It is no edit, and so no step of undo. */
   refresh(series: SeriesSummary): void {
     const stale = this.series;
+    if (stale) firstAccounts.set(series, firstAccounts.get(stale) ?? stale);
     this.history = this.history.map((work) => (work && work.series === stale ? { ...work, series } : work));
   }
 
@@ -102,9 +108,10 @@ class Workspace {
   /** For an edit that brings in a file: it is made only if the file can be used. */
   async editIfUsable(change: (recipe: Recipe) => Partial<Recipe>): Promise<void> {
     if (!this.work) return;
-    const { recipe, series } = this.work;
+    const { recipe } = this.work;
+    const { opening } = this;
     await api.checkRecipe({ ...recipe, ...change(recipe) });
-    if (this.work.series === series) this.edit(change(this.work.recipe));
+    if (this.opening === opening) this.edit(change(this.work.recipe));
   }
 
   undo(): void {
