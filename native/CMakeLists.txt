@@ -31,6 +31,9 @@ target_compile_definitions(fiducial PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS C
 # floating-point flags let loops vectorise and change no result.
 target_compile_options(fiducial PRIVATE -Wall -Wextra -fopenmp-simd -ffp-contract=off -fno-math-errno
                                         -fno-trapping-math)
+# Parsing these again for every file is much of the build's time.
+target_precompile_headers(fiducial PRIVATE <algorithm> <array> <atomic> <cmath> <functional> <memory> <mutex>
+                                           <numeric> <optional> <span> <string> <thread> <vector> <napi.h>)
 # RPATH, unlike RUNPATH, also serves the libraries' own dependencies, which a package carries.
 target_link_options(fiducial PRIVATE -Wl,--disable-new-dtags)
 target_link_libraries(fiducial PRIVATE Threads::Threads TIFF::TIFF ZLIB::ZLIB BZip2::BZip2 PNG::PNG ${LZ4_LIBRARY}
