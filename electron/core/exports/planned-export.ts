@@ -101,7 +101,7 @@ export class PlannedExport {
       throw new FiducialError('bad-option', `${this.receiver} needs a geometry. Calibrate, or import a PONI file.`);
     }
     for (const { kind, value, position } of stored.pose.motions) {
-      this.omit(`the motion of the ${kind}: the detector is written where it stands with ${value} at ${position}`);
+      this.omit(`the motion of the ${kind}: the detector is written where it stands with ${value} at ${position ?? 0}`);
     }
     const geometry = withoutMotions(stored);
     return this.isMirrored ? mirrorImageOf(geometry, shape, this.settings) : geometry;

@@ -18,8 +18,8 @@ const motionSchema = z.strictObject({
   axis: directionSchema,
   /** Radians or metres for each unit of the value. */
   scale: z.number(),
-  /** Where it stands, in the value's unit. */
-  position: z.number().default(0),
+  /** Where it stands for all frames, in the value's unit. Null is each frame's own value, and 0 without frames. */
+  position: z.number().nullable().default(null),
 });
 export type Motion = z.infer<typeof motionSchema>;
 

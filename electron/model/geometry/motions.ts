@@ -29,7 +29,7 @@ function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
 }
 
 function moved(pose: Pose, { kind, axis, scale, position }: Motion): Pose {
-  if (position === 0) return pose;
+  if (!position) return pose;
   const [along, amount] = [unit(axis), scale * position];
   const axes = detectorAxes(pose);
   const origin = stepped(scaled(axes[2], pose.distance), axes[0], -pose.poni1, axes[1], -pose.poni2);
@@ -50,4 +50,17 @@ export function withoutMotions(geometry: Geometry): Geometry {
     'bad-option',
     `${geometry.source}: its stage takes the detector's plane to the sample or past it. Check the scale and the position.`,
   );
+}
+
+/** The names of the frame values that move the detector from frame to frame. */
+export const drivingValues = (geometry: Geometry | null): string[] => [
+  ...new Set(geometry?.pose.motions.flatMap(({ value, position }) => (position === null ? value : []))),
+];
+
+/** The geometry with its motions at these positions, by the names of their values. Those that are not named stay. */
+export function atPositions(geometry: Geometry, positions: ReadonlyMap<string, number | null>): Geometry {
+  const motions = geometry.pose.motions.map((motion) =>
+    positions.has(motion.value) ? { ...motion, position: positions.get(motion.value) ?? null } : motion,
+  );
+  return { ...geometry, pose: { ...geometry.pose, motions } };
 }

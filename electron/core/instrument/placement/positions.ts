@@ -92,7 +92,8 @@ export function azimuthAt(placement: Placement, row: number, column: number): nu
   return azimuthOf(positionAt(placement, row, column));
 }
 
-function pointOnPanel(placement: Placement, panel: Panel, ray: Vector): Point {
+/** Where a ray meets a panel, or what would be the panel if it went on. */
+export function pointOnPanel(placement: Placement, panel: Panel, ray: Vector): Point {
   const { parallax } = placement;
   const { corner, rowStep, columnStep, normal, distance } = panel;
   const entry = scaled(ray, distance / dot(ray, normal));
