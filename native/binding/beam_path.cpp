@@ -47,11 +47,24 @@ struct Pixels {
       std::ranges::copy(panel.normal, face.normal);
       face.pixelRadius = static_cast<float>(std::hypot(panel.pixelSize[0], panel.pixelSize[1]) / 2);
     }
+    // Each pixel on a surface has a face of its own, after those of the panels.
+    std::vector<size_t> firstFaces;
+    for (const cpu::Panel& panel : placement.panels()) {
+      firstFaces.push_back(faces.size());
+      if (panel.surface) faces.resize(faces.size() + panel.height * panel.width);
+    }
     parallelFor(placement.rows, [&](size_t row) {
       for (size_t column = 0; column < placement.columns; ++column) {
         const size_t pixel = row * placement.columns + column;
         std::ranges::copy(placement.surface(row, column), &positions[3 * pixel]);
         panels[pixel] = placement.panelIndexAt(row, column);
+        const cpu::Panel& panel = placement.panels()[panels[pixel]];
+        if (!panel.surface) continue;
+        const size_t own = firstFaces[panels[pixel]] + (row - panel.top) * panel.width + column - panel.left;
+        const cpu::Facet facet = cpu::Placement::facet(panel, row, column);
+        std::ranges::copy(facet.normal, faces[own].normal);
+        faces[own].pixelRadius = static_cast<float>(facet.radius);
+        panels[pixel] = static_cast<uint32_t>(own);
       }
     });
   }

@@ -5,6 +5,25 @@
 namespace fiducial::binding {
 namespace {
 
+std::optional<cpu::Surface> surfaceOf(const Fields& panel) {
+  if (!panel.has("surface")) return std::nullopt;
+  const Fields fields = panel.object("surface");
+  cpu::Surface surface;
+  surface.width = panel.index("width");
+  if (fields.has("corners")) {
+    surface.corners = fields.array<const float>("corners", panel.index("height") * surface.width * 12);
+    return surface;
+  }
+  const auto profile = [&](const char* name, size_t count) {
+    const Fields edges = fields.object(name);
+    return cpu::Profile{edges.array<const double>("offsets", count + 1), edges.array<const double>("lifts", count + 1)};
+  };
+  surface.rows = profile("rows", panel.index("height"));
+  surface.columns = profile("columns", surface.width);
+  surface.stagger = fields.number("stagger");
+  return surface;
+}
+
 cpu::Panel panelFrom(const Fields& fields) {
   const auto vector = [&](const char* name) {
     const std::vector<double> parts = fields.numbers(name);
@@ -20,13 +39,15 @@ cpu::Panel panelFrom(const Fields& fields) {
           .columnStep = vector("columnStep"),
           .normal = vector("normal"),
           .distance = fields.number("distance"),
-          .pixelSize = {pixelSize.at(0), pixelSize.at(1)}};
+          .pixelSize = {pixelSize.at(0), pixelSize.at(1)},
+          .surface = surfaceOf(fields),
+          .side = fields.has("side") ? fields.number("side") : 1};
 }
 
 void fillSolidAngle(const Napi::CallbackInfo& info) {
   const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
-  cpu::fillSolidAngle(placement, request.number("factor"), request.flag("withArea"),
+  cpu::fillSolidAngle(placement, request.number("factor"), {request.flag("withArea"), request.flag("withSizes")},
                       request.array<float>("into", placement.rows * placement.columns));
 }
 
@@ -51,6 +72,26 @@ void fillCorners(const Napi::CallbackInfo& info) {
   cpu::fillCorners(placement, request.array<float>("into", placement.rows * placement.columns * 12));
 }
 
+Napi::Value surveyCorners(const Napi::CallbackInfo& info) {
+  const cpu::CornerSurvey survey = cpu::surveyCorners(Fields(info).array<float>("corners"));
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["middle"] = listOf(info.Env(), survey.middle);
+  result["unplaced"] = survey.unplaced;
+  return result;
+}
+
+void markUnplaced(const Napi::CallbackInfo& info) {
+  const Fields request(info);
+  const auto corners = request.array<const float>("corners");
+  const auto into = request.array<uint8_t>("into");
+  const size_t width = std::max<size_t>(request.index("width"), 1);
+  const size_t stride = request.index("stride");
+  for (size_t pixel = 0; pixel < corners.size() / 12; ++pixel) {
+    const size_t inImage = pixel / width * stride + pixel % width;
+    if (std::isnan(corners[12 * pixel]) && inImage < into.size()) into[inImage] = 1;
+  }
+}
+
 Napi::Value profileRings(const Napi::CallbackInfo& info) {
   const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
@@ -71,6 +112,8 @@ const Part part([](Napi::Env env, Napi::Object exports) {
   exports["fillPolarization"] = expose(env, fillPolarization);
   exports["fillAngles"] = expose(env, fillAngles);
   exports["fillCorners"] = expose(env, fillCorners);
+  exports["surveyCorners"] = expose(env, surveyCorners);
+  exports["markUnplaced"] = expose(env, markUnplaced);
   exports["profileRings"] = expose(env, profileRings);
 });
 

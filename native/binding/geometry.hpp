@@ -5,7 +5,7 @@
 
 namespace fiducial::binding {
 
-// The result views the distortion's arrays, so `fields`, or a job that holds it, must outlive it.
+// The result views the arrays of the distortion and the surfaces, so `fields`, or a job that holds it, must outlive it.
 cpu::Placement placementFrom(const Fields& fields);
 
 }  // namespace fiducial::binding

@@ -101,6 +101,10 @@ Napi::Value openHdf5(const Napi::CallbackInfo& info) {
     std::ranges::copy(numbers, array.Data());
     return array;
   });
+  file["readFloats"] = expose(info.Env(), [opened](const Napi::CallbackInfo& arguments) {
+    auto into = arguments[1].As<Napi::Float32Array>();
+    opened->value().readFloats(arguments[0].As<Napi::String>(), {into.Data(), into.ByteLength() / sizeof(float)});
+  });
   file["close"] = expose(info.Env(), [opened](const Napi::CallbackInfo&) { opened->reset(); });
   return file;
 }

@@ -59,19 +59,26 @@ struct Sums {
 
 }  // namespace
 
-void fillSolidAngle(const Placement& placement, double factor, bool withArea, std::span<float> map) {
+void fillSolidAngle(const Placement& placement, double factor, Areas areas, std::span<float> map) {
   inHugePages(map);
   // A pixel's solid angle is its area times its panel's distance, over the cube of its own distance.
   const Panel& plane = placement.plane();
   std::vector<double> sizes;
   for (const Panel& panel : placement.panels()) {
-    sizes.push_back(panel.pixelArea() / plane.pixelArea() * (panel.distance / plane.distance));
+    sizes.push_back((areas.ofPanels ? panel.pixelArea() / plane.pixelArea() : 1) * (panel.distance / plane.distance));
   }
+  const auto sizeOnSurface = [&](const Panel& panel, size_t row, size_t column) {
+    const Facet facet = Placement::facet(panel, row, column);
+    const bool hasArea = panel.surface->corners.empty() ? areas.ofPanels : areas.ofDistortion;
+    return (hasArea ? facet.area / plane.pixelArea() : 1) * (facet.distance / plane.distance);
+  };
   forEachPixel(placement, [&](size_t row, size_t column, size_t pixel) {
     const Vector position = placement.surface(row, column);
     const double nearness = plane.distance / std::sqrt(dot(position, position));
-    const double size =
-        (withArea ? placement.relativeArea(row, column) : 1) * sizes[placement.panelIndexAt(row, column)];
+    const uint32_t index = placement.panelIndexAt(row, column);
+    const Panel& panel = placement.panels()[index];
+    const double size = (areas.ofDistortion ? placement.relativeArea(row, column) : 1) *
+                        (panel.surface ? sizeOnSurface(panel, row, column) : sizes[index]);
     map[pixel] = static_cast<float>(factor * nearness * nearness * nearness * size);
   });
 }
@@ -108,6 +115,29 @@ void fillCorners(const Placement& placement, std::span<float> corners) {
       for (const double part : corner) *next++ = static_cast<float>(part);
     }
   });
+}
+
+CornerSurvey surveyCorners(std::span<float> corners) {
+  Vector low{INFINITY, INFINITY, INFINITY};
+  Vector high{-INFINITY, -INFINITY, -INFINITY};
+  size_t unplaced = 0;
+  for (size_t first = 0; first + 12 <= corners.size(); first += 12) {
+    const std::span<float> own = corners.subspan(first, 12);
+    const auto at = [&](size_t corner) { return Vector{own[3 * corner + 1], own[3 * corner + 2], own[3 * corner]}; };
+    const Vector area = cross(difference(at(2), at(0)), difference(at(3), at(1)));
+    if (!std::isnormal(dot(area, area))) {
+      std::ranges::fill(own, NAN);
+      ++unplaced;
+      continue;
+    }
+    for (const Vector& corner : {at(0), at(1), at(2), at(3)}) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        low[axis] = std::min(low[axis], corner[axis]);
+        high[axis] = std::max(high[axis], corner[axis]);
+      }
+    }
+  }
+  return {{(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2}, unplaced};
 }
 
 RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples) {

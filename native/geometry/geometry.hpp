@@ -7,14 +7,27 @@
 
 namespace fiducial::cpu {
 
+// Which differences between the pixels' areas count. Without one, those pixels are as large as the plane's.
+struct Areas {
+  bool ofDistortion;  // Also those of a table of corners.
+  bool ofPanels;      // A panel's own pixel size, and its larger rows and columns.
+};
+
 // Relative to an undistorted pixel at the foot of the plane's normal, times `factor`.
-// Without `withArea`, the distortion moves the pixels and does not change their size.
-void fillSolidAngle(const Placement& placement, double factor, bool withArea, std::span<float> map);
+void fillSolidAngle(const Placement& placement, double factor, Areas areas, std::span<float> map);
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map);
 // Either map may be empty.
 void fillAngles(const Placement& placement, std::span<float> twoTheta, std::span<float> azimuth);
 // Twelve values for each pixel.
 void fillCorners(const Placement& placement, std::span<float> corners);
+
+struct CornerSurvey {
+  Local middle;  // Of the box that holds all corners.
+  size_t unplaced;
+};
+
+// A pixel with no area, or with a corner that is no number, has no place: all its corners become NaN.
+CornerSurvey surveyCorners(std::span<float> corners);
 
 struct RingProfile {
   double firstAngle = 0;  // 2θ at the centre of the first bin.

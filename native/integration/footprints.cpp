@@ -96,8 +96,15 @@ FIDUCIAL_VECTORISED void measure(Coordinate coordinate, const Points& points, si
   }
 }
 
-FIDUCIAL_VECTORISED void farthestCorner(const double* centre, const double* above, const double* below, double period,
-                                        size_t count, float* reach) {
+// For a row of pixels, each of the four corners in the order of a walk round them.
+using CornerRows = std::array<const double*, 4>;
+
+FIDUCIAL_VECTORISED void farthestCorner(const double* centre, CornerRows rows, double period, size_t count,
+                                        float* reach) {
+  const double* first = rows[0];
+  const double* second = rows[1];
+  const double* third = rows[2];
+  const double* fourth = rows[3];
   const auto larger = [](double a, double b) { return a > b ? a : b; };
 #pragma omp simd
   for (size_t i = 0; i < count; ++i) {
@@ -105,19 +112,17 @@ FIDUCIAL_VECTORISED void farthestCorner(const double* centre, const double* abov
       const double direct = std::fabs(corner - centre[i]);
       return direct < period - direct ? direct : period - direct;
     };
-    reach[i] =
-        static_cast<float>(larger(larger(to(above[i]), to(above[i + 1])), larger(to(below[i]), to(below[i + 1]))));
+    reach[i] = static_cast<float>(larger(larger(to(first[i]), to(fourth[i])), larger(to(second[i]), to(third[i]))));
   }
 }
 
-void cornersAbout(const double* centre, const double* above, const double* below, bool isAzimuth, size_t count,
-                  Corners* corners) {
+void cornersAbout(const double* centre, CornerRows rows, bool isAzimuth, size_t count, Corners* corners) {
   for (size_t i = 0; i < count; ++i) {
     const auto to = [&](double corner) {
       const double direct = corner - centre[i];
       return static_cast<float>(isAzimuth && std::fabs(direct) > pi ? direct - std::copysign(2 * pi, direct) : direct);
     };
-    corners[i] = {to(above[i]), to(below[i]), to(below[i + 1]), to(above[i + 1])};
+    corners[i] = {to(rows[0][i]), to(rows[1][i]), to(rows[2][i]), to(rows[3][i])};
   }
 }
 
@@ -139,8 +144,9 @@ class RowMeasurer {
         coordinate_(coordinate),
         sample_(sample),
         footprints_(footprints),
-        points_(2 * placement.columns),
-        above_(2 * placement.columns),
+        sharesCorners_(placement.sharesCorners()),
+        points_(4 * placement.columns),
+        above_(4 * placement.columns),
         below_(2 * placement.columns) {}
 
   void take(size_t row) {
@@ -148,6 +154,7 @@ class RowMeasurer {
     for (size_t column = 0; column < placement_.columns; ++column) points_.set(column, placement_.centre(row, column));
     measurePoints(placement_.columns, false, &footprints_.centre[start]);
     if (!footprints_.reach.data() && !footprints_.corners.data()) return;
+    if (!sharesCorners_) return outlineEach(row);
 
     if (std::vector<PanelSpan> spans = spansOf(row); spans == spans_) {
       above_.swap(below_);
@@ -158,7 +165,8 @@ class RowMeasurer {
     measureCorners(row + 1, below_);
     size_t corner = 0;
     for (const PanelSpan& span : spans_) {
-      outline(start + span.left, span.count, &above_[corner], &below_[corner]);
+      outline(start + span.left, span.count,
+              {&above_[corner], &below_[corner], &below_[corner + 1], &above_[corner + 1]});
       corner += span.count + 1;
     }
   }
@@ -172,7 +180,17 @@ class RowMeasurer {
     }
   }
 
-  void outline(size_t first, size_t count, const double* above, const double* below) {
+  void outlineEach(size_t row) {
+    const size_t count = placement_.columns;
+    for (size_t column = 0; column < count; ++column) {
+      const std::array<cpu::Vector, 4> corners = placement_.corners(row, column);
+      for (size_t corner = 0; corner < 4; ++corner) points_.set(corner * count + column, corners[corner]);
+    }
+    measurePoints(4 * count, true, above_.data());
+    outline(row * count, count, {&above_[0], &above_[count], &above_[2 * count], &above_[3 * count]});
+  }
+
+  void outline(size_t first, size_t count, CornerRows rows) {
     const bool isAzimuth = coordinate_ == Coordinate::Azimuth;
     const bool isUnsigned = coordinate_ == Coordinate::InPlane;
     const double* centres = &footprints_.centre[first];
@@ -182,8 +200,8 @@ class RowMeasurer {
     }
     const double* middles = isUnsigned ? sizes_.data() : centres;
     if (footprints_.reach.data())
-      return farthestCorner(middles, above, below, isAzimuth ? 2 * pi : INFINITY, count, &footprints_.reach[first]);
-    cornersAbout(middles, above, below, isAzimuth, count, &footprints_.corners[first]);
+      return farthestCorner(middles, rows, isAzimuth ? 2 * pi : INFINITY, count, &footprints_.reach[first]);
+    cornersAbout(middles, rows, isAzimuth, count, &footprints_.corners[first]);
     for (size_t i = 0; i < (isUnsigned ? count : 0); ++i) {
       for (float& corner : footprints_.corners[first + i]) corner = centres[i] < 0 ? -corner : corner;
     }
@@ -211,6 +229,7 @@ class RowMeasurer {
   const Coordinate coordinate_;
   const SampleAxes sample_;
   const Footprints& footprints_;
+  const bool sharesCorners_;
   Points points_;
   std::vector<PanelSpan> spans_;
   std::vector<double> above_;

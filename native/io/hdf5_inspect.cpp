@@ -136,6 +136,16 @@ std::vector<double> Inspector::numbers(const std::string& path, size_t most) con
   return numbers;
 }
 
+void Inspector::readFloats(const std::string& path, std::span<float> into) const {
+  const auto held = lock();
+  const Handle dataset = openDataset(opened_, file_, path);
+  const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset.id())).id());
+  if (count != static_cast<hssize_t>(into.size()) ||
+      H5Dread(dataset.id(), H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, into.data()) < 0) {
+    throw unreadable(file_, "the dataset " + path + " is damaged, or packed in a way that cannot be read.");
+  }
+}
+
 Storage Inspector::storage(const std::string& path, size_t frameAxes, size_t mostFrames) const {
   const auto held = lock();
   const Handle dataset = openDataset(opened_, file_, path);

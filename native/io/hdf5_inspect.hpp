@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -37,6 +38,8 @@ class Inspector {
   std::optional<Node> node(const std::string& path) const;
   // All of a dataset. Empty if it is absent, holds no plain numbers, holds more than `most` or cannot be read.
   std::vector<double> numbers(const std::string& path, size_t most) const;
+  // All of a dataset that has as many numbers as `into`.
+  void readFloats(const std::string& path, std::span<float> into) const;
   Storage storage(const std::string& path, size_t frameAxes, size_t mostFrames) const;
 
  private:

@@ -26,7 +26,7 @@ typedef struct {
   float armHalfWidth;
 } BeamObject;
 
-// What the pixels of one panel have in common.
+// What the pixels of a flat, even panel have in common. Any other pixel has its own.
 typedef struct {
   float normal[3];
   float pixelRadius;

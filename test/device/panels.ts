@@ -8,13 +8,24 @@ import { castBeamPath } from '../../electron/core/correct/corrections/beam-path-
 import { Preparer } from '../../electron/core/correct/preparer.ts';
 import { selectFrames } from '../../electron/core/frames/series/series.ts';
 import { binCentres } from '../../electron/model/units/radial-units.ts';
-import { centroidNear, everything, modelOf, relative, rightAngle, thickSensor, worstError } from '../support/panels.ts';
+import {
+  centroidNear,
+  everything,
+  modelOf,
+  relative,
+  rightAngle,
+  shaped,
+  thickSensor,
+  worstError,
+} from '../support/panels.ts';
 import { recipeFrom } from '../support/series.ts';
 
 const { devices } = await listDevices();
 const scenes = Object.entries({
   'two panels at right angles': rightAngle,
   'nested panels on an arm, with parallax': everything(2, thickSensor),
+  'uneven, bent, hexagonal and tabulated pixels': shaped(),
+  'the same with parallax': shaped(2, thickSensor),
 }).map(([name, geometry]) => ({ name, geometry, model: modelOf(geometry) }));
 const [corner] = scenes;
 const degrees = (radians) => (radians * 180) / Math.PI;
@@ -23,9 +34,9 @@ const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const recipeOf = ({ geometry, model }, settings) =>
   recipeFrom({ series: { files: [model.frames] }, geometry, ...settings });
 
-async function integrate(scene, on, integration) {
+async function integrate(scene, on, integration, absolute = false) {
   const corrections = {
-    solidAngle: { enabled: true },
+    solidAngle: { enabled: true, absolute },
     polarization: { enabled: true, factor: scene.model.polarization },
   };
   const recipe = recipeOf(scene, { ...corrections, integration: { unit: '2th_deg', ...integration } });
@@ -69,7 +80,7 @@ for (const device of devices) {
 
       it(`take in each pixel of a panel once, and no other, with the split ${split}`, async () => {
         for (const scene of scenes) {
-          const pixels = total(scene.geometry.detector.panels.map(({ height, width }) => height * width));
+          const pixels = scene.model.map('twoTheta').filter((angle) => angle >= 0).length;
           for (const settings of [{}, { azimuthBins: 36 }, { unit: 'q_A^-1' }]) {
             const { count } = await integrate(scene, [device], { split, bins: 200, ...settings });
             assert.ok(relative(total(count), pixels) < 1e-5, `${scene.name}: ${total(count)} of ${pixels}`);
@@ -94,7 +105,38 @@ for (const device of devices) {
         assert.ok(total(expected.map((pixels, bin) => Math.abs(split.count[bin] - pixels))) < 0.03 * total(expected));
       });
 
-      it(`cross the sensor and its window along each panel's own normal, for ${scene.name}`, async () => {
+      it(`share out ${scene.name} by each pixel's own corners, and divide by its own solid angle`, async () => {
+        const [twoTheta, corners, counts] = ['twoTheta', 'cornerTwoTheta', 'counts'].map(scene.model.map);
+        const [solidAngle, polarization] = ['solidAngle', 'polarization'].map(scene.model.map);
+        const [bins, perRadian] = [1800, 1800 / Math.PI];
+        const [count, signal, norm] = [0, 1, 2].map(() => new Float64Array(bins));
+        twoTheta.forEach((angle, at) => {
+          const reach = Math.max(...corners.subarray(4 * at, 4 * at + 4).map((corner) => Math.abs(corner - angle)));
+          const [low, high] = [Math.max(0, angle - reach) * perRadian, (angle + reach) * perRadian];
+          for (let bin = Math.floor(low); bin < high; bin++) {
+            const share = (Math.min(high, bin + 1) - Math.max(low, bin)) / (high - low);
+            count[bin] += share;
+            signal[bin] += share * counts[at];
+            norm[bin] += share * solidAngle[at] * polarization[at];
+          }
+        });
+        const settings = { bins, range: [0, 180] };
+        const boxes = await integrate(scene, [device], { split: 'bbox', ...settings }, true);
+        const full = [...count.keys()].filter((bin) => bin > 10 && count[bin] > 5);
+        assert.ok(full.length > 300);
+        assert.ok(Math.max(...full.map((bin) => relative(boxes.count[bin], count[bin]))) < 1e-4);
+        assert.ok(Math.max(...full.map((bin) => relative(boxes.intensity[bin], signal[bin] / norm[bin]))) < 1e-4);
+
+        // A polygon's share lies about the mean of its corners, as a bin's centre does about its pixels'.
+        const polygons = await integrate(scene, [device], { split: 'full', ...settings });
+        const placed = twoTheta.filter((angle) => angle >= 0);
+        const middle = total(polygons.count.map((pixels, bin) => (pixels * (bin + 0.5)) / placed.length));
+        assert.ok(relative(total(polygons.count), placed.length) < 1e-5);
+        assert.ok(Math.abs(middle - (total(placed) / placed.length) * perRadian) < 0.01);
+        assert.deepEqual(polygons, await integrate(scene, [{ id: 'cpu' }], { split: 'full', ...settings }));
+      });
+
+      it(`cross the sensor and its window along each pixel's own normal, for ${scene.name}`, async () => {
         const objects = [
           { kind: 'window', material: 'Al', mu: 3000, thickness: 5e-5, onDetector: true },
           { kind: 'sensor', material: 'Si', mu: 2000, thickness: 4.5e-4 },

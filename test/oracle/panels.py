@@ -8,6 +8,7 @@ import json
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 
 RINGS = np.arange(10, 171, 8)
@@ -35,7 +36,9 @@ def turn(axis, angle):
 
 
 def of_frame(frame):
+    """With its first axis along the rows, and the second at right angles to that."""
     rows, columns = unit(np.array([frame["rowAxis"], frame["columnAxis"]], float))
+    columns = unit(columns - rows * (rows @ columns))
     matrix = shift(frame["origin"])
     matrix[:3, :3] = np.transpose([rows, columns, np.cross(rows, columns)])
     return matrix
@@ -55,12 +58,13 @@ def of_detector(detector, pose):
     return matrix
 
 
-def adjusted(nominal, adjustment, pixel_size, pivot):
+def adjusted(nominal, adjustment, pixel_size, pivot, skew=0):
     names = "shiftRow", "shiftColumn", "shiftNormal", "rotation", "tiltRows", "tiltColumns"
     row, column, normal, rotation, tilt_rows, tilt_columns = (adjustment.get(name, 0) for name in names)
     away = np.sign(nominal[:3, 2] @ nominal[:3, 3])
     turns = turn([0, 0, 1], rotation) @ turn([0, 1, 0], -away * tilt_rows) @ turn([1, 0, 0], away * tilt_columns)
-    moved = pivot + [row * pixel_size[0], column * pixel_size[1], away * normal]
+    along = column * pixel_size[1] * np.array([skew, np.sqrt(1 - skew**2), 0])
+    moved = pivot + along + [row * pixel_size[0], 0, away * normal]
     return nominal @ shift(moved) @ turns @ shift(-pivot)
 
 
@@ -73,16 +77,39 @@ def of_group(geometry, name):
     return adjusted(nominal, group.get("adjustment", {}), detector["pixelSize"], np.zeros(3))
 
 
+def local_corners(panel, size, away):
+    """[height, width, 4, 3] in the panel's frame, and the point that it turns about."""
+    rule, shape = panel.get("pixels", {"kind": "grid"}), (panel["height"], panel["width"])
+    if rule["kind"] == "corners":
+        with h5py.File(rule["file"]) as file:
+            corners = file[rule["dataset"]][()].astype(float)[..., [1, 2, 0]]
+        corners[np.isnan(corners).any((2, 3))] = np.nan
+        return corners, (np.nanmin(corners, (0, 1, 2)) + np.nanmax(corners, (0, 1, 2))) / 2
+    sizes = [rule.get(name, [size[axis]] * shape[axis]) for axis, name in enumerate(["heights", "widths"])]
+    edges = [np.concatenate([[0], np.cumsum(each)]) for each in sizes]
+    grid = np.stack([*np.meshgrid(*edges, indexing="ij"), np.zeros(np.add(shape, 1))], -1)
+    if rule["kind"] == "cylinder":
+        axis = ["rows", "columns"].index(rule["along"])
+        angle = grid[..., axis] / rule["radius"]
+        grid[..., axis], grid[..., 2] = rule["radius"] * np.sin(angle), away * rule["radius"] * (np.cos(angle) - 1)
+    corners = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], 2)
+    if rule["kind"] == "hexagons":
+        corners[1::2, :, :, 1] += size[1] / 2
+    return corners, grid[shape[0] // 2, shape[1] // 2]
+
+
 def corners_of(geometry, panel):
-    """[height + 1, width + 1, 3], in the laboratory."""
+    """[height, width, 4, 3], in the laboratory. The panel has an even number of rows and of columns."""
     usual = geometry["detector"]["pixelSize"]
     size = panel.get("pixels", {}).get("size", usual)
-    on_plane = shift([panel["top"] * usual[0], panel["left"] * usual[1], 0])
-    nominal = of_group(geometry, panel.get("group")) @ (of_frame(panel["frame"]) if "frame" in panel else on_plane)
-    centre = np.array([panel["height"] * size[0], panel["width"] * size[1], 0]) / 2
-    matrix = adjusted(nominal, panel.get("adjustment", {}), size, centre)
-    rows, columns = np.indices((panel["height"] + 1, panel["width"] + 1))
-    return (np.stack([rows * size[0], columns * size[1], 0 * rows, 1 + 0 * rows], -1) @ matrix.T)[..., :3]
+    origin = [panel["top"] * usual[0], panel["left"] * usual[1], 0]
+    frame = panel.get("frame", {"origin": origin, "rowAxis": [1, 0, 0], "columnAxis": [0, 1, 0]})
+    nominal = of_group(geometry, panel.get("group")) @ of_frame(frame)
+    skew = unit(np.array(frame["rowAxis"], float)) @ unit(np.array(frame["columnAxis"], float))
+    shear = np.array([[1, 0, 0], [skew, np.sqrt(1 - skew**2), 0], [0, 0, 1]])
+    corners, pivot = local_corners(panel, size, np.sign(nominal[:3, 2] @ nominal[:3, 3]))
+    matrix = adjusted(nominal, panel.get("adjustment", {}), size, pivot @ shear, skew)
+    return corners @ shear @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def triangle(*corners):
@@ -96,7 +123,7 @@ def entries(recorded, normal, thickness):
     entry = recorded
     for _ in range(20):
         ray = unit(entry)
-        cosine = (ray @ normal)[..., None]
+        cosine = (ray * normal).sum(-1, keepdims=True)
         path = thickness / cosine
         mean = 1 / ATTENUATION - path * np.exp(-ATTENUATION * path) / -np.expm1(-ATTENUATION * path)
         entry = recorded - mean * (ray - cosine * normal)
@@ -104,12 +131,14 @@ def entries(recorded, normal, thickness):
 
 
 def maps_of(geometry, panel):
-    detector, grid = geometry["detector"], corners_of(geometry, panel)
-    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
-    surface = (a + c) / 2
-    normal = unit(np.cross(grid[-1, 0] - grid[0, 0], grid[0, -1] - grid[0, 0]))
-    normal *= np.sign(normal @ grid[0, 0])
-    position = entries(surface, normal, detector["sensor"]["thickness"]) if detector.get("parallax") else surface
+    detector, corners = geometry["detector"], corners_of(geometry, panel)
+    a, b, c, d = np.moveaxis(corners, 2, 0)
+    position = surface = corners.mean(2)
+    normal = unit(np.cross(c - a, d - b))
+    normal *= np.sign((normal * surface).sum(-1, keepdims=True))
+    if detector.get("parallax"):
+        position = entries(surface, normal, detector["sensor"]["thickness"])
+        corners = entries(corners, normal[:, :, None], detector["sensor"]["thickness"])
     two_theta = np.arccos(unit(position)[..., 2])
     chi = np.arctan2(position[..., 0], position[..., 1])
     return {
@@ -118,7 +147,8 @@ def maps_of(geometry, panel):
         "azimuth": chi,
         "solidAngle": triangle(a, b, c) + triangle(a, c, d),
         "polarization": (1 + np.cos(two_theta) ** 2 - POLARIZATION * np.cos(2 * chi) * np.sin(two_theta) ** 2) / 2,
-        "incidenceCosine": unit(surface) @ normal,
+        "incidenceCosine": (unit(surface) * normal).sum(-1),
+        "cornerTwoTheta": np.arccos(unit(corners)[..., 2]),
     }
 
 

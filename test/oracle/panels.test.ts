@@ -9,12 +9,28 @@ import { openSeries } from '../../electron/core/frames/series/series.ts';
 import { polarizationMap, solidAngleMap } from '../../electron/core/instrument/placement/angle-maps.ts';
 import { arcsOf, traceGuides } from '../../electron/core/instrument/placement/guides.ts';
 import { placementOf } from '../../electron/core/instrument/placement/placement.ts';
-import { pointOfRay, positionAt, twoThetaAt } from '../../electron/core/instrument/placement/positions.ts';
+import {
+  pointOfRay,
+  pointOnPanel,
+  positionAt,
+  positionOf,
+  twoThetaAt,
+} from '../../electron/core/instrument/placement/positions.ts';
 import { binCentres } from '../../electron/model/units/radial-units.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, textFile } from '../support/fixtures.ts';
 import { readAll } from '../support/frames.ts';
-import { centroidNear, everything, modelOf, relative, rightAngle, thickSensor, worstError } from '../support/panels.ts';
+import {
+  centroidNear,
+  everything,
+  modelOf,
+  relative,
+  rightAngle,
+  shaped,
+  cornerTable,
+  thickSensor,
+  worstError,
+} from '../support/panels.ts';
 import { root, scratch } from '../support/paths.ts';
 import { inputs, recipeFrom } from '../support/series.ts';
 
@@ -23,6 +39,7 @@ const { shape, panels } = rightAngle.detector;
 const [roof, front] = panels;
 const radians = (degrees) => (degrees * Math.PI) / 180;
 
+const sizes = (count) => Array(count).fill(2e-4);
 const written = (geometry, settings = {}) => ({ series: { files: [model.frames] }, geometry, ...settings });
 const parsed = (geometry) => recipeFrom(written(geometry)).geometry;
 const prepare = (geometry, settings = {}) => new Preparer().prepare(recipeFrom(written(geometry, settings)));
@@ -73,6 +90,8 @@ describe('the example in the manual', () => {
 describe.each([
   ...[1, 2, 3, 4].map((orientation) => [`in orientation ${orientation}`, everything(orientation)]),
   ['with parallax', everything(4, thickSensor)],
+  ['with every pixel rule', shaped()],
+  ['with every pixel rule, mirrored and with parallax', shaped(2, thickSensor)],
 ])('nested and adjusted panels on an arm, %s', (_, given) => {
   const { map, polarization } = modelOf(given);
   const [geometry, { shape }] = [parsed(given), given.detector];
@@ -115,6 +134,47 @@ describe.each([
     });
     expect(Math.max(...shares)).toBeLessThan(1 + 1e-5);
     expect(shares.filter((share) => share > 1 - 1e-5).length).toBeGreaterThanOrEqual(3);
+  });
+});
+
+describe('pixels that are no even grid', () => {
+  it.for([{}, thickSensor])('give each ray back to its pixel, and go on beyond their panel: %#', (sensor) => {
+    const placement = placementOf(parsed(shaped(4, sensor)), [190, 143]);
+    for (const panel of placement.modules) {
+      for (const [down, along] of [
+        [0.3, 0.4],
+        [18.6, 39.2],
+        [29.5, 1.5],
+        [31.5, 68.7],
+        [59.7, 69.6],
+        [-2, 20.5],
+        [10.5, 72],
+      ]) {
+        const point = { row: panel.top + down, column: panel.left + along };
+        const found = pointOnPanel(placement, panel, positionOf(placement, point, panel));
+        expect(found).toEqual({ row: expect.closeTo(point.row, 3), column: expect.closeTo(point.column, 3) });
+      }
+    }
+  });
+
+  it('count the area of larger pixels once, whether or not a flat has evened them out', async () => {
+    const widths = sizes(256).with(100, 4e-4);
+    const geometry = withFront({ pixels: { kind: 'uneven', heights: sizes(256), widths } });
+    const flat = { enabled: true, file: imageFile('float32', shape, (at) => (at % 256 === 100 ? 2 : 1)) };
+    for (const settings of [{}, { flat }]) {
+      const { maps } = await prepare(geometry, { solidAngle: { enabled: true }, ...settings });
+      const divisor = (column) => maps.divisors.reduce((all, { values }) => all * values[400 * 256 + column], 1);
+      expect(divisor(100) / Math.sqrt(divisor(99) * divisor(101))).toBeCloseTo(2, 3);
+    }
+  });
+
+  it('read a table again when its file has been replaced', async () => {
+    const pixels = cornerTable([256, 256]);
+    const [preparer, recipe] = [new Preparer(), recipeFrom(written(withFront({ pixels })))];
+    expect((await preparer.prepare(recipe)).maps.mask[267 * 256 + 4]).not.toBe(0);
+    rmSync(pixels.file);
+    cornerTable([6, 7], pixels.file);
+    await expect(preparer.prepare(recipe)).rejects.toThrow(/is 6 × 7 × 4 × 3/);
   });
 });
 
@@ -232,16 +292,15 @@ it("takes a detector's markers after the recipe's own, and before the header's",
   expect(await boundsOf(markers, { markers: 'none' })).toEqual([[], 100]);
 });
 
-const sizes = (count) => Array(count).fill(2e-4);
-const unplaced = [
-  [withFront({ pixels: { kind: 'uneven', heights: sizes(256), widths: sizes(256) } }), /“front” has pixels of uneven/],
-  [withFront({ pixels: { kind: 'cylinder', radius: 0.1, along: 'rows' } }), /“front” is bent into a cylinder/],
-  [withFront({ pixels: { kind: 'corners', file: model.frames, dataset: '/c' } }), /“front” has a table of pixel/],
-  [withFront({ top: 0, part: 1 }), /“front” lies in a file of its own \(part 1\)/],
+const stored = [
+  withFront({ pixels: { kind: 'uneven', heights: sizes(256), widths: sizes(256) } }),
+  withFront({ pixels: { kind: 'cylinder', radius: 0.1, along: 'rows' } }),
+  withFront({ pixels: { kind: 'corners', file: model.frames, dataset: '/c' } }),
+  withFront({ top: 0, part: 1 }),
 ];
 
 it('stores and reads back every kind of panel', () => {
-  for (const geometry of [everything(2, thickSensor), ...unplaced.map(([each]) => each)]) {
+  for (const geometry of [everything(2, thickSensor), ...stored]) {
     const recipe = recipeFrom(written(geometry));
     const text = formatRecipe(recipe);
     expect(JSON.parse(text).geometry).toMatchObject(geometry);
@@ -259,7 +318,12 @@ describe('what cannot be right is refused with the reason', () => {
   }
 
   it.for([
-    ...unplaced,
+    [withFront({ top: 0, part: 1 }), /“front” lies in a file of its own \(part 1\)/],
+    [withFront({ pixels: cornerTable([6, 7]) }), /corners is 6 × 7 × 4 × 3, but its panel needs 256 × 256 × 4 × 3/],
+    [
+      withFront({ pixels: { kind: 'cylinder', radius: 0.005, along: 'rows' } }),
+      /goes round its cylinder more than once/,
+    ],
     [withFront({ top: 250 }), /panel “roof” and panel “front” overlap in the array, from row 250, column 0/],
     [withFront({ top: 265, name: null }), /panel 2 lies outside the frames/],
     [withFront({ group: 'bank' }), /“front” is in the group “bank”, which the detector does not have/],

@@ -1,5 +1,6 @@
 // Detectors of free panels as a recipe file has them, and what NumPy makes of them.
 import { join } from 'node:path';
+import { native } from '../../electron/core/base/native/addon.ts';
 import { readArray } from './arrays.ts';
 import { imageFile } from './fixtures.ts';
 import { scratch } from './paths.ts';
@@ -57,6 +58,51 @@ export function everything(orientation = 3, { ownSize = true, ...detector } = {}
     beam: { wavelength: 1e-10 },
     source: 'made.json',
   };
+}
+
+/**
+ * Two modules on a dome, of which the second is turned round. Their pixels touch no neighbour, and one has no place.
+ * It is laid out as pyFAI's.
+ */
+export function cornerTable([rows, columns] = [60, 70], file = join(scratch(), 'corners.h5')) {
+  const walk = [0.05, 0.05, 0.95, 0.05, 0.95, 0.95, 0.05, 0.95];
+  const data = Float32Array.from({ length: rows * columns * 12 }, (_, at) => {
+    const [pixel, corner] = [Math.floor(at / 12), Math.floor(at / 3) % 4];
+    let [row, column] = [Math.floor(pixel / columns) + walk[2 * corner], (pixel % columns) + walk[2 * corner + 1]];
+    if (row > rows / 2) [row, column] = [1.5 * rows + 5 - row, columns - column];
+    const [y, x] = [row * 2e-4 * (1 + column / 500), column * 1.5e-4];
+    return pixel === 3 * columns + 4 && corner === 1 ? NaN : [-8 * (x * x + y * y), y, x][at % 3];
+  });
+  const dataset = { path: '/corners', dtype: 'float32', shape: [rows, columns, 4, 3], data };
+  native.writeHdf5({ file, datasets: [dataset], attributes: [] });
+  return { kind: 'corners', file, dataset: dataset.path };
+}
+
+/** The same set-up with a panel of each pixel rule, none of which hides another, and a skew grid. */
+export function shaped(orientation = 3, detector = {}) {
+  const doubled = (count, size) => Array.from({ length: count }, (_, at) => (at % 20 > 17 ? 2.5 * size : size));
+  const panels = [
+    { pixels: { kind: 'uneven', heights: doubled(60, 2e-4), widths: doubled(70, 1.5e-4) } },
+    {
+      pixels: { kind: 'cylinder', radius: 0.02, along: 'columns' },
+      frame: frame([0, 0.03, -0.005], [1, 0, 0], [0, 1, -0.1]),
+    },
+    { pixels: cornerTable(), frame: frame([0.02, 0, 0], [0, 1, 0], [1, 0, 0.1]) },
+    {
+      pixels: { kind: 'cylinder', radius: 0.03, along: 'rows', size: [1e-4, 2e-4] },
+      frame: frame([0.03, -0.01, -0.09], [1, 0, 0.5], [0, 1, 0]),
+    },
+    { pixels: { kind: 'hexagons' }, frame: frame([0.02, 0.02, 0], [1, 0.02, 0], [0, 1, 0]) },
+    { frame: frame([-0.02, 0, 0], [1, 0.05, 0], [0, 1, 0]) },
+  ].map((panel, at) => ({
+    top: 65 * (at >> 1),
+    left: 73 * (at % 2),
+    height: 60,
+    width: 70,
+    adjustment: moved,
+    ...panel,
+  }));
+  return everything(orientation, { shape: [190, 143], groups: [], panels, ...detector });
 }
 
 export const thickSensor = { sensor: { material: 'Si', thickness: 1e-3 }, parallax: true };

@@ -117,7 +117,13 @@ export class Preparer {
     const input = { recipe, opened, shape, distortion: distorted.distortion };
     const table = await this.tableOf(series, recipe, options.isGrowing);
     const average: BuilderInput['average'] = (other, check) => this.average(other, check, options);
-    const { links, holdsArea, ...chain } = await this.parts.corrections.build({ ...input, devices, table, average });
+    const { links, holdsArea, ...chain } = await this.parts.corrections.build({
+      ...input,
+      devices,
+      table,
+      average,
+      forPatterns,
+    });
     const corrections = links.map(({ correction, effect }) => ({ ...correction, effect }));
     const earlierPlanes = await this.parts.earlier.read(series);
     const isInVariance = noise.isStored && !series.history?.isStatistic;

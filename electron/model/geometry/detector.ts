@@ -4,29 +4,31 @@
 import { z } from 'zod';
 import { inputSchema, pathSchema } from '../input.ts';
 import { index, positive, shapeSchema } from '../recipe/basics.ts';
+import { dot, unit } from './vector.ts';
 
 const length = z.number().min(-1e3).max(1e3);
 export const vectorSchema = z.tuple([length, length, length]);
 export const directionSchema = vectorSchema.refine((vector) => Math.hypot(...vector) > 1e-6, 'has no direction');
 const name = z.string().min(1).max(200);
 
-/**
- * A frame within its parent's. The axes need not have unit length, but must be at right angles.
- * A group's third axis is the cross product of the two.
- */
-const localFrameSchema = z
-  .strictObject({
-    /** For a panel, the outer corner of its first pixel. */
-    origin: vectorSchema,
-    /** Towards the next row, and towards the next column. */
-    rowAxis: directionSchema,
-    columnAxis: directionSchema,
-  })
-  .refine(({ rowAxis, columnAxis }) => {
-    const cosine = rowAxis.reduce((sum, part, axis) => sum + part * (columnAxis[axis] ?? 0), 0);
-    return Math.abs(cosine) < 1e-6 * Math.hypot(...rowAxis) * Math.hypot(...columnAxis);
-  }, 'has axes that are not at right angles');
+/** A frame within its parent's. The axes need not have unit length. Its third axis is the cross product of the two. */
+const localFrameSchema = z.strictObject({
+  /** For a panel, the outer corner of its first pixel. */
+  origin: vectorSchema,
+  /** Towards the next row, and towards the next column. */
+  rowAxis: directionSchema,
+  columnAxis: directionSchema,
+});
 export type LocalFrame = z.infer<typeof localFrameSchema>;
+
+const frameWithSkew = (mostCosine: number, fault: string): typeof localFrameSchema =>
+  localFrameSchema.refine(
+    ({ rowAxis, columnAxis }) => Math.abs(dot(unit(rowAxis), unit(columnAxis))) < mostCosine,
+    fault,
+  );
+/** Programs that refine each of a panel's axes by itself leave them slightly skew. */
+const panelFrameSchema = frameWithSkew(Math.sin(Math.PI / 36), 'has axes that are not at right angles, to within 5°');
+const groupFrameSchema = frameWithSkew(1e-6, 'has axes that are not at right angles');
 
 /** What a fit moves a panel by, from its nominal place. The turns are about its centre, in the order given here. */
 export const adjustmentSchema = z.strictObject({
@@ -59,9 +61,12 @@ const pixelRuleSchema = z.discriminatedUnion('kind', [
     radius: positive,
     along: z.enum(['rows', 'columns']),
   }),
+  /** A grid whose odd rows lie half a column further on. Each hexagon counts as the rectangle of its centre and area. */
+  z.strictObject({ kind: z.literal('hexagons'), size: ownPixelSize }),
   /** A table of each pixel's four corners, laid out as pyFAI's: [rows, columns, 4, 3], along the axes 3, 1 and 2. */
   z.strictObject({ kind: z.literal('corners'), file: pathSchema, dataset: z.string() }),
 ]);
+export type PixelRule = z.infer<typeof pixelRuleSchema>;
 
 /** A rectangle of the array. */
 export const boxSchema = z.strictObject({
@@ -77,7 +82,7 @@ export const panelSchema = boxSchema.extend({
   /** For a detector that writes a file for each panel: which of a frame's files holds this rectangle. */
   part: index.default(0),
   /** Null is where its rectangle lies on the detector's plane. */
-  frame: localFrameSchema.nullable().default(null),
+  frame: panelFrameSchema.nullable().default(null),
   adjustment: adjustmentSchema.prefault({}),
   pixels: pixelRuleSchema.default({ kind: 'grid', size: null }),
   /** Of the panel's own shape. Nonzero is bad. */
@@ -89,7 +94,7 @@ export type DetectorPanel = z.infer<typeof panelSchema>;
 const groupSchema = z.strictObject({
   name,
   group: name.nullable().default(null),
-  frame: localFrameSchema,
+  frame: groupFrameSchema,
   /** Its turns are about the frame's origin, and its shifts in the detector's pixels. */
   adjustment: adjustmentSchema.prefault({}),
 });

@@ -36,12 +36,18 @@ function overlap(a: DetectorPanel, b: DetectorPanel): boolean {
   return a.part === b.part && sharesRows && a.left < b.left + b.width && b.left < a.left + a.width;
 }
 
-function panelFault({ panels }: Detector): string | undefined {
+function panelFault({ panels, pixelSize }: Detector): string | undefined {
   for (const [index, panel] of panels.entries()) {
     const { pixels, height, width } = panel;
     if (pixels.kind === 'uneven' && (pixels.heights.length !== height || pixels.widths.length !== width)) {
       const sizes = `${pixels.heights.length} heights and ${pixels.widths.length} widths`;
       return `${nameOfPanel(panel, index)} has ${height} × ${width} pixels, but ${sizes}`;
+    }
+    if (pixels.kind === 'cylinder') {
+      const size = pixels.size ?? pixelSize;
+      const arc = pixels.along === 'rows' ? height * size[0] : width * size[1];
+      if (arc > 2.001 * Math.PI * pixels.radius)
+        return `${nameOfPanel(panel, index)} goes round its cylinder more than once`;
     }
     const first = panels.findIndex((other) => overlap(other, panel));
     const other = panels[first];

@@ -46,7 +46,7 @@ function fluxRule(prepared: Prepared): { keepFlux: boolean; divisor?: Float32Arr
   if (!warp.project || warp.inverse || !geometry) return { keepFlux: false };
   // The projection's part is still to count, so the flat's is put back first.
   const [even, real] = [false, true].map((withArea) =>
-    solidAngleMap(geometry, shapeOf(series), false, distortion, withArea),
+    solidAngleMap(geometry, shapeOf(series), false, distortion, { withArea, withSizes: true }),
   );
   return { keepFlux: true, divisor: even?.map((value, pixel) => value / (real?.[pixel] ?? NaN)) };
 }

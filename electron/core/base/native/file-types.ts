@@ -116,6 +116,8 @@ export interface Hdf5File {
   node(path: string): Hdf5Node | undefined;
   /** All of a dataset. Empty if it is absent, holds no plain numbers or holds more than `most`. */
   numbers(path: string, most: number): Float64Array;
+  /** All of a dataset that has as many numbers as `into`. */
+  readFloats(path: string, into: Float32Array): void;
   storage(
     path: string,
     frameAxes: number,

@@ -6,7 +6,37 @@ export interface Distortion {
   column: Float32Array;
 }
 
-/** A flat rectangle of pixels in the laboratory: up, across and along the beam, in metres from the sample. */
+/** The edges of a panel's rows, or of its columns, in metres: along that axis, and along the third. */
+export interface Profile {
+  offsets: Float64Array;
+  lifts: Float64Array;
+}
+
+export interface Profiles {
+  rows: Profile;
+  columns: Profile;
+  /** The columns by which every other row is moved on. */
+  stagger: number;
+  bend?: { radius: number; along: 'rows' | 'columns' };
+}
+
+export interface CornerTable {
+  /** [rows, columns, 4, 3], as in pyFAI. All NaN for a pixel that has no place. */
+  corners: Float32Array;
+  width: number;
+  /** Of the box that holds all corners. */
+  middle: Vector;
+  /** How many pixels have no place. */
+  unplaced: number;
+}
+
+/** Where the pixels of a panel lie in its own frame. instrument/placement/surfaces.ts reads it. */
+export type Surface = Profiles | CornerTable;
+
+/**
+ * A rectangle of the array in the laboratory: up, across and along the beam, in metres from the sample. It is a flat,
+ * even grid unless it has a surface. The corner, the steps and the normal are then only that surface's frame.
+ */
 export interface Panel {
   top: number;
   left: number;
@@ -22,6 +52,9 @@ export interface Panel {
   distance: number;
   /** The lengths of the two steps. */
   pixelSize: [number, number];
+  surface?: Surface;
+  /** -1 if the surface's third axis runs against the normal. */
+  side?: number;
 }
 
 export interface Parallax {
@@ -58,8 +91,20 @@ export interface RingProfile {
   byChance: number;
 }
 
+/** Which differences between the pixels' areas count. Without one, those pixels are as large as the detector's. */
+export interface Areas {
+  /** Those of a distortion or a table of corners. */
+  withArea: boolean;
+  /** A panel's own pixel size, and its larger rows and columns. */
+  withSizes: boolean;
+}
+
 export interface GeometryFunctions {
-  fillSolidAngle(request: { placement: Placement; factor: number; withArea: boolean; into: Float32Array }): void;
+  fillSolidAngle(request: { placement: Placement; factor: number; into: Float32Array } & Areas): void;
+  /** Makes all corners NaN of a pixel that has no area, or a corner that is no number. */
+  surveyCorners(request: { corners: Float32Array }): Pick<CornerTable, 'middle' | 'unplaced'>;
+  /** Sets those pixels to 1 in an image whose rows are `stride` long. */
+  markUnplaced(request: { corners: Float32Array; width: number; into: Uint8Array; stride: number }): void;
   fillPolarization(request: { placement: Placement; factor: number; axisOffset: number; into: Float32Array }): void;
   /** Of the pixels' centres, in radians. */
   fillAngles(request: { placement: Placement; twoTheta?: Float32Array; azimuth?: Float32Array }): void;

@@ -10,6 +10,7 @@ import { native } from '../../base/native/addon.ts';
 import type { BeamPathImages } from '../../base/native/beam-path.ts';
 import type { Distortion } from '../../base/native/geometry.ts';
 import { runNative } from '../../base/native/run-native.ts';
+import { tableFilesOf } from '../../instrument/placement/corner-tables.ts';
 import { placementOf } from '../../instrument/placement/placement.ts';
 import { beamPathNotices } from './beam-path-notices.ts';
 import { geometryFor, type Builder, type BuilderInput, type Built } from './builder.ts';
@@ -66,7 +67,10 @@ export class BeamPathBuilder implements Builder<'beamPath'> {
   async build(input: BuilderInput): Promise<Built<'beamPath'> | undefined> {
     const { beamPath, geometry } = input.recipe;
     if (beamPath.objects.length === 0) return undefined;
-    const dependencies = [keyOf([beamPath, geometry, input.shape]), input.distortion];
+    const dependencies = [
+      keyOf([beamPath, geometry, input.shape], ...tableFilesOf(geometry?.detector)),
+      input.distortion,
+    ];
     const { transmission, shadow, summary } = await this.cast.get(dependencies, () => castBeamPath(input));
     return {
       effect: { divisor: { values: transmission } },

@@ -55,6 +55,8 @@ export interface Built<Key extends CorrectionKey> extends Partial<PartResult> {
 
 export interface BuilderInput extends PartInput {
   devices?: Pick<Device, 'id'>[];
+  /** Whether the frames are integrated, and so not assembled. */
+  forPatterns?: boolean;
   /** The columns of the recipe's table. */
   table: FrameValue[];
   /** Of another series, which `check` may refuse before a pixel is read. */

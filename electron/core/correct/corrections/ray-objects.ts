@@ -6,7 +6,9 @@ import type { RayObject } from '../../base/native/beam-path.ts';
 import type { Placement } from '../../base/native/geometry.ts';
 import { attenuationCoefficient, materialsOf } from '../../instrument/attenuation.ts';
 import { panelsOf } from '../../instrument/placement/placement.ts';
-import { dot, stepped, type Vector } from '../../../model/geometry/vector.ts';
+import { surfaceAt } from '../../instrument/placement/positions.ts';
+import { facetOf, isShaped, pointsOver } from '../../instrument/placement/shaped-panels.ts';
+import { dot, type Vector } from '../../../model/geometry/vector.ts';
 
 const beam: Vector = [0, 0, 1];
 /** In metres: beyond every pixel. */
@@ -70,19 +72,21 @@ export interface Rays {
 
 /** What a ray meets before the sensor, the sensor, and what it meets after. Without a sensor, all is detected. */
 export function raysThrough(objects: BeamObject[], geometry: Geometry, placement: Placement): Rays {
-  const corners = panelsOf(placement).flatMap((panel) => {
-    const { corner, rowStep, columnStep, height, width } = panel;
-    return [0, height].flatMap((rows) =>
-      [0, width].map((columns) => ({ panel, position: stepped(corner, rowStep, rows, columnStep, columns) })),
-    );
-  });
+  const corners = panelsOf(placement)
+    .flatMap((panel) =>
+      pointsOver(panel, isShaped(panel) ? 4096 : 0).map((point) => ({
+        panel: facetOf(panel, point),
+        position: surfaceAt(panel, point),
+      })),
+    )
+    .filter(({ position }) => !Number.isNaN(position[0]));
   const all = objects.map((object) => rayObjectOf(object, geometry));
   const depthsOf = ({ normal, distance }: RayObject): number[] =>
     corners.map(({ position, panel }) => dot(position, normal ?? panel.normal) - distance);
 
   const transmissions = all.map((object) => {
     const { kind, thickness, distance, mu } = object;
-    const deepest = Math.max(...depthsOf(object));
+    const deepest = depthsOf(object).reduce((a, b) => Math.max(a, b), -Infinity);
     if (deepest <= 0 && kind !== 'gasAtSample') return null;
     // Gas that reaches the pixels is as thick as the detector is far.
     const reachesPixels = kind !== 'sensor' && thickness > deepest;
@@ -98,7 +102,7 @@ export function raysThrough(objects: BeamObject[], geometry: Geometry, placement
   const passive = all.filter(({ kind }) => kind !== 'sensor').sort((a, b) => a.distance - b.distance);
   const perfect: RayObject = { kind: 'sensor', distance: 0, thickness: 1, mu: endless };
   const behind = passive.filter(
-    (object) => object.thickness < endless && Math.min(...depthsOf(object)) < object.thickness,
+    (object) => object.thickness < endless && depthsOf(object).some((depth) => depth < object.thickness),
   );
   return {
     objects: [

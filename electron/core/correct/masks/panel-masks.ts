@@ -5,13 +5,15 @@ import type { Input } from '../../../model/input.ts';
 import type { Shape } from '../../../model/recipe.ts';
 import { plainReading } from '../../../model/recipe/mask.ts';
 import { keyOf, Memo } from '../../base/memo.ts';
+import { native } from '../../base/native/addon.ts';
 import type { PixelBox } from '../../base/native/distortion.ts';
 import { readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import { openSeries } from '../../frames/series/series.ts';
+import { cornerTableOf, tableFilesOf } from '../../instrument/placement/corner-tables.ts';
 import { asRead } from './imported.ts';
 
 export interface PanelMasks {
-  /** Nonzero where no free panel holds the pixel, so that it has no place. */
+  /** Nonzero where the pixel has no place: no free panel holds it, or a table gives it no corners. */
   unplaced?: Uint8Array;
   /** Nonzero where a panel's own mask is. */
   bad?: Uint8Array;
@@ -27,6 +29,22 @@ export function outsideOf(boxes: PixelBox[], [rows, columns]: Shape): Uint8Array
     for (let row = top; row < top + height; row++) bitmap.fill(0, row * columns + left, row * columns + left + width);
   }
   return bitmap.includes(1) ? bitmap : undefined;
+}
+
+function unplacedIn({ panels }: Detector, shape: Shape): Uint8Array | undefined {
+  let bitmap = outsideOf(panels, shape);
+  for (const { pixels, top, left, height, width } of panels) {
+    const table = pixels.kind === 'corners' ? cornerTableOf(pixels, { height, width }) : undefined;
+    if (!table?.unplaced) continue;
+    bitmap ??= new Uint8Array(shape[0] * shape[1]);
+    native.markUnplaced({
+      corners: table.corners,
+      width,
+      into: bitmap.subarray(top * shape[1] + left),
+      stride: shape[1],
+    });
+  }
+  return bitmap;
 }
 
 async function readMasks(masked: { box: PixelBox; mask: Input }[], [rows, columns]: Shape): Promise<Uint8Array> {
@@ -57,13 +75,17 @@ export class PanelMaskBuilder {
   async build(detector: Detector | undefined, shape: Shape): Promise<PanelMasks> {
     const free = detector && hasFreePanels(detector) ? detector.panels.map(boxOf) : undefined;
     const masked = (detector?.panels ?? []).flatMap(({ mask, ...panel }) => (mask ? { box: boxOf(panel), mask } : []));
+    const tables = tableFilesOf(detector);
     const inputs = masked.map(({ mask }) => mask);
     return {
-      unplaced: await this.unplaced.get([keyOf([shape, free])], () => free && outsideOf(free, shape)),
+      unplaced: await this.unplaced.get(
+        [keyOf([shape, free], ...tables)],
+        () => free && detector && unplacedIn(detector, shape),
+      ),
       bad: await this.bad.get([keyOf([shape, masked], ...inputs)], () =>
         masked.length > 0 ? readMasks(masked, shape) : undefined,
       ),
-      inputs,
+      inputs: [...inputs, ...tables],
     };
   }
 }

@@ -6,7 +6,7 @@ import { warning, type Notice } from '../../../model/notice.ts';
 import { nameOfRule, needsGeometry, type MaskRule, type MaskShape } from '../../../model/recipe/mask.ts';
 import type { Setting } from '../../../model/settings.ts';
 import { leavesOf } from '../../base/leaves.ts';
-import { Memo } from '../../base/memo.ts';
+import { keyOf, Memo } from '../../base/memo.ts';
 import { native } from '../../base/native/addon.ts';
 import type { CorrectionMaps, Validity } from '../../base/native/correction.ts';
 import type { PixelBox } from '../../base/native/distortion.ts';
@@ -15,6 +15,7 @@ import type { FlaggedImage } from '../../base/native/view.ts';
 import { readFrame } from '../../frames/read-frame.ts';
 import { planOfFirstFrame, planOfFrame } from '../../frames/series/series.ts';
 import { chipEdgesOf, moduleRectangles } from '../../instrument/catalogue/gaps.ts';
+import { tableFilesOf } from '../../instrument/placement/corner-tables.ts';
 import { pixelAngleOf, placementOf } from '../../instrument/placement/placement.ts';
 import type { PartInput } from '../opening/part.ts';
 import { composeMask, spread } from '../painting/compose.ts';
@@ -203,7 +204,7 @@ export class RuleEvaluator {
 }
 
 function placeGrounds({ recipe, shape, distortion }: RuleInput): unknown[] {
-  return [JSON.stringify([recipe.geometry, shape]), distortion];
+  return [keyOf([recipe.geometry, shape], ...tableFilesOf(recipe.geometry?.detector)), distortion];
 }
 
 function valueGrounds({ fixed, validity, maps, recipe }: RuleInput): unknown[] {

@@ -1,25 +1,22 @@
 import type { Geometry } from '../../../model/geometry/geometry.ts';
 import type { Recipe, Shape } from '../../../model/recipe.ts';
 import { native } from '../../base/native/addon.ts';
-import type { Distortion } from '../../base/native/geometry.ts';
+import type { Areas, Distortion } from '../../base/native/geometry.ts';
 import { placementOf } from './placement.ts';
 
-/**
- * In steradians or, if not absolute, 1 for a pixel of the detector's size at the foot of its plane's normal. Without
- * `withArea`, the distortion moves the pixels and does not change their size.
- */
+/** In steradians or, if not absolute, 1 for a pixel of the detector's size at the foot of its plane's normal. */
 export function solidAngleMap(
   geometry: Geometry,
   shape: Shape,
   absolute: boolean,
   distortion?: Distortion,
-  withArea = true,
+  areas: Areas = { withArea: true, withSizes: true },
 ): Float32Array {
   const into = new Float32Array(shape[0] * shape[1]);
   const placement = placementOf(geometry, shape, distortion);
   const { pixelSize, distance } = placement.plane;
   const factor = absolute ? (pixelSize[0] * pixelSize[1]) / distance ** 2 : 1;
-  native.fillSolidAngle({ placement, factor, withArea, into });
+  native.fillSolidAngle({ placement, factor, ...areas, into });
   return into;
 }
 

@@ -33,6 +33,14 @@ function isNear({ rows, columns }: Placement, point: Point | undefined): point i
   return point !== undefined && Math.hypot(point.row, point.column) < 20 * (rows + columns);
 }
 
+/** Whether an arc would go on with a step far longer than its last, as between the modules of one table. */
+function isJump(arc: Point[] | undefined, next: Point | undefined): boolean {
+  const [before, last] = [arc?.at(-2), arc?.at(-1)];
+  if (!before || !last || !next) return false;
+  const between = (a: Point, b: Point): number => Math.hypot(a.row - b.row, a.column - b.column);
+  return between(last, next) > 3 * between(before, last) + 2;
+}
+
 export function arcsOf(placement: Placement, twoTheta: number): Point[][] {
   const arcs: Point[][] = [[]];
   let panel: Panel | undefined;
@@ -40,7 +48,7 @@ export function arcsOf(placement: Placement, twoTheta: number): Point[][] {
     const point = pointOfRay(placement, twoTheta, (2 * Math.PI * step) / azimuthSteps);
     // Neighbours on a ring may be far apart in the array.
     const next = point && placement.hasFreePanels ? panelAt(placement, point) : undefined;
-    if (next !== panel) arcs.push([]);
+    if (next !== panel || (next?.surface && isJump(arcs.at(-1), point))) arcs.push([]);
     panel = next;
     if (isNear(placement, point)) arcs.at(-1)?.push(point);
     else arcs.push([]);

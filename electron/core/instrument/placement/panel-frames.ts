@@ -9,6 +9,8 @@ import {
 import { cross, dot, lengthOf, scaled, stepped, unit, type Vector } from '../../../model/geometry/vector.ts';
 import type { PixelBox } from '../../base/native/distortion.ts';
 import type { Panel } from '../../base/native/geometry.ts';
+import { cornerTableOf } from './corner-tables.ts';
+import { middleOf, profilesOf } from './surfaces.ts';
 
 /** In the laboratory, with axes of unit length. An orientation that mirrors the detector makes them left-handed. */
 interface Frame {
@@ -49,12 +51,25 @@ function tilted(step: Vector, normal: Vector, angle: number): [step: Vector, nor
   return [stepped(zero, step, cosine, normal, sine * length), stepped(zero, normal, cosine, step, -sine / length)];
 }
 
+/** The middle of the rectangle `box` of a panel: in its two steps, and in metres along its normal. */
+function pivotOf({ surface, pixelSize, side = 1 }: Panel, box: PixelBox): Vector {
+  if (!surface) return [box.height / 2, box.width / 2, 0];
+  const [first, second, lift] = middleOf(surface, box);
+  return [first / pixelSize[0], second / pixelSize[1], side * lift];
+}
+
 /** The rectangle `box` of `nominal`, turned about its centre and then shifted along the axes that it had. */
-function adjusted(nominal: Panel, { top, left, height, width }: PixelBox, adjustment: Adjustment): Panel {
+function adjusted(nominal: Panel, box: PixelBox, adjustment: Adjustment): Panel {
+  const { top, left, height, width } = box;
   const { shiftRow, shiftColumn, rotation, shiftNormal, tiltRows, tiltColumns } = adjustment;
-  const { rowStep, columnStep, pixelSize } = nominal;
-  const [row, column] = [top - nominal.top + height / 2 + shiftRow, left - nominal.left + width / 2 + shiftColumn];
-  const centre = stepped(nominal.corner, rowStep, row, columnStep, column);
+  const { rowStep, pixelSize, surface, side } = nominal;
+  const [rows, columns, lift] = pivotOf(nominal, box);
+  const [row, column] = [top - nominal.top + rows + shiftRow, left - nominal.left + columns + shiftColumn];
+  const centre = stepped(nominal.corner, rowStep, row, nominal.columnStep, column);
+  // A skew panel turns as a rigid body if its skew is taken out first, and put back afterwards.
+  const lean = dot(rowStep, nominal.columnStep) / dot(rowStep, rowStep);
+  const isSkew = Math.abs(lean) > 1e-12;
+  const columnStep = isSkew ? stepped(nominal.columnStep, rowStep, -lean, zero, 0) : nominal.columnStep;
   const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
   const aspect = lengthOf(rowStep) / lengthOf(columnStep);
   let down = stepped(zero, rowStep, cosine, columnStep, sine * aspect);
@@ -62,9 +77,17 @@ function adjusted(nominal: Panel, { top, left, height, width }: PixelBox, adjust
   let { normal } = nominal;
   if (tiltRows !== 0) [down, normal] = tilted(down, normal, tiltRows);
   if (tiltColumns !== 0) [along, normal] = tilted(along, normal, tiltColumns);
-  const corner = stepped(stepped(centre, down, -height / 2, along, -width / 2), nominal.normal, shiftNormal, zero, 0);
+  if (isSkew) along = stepped(along, down, lean, zero, 0);
+  const corner = stepped(
+    stepped(centre, down, -rows, along, -columns),
+    nominal.normal,
+    shiftNormal + lift,
+    normal,
+    -lift,
+  );
   const distance = normal === nominal.normal ? nominal.distance + shiftNormal : dot(corner, normal);
-  return { top, left, height, width, corner, rowStep: down, columnStep: along, normal, distance, pixelSize };
+  const panel = { top, left, height, width, corner, rowStep: down, columnStep: along, normal, distance, pixelSize };
+  return surface ? { ...panel, surface, side } : panel;
 }
 
 /** The frame of each group, and under null that of the array. The groups must have no `layoutFault`. */
@@ -84,16 +107,20 @@ function frameOnPlane({ top, left }: PixelBox, [height, width]: Panel['pixelSize
   return { origin: [top * height, left * width, 0], rowAxis: [1, 0, 0], columnAxis: [0, 1, 0] };
 }
 
-/** `plane` is the whole array as one flat panel. Every panel's pixels must be a grid. */
+/** `plane` is the whole array as one flat panel. */
 export function placePanels(detector: Detector, plane: Panel): Panel[] {
   const frames = groupFrames(detector, plane);
   const nominalOf = (panel: DetectorPanel): Panel => {
     if (isOnPlane(panel)) return plane;
     const { group, frame, pixels } = panel;
     const outer = frames.get(group);
-    if (!outer || pixels.kind !== 'grid') throw new Error('The detector was not checked before it was placed.');
+    if (!outer) throw new Error('The detector was not checked before it was placed.');
     const own = within(outer, frame ?? frameOnPlane(panel, detector.pixelSize));
-    return panelIn(own, panel, pixels.size ?? detector.pixelSize);
+    const size = ('size' in pixels ? pixels.size : null) ?? detector.pixelSize;
+    const grid = panelIn(own, panel, size);
+    if (pixels.kind === 'grid') return grid;
+    if (pixels.kind === 'corners') return { ...grid, surface: cornerTableOf(pixels, panel), side: sideOf(own) };
+    return { ...grid, surface: profilesOf(pixels, panel, size), side: 1 };
   };
   return detector.panels.map((panel) => adjusted(nominalOf(panel), panel, panel.adjustment));
 }

@@ -10,18 +10,12 @@ import type { Distortion, Panel, Parallax, Placement } from '../../base/native/g
 import { attenuationCoefficient, photonEnergy } from '../attenuation.ts';
 import { offerModels } from '../catalogue/choose-model.ts';
 import { placePanels } from './panel-frames.ts';
+import { isShaped, pixelOnShape, pointsOver } from './shaped-panels.ts';
 
 export { pointOfRay, twoThetaAt } from './positions.ts';
 
 /** In metres. A panel whose plane comes nearer to the sample is seen edge on. */
 const leastDistance = 1e-6;
-
-const unplacedRules = {
-  grid: undefined,
-  uneven: 'has pixels of uneven sizes',
-  cylinder: 'is bent into a cylinder',
-  corners: 'has a table of pixel corners',
-} satisfies Record<DetectorPanel['pixels']['kind'], string | undefined>;
 
 const refusal = ({ source }: Geometry, fault: string): FiducialError =>
   new FiducialError('bad-option', `${source}: ${fault}.`);
@@ -110,14 +104,12 @@ function place(geometry: Geometry, shape: Shape, distortion?: Distortion): Place
 /** Where the pixels of an array in file order lie. */
 export function placementOf(geometry: Geometry, shape: Shape, distortion?: Distortion): Placement {
   requireOneArray(geometry);
-  requireOfPanels(geometry, ({ pixels }) => {
-    const rule = unplacedRules[pixels.kind];
-    return rule !== undefined && `${rule}. Only pixels on a flat, even grid can be placed`;
-  });
   const placement = place(geometry, shape, distortion);
   requireOfPanels(
     geometry,
-    (_, index) =>
+    ({ pixels }, index) =>
+      // A table's pixels need not lie near the plane of its frame.
+      pixels.kind !== 'corners' &&
       !((placement.modules[index]?.distance ?? 0) >= leastDistance) &&
       'lies in a plane through the sample, or has been moved past it, so that no ray meets its face',
   );
@@ -137,9 +129,17 @@ export function panelsOf({ modules, plane }: Placement): Panel[] {
 /** The angle that a pixel's shorter side takes up: at the foot of the normal, or amid the finest of free panels. */
 export function pixelAngleOf({ plane, modules, hasFreePanels }: Placement): number {
   if (!hasFreePanels) return Math.min(...plane.pixelSize) / plane.distance;
-  const angles = modules.map(
-    ({ corner, rowStep, columnStep, height, width, pixelSize }) =>
-      Math.min(...pixelSize) / lengthOf(stepped(corner, rowStep, height / 2, columnStep, width / 2)),
-  );
+  const angles = modules.map((panel) => {
+    const { corner, rowStep, columnStep, height, width, pixelSize } = panel;
+    if (!isShaped(panel)) {
+      return Math.min(...pixelSize) / lengthOf(stepped(corner, rowStep, height / 2, columnStep, width / 2));
+    }
+    const sampled = pointsOver(panel, 16)
+      .map((point) => pixelOnShape(panel, point))
+      .map((pixel) => Math.min(lengthOf(pixel.rowStep), lengthOf(pixel.columnStep)) / lengthOf(pixel.middle))
+      .filter((angle) => angle > 0)
+      .sort((a, b) => a - b);
+    return sampled[sampled.length >> 1] ?? Math.min(...pixelSize) / plane.distance;
+  });
   return Math.min(...angles);
 }

@@ -3,6 +3,7 @@
 import type { Point } from '../../../model/recipe.ts';
 import type { Panel, Parallax, Placement } from '../../base/native/geometry.ts';
 import { dot, lengthOf, scaled, stepped, type Vector } from '../../../model/geometry/vector.ts';
+import { facetOf, isShaped, pointOnShape, positionOnShape, type Facet } from './shaped-panels.ts';
 
 const clamped = (value: number, most: number): number => Math.max(0, Math.min(most, value));
 
@@ -50,23 +51,33 @@ export function parallaxShift({ attenuation, thickness }: Parallax, tangent: num
 }
 
 /** Moves a position along the panel, away from the foot of the normal. */
-function withRadius({ normal, distance }: Panel, position: Vector, change: (radius: number) => number): Vector {
+function withRadius({ normal, distance }: Facet, position: Vector, change: (radius: number) => number): Vector {
   const offset = stepped(position, normal, -distance, normal, 0);
   const radius = lengthOf(offset);
   return radius > 0 ? stepped(position, offset, change(radius) / radius - 1, offset, 0) : position;
 }
 
-/** Where the ray that `point` records entered the sensor. */
-export function positionOf(placement: Placement, point: Point, panel = panelAt(placement, point)): Vector {
-  const { row, column } = undistorted(placement, point);
-  const position = stepped(panel.corner, panel.rowStep, row - panel.top, panel.columnStep, column - panel.left);
+/** Without distortion and parallax. The pixel that holds `owner` goes on to the point. */
+export function surfaceAt(panel: Panel, point: Point, owner = point): Vector {
+  if (isShaped(panel)) return positionOnShape(panel, point, owner);
+  return stepped(panel.corner, panel.rowStep, point.row - panel.top, panel.columnStep, point.column - panel.left);
+}
+
+function entryOf(placement: Placement, point: Point, panel: Panel, owner: Point): Vector {
+  const position = surfaceAt(panel, undistorted(placement, point), owner);
   const { parallax } = placement;
   if (!parallax) return position;
-  return withRadius(panel, position, (recorded) => {
+  const facet = facetOf(panel, owner);
+  return withRadius(facet, position, (recorded) => {
     let entry = recorded;
-    for (let pass = 0; pass < 3; pass++) entry = recorded - parallaxShift(parallax, entry / panel.distance);
+    for (let pass = 0; pass < 3; pass++) entry = recorded - parallaxShift(parallax, entry / facet.distance);
     return entry;
   });
+}
+
+/** Where the ray that `point` records entered the sensor. */
+export function positionOf(placement: Placement, point: Point, panel = panelAt(placement, point)): Vector {
+  return entryOf(placement, point, panel, point);
 }
 
 export function positionAt(placement: Placement, row: number, column: number): Vector {
@@ -75,9 +86,10 @@ export function positionAt(placement: Placement, row: number, column: number): V
 
 /** In pyFAI's order: (i, j), (i+1, j), (i+1, j+1), (i, j+1). */
 export function cornersAt(placement: Placement, row: number, column: number): [Vector, Vector, Vector, Vector] {
-  const panel = panelAt(placement, { row: row + 0.5, column: column + 0.5 });
+  const middle = { row: row + 0.5, column: column + 0.5 };
+  const panel = panelAt(placement, middle);
   const corner = (down: number, along: number): Vector =>
-    positionOf(placement, { row: row + down, column: column + along }, panel);
+    entryOf(placement, { row: row + down, column: column + along }, panel, middle);
   return [corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)];
 }
 
@@ -92,24 +104,46 @@ export function azimuthAt(placement: Placement, row: number, column: number): nu
   return azimuthOf(positionAt(placement, row, column));
 }
 
-/** Where a ray meets a panel, or what would be the panel if it went on. */
+/** Where the signal of a ray that enters this plane is centred. */
+function recordedOn(facet: Facet, ray: Vector, parallax?: Parallax): Vector {
+  const entry = scaled(ray, facet.distance / dot(ray, facet.normal));
+  return parallax ? withRadius(facet, entry, (r) => r + parallaxShift(parallax, r / facet.distance)) : entry;
+}
+
+/** Where a ray meets a panel, or what would be the panel if it went on. NaN if it misses a shaped one altogether. */
 export function pointOnPanel(placement: Placement, panel: Panel, ray: Vector): Point {
   const { parallax } = placement;
-  const { corner, rowStep, columnStep, normal, distance } = panel;
-  const entry = scaled(ray, distance / dot(ray, normal));
-  const position = parallax ? withRadius(panel, entry, (r) => r + parallaxShift(parallax, r / distance)) : entry;
+  if (isShaped(panel)) {
+    let point = pointOnShape(panel, ray);
+    // The second pass takes the normal of the pixel that records the ray.
+    for (let pass = 0; parallax && pass < 2; pass++) {
+      point = pointOnShape(panel, recordedOn(facetOf(panel, point), ray, parallax));
+    }
+    return distorted(placement, point);
+  }
+  const { corner, rowStep, columnStep } = panel;
+  const position = recordedOn(panel, ray, parallax);
   const steps = (step: Vector): number => (dot(position, step) - dot(corner, step)) / dot(step, step);
-  return distorted(placement, { row: panel.top + steps(rowStep), column: panel.left + steps(columnStep) });
+  let [down, along] = [steps(rowStep), steps(columnStep)];
+  const skew = dot(rowStep, columnStep);
+  const [rowLean, columnLean] = [skew / dot(rowStep, rowStep), skew / dot(columnStep, columnStep)];
+  if (Math.abs(rowLean) > 1e-12) {
+    const determinant = 1 - rowLean * columnLean;
+    [down, along] = [(down - rowLean * along) / determinant, (along - columnLean * down) / determinant];
+  }
+  return distorted(placement, { row: panel.top + down, column: panel.left + along });
 }
 
 /** On the first panel that the ray meets. */
 function pointOnFreePanels(placement: Placement, ray: Vector): Point | undefined {
   let [nearest, found]: [number, Point?] = [Infinity];
   for (const panel of placement.modules) {
-    const length = panel.distance / dot(ray, panel.normal);
-    if (!(length > 0 && length < nearest)) continue;
+    if (!isShaped(panel) && dot(ray, panel.normal) <= 0) continue;
     const point = pointOnPanel(placement, panel, ray);
-    if (holds(panel, point)) [nearest, found] = [length, point];
+    if (!holds(panel, point)) continue;
+    const { normal, distance } = facetOf(panel, point);
+    const length = distance / dot(ray, normal);
+    if (length > 0 && length < nearest) [nearest, found] = [length, point];
   }
   return found;
 }
