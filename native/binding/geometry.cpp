@@ -1,6 +1,7 @@
 #include "binding/geometry.hpp"
 
 #include "geometry/geometry.hpp"
+#include "support/error.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -92,6 +93,19 @@ void markUnplaced(const Napi::CallbackInfo& info) {
   }
 }
 
+bool hasProfiles(const Napi::CallbackInfo& info) {
+  const Fields request(info);
+  return cpu::hasProfiles(request.array<const float>("corners"), std::max<size_t>(request.index("width"), 1), request.number("tolerance"));
+}
+
+double largestShift(const Napi::CallbackInfo& info) {
+  const Fields request(info);
+  const cpu::Placement placement = placementFrom(request.object("placement"));
+  const cpu::Placement other = placementFrom(request.object("other"));
+  if (other.rows != placement.rows || other.columns != placement.columns) throw Error("shape-mismatch", "The placements differ in shape.");
+  return cpu::largestShift(placement, other);
+}
+
 Napi::Value profileRings(const Napi::CallbackInfo& info) {
   const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
@@ -114,6 +128,8 @@ const Part part([](Napi::Env env, Napi::Object exports) {
   exports["fillCorners"] = expose(env, fillCorners);
   exports["surveyCorners"] = expose(env, surveyCorners);
   exports["markUnplaced"] = expose(env, markUnplaced);
+  exports["hasProfiles"] = expose(env, hasProfiles);
+  exports["largestShift"] = expose(env, largestShift);
   exports["profileRings"] = expose(env, profileRings);
 });
 

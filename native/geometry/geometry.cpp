@@ -140,6 +140,32 @@ CornerSurvey surveyCorners(std::span<float> corners) {
   return {{(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2}, unplaced};
 }
 
+bool hasProfiles(std::span<const float> corners, size_t width, double tolerance) {
+  const size_t height = corners.size() / 12 / width;
+  const auto rowEdge = [&](size_t row) { return row < height ? corners[row * width * 12 + 1] : corners[(height - 1) * width * 12 + 4]; };
+  const auto columnEdge = [&](size_t column) { return column < width ? corners[column * 12 + 2] : corners[(width - 1) * 12 + 11]; };
+  const auto isNear = [&](double a, double b) { return std::abs(a - b) <= tolerance; };
+  for (size_t pixel = 0; pixel < height * width; ++pixel) {
+    for (size_t corner = 0; corner < 4; ++corner) {
+      const float* own = &corners[pixel * 12 + corner * 3];
+      const size_t row = pixel / width + (corner == 1 || corner == 2 ? 1 : 0);
+      const size_t column = pixel % width + corner / 2;
+      if (!isNear(own[0], 0) || !isNear(own[1], rowEdge(row)) || !isNear(own[2], columnEdge(column))) return false;
+    }
+  }
+  return true;
+}
+
+double largestShift(const Placement& placement, const Placement& other) {
+  std::vector<double> inRows(placement.rows);
+  forEachPixel(placement, [&](size_t row, size_t column, size_t) {
+    const Vector shift = difference(placement.centre(row, column), other.centre(row, column));
+    const double side = std::ranges::min(placement.panelAt(row, column).pixelSize);
+    inRows[row] = std::fmax(inRows[row], std::sqrt(dot(shift, shift)) / side);
+  });
+  return std::ranges::max(inRows);
+}
+
 RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples) {
   RingProfile profile;
   profile.angleStep = std::max(pixelAngle, 1e-5);

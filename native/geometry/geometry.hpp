@@ -29,6 +29,13 @@ struct CornerSurvey {
 // A pixel with no area, or with a corner that is no number, has no place: all its corners become NaN.
 CornerSurvey surveyCorners(std::span<float> corners);
 
+// Whether a table is flat and seamless, with one height for each row and one width for each column.
+bool hasProfiles(std::span<const float> corners, size_t width, double tolerance);
+
+// How far a pixel's centre lies from its place in `other` at most, in the shorter sides of its panel's pixels.
+// Pixels that have no place in either are passed over.
+double largestShift(const Placement& placement, const Placement& other);
+
 struct RingProfile {
   double firstAngle = 0;  // 2θ at the centre of the first bin.
   double angleStep = 0;

@@ -90,6 +90,23 @@ export const panelSchema = boxSchema.extend({
 });
 export type DetectorPanel = z.infer<typeof panelSchema>;
 
+const bits = z.int().min(0).max(0xffff_ffff);
+/** Bad pixels that a geometry's file names. */
+const detectorMaskSchema = z.discriminatedUnion('kind', [
+  boxSchema.extend({ kind: z.literal('box'), part: index.default(0) }),
+  z.strictObject({ kind: z.literal('outside'), boxes: z.array(boxSchema) }),
+  /** Of the array's shape. A pixel is bad if it lacks a good bit or has a bad one; null is any value but zero. */
+  z.strictObject({
+    kind: z.literal('image'),
+    image: inputSchema,
+    goodBits: bits.default(0),
+    badBits: bits.nullable().default(null),
+    /** Where it holds, if not everywhere. */
+    boxes: z.array(boxSchema).optional(),
+  }),
+]);
+export type DetectorMask = z.infer<typeof detectorMaskSchema>;
+
 /** Panels and further groups that move as one. */
 const groupSchema = z.strictObject({
   name,
@@ -137,6 +154,8 @@ export const detectorSchema = z.strictObject({
   /** The hand: which of the array's axes run against the detector's, as pyFAI numbers the four ways. */
   orientation: orientationSchema.default(3),
   orientationSource: orientationSourceSchema.default('stated'),
+  /** Whether a file gave it this hand on purpose, although orientation 3 is mostly just the default. */
+  statesHand: z.literal(true).optional(),
   sensor: sensorSchema.nullable().default(null),
   parallax: z.boolean().default(false),
   /** Its FIT2D spline. */
@@ -147,6 +166,7 @@ export const detectorSchema = z.strictObject({
   /** With none, the whole array is one flat panel. */
   panels: z.array(panelSchema).max(4096).default([]),
   groups: z.array(groupSchema).max(4096).default([]),
+  masks: z.array(detectorMaskSchema).optional(),
   /** What its raw values mean. These come before a header's, and after the recipe's own. */
   markers: z
     .strictObject({

@@ -31,7 +31,9 @@ function groupFault({ panels, groups }: Detector): string | undefined {
   return undefined;
 }
 
-function overlap(a: DetectorPanel, b: DetectorPanel): boolean {
+type Rectangle = Pick<DetectorPanel, 'top' | 'left' | 'height' | 'width' | 'part'>;
+
+export function overlap(a: Rectangle, b: Rectangle): boolean {
   const sharesRows = a.top < b.top + b.height && b.top < a.top + a.height;
   return a.part === b.part && sharesRows && a.left < b.left + b.width && b.left < a.left + a.width;
 }

@@ -16,7 +16,7 @@ export function detectorAxes({ rot1, rot2, rot3 }: Pose): Axes {
   ];
 }
 
-function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
+export function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
   // Where rot2 is a right angle, any rot3 will do, and rot1 makes up for it.
   const rot3 = Math.atan2(axis1[1], axis1[0]);
   const level: Vector = [-Math.sin(rot3), Math.cos(rot3), 0];
@@ -28,15 +28,19 @@ function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
   };
 }
 
-function moved(pose: Pose, { kind, axis, scale, position }: Motion): Pose {
+/** By the right-hand rule, about a direction of unit length. */
+export function turnedAbout(along: Vector, angle: number, vector: Vector): Vector {
+  const [cosine, sine] = [Math.cos(angle), Math.sin(angle)];
+  return stepped(scaled(vector, cosine), cross(along, vector), sine, along, dot(along, vector) * (1 - cosine));
+}
+
+export function moved(pose: Pose, { kind, axis, scale, position }: Motion): Pose {
   if (!position) return pose;
   const [along, amount] = [unit(axis), scale * position];
   const axes = detectorAxes(pose);
   const origin = stepped(scaled(axes[2], pose.distance), axes[0], -pose.poni1, axes[1], -pose.poni2);
   if (kind === 'stage') return poseOf(stepped(origin, along, amount, along, 0), axes);
-  const [cosine, sine] = [Math.cos(amount), Math.sin(amount)];
-  const turned = (vector: Vector): Vector =>
-    stepped(scaled(vector, cosine), cross(along, vector), sine, along, dot(along, vector) * (1 - cosine));
+  const turned = (vector: Vector): Vector => turnedAbout(along, amount, vector);
   return poseOf(turned(origin), [turned(axes[0]), turned(axes[1]), turned(axes[2])]);
 }
 

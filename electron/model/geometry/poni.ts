@@ -10,6 +10,7 @@ import {
   orientationSchema,
   orientationSourceSchema,
   panelSchema,
+  reversedAxes,
   sensorSchema,
   type DetectorPanel,
 } from './detector.ts';
@@ -81,6 +82,8 @@ export function geometryOf(poni: Poni, base?: Geometry | null): Geometry {
       ...{ name: poni.detector, shape, pixelSize: [pixel1, pixel2], orientation, orientationSource },
       ...{ sensor, parallax, spline, panels, groups, markers, gain },
       ...(fittedField && { fittedField }),
+      ...(base?.detector.masks && { masks: base.detector.masks }),
+      ...(base?.detector.statesHand && { statesHand: true }),
       ...(poni.absorbedSigma && { absorbedSigma: poni.absorbedSigma }),
     },
     pose: { distance, poni1, poni2, rot1, rot2, rot3, motions: base?.pose.motions ?? [] },
@@ -115,6 +118,21 @@ export function requirePoni(geometry: Geometry, purpose: string): Poni {
 export function withRowsFlipped(poni: Poni): Poni {
   const flipped = { 1: 4, 2: 3, 3: 2, 4: 1 } as const;
   return { ...poni, orientation: flipped[poni.orientation], orientationSource: 'chosen' };
+}
+
+/** How much longer a detector of uneven rows is than its array of even ones. A mirror has to make up for that. */
+function excessHeight({ panels, pixelSize }: Geometry['detector']): number {
+  const { top = 0, height = 0, frame, group, pixels } = panels.at(-1) ?? {};
+  if (pixels?.kind !== 'uneven' || group !== null || frame?.rowAxis.slice(1).some(Boolean)) return 0;
+  const end = pixels.heights.reduce((sum, size) => sum + size, frame?.origin[0] ?? top * pixelSize[0]);
+  return end - (top + height) * pixelSize[0];
+}
+
+/** `withRowsFlipped` for any geometry. */
+export function withImageFlipped(geometry: Geometry): Geometry {
+  const flipped = withRowsFlipped(poniOf(geometry));
+  const shift = (reversedAxes(flipped).rows ? -1 : 1) * excessHeight(geometry.detector);
+  return geometryOf({ ...flipped, poni1: flipped.poni1 + shift }, geometry);
 }
 
 // Adding zero turns -0 into 0.

@@ -119,14 +119,14 @@ const gainOf = (recipe: Recipe): Pick<Recipe, 'noise'> => ({ noise: { ...plain.n
 /** Frames can be corrected beside a geometry that takes no part. */
 function pixelByPixel(recipe: Recipe, isWarped = false): Recipe {
   const { geometry, mask } = recipe;
-  const { spline, fittedField, panels = [], markers, gain } = geometry?.detector ?? {};
+  const { spline, fittedField, panels = [], markers, gain, masks } = geometry?.detector ?? {};
   const isRead =
     isWarped ||
     (geometry !== null && hasFreePanels(geometry.detector)) ||
     [...keysWithGeometry.map((key) => recipe[key]), ...mask.rules.filter(needsGeometry)].some(
       ({ enabled }) => enabled,
     ) ||
-    [spline, fittedField, markers?.dummy, markers?.saturation, gain, ...panels.map((panel) => panel.mask)].some(
+    [spline, fittedField, markers?.dummy, markers?.saturation, gain, masks, ...panels.map((panel) => panel.mask)].some(
       (set) => set != null,
     );
   return { ...upTo('corrected', recipe), geometry: isRead ? geometry : null };

@@ -105,6 +105,10 @@ export interface GeometryFunctions {
   surveyCorners(request: { corners: Float32Array }): Pick<CornerTable, 'middle' | 'unplaced'>;
   /** Sets those pixels to 1 in an image whose rows are `stride` long. */
   markUnplaced(request: { corners: Float32Array; width: number; into: Uint8Array; stride: number }): void;
+  /** Whether a table is flat and seamless, with one height for each row and one width for each column. */
+  hasProfiles(request: { corners: Float32Array; width: number; tolerance: number }): boolean;
+  /** How far a pixel's centre lies from its place in `other` at most, in the shorter sides of its panel's pixels. */
+  largestShift(request: { placement: Placement; other: Placement }): number;
   fillPolarization(request: { placement: Placement; factor: number; axisOffset: number; into: Float32Array }): void;
   /** Of the pixels' centres, in radians. */
   fillAngles(request: { placement: Placement; twoTheta?: Float32Array; azimuth?: Float32Array }): void;

@@ -10,12 +10,13 @@ import type { PixelBox } from '../../base/native/distortion.ts';
 import { readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import { openSeries } from '../../frames/series/series.ts';
 import { cornerTableOf, tableFilesOf } from '../../instrument/placement/corner-tables.ts';
+import { addDetectorMasks, fillBoxes } from './detector-masks.ts';
 import { asRead } from './imported.ts';
 
 export interface PanelMasks {
   /** Nonzero where the pixel has no place: no free panel holds it, or a table gives it no corners. */
   unplaced?: Uint8Array;
-  /** Nonzero where a panel's own mask is. */
+  /** Nonzero where a panel's own mask is, or one that the geometry's file names. */
   bad?: Uint8Array;
   inputs: Input[];
 }
@@ -24,10 +25,7 @@ const boxOf = ({ top, left, height, width }: PixelBox): PixelBox => ({ top, left
 
 /** 1 in the pixels that none of the boxes holds, if there are any. */
 export function outsideOf(boxes: PixelBox[], [rows, columns]: Shape): Uint8Array | undefined {
-  const bitmap = new Uint8Array(rows * columns).fill(1);
-  for (const { top, left, height, width } of boxes) {
-    for (let row = top; row < top + height; row++) bitmap.fill(0, row * columns + left, row * columns + left + width);
-  }
+  const bitmap = fillBoxes(new Uint8Array(rows * columns).fill(1), boxes, [rows, columns], 0);
   return bitmap.includes(1) ? bitmap : undefined;
 }
 
@@ -76,14 +74,18 @@ export class PanelMaskBuilder {
     const free = detector && hasFreePanels(detector) ? detector.panels.map(boxOf) : undefined;
     const masked = (detector?.panels ?? []).flatMap(({ mask, ...panel }) => (mask ? { box: boxOf(panel), mask } : []));
     const tables = tableFilesOf(detector);
-    const inputs = masked.map(({ mask }) => mask);
+    const { masks = [] } = detector ?? {};
+    const inputs = [
+      ...masked.map(({ mask }) => mask),
+      ...masks.flatMap((mask) => (mask.kind === 'image' ? mask.image : [])),
+    ];
     return {
       unplaced: await this.unplaced.get(
         [keyOf([shape, free], ...tables)],
         () => free && detector && unplacedIn(detector, shape),
       ),
-      bad: await this.bad.get([keyOf([shape, masked], ...inputs)], () =>
-        masked.length > 0 ? readMasks(masked, shape) : undefined,
+      bad: await this.bad.get([keyOf([shape, masked, masks], ...inputs)], async () =>
+        masked.length + masks.length > 0 ? addDetectorMasks(await readMasks(masked, shape), masks, shape) : undefined,
       ),
       inputs: [...inputs, ...tables],
     };

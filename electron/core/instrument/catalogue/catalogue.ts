@@ -73,10 +73,3 @@ export function modelNamedByPyfai(written: string): (CatalogueModel & { pyfaiNam
   }
   return undefined;
 }
-
-/** pyFAI's detectors that are curved, hexagonal, have larger pixels at chip edges, or come from a file. */
-export function hasIrregularPixels(pyfaiName: string): boolean {
-  return /pixirad|xpad|cirpad|aarhus|rapid|^d5$|^jungfrau([ _]?(500k|8m|16m.*))?$|nexus|\.(h5|hdf5|nxs)$/i.test(
-    pyfaiName,
-  );
-}

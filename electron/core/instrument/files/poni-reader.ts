@@ -2,19 +2,34 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
 import { z } from 'zod';
 import { FiducialError } from '../../../model/errors.ts';
-import { poniSchema, upsideDown, withRowsFlipped, type Poni } from '../../../model/geometry/poni.ts';
+import type { Detector } from '../../../model/geometry/detector.ts';
+import type { Geometry } from '../../../model/geometry/geometry.ts';
+import {
+  geometryOf,
+  poniOf,
+  poniSchema,
+  upsideDown,
+  withRowsFlipped,
+  type Poni,
+} from '../../../model/geometry/poni.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
 import { shapeSchema } from '../../../model/recipe.ts';
 import { parseDecimal } from '../../../model/text/decimal.ts';
 import { commentedAs } from '../../base/files/comments.ts';
+import { startOf } from '../../base/files/own-files.ts';
 import { readText } from '../../base/files/text.ts';
-import { hasIrregularPixels, modelNamedByPyfai } from '../catalogue/catalogue.ts';
+import { modelNamedByPyfai } from '../catalogue/catalogue.ts';
+import { layoutOf, pyfaiDetectorNamed, type Layout } from '../catalogue/pyfai-detectors.ts';
 import { readSpline } from '../distortion/spline-file.ts';
+import { marksOf } from './geometry/nexus-record.ts';
+import { readDetectorFile } from './geometry/pyfai-detector-file.ts';
 import { absorbedKey, fittedAtKey, forFlippedRows, splineDigest, splineKey } from './poni-writer.ts';
 
 const knownVersions = [1, 2, 2.1, 3];
 /** A comment that stands in for the detector file of a PONI which Fiducial wrote for refined modules. */
 const modulesKey = '# Fiducial modules';
+
+const longestSide = 1 << 17;
 
 const configSchema = z.object({
   pixel1: z.number().positive().nullish(),
@@ -24,6 +39,9 @@ const configSchema = z.object({
   sensor: z.object({ material: z.string(), thickness: z.number().positive().nullish() }).nullish(),
   binning: z.tuple([z.literal(1), z.literal(1)], 'state the binned pixel size instead').nullish(),
   splinefile: z.string().nullish(),
+  module_size: shapeSchema.nullish(),
+  radius: z.number().positive().nullish(),
+  pitch: z.number().positive().nullish(),
   filename: z.string().nullish(),
   modules: poniSchema.shape.modules,
 });
@@ -37,6 +55,7 @@ class PoniLines {
   constructor(
     private readonly file: string,
     text: string,
+    private readonly namesLines: boolean,
   ) {
     text.split(/\r\n|\r|\n/).forEach((line, index) => {
       const [, key, value] =
@@ -54,7 +73,7 @@ class PoniLines {
   }
 
   refuse(key: string | undefined, cause: string): FiducialError {
-    const line = key && this.entries.get(key.toLowerCase())?.line;
+    const line = key && this.namesLines && this.entries.get(key.toLowerCase())?.line;
     return new FiducialError('bad-poni', `${this.file}${line ? `, line ${line}` : ''}: ${cause}.`);
   }
 
@@ -110,12 +129,50 @@ class PoniLines {
   }
 }
 
-/** Pixel positions that a grid of one pitch does not describe would be silently wrong, so they are refused. */
-function requireRegularGrid(lines: PoniLines, config: Config, detector: string | undefined): void {
-  if (config.filename ?? (detector && hasIrregularPixels(detector))) {
-    const name = config.filename ?? detector ?? '';
-    throw lines.refuse('Detector', `the pixels of ${name} do not lie on one flat grid, which Fiducial needs`);
+/** pyFAI writes 0 for an orientation that was never set. */
+const orientationIn = ({ orientation }: Config): Poni['orientation'] | undefined =>
+  orientation === 0 ? undefined : (orientation ?? undefined);
+
+/** Whether a mirror gives what the flipped image would have, so that the frames' rings may choose between the two. */
+const canBeFlipped = ({ panels }: Layout): boolean =>
+  panels.length < 2 && panels.every(({ pixels }) => pixels.kind === 'uneven' || pixels.kind === 'cylinder');
+
+/** The pixels of a detector that has a file of its own, or that pyFAI knows to be no even grid. */
+function layoutIn(
+  lines: PoniLines,
+  config: Config,
+  detector: string | undefined,
+  poni: string,
+): (Layout & Partial<Pick<Detector, 'sensor' | 'masks'>>) | undefined {
+  const stated = orientationIn(config);
+  const named = config.filename ?? (detector && /nexus|\.(h5|hdf5|nxs)$/i.test(detector) ? detector : undefined);
+  if (named !== undefined) {
+    const file = [named, win32.basename(named)].map((name) => resolve(dirname(poni), name)).find(existsSync);
+    if (file === undefined)
+      throw lines.refuse('Detector', `needs the detector file ${named}, which is not there. Put it beside this file`);
+    if (file !== resolve(dirname(poni), named)) lines.warn('Detector', `${named} is not there, so ${file} is used`);
+    return readDetectorFile(file, stated);
   }
+  const known = detector === undefined ? undefined : pyfaiDetectorNamed(detector);
+  const { max_shape: shape, module_size: moduleSize } = config;
+  if (known && shape && Math.max(...shape) > longestSide)
+    throw lines.refuse('Detector_config', `max_shape is larger than ${longestSide}`);
+  const layout = known && layoutOf(known, { ...config, shape, moduleSize, orientation: stated ?? 3 });
+  if (!layout || (stated ?? 3) === 3 || layout.orientation !== 3) return layout;
+  const kind = layout.panels[0]?.pixels.kind;
+  if (kind === 'hexagons') {
+    const cause = "pyFAI then mirrors its pixels' centres, but not their corners";
+    throw lines.refuse(
+      'Detector_config',
+      `orientation ${stated} is ambiguous for ${known.name}: ${cause}. Calibrate it in orientation 3`,
+    );
+  }
+  if (kind !== 'cylinder')
+    lines.warn(
+      'Detector_config',
+      `pyFAI places the pixels of ${known.name} alike in every orientation, so ${stated} is read as 3`,
+    );
+  return layout;
 }
 
 /** The spline is looked for where the PONI says, and then beside the PONI, since such files are moved together. */
@@ -146,10 +203,10 @@ function namedSpline(
   return { file, ...readSpline(file) };
 }
 
-function readParallax(lines: PoniLines, config: Config): boolean {
+function readParallax(lines: PoniLines, sensor: Poni['sensor']): boolean {
   const text = lines.text('Parallax')?.toLowerCase() ?? 'false';
   if (text !== 'true' && text !== 'false') throw lines.refuse('Parallax', 'Parallax should be True or False');
-  if (text === 'true' && !config.sensor) throw lines.refuse('Parallax', 'Parallax is on, but no sensor is given');
+  if (text === 'true' && !sensor) throw lines.refuse('Parallax', 'Parallax is on, but no sensor is given');
   return text === 'true';
 }
 
@@ -160,8 +217,15 @@ function inFileOrder(poni: Poni, text: string): Poni {
   return { ...upsideDown(withRowsFlipped(poni), poni.shape), orientationSource: 'assumed' };
 }
 
-export function parsePoni(text: string, file: string): { geometry: Poni; notices: Notice[] } {
-  const lines = new PoniLines(file, text);
+export interface ReadPoni {
+  geometry: Poni;
+  /** With the pixels of a detector that is no even grid, and the mask of a detector's file. */
+  whole: Geometry;
+  notices: Notice[];
+}
+
+export function parsePoni(text: string, file: string, { namesLines = true } = {}): ReadPoni {
+  const lines = new PoniLines(file, text, namesLines);
   const version = lines.optionalNumber('poni_version') ?? 1;
   if (!knownVersions.includes(version)) {
     throw lines.refuse('poni_version', `is PONI version ${version}. Fiducial reads ${knownVersions.join(', ')}`);
@@ -172,15 +236,30 @@ export function parsePoni(text: string, file: string): { geometry: Poni; notices
   const config = hasModules ? { sensor: stated.sensor, ...lines.config(modulesKey) } : stated;
   const named = hasModules ? undefined : lines.text('Detector');
   const detector = named && named.toLowerCase() !== 'detector' ? named : undefined;
-  requireRegularGrid(lines, config, detector);
+  const layout = layoutIn(lines, config, detector, file);
 
   const model = detector ? modelNamedByPyfai(detector) : undefined;
   // As in pyFAI, a spline's pixel sizes come before the PONI's own.
   const spline = namedSpline(lines, config, file);
-  const pixel1 =
-    spline?.pixel1 ?? config.pixel1 ?? lines.optionalNumber('PixelSize1', { positive: true }) ?? model?.pixelSize;
-  const pixel2 =
-    spline?.pixel2 ?? config.pixel2 ?? lines.optionalNumber('PixelSize2', { positive: true }) ?? model?.pixelSize;
+  if (spline && layout?.panels.length)
+    throw lines.refuse('Detector', 'has a spline, which pyFAI does not apply to this detector');
+  const given1 = spline?.pixel1 ?? config.pixel1 ?? lines.optionalNumber('PixelSize1', { positive: true });
+  const given2 = spline?.pixel2 ?? config.pixel2 ?? lines.optionalNumber('PixelSize2', { positive: true });
+  const usual = detector ? pyfaiDetectorNamed(detector) : undefined;
+  const [pixel1, pixel2] = layout?.pixelSize ?? [
+    given1 ?? model?.pixelSize ?? usual?.pixelSize[0],
+    given2 ?? model?.pixelSize ?? usual?.pixelSize[1],
+  ];
+  if (
+    layout &&
+    given1 &&
+    given2 &&
+    Math.abs((given1 * given2) / layout.pixelSize[0] / layout.pixelSize[1] - 1) > 1e-3
+  ) {
+    lines.warn('Detector', "its pixel size is passed over for the detector's own, as in pyFAI");
+  }
+  // The size that a name stands for is right only for that binning.
+  const impliedShape = given1 === undefined || given2 === undefined ? usual?.shape : undefined;
   if (pixel1 === undefined || pixel2 === undefined) {
     const unknown = detector ? `, and the detector ${detector} is not in the catalogue` : '';
     throw lines.refuse('Detector', `gives no pixel size${unknown}. Add pixel1 and pixel2 to Detector_config`);
@@ -189,43 +268,44 @@ export function parsePoni(text: string, file: string): { geometry: Poni; notices
 
   const fittedAt = lines.json(`# ${fittedAtKey}`, poniSchema.shape.fittedAt);
   const absorbedSigma = lines.json(`# ${absorbedKey}`, poniSchema.shape.absorbedSigma);
+  const sensor = config.sensor
+    ? { material: config.sensor.material, thickness: config.sensor.thickness ?? null }
+    : (layout?.sensor ?? null);
   const geometry: Poni = {
     distance,
-    poni1: lines.number('Poni1'),
-    poni2: lines.number('Poni2'),
+    poni1: lines.number('Poni1') + (layout?.poniShift[0] ?? 0),
+    poni2: lines.number('Poni2') + (layout?.poniShift[1] ?? 0),
     rot1: lines.number('Rot1'),
     rot2: lines.number('Rot2'),
     rot3: lines.number('Rot3'),
     wavelength: lines.optionalNumber('Wavelength', { positive: true }) ?? null,
     pixel1,
     pixel2,
-    // pyFAI writes 0 for an orientation that was never set.
-    orientation: config.orientation === 0 ? 3 : (config.orientation ?? 3),
-    orientationSource: config.orientation ? 'stated' : 'assumed',
-    detector: detector ?? null,
-    shape: config.max_shape ?? (isUnbinned ? model.shape : null),
-    sensor: config.sensor ? { material: config.sensor.material, thickness: config.sensor.thickness ?? null } : null,
-    parallax: readParallax(lines, config),
+    orientation: layout?.orientation ?? orientationIn(config) ?? 3,
+    orientationSource: config.orientation || (layout && !canBeFlipped(layout)) ? 'stated' : 'assumed',
+    detector: layout && !usual ? null : (detector ?? null),
+    shape: layout?.shape ?? config.max_shape ?? (isUnbinned ? model.shape : (impliedShape ?? null)),
+    sensor,
+    parallax: readParallax(lines, sensor),
     ...(spline && { spline: spline.file }),
     ...(spline && absorbedSigma && { absorbedSigma }),
     ...(config.modules && { modules: config.modules }),
     ...(fittedAt && { fittedAt }),
     source: file,
   };
-  // Fiducial says in a comment what was wrong with a geometry that it was made to write.
-  const marks = (['doubtful', 'out-of-date'] as const).flatMap((code) => {
-    const said = commentedAs(code, text);
-    return said === undefined ? [] : warning(code, `was written with this warning. ${said}`, { file });
-  });
-  return { geometry: inFileOrder(geometry, text), notices: [...lines.notices, ...marks] };
+  const plain = geometryOf(inFileOrder(geometry, text));
+  const { panels = plain.detector.panels, masks } = layout ?? {};
+  const whole = { ...plain, detector: { ...plain.detector, panels, ...(masks && { masks }) } };
+  const marks = marksOf((code) => commentedAs(code, text), file);
+  return { geometry: poniOf(whole), whole, notices: [...lines.notices, ...marks] };
 }
 
-export function readPoni(file: string): { geometry: Poni; notices: Notice[] } {
+export function readPoni(file: string): ReadPoni {
   return parsePoni(readText(file, 'a PONI file'), file);
 }
 
 /** Dioptas saves through pyFAI's own writer, and pyFAI's calibration tool adds the calibrant to that. */
 export function mayBeFromDioptas(file: string): boolean {
-  const text = readText(file, 'a PONI file');
+  const text = startOf(file);
   return /^# Calibration done /m.test(text) && !/^# Calibrant:/m.test(text);
 }

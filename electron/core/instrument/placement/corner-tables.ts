@@ -1,6 +1,7 @@
 // Tables of pixel corners, which are read once and kept while their files stay the same.
 import { FiducialError } from '../../../model/errors.ts';
 import type { Detector, PixelRule } from '../../../model/geometry/detector.ts';
+import type { Geometry } from '../../../model/geometry/geometry.ts';
 import type { Input } from '../../../model/input.ts';
 import { keyOf } from '../../base/memo.ts';
 import { native } from '../../base/native/addon.ts';
@@ -57,4 +58,11 @@ export function cornerTableOf(rule: TableRule, panel: Size): CornerTable {
 /** The files that place a detector's pixels, for the key of whatever is worked out from it. */
 export function tableFilesOf(detector: Detector | undefined): Input[] {
   return (detector?.panels ?? []).flatMap(({ pixels }) => (pixels.kind === 'corners' ? { file: pixels.file } : []));
+}
+
+export function withTableFiles(geometry: Geometry, change: (rule: TableRule, panel: number) => TableRule): Geometry {
+  const panels = geometry.detector.panels.map((panel, index) =>
+    panel.pixels.kind === 'corners' ? { ...panel, pixels: change(panel.pixels, index) } : panel,
+  );
+  return { ...geometry, detector: { ...geometry.detector, panels } };
 }

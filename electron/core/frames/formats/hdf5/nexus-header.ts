@@ -16,6 +16,9 @@ const unitScales: [RegExp, Quantity['unit'], number][] = [
   [/^(px|pixels?)$/i, 'px', 1],
 ];
 
+export const metresIn = (unit: string): number | undefined =>
+  unitScales.find(([pattern, base]) => base === 'm' && pattern.test(unit))?.[2];
+
 const electronvolts: Partial<Record<string, number>> = { ev: 1, kev: 1e3 };
 /** In electronvolt metres. */
 const planckTimesLight = 1.2398419843320026e-6;
