@@ -10,17 +10,19 @@ import { parseInputs } from './option-values.ts';
 import { needs } from './options/flags.ts';
 import { geometryFlags, type GeometryCorrectionOptions } from './options/geometry.ts';
 import { mapsFlags, type MapsOptions } from './options/maps.ts';
+import { motionFlags, type MotionOptions } from './options/motions.ts';
 import { scalingFlags, type ScalingOptions } from './options/scaling.ts';
 import { seriesFlags, type SeriesOptions } from './options/series.ts';
 import { warpFlags, type WarpOptions } from './options/warp.ts';
 
 export type RecipeOptions = { recipe?: string } & SeriesOptions &
   GeometryCorrectionOptions &
+  MotionOptions &
   MapsOptions &
   WarpOptions &
   ScalingOptions;
 
-const correctionFlags = [geometryFlags, mapsFlags, warpFlags, scalingFlags];
+const correctionFlags = [geometryFlags, motionFlags, mapsFlags, warpFlags, scalingFlags];
 
 export function addSeriesOptions(command: Command): Command {
   command

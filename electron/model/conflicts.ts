@@ -34,6 +34,7 @@ const reliedOn: Partial<Record<NoticeCode, Reliance>> = {
   'gain-sign': 'values',
   'detector-moved': 'geometry',
   'setup-changed': 'geometry',
+  'position-unknown': 'geometry',
 };
 
 /** A conflict stops only the work that it would spoil. To any other it is a warning. */

@@ -57,19 +57,38 @@ Napi::Value handleOf(Napi::Env env, const SharedMatrix& matrix) {
   });
 }
 
-Napi::Value makeMatrixJob(const Napi::CallbackInfo& info) {
+Napi::Object objectOf(Napi::Env env, const Cover& cover) {
+  const auto ends = [&](Interval range) { return listOf(env, std::array{range.low, range.high}); };
+  Napi::Object result = Napi::Object::New(env);
+  result["radialRange"] = ends(cover.radial);
+  result["azimuthRange"] = ends(cover.azimuth);
+  return result;
+}
+
+// `work` takes the request's placement, mask and binning, and gives the job's completion.
+template <typename Work>
+Napi::Value startOnPixels(const Napi::CallbackInfo& info, Work work) {
   const Fields fields(info);
   const cpu::Placement placement = placementFrom(fields.object("placement"));
   const auto mask = fields.array<const uint8_t>("mask", placement.rows * placement.columns);
-  return startJob(info, [placement, mask, binning = binningFrom(fields)](const JobControl&) -> Completion {
-    return [matrix = std::make_shared<const Matrix>(placement, mask, binning)](Napi::Env env) {
-      const auto ends = [&](Interval range) { return listOf(env, std::array{range.low, range.high}); };
-      Napi::Object result = Napi::Object::New(env);
-      result["handle"] = handleOf(env, matrix);
-      result["radialRange"] = ends(matrix->radialRange);
-      result["azimuthRange"] = ends(matrix->azimuthRange);
+  return startJob(info, [placement, mask, work, binning = binningFrom(fields)](const JobControl&) -> Completion {
+    return work(placement, mask, binning);
+  });
+}
+
+Napi::Value makeMatrixJob(const Napi::CallbackInfo& info) {
+  return startOnPixels(info, [](const auto&... given) {
+    return [matrix = std::make_shared<const Matrix>(given...)](Napi::Env env) {
+      Napi::Object result = objectOf(env, {matrix->radialRange, matrix->azimuthRange});
+      if (matrix->segments() > 0) result["handle"] = handleOf(env, matrix);
       return result;
     };
+  });
+}
+
+Napi::Value measureCoverJob(const Napi::CallbackInfo& info) {
+  return startOnPixels(info, [](const auto&... given) {
+    return [cover = coverOf(given...)](Napi::Env env) { return objectOf(env, cover); };
   });
 }
 
@@ -109,6 +128,7 @@ struct Request : CorrectionInput {
 
   void readGroups(const Fields& given) {
     groupOfFrame = given.array<const uint32_t>("groupOfFrame", plan.frames());
+    carried = given.optionalArray<double>("carried", Combiner::kSumsInBin * matrix->bins());
     patterns = 1;
     for (size_t frame = 1; frame < groupOfFrame.size(); ++frame)
       patterns += groupOfFrame[frame] != groupOfFrame[frame - 1];
@@ -123,6 +143,7 @@ struct Request : CorrectionInput {
   size_t patterns;
   std::span<const uint32_t> groupOfFrame;  // Empty where each frame gives a pattern.
   std::vector<SharedError> shared;
+  std::span<double> carried;
   std::optional<float> clip;
   BinRules rules;
   std::optional<Hdf5Contents> file;
@@ -168,7 +189,7 @@ Completion integrate(const Request& request, const JobControl& control) {
       if (overview) overview->add(firstFrame + frame, sums.subspan(frame * bins, bins), request.rules);
     }
   };
-  Combiner combiner(request.groupOfFrame, request.shared, combines ? bins : 0);
+  Combiner combiner(request.groupOfFrame, request.shared, combines ? bins : 0, request.carried);
   size_t finished = 0;
   const SumsSink combiningSink = [&](size_t firstFrame, size_t frames, std::span<const BinSums> sums) {
     for (size_t frame = firstFrame; frame < firstFrame + frames; ++frame) {
@@ -196,6 +217,7 @@ Napi::Value integrateJob(const Napi::CallbackInfo& info) {
 
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["makeMatrix"] = expose(env, makeMatrixJob);
+  exports["measureCover"] = expose(env, measureCoverJob);
   exports["integrate"] = expose(env, integrateJob);
 });
 

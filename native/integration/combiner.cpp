@@ -4,8 +4,12 @@
 
 namespace fiducial::integration {
 
-Combiner::Combiner(std::span<const uint32_t> groupOfFrame, std::vector<SharedError> shared, size_t bins)
-    : groupOfFrame_(groupOfFrame), shared_(std::move(shared)), totals_(bins), finished_(bins) {}
+Combiner::Combiner(std::span<const uint32_t> groupOfFrame, std::vector<SharedError> shared, size_t bins,
+                   std::span<double> carried)
+    : groupOfFrame_(groupOfFrame), shared_(std::move(shared)), carried_(carried), totals_(bins), finished_(bins) {
+  static_assert(sizeof(Totals) == kSumsInBin * sizeof(double));
+  std::ranges::copy(std::as_bytes(carried_), std::as_writable_bytes(std::span(totals_)).begin());
+}
 
 std::span<const BinSums> Combiner::add(size_t frame, std::span<const BinSums> scaledSums, float scale) {
   const double weight = 1.0 / scale;
@@ -32,6 +36,7 @@ std::span<const BinSums> Combiner::add(size_t frame, std::span<const BinSums> sc
     return BinSums{narrow(bin.signal), narrow(bin.variance), narrow(bin.divisor), narrow(bin.count),
                    narrow(bin.saturated)};
   });
+  if (!carried_.empty()) std::ranges::copy(std::as_bytes(std::span(totals_)), std::as_writable_bytes(carried_).begin());
   std::ranges::fill(totals_, Totals{});
   firstFrame_ = frame + 1;
   return finished_;

@@ -18,7 +18,11 @@ struct SharedError {
 // the monitor counts twice.
 class Combiner {
  public:
-  Combiner(std::span<const uint32_t> groupOfFrame, std::vector<SharedError> shared, size_t bins);
+  static constexpr size_t kSumsInBin = 5;
+
+  // `carried` is empty, or has the sums of one group so far, which these frames add to.
+  Combiner(std::span<const uint32_t> groupOfFrame, std::vector<SharedError> shared, size_t bins,
+           std::span<double> carried);
 
   // Frames must come in order. Gives the group's sums after its last frame, and else nothing.
   std::span<const BinSums> add(size_t frame, std::span<const BinSums> scaledSums, float scale);
@@ -34,6 +38,7 @@ class Combiner {
 
   std::span<const uint32_t> groupOfFrame_;
   std::vector<SharedError> shared_;
+  std::span<double> carried_;
   std::vector<Totals> totals_;
   std::vector<BinSums> finished_;
   size_t firstFrame_ = 0;

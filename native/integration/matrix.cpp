@@ -31,12 +31,20 @@ Coordinate secondOf(Coordinate first) {
   return first == Coordinate::InPlane ? Coordinate::OutOfPlane : Coordinate::InPlane;
 }
 
-Axis radialAxis(const Footprints& footprints, std::span<const uint8_t> mask, const Binning& binning) {
+Interval radialCover(const Footprints& footprints, std::span<const uint8_t> mask, const Binning& binning) {
   // A footprint near the beam reaches 0 in the radius, and any length in d.
-  const bool goesByCentres = binning.isLogarithmic || binning.coordinate == Coordinate::InverseSine;
-  Interval range = binning.radialRange ? *binning.radialRange
-                   : goesByCentres     ? footprints.positiveCentres(mask)
-                                       : footprints.extent(mask);
+  if (binning.isLogarithmic || binning.coordinate == Coordinate::InverseSine) return footprints.positiveCentres(mask);
+  const Interval extent = footprints.extent(mask);
+  return {isOnSample(binning.coordinate) ? extent.low : std::max(extent.low, 0.0), extent.high};
+}
+
+Interval azimuthCover(const Footprints& footprints, std::span<const uint8_t> mask, const Binning& binning) {
+  const Interval extent = footprints.extent(mask);
+  return isOnSample(binning.coordinate) ? extent : Interval{std::max(extent.low, -pi), std::min(extent.high, pi)};
+}
+
+Axis radialAxis(const Footprints& footprints, std::span<const uint8_t> mask, const Binning& binning) {
+  Interval range = binning.radialRange ? *binning.radialRange : radialCover(footprints, mask, binning);
   if (binning.isLogarithmic) return Axis::logarithmic(requireWidth(range), binning.radialBins);
   if (isOnSample(binning.coordinate)) return {requireWidth(range), binning.radialBins, false, false};
   range.low = std::max(range.low, 0.0);
@@ -51,8 +59,8 @@ Axis azimuthAxis(const Footprints& footprints, std::span<const uint8_t> mask, co
     return {requireWidth(binning.azimuthRange ? *binning.azimuthRange : footprints.extent(mask)), bins, false, false};
   }
   if (!binning.azimuthRange) {
-    const Interval extent = binning.azimuthBins > 0 ? footprints.extent(mask) : Interval{-pi, pi};
-    return {requireWidth({std::max(extent.low, -pi), std::min(extent.high, pi)}), bins, true, true};
+    const Interval extent = binning.azimuthBins > 0 ? azimuthCover(footprints, mask, binning) : Interval{-pi, pi};
+    return {requireWidth(extent), bins, true, true};
   }
   const Interval range = *binning.azimuthRange;
   const double seam = (range.low + range.high) / 2 - pi;
@@ -114,6 +122,13 @@ void layOutSegments(const TileGroups& groups, size_t bins, Matrix& matrix) {
 
 }  // namespace
 
+Cover coverOf(const cpu::Placement& placement, std::span<const uint8_t> mask, const Binning& binning) {
+  const auto measured = [&](Coordinate each) { return footprintsOf(placement, each, binning.split, binning.sample); };
+  const bool hasSecond = binning.azimuthBins > 0 || isOnSample(binning.coordinate);
+  return {radialCover(measured(binning.coordinate), mask, binning),
+          hasSecond ? azimuthCover(measured(secondOf(binning.coordinate)), mask, binning) : Interval{-pi, pi}};
+}
+
 Matrix::Matrix(const cpu::Placement& placement, std::span<const uint8_t> mask, const Binning& binning)
     : rows(placement.rows),
       columns(placement.columns),
@@ -131,7 +146,7 @@ Matrix::Matrix(const cpu::Placement& placement, std::span<const uint8_t> mask, c
 
   const TileGroups groups = findGroups(source, tilesAcross * divideUp(rows, TILE_ROWS));
   layOutSegments(groups, source.radial.bins() * source.azimuth.bins(), *this);
-  if (segments() == 0) throw Error("bad-option", "No pixel outside the mask lies in the range to integrate.");
+  if (segments() == 0) return;
 
   if (binning.measuresScatter) {
     // Neighbours are compared along a line, which needs an even measure of the radius.

@@ -24,11 +24,20 @@ struct Binning {
   bool measuresScatter = false;
 };
 
+// What the pixels outside the mask cover, whatever ranges are asked for. A range that they do not have falls.
+struct Cover {
+  Interval radial;
+  Interval azimuth;
+};
+
+Cover coverOf(const cpu::Placement& placement, std::span<const uint8_t> mask, const Binning& binning);
+
 // Every pixel's share of every bin. Bins are numbered along the radius first.
 //
 // The image is cut into tiles, and a tile's entries into segments that each belong to one bin. A back end holds a
 // tile in fast memory, adds up each of its segments into that segment's slot, and then adds up each bin's slots.
 // No sum is shared between threads and the order is fixed, so every device gives the same bits.
+// One without segments has no pixel in its range, and must not be integrated with.
 struct Matrix {
   Matrix(const cpu::Placement& placement, std::span<const uint8_t> mask, const Binning& binning);
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { groupsOfFrames } from '../../electron/core/analysis/integration/groups.ts';
-import { integrateGroups } from '../../electron/core/analysis/integration/integrate.ts';
+import { integrateGroups } from '../../electron/core/analysis/integration/stepwise.ts';
 import { makeMatrix } from '../../electron/core/analysis/integration/matrix.ts';
 import { listDevices } from '../../electron/core/base/devices.ts';
 import { Preparer } from '../../electron/core/correct/preparer.ts';

@@ -89,7 +89,7 @@ function describe(geometry: FittedGeometry, fit2d: Fit2d): string[] {
 }
 
 async function calibrateSeries(files: string[], options: Options, command: Command): Promise<void> {
-  const base = await settled(workFrom(files, options));
+  const base = await settled(workFrom(files, { ...options, fitsMotions: true }));
   const calibration = calibrationFrom(options, base.recipe.calibration, options.poni ? base.recipe.geometry : null);
   if (!calibration.calibrant && options.calibrant === undefined && options.recipe === undefined)
     throw new FiducialError('bad-option', 'Choose a calibrant, or have it recognised.', {

@@ -22,12 +22,13 @@ import { guarded } from '../guarding.ts';
 import { frameShape, inputFrom, moreInputs } from '../option-values.ts';
 import { addGeometryOptions, geometryFrom, type GeometryOptions } from '../options/geometry.ts';
 import { addFlatOptions, flatFrom, type FlatOptions } from '../options/maps.ts';
+import { addMotionOptions, withMotionFlags, type MotionOptions } from '../options/motions.ts';
 import { addMaskOptions, maskRowsFrom, type MaskOptions } from '../options/series.ts';
 import { addDistortionOptions, distortionFrom, type DistortionOptions } from '../options/warp.ts';
 import { printResult, table, warn } from '../output.ts';
 import { settled, workFrom } from '../recipe-options.ts';
 
-interface Options extends GeometryOptions, MaskOptions, FlatOptions, DistortionOptions, ExportSettings {
+interface Options extends GeometryOptions, MotionOptions, MaskOptions, FlatOptions, DistortionOptions, ExportSettings {
   shape?: Shape;
   dark?: Input;
   pedestals?: Input[];
@@ -39,7 +40,7 @@ interface Options extends GeometryOptions, MaskOptions, FlatOptions, DistortionO
 }
 
 /** The options that say how to write. Every other says what. */
-const outputOptions = ['format', 'out', 'overwrite', 'dryRun', ...Object.keys(formatsWith)];
+const outputOptions = ['format', 'out', 'overwrite', 'dryRun', 'position', ...Object.keys(formatsWith)];
 
 function requireApplicable(options: Options): void {
   for (const [name, formats] of Object.entries({ ...formatsWith, pedestals: ['jungfrau'], highGain: ['jungfrau'] })) {
@@ -73,7 +74,7 @@ async function gather(run: string | undefined, options: Options): Promise<Export
 }
 
 export function addExport(program: Command): void {
-  addFlatOptions(addMaskOptions(addDistortionOptions(addGeometryOptions(program.command('export')))))
+  addFlatOptions(addMaskOptions(addDistortionOptions(addMotionOptions(addGeometryOptions(program.command('export'))))))
     .description('write a geometry and a mask for another program')
     .argument('[run]', 'the id or name of a saved run')
     .addOption(new Option('--shape <ROWS,COLS>', "the frames' shape").argParser(frameShape).conflicts('recipe'))
@@ -97,7 +98,8 @@ export function addExport(program: Command): void {
     .option('--overwrite', 'replace an earlier export, and files of the same names')
     .action(async (run: string | undefined, options: Options, command: Command) => {
       requireApplicable(options);
-      const gathered = await gather(run, options);
+      const found = await gather(run, options);
+      const gathered = { ...found, geometry: withMotionFlags(found.geometry, options) };
       const calibration = options.format === 'jungfrau' ? await withPedestals(gathered, options) : gathered;
       const planned = planExport(calibration, options, resolve(options.out));
       const result = exportResultOf(planned);

@@ -29,7 +29,9 @@ export interface CalibrationOptions extends Partial<
   remove?: number[][];
   excludeRings?: number[];
   also?: CalibrationSettings['others'];
-  refineModules?: true | 'shifts' | 'rotations';
+  refineModules?: true | CalibrationSettings['modules'];
+  arm?: string;
+  stage?: string;
   fixedModule?: number;
 }
 
@@ -117,9 +119,11 @@ export function addCalibrationOptions(command: Command): Command {
       repeated(furtherImage),
     )
     .addOption(
-      new Option('--refine-modules [what]', "the modules' shifts, or their rotations too").choices([
+      new Option('--refine-modules [what]', "the modules' shifts, their rotations too, or the whole poses of panels or groups").choices([
         'shifts',
         'rotations',
+        'poses',
+        'groups',
       ]),
     )
     .option('--fixed-module <n>', 'the module that stays, counted from 1 row by row', (text) => ringNumbers(text)[0])
@@ -180,6 +184,8 @@ export function calibrationFrom(
     removed: options.remove?.map((values) => ({ ...point(values), radius: values[2] ?? 1 })) ?? base.removed,
     excludedLines: options.excludeRings?.map((ring) => ring - 1) ?? base.excludedLines,
     others: options.also ?? base.others,
+    arm: options.arm ?? base.arm,
+    stage: options.stage ?? base.stage,
     modules: refineModules === true ? 'shifts' : (refineModules ?? base.modules),
     fixedModule: fixedModule ? fixedModule - 1 : base.fixedModule,
   };

@@ -11,6 +11,13 @@ import type { EarlierPlanes } from './history/earlier-maps.ts';
 import type { Noise } from './noise.ts';
 import type { OpenedSeries } from './opening/opener.ts';
 
+/** Of a detector that moves from frame to frame. */
+export interface Travel {
+  /** Those that drive it. */
+  values: FrameValue[];
+  at(frame: number): Promise<Prepared>;
+}
+
 /** A recipe with its files read and its maps computed: all that the kernels need. */
 export interface Prepared extends OpenedSeries, Pick<Extras, 'assembly' | 'beamPath'> {
   /** With the geometry, the pixel size and the noise model that are in force. */
@@ -29,6 +36,8 @@ export interface Prepared extends OpenedSeries, Pick<Extras, 'assembly' | 'beamP
   /** How each map was obtained. */
   mapNotes: Partial<Record<CorrectionKey, string>>;
   distortion?: Distortion;
+  /** If set, the maps are those of position 0, and serve only what does not depend on the position. */
+  travel?: Travel;
   /** The frame values that an output carries. Reading them may take a moment. */
   frameValues: (which?: 'all' | string[]) => FrameValue[];
   /** Every file that was read. */

@@ -20,6 +20,7 @@ import type { BuilderInput, Extras, MeanFrame } from './corrections/builder.ts';
 import { CorrectionChain } from './corrections/chain.ts';
 import { DistortionBuilder } from './corrections/distortion-builder.ts';
 import { rawWordsNotice } from './corrections/jungfrau.ts';
+import { motionValuesIn, positioned, type MotionValues, type Positioned } from './frame-positions.ts';
 import { EarlierMaps } from './history/earlier-maps.ts';
 import { inherit } from './history/inherit.ts';
 import { MaskBuilder } from './masks/mask-builder.ts';
@@ -37,6 +38,10 @@ export interface PrepareOptions {
   takesGeometry?: boolean;
   /** More frames and more rows of the table are to come. */
   isGrowing?: boolean;
+  /** The detector is expected to move, though the geometry does not yet say how. */
+  isScan?: boolean;
+  /** The one frame that is wanted, where the detector moves. */
+  frame?: number;
   /** For the beam path and the background. The default is the CPU. */
   devices?: Pick<Device, 'id'>[];
 }
@@ -48,6 +53,7 @@ interface Parts {
   earlier: EarlierMaps;
   mask: MaskBuilder;
   table: Memo<FrameValue[]>;
+  motions: Memo<MotionValues>;
   kept: Memo<ReturnType<typeof withFramesLeftOut>>;
   /** Made when there first is a background. */
   background?: { preparer: Preparer; mean: Memo<MeanFrame> };
@@ -60,6 +66,7 @@ const newParts = (): Parts => ({
   earlier: new EarlierMaps(),
   mask: new MaskBuilder(),
   table: new Memo(),
+  motions: new Memo(),
   kept: new Memo(),
 });
 
@@ -85,6 +92,15 @@ export class Preparer {
     return this.parts.table.get([series, key], () => tableFor(series, table, isGrowing || series.isBeingWritten));
   }
 
+  private async positioned(recipe: Recipe, series: Series, table: FrameValue[], options: PrepareOptions): Promise<Positioned> {
+    const { geometry } = recipe;
+    const names = geometry?.pose.motions.map(({ value }) => value).join('\n');
+    const known = await this.parts.motions.get([series, series.frames, table, names], (): MotionValues => {
+      return geometry ? motionValuesIn({ series, inputs: recipe.series.files, table }, geometry) : new Map();
+    });
+    return positioned(recipe, known, options.frame, options.isGrowing);
+  }
+
   private async average(
     recipe: Recipe,
     check: (series: Series) => void,
@@ -108,14 +124,15 @@ export class Preparer {
     if (!this.options.lazily) checkFrames(series, 0, given.series.frames?.end ?? Infinity);
     const shape = shapeOf(series);
     const inherited = inherit(given, series, takesGeometry);
-    const distorted = await this.parts.distortion.build({ recipe: inherited.recipe, opened, shape });
+    const table = await this.tableOf(series, given, options.isGrowing);
+    const placed = await this.positioned(inherited.recipe, series, table, options);
+    const distorted = await this.parts.distortion.build({ recipe: placed.recipe, opened, shape });
     const noise = noiseFor(distorted.recipe, opened);
     const ofFrames = { ...distorted.recipe, noise: noise.settings };
     const recipe = forPatterns ? withPatternsSolidAngle(ofFrames, series) : ofFrames;
     const { geometry } = recipe;
     if (geometry) requireFittingShape(geometry, shape);
     const input = { recipe, opened, shape, distortion: distorted.distortion };
-    const table = await this.tableOf(series, recipe, options.isGrowing);
     const average: BuilderInput['average'] = (other, check) => this.average(other, check, options);
     const { links, holdsArea, ...chain } = await this.parts.corrections.build({ ...input, devices, table, average });
     const corrections = links.map(({ correction, effect }) => ({ ...correction, effect }));
@@ -145,7 +162,8 @@ export class Preparer {
       doublePixels,
     });
     const doubts = [
-      ...disagreementsIn(knownFrames(series, recipe.series.frames)),
+      ...disagreementsIn(knownFrames(series, recipe.series.frames), options.isScan === true || placed.values.length > 0),
+      ...placed.notices,
       ...noticesOf(rawWordsNotice(recipe, opened), forPatterns && keptSolidAngle(recipe, series)),
       ...(geometry
         ? [
@@ -155,10 +173,13 @@ export class Preparer {
         : []),
     ];
     const parts: Partial<PartResult>[] = [inherited, ...links, chain, kept, { notices: doubts }, distorted, masked];
+    const at = (frame: number): Promise<Prepared> => this.prepare(given, { ...options, frame });
+    const sources = { series, inputs: recipe.series.files, table };
     return {
       ...opened,
+      travel: placed.moves ? { values: placed.values, at } : undefined,
       series: kept.series,
-      frameValues: (which) => carriedValues({ series, inputs: recipe.series.files, table }, normalizedBy, which),
+      frameValues: (which) => carriedValues(sources, [...normalizedBy, ...placed.values], which),
       ...{ recipe, validity, corrections, noise, earlierPlanes, holdsArea, assembly, beamPath },
       rules: { ...rules, masked: [...rules.masked, ...masked.rules] },
       maps: { ...maps, mask: masked.mask },

@@ -13,6 +13,7 @@ import { asRead } from '../correct/masks/imported.ts';
 import { rowsWithoutFrames } from '../correct/masks/mask-rows.ts';
 import { detectorName } from '../correct/opening/recognise.ts';
 import { composeMask } from '../correct/painting/compose.ts';
+import { movingConflict } from '../correct/frame-positions.ts';
 import { Preparer } from '../correct/preparer.ts';
 import { errorPixels } from '../frames/first-frame.ts';
 import { withHdf5 } from '../frames/formats/hdf5/access.ts';
@@ -77,7 +78,7 @@ export async function fromWork(work: Work): Promise<Exportable> {
     errors: await errorPixels(series, validity),
     isTiff: series.format === 'TIFF',
     inputs: files,
-    notices: prepared.notices,
+    notices: noticesOf(prepared.notices, prepared.travel && movingConflict(recipe, 'mask')),
   };
 }
 

@@ -4,6 +4,7 @@ import { poniOf } from '../../model/geometry/poni.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { beforeCalibration, relianceOf } from '../../model/results/basis.ts';
+import { isScan } from '../analysis/calibration/joint/calibrate.ts';
 import { calibrateInBeam } from '../analysis/doublet-rings.ts';
 import { asciiLine } from '../base/files/comments.ts';
 import { poniOutputs } from '../exports/poni-files.ts';
@@ -17,7 +18,7 @@ import { defineJob, type JobContext } from './job.ts';
 async function checked(recipe: Recipe, context: JobContext): Promise<{ series: Series; conflicts: Notice[] }> {
   const { preparer } = context.cache;
   checkFrames((await preparer.open(recipe.series)).series, 0, recipe.series.frames?.end ?? Infinity);
-  const { series, notices } = await preparer.prepare(beforeCalibration(recipe));
+  const { series, notices } = await preparer.prepare(beforeCalibration(recipe), { isScan: isScan(recipe.calibration) });
   const wavelength = wavelengthConflict(recipe.calibration, headerOfFrames(series, recipe.series.frames));
   const found = forWorkOn(relianceOf('calibrate', recipe), noticesOf(series.notices, notices, wavelength));
   const conflicts = found.filter(({ severity, code }) => severity === 'conflict' && code !== 'setup-changed');

@@ -7,15 +7,14 @@ import type { JobParams } from '../../model/jobs.ts';
 import { warning } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { groupsOfFrames, type Group } from '../analysis/integration/groups.ts';
-import { integrateGroups, type IntegratedSeries, type Patterns } from '../analysis/integration/integrate.ts';
-import { integratedContents, integratedPaths, patternDatasets } from '../analysis/integration/integrated-file.ts';
+import { GrowingPatterns } from '../analysis/integration/growing-file.ts';
+import type { IntegratedSeries, Patterns } from '../analysis/integration/integrate.ts';
 import { cellsOf, type Matrix } from '../analysis/integration/matrix.ts';
 import { patternOutputs, placesOf } from '../analysis/integration/pattern-file.ts';
+import { integrateGroups } from '../analysis/integration/stepwise.ts';
 import { PatternTally } from '../analysis/integration/tally.ts';
 import { cpuDevice } from '../base/devices.ts';
 import { isTemplate } from '../base/files/name-template.ts';
-import { native } from '../base/native/addon.ts';
-import type { GrowingHdf5 } from '../base/native/files.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import { catchUp } from '../frames/series/follow.ts';
 import { missingFramesOf, planOfFrames } from '../frames/series/series.ts';
@@ -32,7 +31,7 @@ const valuesAtOnce = 2 ** 20;
 /** Each pattern takes its place as soon as it is whole, and stays there however the job ends. */
 class LiveOutput {
   readonly files = new Set<string>();
-  private growing?: GrowingHdf5;
+  private growing?: GrowingPatterns;
   /** A growing file cannot take further datasets, so it has the values that were known at its start. */
   private names?: string[];
 
@@ -58,18 +57,10 @@ class LiveOutput {
       for (const { path } of places) this.files.add(path);
       return;
     }
-    const append = (): void => {
-      const frames = groups.length;
-      for (const dataset of patternDatasets(prepared, groups, values))
-        if ('data' in dataset && dataset.data) this.growing?.append({ path: dataset.path, frames, data: dataset.data });
-      // A reader goes by the intensity's length, so that comes last.
-      for (const name of ['saturated', 'count', 'sigma', 'intensity'] as const)
-        this.growing?.append({ path: integratedPaths[name], frames, data: patterns[name] });
-    };
-    if (this.growing) return append();
+    if (this.growing) return this.growing.add(prepared, groups, values, patterns);
     const write = (temporary: string): void => {
-      this.growing = native.startHdf5(integratedContents(temporary, prepared, matrix, groups, { grows: true, values }));
-      append();
+      this.growing = new GrowingPatterns(temporary, prepared, matrix, groups, values);
+      this.growing.add(prepared, groups, values, patterns);
     };
     await task.publishNow([{ path: file, write }], prepared.files);
   }

@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import type { PatternFormat } from '../../model/jobs.ts';
 import { conflict, noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { secondBinsOf } from '../../model/units/radial-units.ts';
-import { groupsOfFrames } from '../analysis/integration/groups.ts';
+import { GrowingPatterns } from '../analysis/integration/growing-file.ts';
 import {
-  integrateGroups,
   integrateSeries,
   type IntegratedSeries,
   type Patterns,
@@ -12,10 +11,10 @@ import {
 import { appliedIn } from '../analysis/integration/integrated-file.ts';
 import { cellsOf, horizonNotice, type Matrix } from '../analysis/integration/matrix.ts';
 import { patternOutputs, placesOf, requireTextSettings } from '../analysis/integration/pattern-file.ts';
-import { PatternTally } from '../analysis/integration/tally.ts';
+import { requireScannable } from '../analysis/integration/scan.ts';
+import { Stepwise } from '../analysis/integration/stepwise.ts';
 import { addToHash } from '../base/files/hashing.ts';
 import type { Prepared } from '../correct/prepared.ts';
-import { selectFrames } from '../frames/series/series.ts';
 import { digestDatasets, digestValue } from './digests.ts';
 import { followFrames } from './follow-frames.ts';
 import { defineJob, requireDestination, type JobContext, type Outcome } from './job.ts';
@@ -28,40 +27,54 @@ interface Integrated extends IntegratedSeries, Pick<Matrix, 'range' | 'azimuthRa
 }
 
 const digested = ['intensity', 'sigma', 'count'] as const;
-const valuesAtOnce = 2 ** 22;
 
-/** Integrates as many patterns at a time as a little memory holds, while their files are being written. */
+type Task = JobContext & { prepared: Prepared; matrix: Matrix };
+
+/** Integrates the patterns while their files are being written. */
 async function integrateToText(
-  task: JobContext & { prepared: Prepared; matrix: Matrix },
+  task: Task,
   format: PatternFormat,
 ): Promise<IntegratedSeries & { files: string[]; digests: Record<string, string> }> {
   const { prepared, matrix } = task;
-  const { series, integration } = prepared.recipe;
-  const { indices, missing } = selectFrames(prepared.series, series.frames);
-  const groups = groupsOfFrames(indices, integration.combine, series.frames?.start);
+  const steps = new Stepwise(task);
   const target = { file: requireDestination(task).file, format, prepared, matrix, values: prepared.frameValues() };
-  const places = placesOf(target, groups);
+  const places = placesOf(target, steps.groups);
   const files = places.map(({ path }) => path);
   task.checkPlaces(files);
 
-  const tally = new PatternTally(matrix, indices[0] ?? 0, Math.max(...groups.slice(0, 2).map(({ length }) => length)));
   const hashes = digested.map((name) => ({ name, hash: createHash('sha256') }));
-  const step = Math.ceil(valuesAtOnce / cellsOf(matrix));
   let held: { start: number; patterns: Patterns } | undefined;
   const patternsAt = async (group: number): Promise<{ patterns: Patterns; at: number }> => {
-    const start = group - (group % step);
+    const start = group - (group % steps.step);
     if (held?.start !== start) {
-      const some = groups.slice(start, start + step);
-      held = { start, patterns: await integrateGroups({ ...task, onProgress: undefined }, some) };
-      tally.add(some, held.patterns);
+      held = { start, patterns: (await steps.from(start)).patterns };
       for (const { name, hash } of hashes) addToHash(hash, held.patterns[name]);
     }
-    task.onProgress?.(group + 1, groups.length);
     return { patterns: held.patterns, at: group - start };
   };
   await task.publish(patternOutputs(target, places, patternsAt, places.length === 1), prepared.files);
   const digests = Object.fromEntries(hashes.map(({ name, hash }) => [name, hash.digest('hex')]));
-  return { ...tally.gaps, waterfall: tally.waterfall(missing.length), missingFrames: missing, files, digests };
+  return { ...steps.result, files, digests };
+}
+
+/** As `integrateSeries`, for a detector that moves. */
+async function integrateScan(task: Task, file?: string): Promise<IntegratedSeries> {
+  const { prepared, matrix } = task;
+  const steps = new Stepwise(task);
+  const write = async (temporary?: string): Promise<void> => {
+    const values = temporary ? prepared.frameValues() : [];
+    const output = temporary ? new GrowingPatterns(temporary, prepared, matrix, steps.groups, values) : undefined;
+    try {
+      for (let start = 0; start < steps.groups.length; start += steps.step) {
+        const { groups, patterns } = await steps.from(start);
+        output?.add(prepared, groups, values, patterns);
+      }
+    } finally {
+      output?.close();
+    }
+  };
+  await (file === undefined ? write() : task.publish([{ path: file, write }], prepared.files));
+  return steps.result;
 }
 
 /** Frames that were written without their background no longer tell its error from their own. */
@@ -81,6 +94,7 @@ export const integrateJob = defineJob(
     const text = format === 'hdf5' || format === 'waterfall' ? undefined : format;
     if (text) requireTextSettings(text, recipe.integration);
     const prepared = await context.prepare(recipe, { forPatterns: true, isGrowing: context.follow !== undefined });
+    requireScannable(prepared, context.follow !== undefined);
     const matrix = await context.cache.matrices.get(
       prepared,
       format === 'hdf5' ? secondBinsOf(recipe.integration) : null,
@@ -92,7 +106,7 @@ export const integrateJob = defineJob(
       ? await followFrames(task, context.follow, recipe, format)
       : text
         ? await integrateToText(task, text)
-        : await integrateSeries(task, file);
+        : await (prepared.travel ? integrateScan : integrateSeries)(task, file);
 
     const { waterfall, emptyBins } = integrated;
     const leftOut = warning('empty-bins', `Empty bins were left out: ${emptyBins} of ${cellsOf(matrix)}.`);

@@ -17,6 +17,7 @@ import { isTemplate } from '../base/files/name-template.ts';
 import { inDirectory, publisher, publishTogether } from '../base/files/publish.ts';
 import { InvalidValue } from '../base/files/written-form.ts';
 import type { Control } from '../base/native/run-native.ts';
+import { movingConflict } from '../correct/frame-positions.ts';
 import { checkFrames } from '../frames/series/series.ts';
 import { checkStamps, stampInputs, withInputsChecked, withOwnStamp } from '../frames/stamps.ts';
 import { checkDestination } from './destination.ts';
@@ -79,6 +80,9 @@ const passing: NoticeCode[] = [
   'more',
 ];
 
+/** The jobs that give each frame of a moving detector its own geometry. */
+const followers: JobName[] = ['integrate', 'calibrate'];
+
 /** The one way to run a job: with the same notices, devices, cancelling and record of its basis for every caller. */
 export function runJob<Name extends JobName>(request: JobRequest<Name>, caller: Caller = {}): Promise<Finished<Name>> {
   const file = request.out?.file;
@@ -119,7 +123,9 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
     checkFrames((await cache.preparer.open(read.series)).series, 0, read.series.frames?.end ?? Infinity);
     const prepared = await cache.preparer.prepare(read, { takesGeometry: true, ...options });
     const relies = relianceOf(job.name, prepared.recipe, options?.asInt32);
-    const [ofSeries, notices] = [forWorkOn(relies, prepared.series.notices), forWorkOn(relies, prepared.notices)];
+    const moving = prepared.travel && !followers.includes(job.name) && movingConflict(prepared.recipe);
+    const ofSeries = forWorkOn(relies, prepared.series.notices);
+    const notices = forWorkOn(relies, noticesOf(prepared.notices, moving));
     notify([...ofSeries, ...notices].filter(({ code }) => !options?.isGrowing || !passing.includes(code)));
     const allowed = ofSeries.filter(({ severity }) => severity === 'conflict');
     return { ...prepared, notices: noticesOf(standing, allowed, notices) };

@@ -76,7 +76,7 @@ export class FrameEvaluator {
 
   /** The frame's planes are valid only until `use` is done. Fresh ones would take longer than the correction itself. */
   async borrow<T>({ recipe, frame, device }: FrameRequest, use: (frame: EvaluatedFrame) => T | Promise<T>): Promise<T> {
-    const prepared = await this.preparer.prepare(recipe);
+    const prepared = await this.preparer.prepare(recipe, { frame });
     const { series, maps, rules, mapNotes, notices } = prepared;
     const raw = await this.raw.get([series, frame], () => readFrame(planOfFrame(series, frame)));
     const correction = this.correct(prepared, raw, correctionOf(prepared, [{ id: device }], [frame]));

@@ -71,4 +71,4 @@ export async function perform<Name extends JobName>(
   return runJob({ ...request, work }, { ...(await callerOf(devices, control)), records });
 }
 
-export const shownMaps = new MapLoader(({ recipe }) => preparer.prepare(recipe));
+export const shownMaps = new MapLoader(({ recipe, frame }) => preparer.prepare(recipe, { frame }));

@@ -17,7 +17,7 @@ import { destinationOf, perform, preparer, requireDevice, type EngineHandlers } 
 const matrices = { pattern: new MatrixCache(), unwrapped: new MatrixCache() };
 
 async function integrateFrame({ recipe, frame, device }: FrameRequest, sectors: number | null): Promise<Pattern> {
-  const prepared = await preparer.prepare(recipe, { forPatterns: true });
+  const prepared = await preparer.prepare(recipe, { forPatterns: true, frame });
   requireAllowed(prepared.notices, [], recipe.allowed);
   const matrix = await matrices[sectors === null ? 'pattern' : 'unwrapped'].get(prepared, sectors);
   await requireDevice(device);

@@ -18,7 +18,9 @@ const motionSchema = z.strictObject({
   axis: directionSchema,
   /** Radians or metres for each unit of the value. */
   scale: z.number(),
-  /** Where it stands for all frames, in the value's unit. Null is each frame's own value, and 0 without frames. */
+  /** The position at which the pose holds, if not 0. A stage may read 0 where the detector would meet the sample. */
+  zero: z.number().optional(),
+  /** Where it stands for all frames, in the value's unit. Null is each frame's own value, and `zero` without frames. */
   position: z.number().nullable().default(null),
 });
 export type Motion = z.infer<typeof motionSchema>;

@@ -28,9 +28,9 @@ function poseOf(origin: Vector, [axis1, axis2, normal]: Axes): Pose {
   };
 }
 
-function moved(pose: Pose, { kind, axis, scale, position }: Motion): Pose {
-  if (!position) return pose;
-  const [along, amount] = [unit(axis), scale * position];
+function moved(pose: Pose, { kind, axis, scale, position, zero = 0 }: Motion): Pose {
+  if (position === null || position === zero) return pose;
+  const [along, amount] = [unit(axis), scale * (position - zero)];
   const axes = detectorAxes(pose);
   const origin = stepped(scaled(axes[2], pose.distance), axes[0], -pose.poni1, axes[1], -pose.poni2);
   if (kind === 'stage') return poseOf(stepped(origin, along, amount, along, 0), axes);
@@ -62,5 +62,23 @@ export function atPositions(geometry: Geometry, positions: ReadonlyMap<string, n
   const motions = geometry.pose.motions.map((motion) =>
     positions.has(motion.value) ? { ...motion, position: positions.get(motion.value) ?? null } : motion,
   );
+  return { ...geometry, pose: { ...geometry.pose, motions } };
+}
+
+/**
+ * The geometry with its arm or stage following another frame value. Several motions that follow one value are one
+ * axis, as in a pyFAI goniometer. Undefined unless there is just one such axis.
+ */
+export function drivenBy(geometry: Geometry, kind: Motion['kind'], name: string): Geometry | undefined {
+  const { motions } = geometry.pose;
+  const names = new Set(motions.filter((motion) => motion.kind === kind).map(({ value }) => value));
+  if (names.size !== 1) return undefined;
+  const renamed = motions.map((each) => (names.has(each.value) ? { ...each, value: name, position: null } : each));
+  return { ...geometry, pose: { ...geometry.pose, motions: renamed } };
+}
+
+/** Without where its motions stand and what drives them, which say nothing of how well it was fitted. */
+export function unpositioned(geometry: Geometry): Geometry {
+  const motions = geometry.pose.motions.map((motion) => ({ ...motion, value: motion.kind, position: null }));
   return { ...geometry, pose: { ...geometry.pose, motions } };
 }

@@ -101,7 +101,7 @@ export function beyondPoni({ detector: { panels }, pose }: Geometry): string | u
   if (panels.some(isPosed)) return 'panels with poses of their own';
   if (panels.some(({ pixels }) => !isSame(pixels, plainPanel.pixels))) return 'panels with pixels of their own';
   if (panels.some(({ part }) => part > 0)) return 'panels in files of their own';
-  return pose.motions.some(({ position }) => position !== 0) ? 'an arm or a stage that moves' : undefined;
+  return pose.motions.some(({ position, zero = 0 }) => position !== zero) ? 'an arm or a stage that moves' : undefined;
 }
 
 /** `purpose` is the subject of a sentence, such as "The warp". */

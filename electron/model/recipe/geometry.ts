@@ -5,6 +5,8 @@ import { inputSchema } from '../input.ts';
 import { enabled, index, pointSchema, positive } from './basics.ts';
 import { calibrantSchema } from './calibrant.ts';
 
+const valueName = z.string().min(1).max(200).nullable().default(null);
+
 /** All that a calibration starts from. It never reads `geometry`, its result, so that it can be repeated. */
 export const calibrationSchema = z.strictObject({
   /** Null is told from the rings, among the common ones. */
@@ -35,7 +37,11 @@ export const calibrationSchema = z.strictObject({
   excludedLines: z.array(index).default([]),
   /** More images. `offset` is how much further along the beam the detector stood, in metres, or null if unknown. */
   others: z.array(z.strictObject({ files: z.array(inputSchema).min(1), offset: z.number().nullable() })).default([]),
-  modules: z.enum(['none', 'shifts', 'rotations']).default('none'),
+  /** The frame values by which the detector turns about the sample, in degrees, and moves along a line, in mm. */
+  arm: valueName,
+  stage: valueName,
+  /** With `poses`, each panel has all six motions. With `groups`, each group that holds panels has. */
+  modules: z.enum(['none', 'shifts', 'rotations', 'poses', 'groups']).default('none'),
   /** Null takes the module that the rings determine best. */
   fixedModule: index.nullable().default(null),
   refineDistortion: z.boolean().default(false),

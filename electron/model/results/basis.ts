@@ -84,7 +84,10 @@ export function withoutGeometry(recipe: Recipe): Recipe {
  * The corrections that are left out without one move a ring by thousandths of a pixel.
  */
 export function beforeCalibration(recipe: Recipe): Recipe {
-  const { start } = recipe.calibration;
+  const { start, arm, stage } = recipe.calibration;
+  // One that does not yet follow the scan serves only for what its detector masks and marks.
+  const still = start && { ...start, pose: { ...start.pose, motions: [] } };
+  if (arm !== null || stage !== null) return { ...withoutGeometry(recipe), geometry: still };
   return start ? { ...recipe, geometry: start } : withoutGeometry(recipe);
 }
 
@@ -184,7 +187,9 @@ const readers: Record<JobName, (recipe: Recipe) => Recipe> = {
 /** The parts of a recipe that a job reads, as a recipe that gives the same result. */
 export function basisOf(job: JobName, recipe: Recipe): Recipe {
   const basis = inForce(readers[job](recipe));
-  const readsTable = basis.normalize.enabled || ['correct', 'warp', 'integrate'].includes(job);
+  const isScan = basis.calibration.arm !== null || basis.calibration.stage !== null;
+  const isPlaced = isScan || (basis.geometry?.pose.motions.length ?? 0) > 0;
+  const readsTable = isPlaced || basis.normalize.enabled || ['correct', 'warp', 'integrate'].includes(job);
   return readsTable ? basis : { ...basis, values: plain.values };
 }
 

@@ -52,6 +52,8 @@ const calibration: Names<CalibrationSettings> = {
   removed: ['the removed points', 'calibration'],
   excludedLines: ['the choice of rings', 'calibration'],
   others: ['the further images', 'calibration'],
+  arm: ["the arm's value", 'scan'],
+  stage: ["the stage's value", 'scan'],
   modules: ["the modules' refinement", 'calibration'],
   fixedModule: ['the fixed module', 'calibration'],
 };

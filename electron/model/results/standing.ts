@@ -1,3 +1,4 @@
+import { unpositioned } from '../geometry/motions.ts';
 import { formatInput, type Input } from '../input.ts';
 import { products } from '../jobs.ts';
 import { inputGroups, inputsIn } from '../map-inputs.ts';
@@ -111,7 +112,7 @@ export function standingOf(result: Result, recipe: Recipe): Standing {
       text: `${subject} doubtful, for a conflict was allowed: ${allowed.map(({ code }) => code).join(', ')}.`,
     },
     fitted !== undefined &&
-      !isSame(fitted.geometry, recipe.geometry) && {
+      !isSame(unpositioned(fitted.geometry), recipe.geometry && unpositioned(recipe.geometry)) && {
         kind: 'edited',
         text: 'The geometry was edited after its fit, so it has no σ and no residual.',
       },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parameterSchema } from '../geometry/geometry.ts';
 import { noticesSchema } from '../notice.ts';
-import { index, positive } from '../recipe/basics.ts';
+import { index, pointSchema, positive } from '../recipe/basics.ts';
 
 const sigma = z.number().nonnegative();
 
@@ -24,6 +24,15 @@ const movedSchema = z.strictObject({
     ...{ shiftNormal: sigma.optional(), tiltRows: sigma.optional(), tiltColumns: sigma.optional() },
   }),
   held,
+});
+
+const frameSchema = residualsSchema.extend({
+  frame: index,
+  positions: z.array(z.number()),
+  /** Along the detector's normal, in metres. */
+  distance: positive,
+  /** Where the beam meets the detector's plane, in pixels. Null if it points away. */
+  beam: pointSchema.nullable(),
 });
 
 /** The evidence for a fitted geometry. A σ of 0 belongs to a value that was held. */
@@ -56,8 +65,10 @@ export const fitSchema = z.strictObject({
   groups: z.array(movedSchema).optional(),
   /** One for each of the pose's motions, if they were fitted. The axis' σ is that of its direction, in radians. */
   motions: z.array(z.strictObject({ sigma: z.strictObject({ axis: sigma, scale: sigma }), held })).optional(),
+  /** What the rings give if a stage's readings are exact, where the fit held the wavelength. In metres. */
+  wavelengthByStage: z.strictObject({ value: positive, sigma }).optional(),
   /** The residuals of each frame of a scan, with the position of each motion there. */
-  frames: z.array(residualsSchema.extend({ frame: index, positions: z.array(z.number()) })).optional(),
+  frames: z.array(frameSchema).optional(),
   /** Why it would have been refused, had the user not accepted that. */
   doubts: z.array(z.string()),
   notices: noticesSchema,

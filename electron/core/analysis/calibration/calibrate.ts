@@ -1,19 +1,23 @@
 import { knownCalibrantNamed } from '../../../model/calibrants/calibrants.ts';
 import { FiducialError } from '../../../model/errors.ts';
 import { hasFreePanels } from '../../../model/geometry/detector.ts';
-import { withField } from '../../../model/geometry/geometry.ts';
-import { geometryOf, requirePoni } from '../../../model/geometry/poni.ts';
+import { withField, type Motion } from '../../../model/geometry/geometry.ts';
+import { withoutMotions } from '../../../model/geometry/motions.ts';
+import { geometryOf, poniOf, type Poni } from '../../../model/geometry/poni.ts';
 import type { Input } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
 import { newRecipe, type Recipe } from '../../../model/recipe.ts';
+import type { CalibrationSettings } from '../../../model/recipe/geometry.ts';
 import { beforeCalibration } from '../../../model/results/basis.ts';
 import type { Fitted } from '../../../model/results/result.ts';
+import type { Fit } from '../../../model/summaries/fit.ts';
 import type { Context } from '../../base/context.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import { Preparer } from '../../correct/preparer.ts';
 import { requireShape, shapeOf } from '../../frames/series/series.ts';
 import { modulesOf } from '../../instrument/catalogue/gaps.ts';
 import { assumptionsOf } from './assumptions.ts';
+import { calibrateJointly, isScan, needsJointFit } from './joint/calibrate.ts';
 import { RingImageCache, ringImageOf } from './ring-image.ts';
 import { solve, type Task } from './solve.ts';
 import { cluesOf, surprisesIn, templateOf } from './template.ts';
@@ -35,6 +39,15 @@ async function prepareOther(main: Prepared, files: Input[]): Promise<Prepared> {
   return other;
 }
 
+/** From a start with an arm or a stage: a scan if the frames move by it, and else a fit where they were taken. */
+function withoutOpenMotions({ recipe: { calibration, geometry }, travel }: Prepared): CalibrationSettings {
+  if (!geometry || !travel) return { ...calibration, start: geometry && withoutMotions(geometry) };
+  const valueOf = (kind: Motion['kind']): string | null =>
+    geometry.pose.motions.find((motion) => motion.kind === kind && motion.position === null)?.value ?? null;
+  const [arm, stage] = [valueOf('arm'), valueOf('stage')];
+  return { ...calibration, arm, stage: stage === arm ? null : stage };
+}
+
 /** Fits the geometry to the rings of the recipe's images, or throws the error `untrustworthy`. */
 export async function calibrate(
   preparer: Preparer,
@@ -48,16 +61,26 @@ export async function calibrate(
     throw new FiducialError('bad-option', 'Picks and excluded rings name lines, so they need a calibrant.', {
       setting: 'calibrant',
     });
+  const assumptionsFor = (poni: Poni, fit: Fit): Notice =>
+    assumptionsOf(poni, fit, (calibrant ?? knownCalibrantNamed(fit.calibrant))?.cellUncertainty);
   // A field is fitted afresh, and never on top of an earlier one.
   const start = calibration.refineDistortion
     ? calibration.start && withField(calibration.start, undefined)
     : calibration.start;
-  // Even with no start, the frames of such a detector must not be taken for those of a flat one.
-  if (recipe.geometry && hasFreePanels(recipe.geometry.detector)) requirePoni(recipe.geometry, 'A fit');
   const main = await preparer.prepare(beforeCalibration({ ...recipe, calibration: { ...calibration, start } }));
   const { header, source } = main.series;
   const shape = shapeOf(main.series);
-  const template = templateOf(main);
+  if (start?.pose.motions.length && !isScan(calibration))
+    return calibrate(preparer, { ...recipe, calibration: withoutOpenMotions(main) }, context, ringImages);
+  // Even with no start, the frames of free panels must not be taken for those of a flat detector.
+  const described = recipe.geometry && hasFreePanels(recipe.geometry.detector) ? recipe.geometry.detector : undefined;
+  const nominal = start ? undefined : described;
+  const template = templateOf(main, nominal !== undefined);
+  if (needsJointFit(main.recipe.calibration, nominal)) {
+    const { geometry, fit } = await calibrateJointly(main, template, nominal, { ...context, preparer, ringImages });
+    fit.notices.push(assumptionsFor(poniOf(geometry), fit));
+    return { geometry, fit, otherFiles: [], notices: main.series.notices };
+  }
 
   const images: Task['images'] = [{ name: source, ringImage: await ringImages.of(main, context), offset: 0 }];
   const others: Prepared[] = [];
@@ -72,7 +95,7 @@ export async function calibrate(
   const { fit, field, ...poni } = await solve({ ...task, onStage: context.onProgress });
   fit.notices.push(
     ...surprisesIn(poni, calibration, header, shape),
-    assumptionsOf(poni, fit, (calibrant ?? knownCalibrantNamed(fit.calibrant))?.cellUncertainty),
+    assumptionsFor(poni, fit),
   );
   const geometry = geometryOf(poni, start);
   return {

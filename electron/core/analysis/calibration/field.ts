@@ -5,7 +5,7 @@ import type { Shape } from '../../../model/recipe.ts';
 import { NormalEquations } from '../../base/least-squares.ts';
 import { leastBy, meanOf, range, sumOf } from '../../base/numbers.ts';
 import { evenKnots, splineOrder, termsAt, type Surface } from '../../instrument/distortion/b-spline.ts';
-import { isOutlier, weightOf, type Refinement } from './refine.ts';
+import { isOutlier, weightOf, type LinearFit } from './refine.ts';
 import { stretchesOf, type Stretch } from './stretches.ts';
 
 /** How well stretches of ring are predicted by a fit to all the others. */
@@ -17,7 +17,7 @@ export interface LeftOut {
 }
 
 type Knots = Omit<Surface, 'coefficients'>;
-type Fit = Pick<Refinement, 'points' | 'unknowns' | 'geometries'>;
+type Fit = Pick<LinearFit, 'points' | 'size' | 'wavelength'>;
 
 interface Observation {
   stretch: Stretch;
@@ -76,11 +76,10 @@ function solved(
 
 export function leftOutOfRigid(fit: Fit): LeftOut {
   const observations = stretchesIn(fit).map((stretch) => ({ stretch, slopes: stretch.slopes }));
-  const size = fit.unknowns.geometry.length + fit.unknowns.modules.length;
   const { microstrain, pixels } = solved(
-    equationsOf(observations, size),
+    equationsOf(observations, fit.size),
     observations,
-    fit.geometries[0]?.wavelength ?? NaN,
+    fit.wavelength,
   );
   return { microstrain, pixels };
 }
@@ -150,7 +149,7 @@ export async function fitField(
     await setImmediate(undefined, { signal });
     const equations = data.copy();
     stiffen(equations, width, height, stiffness * usualWeight);
-    const [last, next] = [fits.at(-1), solved(equations, observations, fit.geometries[0]?.wavelength ?? NaN)];
+    const [last, next] = [fits.at(-1), solved(equations, observations, fit.wavelength)];
     fits.push(next);
     if (last && !(next.pixels < last.pixels)) break;
   }

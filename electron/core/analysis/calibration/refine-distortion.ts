@@ -52,8 +52,7 @@ export async function straighten(
     const taken = (moved.row - point.row) * point.normalRow + (moved.column - point.column) * point.normalColumn;
     return { ...fitted, taken, slopes: [], columns: [] };
   });
-  const unknowns = { geometry: [], modules: [] };
-  const { field, ...leftOut } = await fitField({ ...solution, unknowns, points }, shape, intervals.whole, signal);
+  const { field, ...leftOut } = await fitField({ ...solution, size: 0, points }, shape, intervals.whole, signal);
   if (!(leftOut.pixels < (1 - leastGain.kept) * rigid.pixels)) return undefined;
   const straight = { ...grid, distortion: distortionWith(field, shape, grid.distortion) };
   return { ...leftOut, field, grid: straight, points: measurePoints(straight, exposures) };

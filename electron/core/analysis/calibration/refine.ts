@@ -16,6 +16,8 @@ export type Grid = Pick<RingImage, 'shape' | 'distortion'> & {
   boxes?: PixelBox[];
   /** One σ of the calibrant's spacings, as a share of them. */
   cellUncertainty?: number;
+  /** The images are those of one detector at many positions. */
+  isScan?: boolean;
 };
 
 export interface FittedPoint {
@@ -28,12 +30,20 @@ export interface FittedPoint {
   deviation: number;
 }
 
-export interface Refinement {
-  geometries: Poni[];
-  unknowns: Unknowns;
+/** What any fit to ring points has, whatever its unknowns stand for. */
+export interface LinearFit {
   points: Row[];
+  /** The number of unknowns. */
+  size: number;
+  wavelength: number;
+  movesModules: boolean;
   /** Of two quantities, given their derivatives by the unknowns. It is that of the noise alone. */
   covariance: (a: readonly number[], b: readonly number[]) => number;
+}
+
+export interface Refinement extends LinearFit {
+  geometries: Poni[];
+  unknowns: Unknowns;
 }
 
 type Located = Pick<FittedPoint, 'exposure' | 'module'> & {
@@ -78,7 +88,7 @@ function residualsOf(grid: Grid, geometries: readonly Poni[], points: readonly L
 }
 
 /** Each point's own error, and a floor that takes up whatever else scatters the points. */
-function setDeviations(points: readonly FittedPoint[]): void {
+export function setDeviations(points: readonly FittedPoint[]): void {
   const usualError = middleOf(points, ({ point }) => point.error);
   const scatter = madToSigma * middleOf(points, ({ residual }) => Math.abs(residual));
   const floor = Math.max(scatter ** 2 - usualError ** 2, 0.5 * usualError ** 2, 1e-12);
@@ -160,7 +170,7 @@ function linearised(
   });
 }
 
-function equationsOf(rows: readonly Row[], size: number, weightOf: (row: Row) => number): NormalEquations {
+export function equationsOf(rows: readonly Row[], size: number, weightOf: (row: Row) => number): NormalEquations {
   const equations = new NormalEquations(size);
   for (const row of rows) equations.add(row.slopes, -row.residual, weightOf(row), row.columns);
   return equations;
@@ -168,12 +178,17 @@ function equationsOf(rows: readonly Row[], size: number, weightOf: (row: Row) =>
 
 export const weightOf = (row: Row): number => trustIn(row) / row.deviation ** 2;
 
-/** Reweights several times on one linearisation, which is the costly part. */
-function robustChange(rows: readonly Row[], size: number): { change: number[]; isSettled: boolean } {
+/** Reweights several times on one linearisation, which is the costly part. `restrain` adds what is known beforehand. */
+export function robustChange(
+  rows: readonly Row[],
+  size: number,
+  restrain?: (equations: NormalEquations, change: readonly number[]) => void,
+): { change: number[]; isSettled: boolean } {
   let change = range(size).fill(0);
   for (let pass = 0; pass < 5; pass++) {
     if (pass % 2 === 0) setDeviations(rows);
     const equations = equationsOf(rows, size, weightOf);
+    restrain?.(equations, change);
     const step = equations.factor(1e-12).solve(equations.right);
     change = change.map((value, index) => value + (step[index] ?? 0));
     if (equations.product(step, step) < 0.01) return { change, isSettled: pass === 0 };
@@ -186,7 +201,7 @@ function robustChange(rows: readonly Row[], size: number): { change: number[]; i
 }
 
 /** Huber's sandwich, which holds even where the weights are not the true inverse variances. */
-function covarianceOf(rows: readonly Row[], size: number): Refinement['covariance'] {
+export function covarianceOf(rows: readonly Row[], size: number): LinearFit['covariance'] {
   const bread = equationsOf(rows, size, weightOf).factor(1e-13);
   const filling = equationsOf(rows, size, (row) => (weightOf(row) * row.residual) ** 2);
   const lossSlope = sumOf(rows, (row) => trustIn(row) * (2 * trustIn(row) - 1)) / sumOf(rows, trustIn);
@@ -195,17 +210,17 @@ function covarianceOf(rows: readonly Row[], size: number): Refinement['covarianc
 }
 
 /** How the unknowns would change if each point's residual did. */
-export function responseTo({ points, unknowns }: Refinement, change: (point: RingPoint) => number): number[] {
-  const equations = new NormalEquations(unknowns.geometry.length + unknowns.modules.length);
+export function responseTo({ points, size }: LinearFit, change: (point: RingPoint) => number): number[] {
+  const equations = new NormalEquations(size);
   for (const row of points) equations.add(row.slopes, -change(row.point), weightOf(row), row.columns);
   return equations.factor(1e-13).solve(equations.right);
 }
 
 /** The change of a point's residual for each share by which the spacings grow, or the wavelength shrinks. */
 export const strainSlopeIn =
-  ({ geometries }: Refinement) =>
+  ({ wavelength }: LinearFit) =>
   ({ spacing, gradient }: RingPoint): number =>
-    (2 * Math.tan(twoThetaOfLine(spacing, geometries[0]?.wavelength ?? NaN) / 2)) / gradient;
+    (2 * Math.tan(twoThetaOfLine(spacing, wavelength) / 2)) / gradient;
 
 export function refine(grid: Grid, exposures: readonly Exposure[], unknowns: Unknowns): Refinement {
   const size = unknowns.geometry.length + unknowns.modules.length;
@@ -236,7 +251,9 @@ export function refine(grid: Grid, exposures: readonly Exposure[], unknowns: Unk
     const isSound =
       change.every(Number.isFinite) && moved.every(({ distance, wavelength }) => distance > 0 && (wavelength ?? 0) > 0);
     if (isSettled || pass >= 10 || !isSound) {
-      return { geometries, unknowns, points: rows, covariance: isSound ? covarianceOf(rows, size) : () => Infinity };
+      const covariance = isSound ? covarianceOf(rows, size) : () => Infinity;
+      const [wavelength, movesModules] = [geometries[0]?.wavelength ?? NaN, unknowns.modules.length > 0];
+      return { geometries, unknowns, points: rows, size, wavelength, movesModules, covariance };
     }
     // Wavelength and distance lie along a narrow, bent valley. After a long step the rest must settle into it again.
     const rest = { ...unknowns, geometry: unknowns.geometry.filter(({ name }) => name !== 'wavelength') };
@@ -246,9 +263,8 @@ export function refine(grid: Grid, exposures: readonly Exposure[], unknowns: Unk
 }
 
 /** The deviation of the unknown at `index`. */
-export function sigmaAt(refinement: Refinement, index: number): number {
-  const { geometry, modules } = refinement.unknowns;
-  const unit = range(geometry.length + modules.length).map((each) => (each === index ? 1 : 0));
+export function sigmaAt(refinement: Pick<LinearFit, 'size' | 'covariance'>, index: number): number {
+  const unit = range(refinement.size).map((each) => (each === index ? 1 : 0));
   const sigma = Math.sqrt(refinement.covariance(unit, unit));
   return Number.isNaN(sigma) ? Infinity : sigma;
 }

@@ -36,15 +36,25 @@ async function meanFrame(prepared: Prepared, { plan, indices }: FrameSelection, 
   return { image: new Float32Array(mean), flags: new Uint8ClampedArray(saturated), saturatedBits: 0xff };
 }
 
-/** The mean of the recipe's corrected frames, without hot pixels. */
-export async function ringImageOf(prepared: Prepared, context: Context): Promise<RingImage> {
+/** The mean of the corrected frames, without hot pixels, and not yet stood upright. */
+export async function cleanImageOf(
+  prepared: Prepared,
+  context: Context,
+  frames = prepared.recipe.series.frames,
+): Promise<RingImage> {
   const { series, recipe, distortion } = prepared;
-  const selection = selectFrames(series, recipe.series.frames);
+  const selection = selectFrames(series, frames);
   const { plan, indices } = selection;
   const pixels = await (indices.length === 1 ? correctedFrame : meanFrame)(prepared, selection, context);
   await runNative(native.cleanImage, { ...pixels, rows: plan.rows, columns: plan.columns }, { signal: context.signal });
   const levelled = { solidAngle: recipe.solidAngle.enabled, polarization: recipe.polarization.enabled };
-  return { ...(await withUpright(pixels.image, shapeOf(series))), distortion, levelled, signal: context.signal };
+  const [{ image }, turn] = [pixels, { flipsRows: false, flipsColumns: false, transposes: false }];
+  return { image, shape: shapeOf(series), upright: image, turn, distortion, levelled, signal: context.signal };
+}
+
+export async function ringImageOf(prepared: Prepared, context: Context): Promise<RingImage> {
+  const clean = await cleanImageOf(prepared, context);
+  return { ...clean, ...(await withUpright(clean.image, clean.shape)) };
 }
 
 /** Keeps the last image, so that a change of locks or picks reads no frame again. */

@@ -1,6 +1,5 @@
 // From images to a geometry with its evidence: search, measure, fit, and check.
 import { anglesOf, linesOf } from '../../../model/calibrants/calibrants.ts';
-import { FiducialError } from '../../../model/errors.ts';
 import type { FittedField } from '../../../model/geometry/detector.ts';
 import { withTilts } from '../../../model/geometry/fit2d.ts';
 import type { Parameter } from '../../../model/geometry/geometry.ts';
@@ -28,6 +27,7 @@ import { locate } from './locate.ts';
 import { misfitOf } from './misfit.ts';
 import { offerOfField, straighten, type Straightened } from './refine-distortion.ts';
 import { exposuresAfter } from './refine.ts';
+import { fewestPoints, recognisedNotice, tooFewPoints, untrustworthy } from './refusals.ts';
 import { evidenceFor } from './report.ts';
 import type { RingImage } from './rings/probes.ts';
 import { RingFinder } from './rings/ring-points.ts';
@@ -62,18 +62,6 @@ export interface Task {
 }
 
 export type FittedGeometry = Poni & { fit: Fit; field?: FittedField };
-
-/** With `canBeAccepted`, the failure lists the doubts, for which the user may still ask for the geometry. */
-function untrustworthy(name: string, doubts: Doubt[], canBeAccepted = false): FiducialError {
-  const notices = canBeAccepted ? doubts.map(({ text }) => warning('doubtful', text)) : undefined;
-  const { advice = '', setting, choices } = doubts[0] ?? {};
-  const value = choices?.join(' or ');
-  const message = `${name}: no trustworthy geometry. ${doubts.map(({ text }) => text).join(' ')} ${advice}`;
-  return new FiducialError('untrustworthy', message, { file: name, notices, setting, value });
-}
-
-/** Five more than a pose has unknowns. */
-const fewestPoints = 10;
 
 const isOfSpacing = ({ setting }: Doubt): boolean => setting === 'wavelength';
 
@@ -121,11 +109,7 @@ async function locateImage(
   const reach = 1.25 * (anglesOf(calibrant, wavelength)[last] ?? Math.PI);
   const geometry = await followRings(finder, { ...grid.geometryOf(cone), wavelength }, reach);
   const points = await finder.find(geometry, 'fine');
-  if (points.length < fewestPoints) {
-    const text = `Only ${points.length} points on the rings could be measured.`;
-    const advice = 'Unmask more of the rings, take back excluded ones, or use a longer exposure.';
-    throw untrustworthy(name, [{ text, advice, setting: 'mask' }]);
-  }
+  if (points.length < fewestPoints) throw untrustworthy(name, [tooFewPoints(points.length)]);
   return { finding, finder, exposure: { geometry, offset, points } };
 }
 
@@ -217,13 +201,7 @@ export async function solve(task: Task): Promise<FittedGeometry> {
   if (doubts.length > 0 && !settings.acceptDoubts) throw untrustworthy(name, doubts, true);
 
   const notices = [
-    ...(task.calibrant
-      ? []
-      : [
-          note('calibrant-chosen', `The rings were recognised as those of ${calibrant.name}.`, {
-            setting: 'calibrant',
-          }),
-        ]),
+    ...(task.calibrant ? [] : [recognisedNotice(calibrant)]),
     ...noticesOf(located.flatMap(({ finding }) => noticesOfFinding(finding, isOneRing))),
     ...(ofWavelength?.notices ?? []),
     ...misfitNotices(straight ?? judged),

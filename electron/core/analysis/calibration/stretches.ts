@@ -1,5 +1,5 @@
 import { groupsOf, middleOf, sumOf } from '../../base/numbers.ts';
-import { weightOf, type FittedPoint, type Refinement, type Row } from './refine.ts';
+import { weightOf, type FittedPoint, type LinearFit, type Row } from './refine.ts';
 
 /** The weighted mean of neighbouring points of one ring, on one module. */
 export interface Stretch extends Pick<FittedPoint, 'exposure' | 'point' | 'residual'> {
@@ -35,11 +35,10 @@ function stretchOf(rows: [Row, ...Row[]], size: number, box: number): Stretch {
 
 /** `angle` is their length about the beam. */
 export function stretchesOf(
-  { points, unknowns }: Pick<Refinement, 'points' | 'unknowns'>,
+  { points, size }: Pick<LinearFit, 'points' | 'size'>,
   angle: number,
   boxOf: (point: FittedPoint) => number = () => -1,
 ): Stretch[] {
-  const size = unknowns.geometry.length + unknowns.modules.length;
   const key = (row: Row): number =>
     ((row.exposure * 1000 + row.point.line) * 1e4 + Math.floor(row.point.bearing / angle)) * 5000 + boxOf(row) + 1;
   return groupsOf(points, key).map((rows) => stretchOf(rows, size, boxOf(rows[0])));

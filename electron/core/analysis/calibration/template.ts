@@ -1,7 +1,7 @@
 // What a calibration takes from the user, an earlier geometry and the header, in that order.
 import { FiducialError } from '../../../model/errors.ts';
 import { beamCentreOf, fit2dOf } from '../../../model/geometry/fit2d.ts';
-import { poniOf, requirePoni, type MovedModule, type Poni } from '../../../model/geometry/poni.ts';
+import { poniOf, type MovedModule, type Poni } from '../../../model/geometry/poni.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
 import type { Shape } from '../../../model/recipe.ts';
 import type { CalibrationSettings } from '../../../model/recipe/geometry.ts';
@@ -39,9 +39,9 @@ function sensorOf({ recipe: { calibration }, series: { header } }: Prepared): Po
   throw lacking("Parallax needs the sensor's material and thickness, which the header lacks. Give them .", 'sensor');
 }
 
-function modulesFor({ recipe: { calibration }, recognised, series }: Prepared): MovedModule[] | undefined {
+function modulesFor({ recipe: { calibration }, recognised, series }: Prepared, hasLayout: boolean): MovedModule[] | undefined {
   const earlier = calibration.start ? poniOf(calibration.start).modules : undefined;
-  if (calibration.modules === 'none') return earlier;
+  if (calibration.modules === 'none' || hasLayout) return earlier;
   const unmoved = { shiftRow: 0, shiftColumn: 0, rotation: 0, shiftNormal: 0 };
   const modules = earlier?.length
     ? earlier
@@ -57,11 +57,11 @@ function modulesFor({ recipe: { calibration }, recognised, series }: Prepared): 
   return modules;
 }
 
-/** A geometry with everything but the pose, and the values of the locked parameters. */
-export function templateOf(prepared: Prepared): Poni {
+/** A geometry with everything but the pose, and the values of the locked parameters. With `hasLayout`, the panels come from elsewhere. */
+export function templateOf(prepared: Prepared, hasLayout = false): Poni {
   const { recipe, series, recognised } = prepared;
   const { locks, roughDistance, orientation } = recipe.calibration;
-  const start = recipe.calibration.start && requirePoni(recipe.calibration.start, 'A fit');
+  const start = recipe.calibration.start && poniOf(recipe.calibration.start);
   const wavelength = recipe.calibration.wavelength ?? start?.wavelength ?? positiveValue(series.header.wavelength);
   if (wavelength === undefined) throw lacking(`${series.source}: states no wavelength. Give it .`, 'wavelength');
   const unknown = start
@@ -74,7 +74,7 @@ export function templateOf(prepared: Prepared): Poni {
     );
   const [pixel1, pixel2] = pixelSizeOf(prepared);
   const sensor = sensorOf(prepared);
-  const modules = modulesFor(prepared);
+  const modules = modulesFor(prepared, hasLayout);
   const pose = { distance: roughDistance ?? 1, poni1: 0, poni2: 0, rot1: 0, rot2: 0, rot3: 0 };
   return {
     ...(start ?? pose),

@@ -4,10 +4,10 @@ import type { Shape } from '../../../model/recipe.ts';
 import { NormalEquations } from '../../base/least-squares.ts';
 import { groupsOf, middleOf, range, sumOf } from '../../base/numbers.ts';
 import { holds } from '../../instrument/placement/positions.ts';
-import { isOutlier, responseTo, strainSlopeIn, type FittedPoint, type Grid, type Refinement } from './refine.ts';
+import { isOutlier, responseTo, strainSlopeIn, type FittedPoint, type Grid, type LinearFit } from './refine.ts';
 import { excessOf, stretchesOf, type Stretch } from './stretches.ts';
 
-type Covariance = Refinement['covariance'];
+type Covariance = LinearFit['covariance'];
 
 /** Some unknowns that share a size, and a stretch's slopes by those of them that it depends on, in rising order. */
 interface Effect {
@@ -92,29 +92,30 @@ function cautious(data: NormalEquations, fitted: number, size: number, least: nu
  * The covariance of the fit's whole error. It is the statistical one where the residuals are no more than noise.
  * Where they are more, and `least` is given, each effect is taken to be of that many pixels.
  */
-export function wholeCovariance({ shape, boxes = [] }: Grid, refinement: Refinement, least = 0): Covariance {
+export function wholeCovariance({ shape, boxes = [], isScan }: Grid, refinement: LinearFit, least = 0): Covariance {
   const points = refinement.points.filter((point) => !isOutlier(point));
   const arc = arcOf(points);
   const boxOf = ({ point }: FittedPoint): number => boxes.findIndex((box) => holds(box, point));
   const stretches = stretchesOf({ ...refinement, points }, arc / stretchesInArc, boxOf);
-  const fitted = refinement.unknowns.geometry.length + refinement.unknowns.modules.length;
+  const fitted = refinement.size;
   const freedom = stretches.length - fitted;
   const longer = stretchesOf({ ...refinement, points }, arc / sectorsInArc);
   const excess = Math.max(excessOf(stretches, fitted), excessOf(longer, fitted));
   if (freedom < 4 || excess === 1) return refinement.covariance;
 
   const width = middleOf(stretches, ({ point }) => point.width);
+  // In a scan, a line errs alike at every position, and a motor errs for its whole frame.
   const sectorOf = ({ exposure, point }: Stretch): number =>
-    exposure * 1000 + Math.floor((point.bearing / arc) * sectorsInArc);
+    isScan ? exposure : exposure * 1000 + Math.floor((point.bearing / arc) * sectorsInArc);
   const effects = [
     offsetsBy(
       stretches,
-      ({ exposure, point }) => exposure * 1000 + point.line,
+      ({ exposure, point }) => (isScan ? 0 : exposure * 1000) + point.line,
       ({ point }) => point.width / width,
     ),
     offsetsBy(stretches, sectorOf, () => 1),
     smoothField(shape),
-    ...(refinement.unknowns.modules.length > 0 ? [] : [moduleShifts(stretches)]),
+    ...(refinement.movesModules ? [] : [moduleShifts(stretches)]),
   ].filter(({ size }) => size > 0);
   const starts = effects.map((_, index) => fitted + sumOf(effects.slice(0, index), ({ size }) => size));
   const size = fitted + sumOf(effects, (effect) => effect.size);
@@ -179,7 +180,7 @@ export function withShifts(covariance: Covariance, shifts: number[][]): Covarian
 }
 
 /** A lopsided peak's line may lie at its crest or at its centre of gravity. This is 0 unless they plainly differ. */
-function lopsidednessOf({ points }: Refinement): number {
+function lopsidednessOf({ points }: LinearFit): number {
   const shares = points.map(({ point }) => point.skew / point.width);
   const middle = middleOf(shares, Number);
   const noise = (1.86 * middleOf(shares, (share) => Math.abs(share - middle))) / Math.sqrt(shares.length);
@@ -187,7 +188,7 @@ function lopsidednessOf({ points }: Refinement): number {
 }
 
 /** Adds what no residual can show: the cell's own uncertainty, and that of the peaks' lean and shape. */
-export function withHiddenErrors({ cellUncertainty = 0 }: Grid, refinement: Refinement, shown: Covariance): Covariance {
+export function withHiddenErrors({ cellUncertainty = 0 }: Grid, refinement: LinearFit, shown: Covariance): Covariance {
   const strainSlope = strainSlopeIn(refinement);
   const lopsidedness = lopsidednessOf(refinement);
   return withShifts(shown, [

@@ -35,6 +35,11 @@ export const waterfallRowsFor = ({ bins }: Matrix): number =>
 
 const framesIn = ({ stretches }: FramePlan): number => stretches.reduce((sum, { count }) => sum + count, 0);
 
+function handleOf({ handle }: Matrix): object {
+  if (!handle) throw new Error('A detector that moves is integrated one position at a time.');
+  return handle;
+}
+
 /** What a map's error adds to the variance of each bin's signal. Where the scatter tells the variance, it does here too. */
 async function variancesOf({ prepared, matrix }: IntegrationJob, map: Required<PixelMap>): Promise<Float32Array> {
   const { rows, columns } = prepared.series;
@@ -45,7 +50,7 @@ async function variancesOf({ prepared, matrix }: IntegrationJob, map: Required<P
   const { mask, divisors, earlierDivisor } = prepared.maps;
   const signalVariance = new Float32Array(cellsOf(matrix));
   await runNative(native.integrate, {
-    ...{ plan: planOf(map.values), storedVariance: planOf(map.variance), devices: [{}], matrix: matrix.handle },
+    ...{ plan: planOf(map.values), storedVariance: planOf(map.variance), devices: [{}], matrix: handleOf(matrix) },
     maps: { mask, earlierDivisor, divisors: divisors?.map(({ values }) => ({ values })) },
     validity: { errorRanges: [], validLow: -largestFloat, validHigh: largestFloat },
     noise: { model: 'poisson', gain: 0, readNoise: 0 },
@@ -76,6 +81,7 @@ async function run(
   request: Pick<IntegrationRequest, 'plan' | 'outputs' | 'hdf5' | 'overview'>,
   frames: number[] | undefined,
   groups?: Group[],
+  carried?: Float64Array,
 ): Promise<IntegrationResult> {
   const { prepared, matrix, devices } = context;
   const { noise, series } = prepared;
@@ -83,7 +89,7 @@ async function run(
   const correction = correctionOf(prepared, devices, frames);
   const count = framesIn(request.plan);
   const settings = {
-    matrix: matrix.handle,
+    matrix: handleOf(matrix),
     clip: clip.enabled ? clip.sigma : undefined,
     oneCount: noise.oneCount,
     // Shot noise that is worked out from the warped values has lost nothing to the smoothing.
@@ -91,10 +97,11 @@ async function run(
       noise.isStored || noise.settings.model === 'azimuthal' ? (series.history?.covarianceFactor ?? 1) : 1,
     mostSaturated: prepared.recipe.keepsBiased ? 1 : mostSaturated,
     combine:
-      groups && groups.length < count
+      groups && (carried !== undefined || groups.length < count)
         ? {
             groupOfFrame: Uint32Array.from(groups.flatMap((group, index) => group.map(() => index))),
             sharedErrors: await sharedErrorsOf(context, count, correction.subtractions),
+            carried,
           }
         : undefined,
   };
@@ -110,17 +117,19 @@ export async function integrateFrames(
   plan: FramePlan,
   frames?: number[],
   groups?: Group[],
+  carried?: Float64Array,
 ): Promise<Patterns> {
   const { range, azimuthRange } = context.matrix;
   const room = (): Float32Array<ArrayBuffer> =>
     new Float32Array((groups?.length ?? framesIn(plan)) * cellsOf(context.matrix));
   const outputs = { intensity: room(), sigma: room(), count: room(), saturated: room() };
-  return { range, azimuthRange, ...outputs, ...(await run(context, { plan, outputs }, frames, groups)) };
+  return { range, azimuthRange, ...outputs, ...(await run(context, { plan, outputs }, frames, groups, carried)) };
 }
 
-export function integrateGroups(context: IntegrationJob, groups: Group[]): Promise<Patterns> {
+/** `carried` has the sums of a lone group's earlier frames, and takes these as well. */
+export function integrateAtRest(context: IntegrationJob, groups: Group[], carried?: Float64Array): Promise<Patterns> {
   const frames = groups.flat();
-  return integrateFrames(context, planOfFrames(context.prepared.series, frames), frames, groups);
+  return integrateFrames(context, planOfFrames(context.prepared.series, frames), frames, groups, carried);
 }
 
 export interface IntegratedSeries extends IntegrationResult {

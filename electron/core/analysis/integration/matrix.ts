@@ -5,15 +5,20 @@ import { integrationLimits, type Integration, type Interval } from '../../../mod
 import { isGrazing, radialUnits, secondBinsOf } from '../../../model/units/radial-units.ts';
 import { keyOf, Memo } from '../../base/memo.ts';
 import { native } from '../../base/native/addon.ts';
+import type { Cover, MatrixRequest } from '../../base/native/integration.ts';
 import { runNative } from '../../base/native/run-native.ts';
-import type { Prepared } from '../../correct/prepared.ts';
-import { shapeOf } from '../../frames/series/series.ts';
+import type { Prepared, Travel } from '../../correct/prepared.ts';
+import { selectFrames, shapeOf } from '../../frames/series/series.ts';
 import { placementOf } from '../../instrument/placement/placement.ts';
 import { sampleAxesOf } from './sample-axes.ts';
+import { stopsOf } from './stops.ts';
 
 /** Which pixels go into which bins, and where the bins lie. */
 export interface Matrix {
-  handle: object;
+  /** Absent where the detector moves. `matrixLike` then gives the matrix of each position. */
+  handle?: object;
+  /** The ranges that all positions share, in native units. */
+  shared?: Partial<Cover>;
   bins: number;
   /** Null for a 1D pattern. */
   azimuthBins: number | null;
@@ -64,11 +69,14 @@ function risingSector([from, to]: Interval): Interval {
   );
 }
 
+interface Binning {
+  request: MatrixRequest;
+  /** The bins, given the ranges that the pixels cover. */
+  within: (cover: Cover) => Matrix;
+}
+
 /** With `secondBins`, a list of sectors is passed over. */
-export async function makeMatrix(
-  prepared: Prepared,
-  secondBins = secondBinsOf(prepared.recipe.integration),
-): Promise<Matrix> {
+function binningOf(prepared: Prepared, secondBins: number | null): Binning {
   const { recipe, series, maps, distortion } = prepared;
   const settings = recipe.integration;
   const { unit, bins, range, split, grazing, logarithmic: isLogarithmic } = settings;
@@ -93,7 +101,7 @@ export async function makeMatrix(
     ? [grazing.range, toUnit]
     : [settings.azimuthRange && risingSector(settings.azimuthRange), degreesPerRadian];
 
-  const made = await runNative(native.makeMatrix, {
+  const request = {
     placement: placementOf(recipe.geometry, shapeOf(series), distortion),
     ...{ mask: maps.mask, coordinate, split, isLogarithmic },
     measuresScatter: recipe.noise.model === 'azimuthal',
@@ -103,12 +111,52 @@ export async function makeMatrix(
     azimuthRange: second ? scaled(second, 1 / toSecond) : undefined,
     sectorEnds: sectors.flatMap((sector) => scaled(sector, 1 / degreesPerRadian)),
     sampleAxes: isGrazing(unit) ? sampleAxesOf(grazing) : undefined,
-  });
-  return {
-    ...{ handle: made.handle, bins, azimuthBins, isLogarithmic, sectors },
-    range: range ?? scaled(made.radialRange, toUnit),
-    azimuthRange: second ?? scaled(made.azimuthRange, toSecond),
   };
+  const within = (cover: Cover): Matrix => ({
+    ...{ bins, azimuthBins, isLogarithmic, sectors },
+    range: range ?? scaled(cover.radialRange, toUnit),
+    azimuthRange: second ?? scaled(cover.azimuthRange, toSecond),
+  });
+  return { request, within };
+}
+
+const joined = (a: Interval, b: Interval): Interval => [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
+const outOfRange = (): FiducialError => refusal('No pixel outside the mask lies in the range to integrate.');
+
+/** Bins that reach as far as the pixels do at any position. */
+async function binsOfScan(prepared: Prepared, travel: Travel, secondBins: number | null): Promise<Matrix> {
+  const { request, within } = binningOf(prepared, secondBins);
+  const isOpen = (request.azimuthBins > 0 || request.sampleAxes) && !request.azimuthRange && !request.sectorEnds?.length;
+  const stops = stopsOf(travel, selectFrames(prepared.series, prepared.recipe.series.frames).indices);
+  let cover: Cover = { radialRange: [Infinity, -Infinity], azimuthRange: [Infinity, -Infinity] };
+  for (const [frame] of request.radialRange && !isOpen ? stops.slice(0, 1) : stops) {
+    const here = await runNative(native.measureCover, binningOf(await travel.at(frame), secondBins).request);
+    cover = {
+      radialRange: joined(cover.radialRange, here.radialRange),
+      azimuthRange: joined(cover.azimuthRange, here.azimuthRange),
+    };
+  }
+  const radialRange = request.radialRange ?? cover.radialRange;
+  if (!(radialRange[0] < radialRange[1])) throw outOfRange();
+  return { ...within(cover), shared: { radialRange, ...(isOpen && { azimuthRange: cover.azimuthRange }) } };
+}
+
+export async function makeMatrix(
+  prepared: Prepared,
+  secondBins = secondBinsOf(prepared.recipe.integration),
+): Promise<Matrix> {
+  if (prepared.travel) return binsOfScan(prepared, prepared.travel, secondBins);
+  const { request, within } = binningOf(prepared, secondBins);
+  const { handle, ...cover } = await runNative(native.makeMatrix, request);
+  if (!handle) throw outOfRange();
+  return { ...within(cover), handle };
+}
+
+/** The bins of a scan for one of its positions. Undefined if no pixel lies in them there. */
+export async function matrixLike(scan: Matrix, prepared: Prepared): Promise<Matrix | undefined> {
+  const { request } = binningOf(prepared, scan.sectors.length > 0 ? null : scan.azimuthBins);
+  const { handle } = await runNative(native.makeMatrix, { ...request, ...scan.shared });
+  return handle && { ...scan, handle };
 }
 
 /** A detector sees mostly what lies above a flat sample, so the reverse means that up is taken for down. */
@@ -133,6 +181,8 @@ export class MatrixCache {
       { ...recipe.integration, azimuthBins, clip: null, solidAngle: null, combine: null },
       recipe.noise.model === 'azimuthal',
     ]);
+    // A scan's bins depend on its frames and their values as well.
+    if (prepared.travel) return makeMatrix(prepared, azimuthBins);
     return this.memo.get([key, maps.mask, distortion], () => makeMatrix(prepared, azimuthBins));
   }
 }

@@ -25,11 +25,13 @@ export interface MatrixRequest {
   measuresScatter?: boolean;
 }
 
+/** A range falls where no pixel lies outside the mask. */
+export type Cover = Record<'radialRange' | 'azimuthRange', Interval>;
+
 /** Every pixel's share of every bin, held in native memory for as long as `handle` lives. */
-export interface NativeMatrix {
-  handle: object;
-  radialRange: Interval;
-  azimuthRange: Interval;
+export interface NativeMatrix extends Cover {
+  /** Absent where no pixel lies in the range. */
+  handle?: object;
 }
 
 /** The error of a map that all frames have had: its variance in each bin's signal, and each frame's share of it. */
@@ -46,7 +48,12 @@ export interface IntegrationRequest extends CorrectionInput {
   /** Multiplies each bin's variance. It is above 1 where neighbouring pixels share their noise. */
   covarianceFactor: number;
   /** Makes one pattern of each run of frames with the same number. */
-  combine?: { groupOfFrame: Uint32Array; sharedErrors: SharedError[] };
+  combine?: {
+    groupOfFrame: Uint32Array;
+    sharedErrors: SharedError[];
+    /** For one pattern that several requests add to: five sums for each bin, which start at 0. */
+    carried?: Float64Array;
+  };
   /** An array with room for every pattern, or the path of a dataset in `hdf5`. */
   outputs: Partial<Record<'intensity' | 'sigma' | 'count' | 'saturated' | 'signalVariance', Float32Array | string>>;
   hdf5?: Hdf5Contents;
@@ -65,5 +72,6 @@ export interface IntegrationResult {
 
 export interface IntegrationFunctions {
   makeMatrix: NativeTask<MatrixRequest, NativeMatrix>;
+  measureCover: NativeTask<MatrixRequest, Cover>;
   integrate: NativeTask<IntegrationRequest, IntegrationResult>;
 }

@@ -59,8 +59,8 @@ export const setupQuantityNames = Object.keys(setupQuantities) as SetupQuantity[
 
 const baseName = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 
-function movedNotice(stretches: FrameStretch[]): Notice | undefined {
-  for (const quantity of setupQuantityNames) {
+function movedNotice(stretches: FrameStretch[], isFollowed: boolean): Notice | undefined {
+  for (const quantity of isFollowed ? (['wavelength'] as const) : setupQuantityNames) {
     const { name, unit, differ } = setupQuantities[quantity];
     const extremes = extremesOf(stretches, quantity);
     if (!extremes || !differ(extremes[0].value, extremes[1].value)) continue;
@@ -81,12 +81,12 @@ function mixedNotice(stretches: FrameStretch[]): Notice | undefined {
   return conflict('frames-mixed', `${a}, but ${b}. Take frames that were treated alike.`, { setting: 'frames' });
 }
 
-/** Where the files of some frames contradict each other. */
-export function disagreementsIn({ stretches }: FramePlan): Notice[] {
+/** Where the files of some frames contradict each other. A geometry that `followsMotion` expects the detector to move. */
+export function disagreementsIn({ stretches }: FramePlan, followsMotion = false): Notice[] {
   if (stretches.length < 2) return [];
   const [shortest, longest] = extremesOf(stretches, 'exposure') ?? [];
   return noticesOf(
-    movedNotice(stretches),
+    movedNotice(stretches, followsMotion),
     mixedNotice(stretches),
     shortest &&
       longest &&

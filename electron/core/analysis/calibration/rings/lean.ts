@@ -1,6 +1,6 @@
 import type { Placement } from '../../../base/native/geometry.ts';
 import { dot, stepped } from '../../../../model/geometry/vector.ts';
-import { positionOf, twoThetaOf } from '../../../instrument/placement/positions.ts';
+import { panelAt, positionOf, twoThetaOf } from '../../../instrument/placement/positions.ts';
 import type { Reading, RingImage } from './probes.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { Reading, RingImage } from './probes.ts';
  * same for every beam.
  */
 export function leanOf({ station, width }: Reading, placement: Placement, { levelled }: RingImage): number {
-  const { plane } = placement;
+  const plane = placement.hasFreePanels ? panelAt(placement, station) : placement.plane;
   const position = positionOf(placement, station, plane);
   const outwards = stepped([0, 0, 0], plane.rowStep, station.normalRow, plane.columnStep, station.normalColumn);
   const twoTheta = twoThetaOf(position);

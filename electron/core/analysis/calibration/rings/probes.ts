@@ -1,10 +1,13 @@
 import type { Point, Shape } from '../../../../model/recipe.ts';
+import { dot } from '../../../../model/geometry/vector.ts';
 import { native } from '../../../base/native/addon.ts';
+import type { PixelBox } from '../../../base/native/distortion.ts';
 import type { Distortion, Placement } from '../../../base/native/geometry.ts';
 import type { Turn } from '../../../base/native/rings.ts';
 import { runNative } from '../../../base/native/run-native.ts';
 import { clamp, norm } from '../../../base/numbers.ts';
-import { pointOfRay } from '../../../instrument/placement/positions.ts';
+import { pointOfRay, pointOnPanel, positionOf } from '../../../instrument/placement/positions.ts';
+import { panelsCrossedBy, rayOf } from './crossing.ts';
 import { compassOf } from './turn.ts';
 
 /** An image to calibrate on. NaN marks invalid pixels. */
@@ -64,33 +67,61 @@ export interface Reading {
 const widestStretch = Math.PI / 12;
 const nudge = 1e-5;
 
-/** Stations all along the part of a ring that is on the detector, about `length` pixels apart. */
-export function stationsOn(
-  placement: Placement,
-  turn: Turn,
-  twoTheta: number,
-  line: number,
-  length: number,
-): Station[] {
+/** One smooth surface of a detector. */
+interface Surface {
+  box: PixelBox;
+  compass: ReturnType<typeof compassOf>;
+  /** Where a ray meets it, or would if it went on. */
+  pointOf(twoTheta: number, azimuth: number): Point | undefined;
+  /** The same with what moves a point only a little, where there is such a thing. */
+  exactPointOf?: Surface['pointOf'];
+}
+
+function surfacesOf(placement: Placement, turn: Turn, twoTheta: number): Surface[] {
+  if (placement.hasFreePanels) {
+    return panelsCrossedBy(placement, twoTheta).map((box) => ({
+      ...{ box, compass: { firstAzimuth: 0, sense: 1 } },
+      pointOf(angle, azimuth) {
+        const ray = rayOf(angle, azimuth);
+        const point = pointOnPanel(placement, box, ray);
+        return dot(ray, positionOf(placement, point, box)) > 0 ? point : undefined;
+      },
+    }));
+  }
   // A step from one module to the next is no slope.
   const smooth = { ...placement, modules: [], parallax: undefined };
+  const isMoved = placement.modules.length > 0 || placement.parallax;
+  const surface: Surface = {
+    ...{ box: placement.plane, compass: compassOf(smooth, turn) },
+    pointOf: (angle, azimuth) => pointOfRay(smooth, angle, azimuth),
+    exactPointOf: isMoved ? (angle, azimuth) => pointOfRay(placement, angle, azimuth) : undefined,
+  };
+  return panelsCrossedBy(placement, twoTheta).length > 0 ? [surface] : [];
+}
+
+/** Stations all along the part of a ring that is on the detector, about `length` pixels apart. */
+export function stationsOn(placement: Placement, turn: Turn, twoTheta: number, line: number, length: number): Station[] {
+  return surfacesOf(placement, turn, twoTheta).flatMap((surface) => stationsAlong(surface, twoTheta, line, length));
+}
+
+function stationsAlong(surface: Surface, twoTheta: number, line: number, length: number): Station[] {
+  const { top, left, height, width } = surface.box;
+  const { firstAzimuth, sense } = surface.compass;
   const stations: Station[] = [];
-  const { firstAzimuth, sense } = compassOf(smooth, turn);
   for (let bearing = 0, step = 0; bearing < 2 * Math.PI - step / 2; bearing += step) {
     const azimuth = ((firstAzimuth + sense * bearing + 5 * Math.PI) % (2 * Math.PI)) - Math.PI;
-    const here = pointOfRay(smooth, twoTheta, azimuth);
-    const ahead = pointOfRay(smooth, twoTheta, azimuth + sense * nudge);
+    const here = surface.pointOf(twoTheta, azimuth);
+    const ahead = surface.pointOf(twoTheta, azimuth + sense * nudge);
     step = 0.02;
     if (!here || !ahead) continue;
     const [down, along] = [(ahead.row - here.row) / nudge, (ahead.column - here.column) / nudge];
     const radius = norm(down, along);
-    const outside = Math.max(-here.row, here.row - placement.rows, -here.column, here.column - placement.columns);
+    const outside = Math.max(top - here.row, here.row - top - height, left - here.column, here.column - left - width);
     step = clamp(Math.max(length, outside / 2) / radius, 1e-5, widestStretch);
-    const beyond = outside > 0 ? undefined : pointOfRay(smooth, twoTheta * (1 + nudge), azimuth);
+    const beyond = outside > 0 ? undefined : surface.pointOf(twoTheta * (1 + nudge), azimuth);
     if (!beyond) continue;
     const spread = ((beyond.row - here.row) * along - (beyond.column - here.column) * down) / radius;
-    const { row, column } =
-      (placement.modules.length > 0 || placement.parallax ? pointOfRay(placement, twoTheta, azimuth) : here) ?? here;
+    const { row, column } = surface.exactPointOf?.(twoTheta, azimuth) ?? here;
     const [normalRow, normalColumn] = [(Math.sign(spread) * along) / radius, (-Math.sign(spread) * down) / radius];
     const gradient = (twoTheta * nudge) / Math.abs(spread);
     stations.push({

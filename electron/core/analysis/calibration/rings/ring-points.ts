@@ -1,11 +1,12 @@
 import { anglesOf, linesOf } from '../../../../model/calibrants/calibrants.ts';
+import type { Geometry } from '../../../../model/geometry/geometry.ts';
 import type { Poni } from '../../../../model/geometry/poni.ts';
 import type { Point } from '../../../../model/recipe.ts';
 import type { Calibrant } from '../../../../model/recipe/calibrant.ts';
 import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
 import type { Distortion, Placement } from '../../../base/native/geometry.ts';
 import { clamp, groupsOf, leastBy, middleOf, norm, sumOf } from '../../../base/numbers.ts';
-import { placementOfPoni } from '../../../instrument/placement/placement.ts';
+import { placementOf, placementOfPoni } from '../../../instrument/placement/placement.ts';
 import { leanOf } from './lean.ts';
 import {
   hasRoom,
@@ -97,6 +98,8 @@ export class RingFinder {
     private readonly exclusions: Exclusions,
     /** The rings' σ in pixels, if it is known. That of a grainy ring is more than that of its spots. */
     private readonly knownWidth?: number,
+    /** Of the usual number of points, where many images share a fit. */
+    private readonly share = 1,
   ) {}
 
   /** The same, with another distortion. */
@@ -145,10 +148,14 @@ export class RingFinder {
   }
 
   /** A coarse pass looks further from the prediction, and only up to the angle `reach`. */
-  async find(geometry: Poni, pass: 'coarse' | 'fine', reach = Math.PI): Promise<RingPoint[]> {
+  async find(geometry: Poni | Geometry, pass: 'coarse' | 'fine', reach = Math.PI): Promise<RingPoint[]> {
     const { ringImage, calibrant, exclusions } = this;
-    const placement = placementOfPoni(geometry, ringImage.shape, ringImage.distortion);
-    const angles = anglesOf(calibrant, geometry.wavelength ?? NaN);
+    const { shape, distortion } = ringImage;
+    const [placement, { wavelength }] =
+      'pose' in geometry
+        ? [placementOf(geometry, shape, distortion), geometry.beam]
+        : [placementOfPoni(geometry, shape, distortion), geometry];
+    const angles = anglesOf(calibrant, wavelength ?? NaN);
     const wanted = angles
       .map((angle, line) => ({ angle, line }))
       .filter(({ angle, line }) => angle < reach && !exclusions.excludedLines.includes(line));
@@ -164,7 +171,7 @@ export class RingFinder {
 
     const usable = this.probesAt(sparseStations, angles, 0).map(({ station }) => station);
     const usableLines = new Set(usable.map(({ line }) => line));
-    const shortest = sumOf(usable, ({ length }) => length) / pointsWanted[pass];
+    const shortest = sumOf(usable, ({ length }) => length) / (this.share * pointsWanted[pass]);
     const readAlong = (longest: number): Promise<Reading[]> => {
       const stations = sparse
         .filter(({ line }) => usableLines.has(line))

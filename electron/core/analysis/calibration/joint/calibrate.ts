@@ -1,0 +1,75 @@
+// What a joint fit takes from a recipe.
+import { FiducialError } from '../../../../model/errors.ts';
+import type { Detector } from '../../../../model/geometry/detector.ts';
+import type { Geometry } from '../../../../model/geometry/geometry.ts';
+import { beyondPoni, geometryOf, type Poni } from '../../../../model/geometry/poni.ts';
+import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
+import type { Fitted } from '../../../../model/results/result.ts';
+import type { Context } from '../../../base/context.ts';
+import type { Prepared } from '../../../correct/prepared.ts';
+import type { Preparer } from '../../../correct/preparer.ts';
+import { shapeOf } from '../../../frames/series/series.ts';
+import { valuesNamed } from '../../../frames/values/frame-values.ts';
+import type { RingImageCache } from '../ring-image.ts';
+import { cluesOf } from '../template.ts';
+import { scanOf, withoutLargePixels } from './shots.ts';
+import { solveJointly } from './solve.ts';
+import { bodiesOf } from './unknowns.ts';
+
+export const isScan = ({ arm, stage }: CalibrationSettings): boolean => arm !== null || stage !== null;
+
+/** `nominal` is the detector that the frames themselves imply, if it is not flat. */
+export function needsJointFit(settings: CalibrationSettings, nominal?: Detector): boolean {
+  const { modules, start } = settings;
+  const isFree = nominal !== undefined || (start !== null && beyondPoni(start) !== undefined);
+  return isScan(settings) || modules === 'poses' || modules === 'groups' || isFree;
+}
+
+function requireSettings(settings: CalibrationSettings, detector: Detector): void {
+  const { others, refineDistortion, arm, stage, modules, fixedModule } = settings;
+  const what = isScan(settings) ? 'a scan' : 'panels or uneven pixels';
+  const refusal = (message: string, setting: 'scan' | 'refineDistortion' | 'modules'): FiducialError =>
+    new FiducialError('bad-option', message, { setting });
+  if (others.length > 0)
+    throw refusal(`A fit of ${what} takes no further images. Make them one series, with their distances as a stage.`, 'scan');
+  if (refineDistortion) throw refusal(`A distortion is fitted to one flat image, and not to ${what}.`, 'refineDistortion');
+  if (arm !== null && arm === stage) throw refusal('The arm and the stage need a frame value each.', 'scan');
+  if (modules === 'none') return;
+  if (bodiesOf(detector, modules).length < 2)
+    throw refusal(`The detector has no two ${modules === 'groups' ? 'groups' : 'panels'} to move against each other.`, 'modules');
+  if ((fixedModule ?? 0) >= detector.panels.length)
+    throw refusal(`The fixed module must be one of 1 to ${detector.panels.length}.`, 'modules');
+}
+
+function baseOf(template: Poni, start: Geometry | null, nominal?: Detector): Geometry {
+  const plain = geometryOf(template, start);
+  if (!nominal || (start && beyondPoni({ ...start, pose: { ...start.pose, motions: [] } }))) return plain;
+  return { ...plain, detector: { ...plain.detector, name: nominal.name, panels: nominal.panels, groups: nominal.groups } };
+}
+
+export async function calibrateJointly(
+  main: Prepared,
+  template: Poni,
+  nominal: Detector | undefined,
+  { preparer, ringImages, ...context }: Context & { preparer: Preparer; ringImages: RingImageCache },
+): Promise<Fitted> {
+  const { series, recipe } = main;
+  const { calibration: settings } = recipe;
+  const { start, calibrant } = settings;
+  const still = baseOf(template, start, nominal);
+  requireSettings(settings, still.detector);
+
+  // A stage rides on the arm, so it comes first.
+  const named = (['stage', 'arm'] as const).flatMap((kind) => (settings[kind] === null ? [] : { kind, name: settings[kind] }));
+  const sources = { series, inputs: recipe.series.files, table: await preparer.tableOf(series, recipe) };
+  const driven = named.flatMap((each) => valuesNamed(sources, [each.name]).map((value) => ({ ...each, value })));
+  const { shots, motions } = isScan(settings)
+    ? await scanOf(main, driven, context)
+    : { shots: [{ frame: 0, positions: new Map(), ringImage: await ringImages.of(main, context) }], motions: [] };
+  const clues = cluesOf(settings, series.header, shapeOf(series));
+  return solveJointly({
+    ...{ name: series.source, start, calibrant, settings, clues, onStage: context.onProgress },
+    base: { ...still, pose: { ...still.pose, motions } },
+    shots: shots.map((shot) => ({ ...shot, ringImage: withoutLargePixels(shot.ringImage, still.detector) })),
+  });
+}

@@ -1,0 +1,142 @@
+// What speaks against a joint fit.
+import type { Motion } from '../../../../model/geometry/geometry.ts';
+import { note, warning, type Notice } from '../../../../model/notice.ts';
+import { listed } from '../../../../model/text/words.ts';
+import { groupsOf, middleOf, sumOf } from '../../../base/numbers.ts';
+import { fullWidthOf, misfitOf } from '../misfit.ts';
+import type { Doubt } from '../search/verdict.ts';
+import type { Scene } from './capture.ts';
+import type { JointSolution } from './hold.ts';
+import type { Indexed } from './index-rings.ts';
+import { explainedShare, isOnLine, matchesOf, type Match } from './marks.ts';
+import { sigmaOfUnknown } from './report.ts';
+import type { JointTask } from './task.ts';
+
+export interface Case {
+  task: JointTask;
+  calibrant: string;
+  scene: Scene;
+  indexed: Indexed & { hasRival: boolean };
+  solution: JointSolution;
+}
+
+/** Of the marks, beyond chance. The others may be those of a window, a holder or a second phase. */
+const leastExplained = 0.4;
+const fewestMarks = 10;
+const vaguestDistance = 0.02;
+/** As shares of a motor's nominal scale. */
+const scaleErrors = { usual: 1e-3, most: 0.05 };
+
+const percent = (share: number): string => `${Math.max(0, 100 * share).toFixed(0)}%`;
+const some = (numbers: number[]): string =>
+  numbers.length > 8 ? `${numbers.slice(0, 8).join(', ')} and more` : listed(numbers.map(String));
+const linesIn = (matches: Match[], blur: number): number =>
+  groupsOf(
+    matches.filter((match) => isOnLine(match, blur)),
+    ({ point }) => point.line,
+  ).filter(({ length }) => length >= fewestMarks / 2).length;
+
+/** The groups that show rings, but not where their lines lie. */
+function astray(matches: Match[], key: (match: Match) => number, blur: number): { keys: number[]; of: number } {
+  const groups = groupsOf(
+    matches.filter(({ isAligned }) => isAligned),
+    key,
+  ).filter(({ length }) => length >= fewestMarks);
+  // Where the nearest line is further than the next would be, none crosses there, and the rings are another substance's.
+  const isNearLines = (group: Match[]): boolean => middleOf(group, ({ miss, gap }) => Math.abs(miss) / gap) < 0.5;
+  const off = groups.filter((group) => explainedShare(group, blur) < 0.1 && isNearLines(group));
+  return { keys: off.map(([first]) => key(first)), of: groups.length };
+}
+
+/** A body can be moved onto any two arcs, so either further ones agree, or it must have been near its place. */
+function isIndexingShown({ indexed, scene: { scale } }: Case, matches: Match[]): boolean {
+  const { bodies, reference, rigid } = indexed;
+  if (!reference) return true;
+  const spare = sumOf([reference, ...bodies], ({ panels }) => {
+    const own = matches.filter(({ module }) => panels.includes(module));
+    return Math.max(0, linesIn(own, scale) - 2);
+  });
+  return spare >= 3 || middleOf(rigid, ({ miss, gap }) => Math.abs(miss) / gap || 0) < 0.08;
+}
+
+const nominalScale = { arm: Math.PI / 180, stage: 1e-3 };
+const scaleOf = ({ kind, scale }: Motion): number => scale / nominalScale[kind];
+const scaleText = (motion: Motion): string =>
+  `The ${motion.kind} ${motion.kind === 'arm' ? 'turns' : 'moves'} by ${scaleOf(motion).toPrecision(6)}${motion.kind === 'arm' ? '°' : ' mm'} for each unit of ${motion.value}.`;
+
+/** An arm may be read as θ where it turns by 2θ. */
+function scaleErrorOf(motion: Motion): number {
+  const meant = motion.kind === 'arm' ? [1, 2, 0.5] : [1];
+  return Math.min(...meant.map((each) => Math.abs(Math.abs(scaleOf(motion)) / each - 1)));
+}
+
+export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] } {
+  const { task, calibrant, scene, indexed, solution } = given;
+  const { shots, marks, scale } = scene;
+  const { geometry, lines } = solution.rig;
+  const { motions } = geometry.pose;
+  const isScan = motions.length > 0;
+  const matches = matchesOf(solution.rig, shots, marks);
+  const misfit = misfitOf(solution);
+  const blur = Math.max(scale, fullWidthOf(solution.points) / 2.355);
+  const own = matches.filter((match) => lines[match.point.line]?.own !== null || !isOnLine(match, blur));
+  const explained = explainedShare(own, blur);
+  const check = isScan
+    ? `Check the calibrant, the wavelength and the rough distance, and that each frame has its own position, in degrees or mm.`
+    : `Check the calibrant and the wavelength${indexed.reference ? ', and the nominal layout' : ", or refine the panels' poses"}.`;
+  const rigidSetting = !isScan && !indexed.reference && geometry.detector.panels.length > 1 ? 'modules' : 'calibrant';
+  if (explained < leastExplained) {
+    const text = `Only ${percent(explained)} of what looks like rings lies on lines of ${calibrant}.`;
+    return { doubts: [{ text, advice: check, setting: rigidSetting }], notices: [] };
+  }
+
+  const frames = astray(matches, ({ exposure }) => shots[exposure]?.frame ?? 0, blur);
+  const panels = astray(matches, ({ module }) => module + 1, blur);
+  const offFrames = `The rings of frame ${some(frames.keys)} are not where ${frames.keys.length > 1 ? 'their positions put' : 'its position puts'} them`;
+  const isMostlyOff = frames.keys.length > 0.2 * frames.of;
+  const doubts: (Doubt | false)[] = [
+    ...(isScan ? [] : indexed.searchDoubts.filter(({ setting }) => setting !== 'wavelength')),
+    (indexed.hasRival || (isScan && linesIn(own, blur) < 3) || !isIndexingShown(given, own)) && {
+      text: `There are too few rings to tell which lines of ${calibrant} they are.`,
+      advice: isScan ? 'Scan further, so that more lines show.' : 'Use an image with more rings, or a closer layout.',
+      setting: 'calibration',
+    },
+    isScan && isMostlyOff && { text: `${offFrames}.`, advice: check, setting: 'scan' },
+    panels.keys.length > 0 &&
+      geometry.detector.panels.length > 1 && {
+        text: `The rings on module ${some(panels.keys)} are not on lines of ${calibrant}.`,
+        ...{ advice: check, setting: 'modules' },
+      },
+    misfit > Math.max(1, 0.3 * fullWidthOf(solution.points)) && {
+      text: `The rings lie ${misfit.toFixed(2)} pixels from their predicted places, beyond their scatter.`,
+      advice: isScan ? 'The motion may be uneven, or the sample off its axis.' : check,
+      setting: rigidSetting,
+    },
+    !(sigmaOfUnknown(solution, solution.whole, 'distance') < vaguestDistance * geometry.pose.distance) && {
+      text: 'The rings cover too little to determine the distance.',
+      advice: 'Lock what is known, or use frames that show more of the rings.',
+      setting: 'calibration',
+    },
+    ...motions.map(
+      (motion): Doubt | false =>
+        scaleErrorOf(motion) > scaleErrors.most && { text: scaleText(motion), advice: check, setting: 'scan' },
+    ),
+  ];
+  const holdsWavelength = task.settings.locks.includes('wavelength');
+  const scales = motions.flatMap((motion, index) => {
+    const sigma = sigmaOfUnknown(solution, solution.whole, (each) => each.of === 'scale' && each.index === index);
+    const isOff = scaleErrorOf(motion) > Math.max(scaleErrors.usual, (3 * sigma) / Math.abs(motion.scale));
+    const text = `${scaleText(motion)} If its readings are right, the wavelength or the calibrant's cell is off by about ${(100 * scaleErrorOf(motion)).toPrecision(2)}%.`;
+    return isOff && holdsWavelength ? warning('motion-scale', text, { setting: 'wavelength' }) : [];
+  });
+  const foreign = lines.filter((line) => line.own === null).length;
+  const tied = `${foreign === 1 ? 'One ring' : `${foreign} rings`} on no line of ${calibrant} also tied the panels together.`;
+  return {
+    doubts: doubts.filter((doubt) => doubt !== false),
+    notices: [
+      ...scales,
+      ...(isScan && frames.keys.length > 0 && !isMostlyOff ? [warning('misfit', `${offFrames}, and took no part.`)] : []),
+      ...(foreign > 0 ? [note('foreign-rings', tied)] : []),
+    ],
+  };
+}
