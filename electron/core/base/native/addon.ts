@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type { AssembledFunctions } from './assembled.ts';
 import type { BeamPathFunctions } from './beam-path.ts';
 import type { CorrectionFunctions } from './correction.ts';
 import type { DistortionFunctions } from './distortion.ts';
@@ -11,7 +12,8 @@ import type { ViewFunctions } from './view.ts';
 import type { WarpFunctions } from './warp.ts';
 
 /** Each of these is declared in the file of its name, and bound in native/binding. */
-type Addon = BeamPathFunctions &
+type Addon = AssembledFunctions &
+  BeamPathFunctions &
   CorrectionFunctions &
   DistortionFunctions &
   FileFunctions &
