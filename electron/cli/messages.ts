@@ -6,6 +6,7 @@ const flags: Partial<Record<Setting, string>> = {
   frames: '--frames',
   component: '--component red, green or blue, or as FILE::component=green',
   channel: '--channel',
+  panelFiles: '--panel-files',
   detector: '--detector',
   darks: '--darks',
   flats: '--flats',

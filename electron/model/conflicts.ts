@@ -6,6 +6,14 @@ import { noticeSchema, type Notice, type NoticeCode } from './notice.ts';
 export const allowanceSchema = noticeSchema.pick({ code: true, text: true });
 export type Allowance = z.infer<typeof allowanceSchema>;
 
+/** Its words hold no facts of one series, so that a recipe from before the conflict can allow it. */
+export const flatOnJungfrau: Allowance = {
+  code: 'not-flat',
+  text:
+    'describes one even grid, but unassembled JUNGFRAU frames have pixels of double size between their chips, and ' +
+    'no gaps between their modules. Calibrate these frames, or give a geometry that states the shape of the assembled image.',
+};
+
 export const allowancesOf = (notices: Notice[]): Allowance[] =>
   notices.filter(({ severity }) => severity === 'conflict').map(({ code, text }) => ({ code, text }));
 
@@ -34,6 +42,7 @@ const reliedOn: Partial<Record<NoticeCode, Reliance>> = {
   'gain-sign': 'values',
   'detector-moved': 'geometry',
   'setup-changed': 'geometry',
+  'not-flat': 'geometry',
 };
 
 /** A conflict stops only the work that it would spoil. To any other it is a warning. */

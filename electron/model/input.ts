@@ -6,6 +6,8 @@ export const components = ['red', 'green', 'blue', 'grey'] as const;
 export const componentLevels = ['raw', 'shifted', 'centred'] as const;
 export type ComponentLevels = (typeof componentLevels)[number];
 
+export const mostPanelFiles = 256;
+
 const count = z.coerce.number().int().nonnegative();
 
 /** What a file cannot say about itself. An input carries them after its name, as in `dark.bin::shape=512x1024`. */
@@ -22,6 +24,8 @@ export const readOptionsSchema = z
     levels: z.enum(componentLevels),
     /** Of a detector with several thresholds, counted from 0. */
     channel: z.union([z.literal('all'), count]),
+    /** How many files make up a frame, one for each panel. 1 takes even the modules of a Lambda for whole frames. */
+    panels: count.min(1).max(mostPanelFiles),
   })
   .partial();
 export type ReadOptions = z.infer<typeof readOptionsSchema>;

@@ -6,7 +6,7 @@ export const noticeCodes = [
   // Files and series
   ...['frames-missing', 'frames-dropped', 'file-absent', 'mixed-names', 'being-written', 'frame-count'],
   ...['malformed-header', 'values-not-scaled', 'own-mask-unused', 'unmapped-pixels', 'channel-assumed', 'more'],
-  ...['detector-moved', 'exposure-varies', 'frames-mixed', 'frames-left-out'],
+  ...['detector-moved', 'exposure-varies', 'frames-mixed', 'frames-left-out', 'panel-files'],
   // Corrections and masks
   ...['exposure-differs', 'flat-applied', 'counted-twice', 'correction-skipped', 'values-rounded'],
   ...['raw-flat', 'flat-factor', 'already-applied', 'gain-assumed', 'raw-words', 'gain-order'],
@@ -15,7 +15,7 @@ export const noticeCodes = [
   ...['poni-read', 'orientation-assumed', 'pixel-size-differs', 'binning-assumed', 'spline-replaced'],
   ...['header-differs', 'parameter-held', 'correlated', 'misfit', 'hole-grid', 'warp-limited'],
   ...['orientation-found', 'calibrant-read', 'calibrant-chosen', 'foreign-rings', 'distortion-seen', 'assumed'],
-  ...['setup-changed', 'wavelength-differs'],
+  ...['setup-changed', 'wavelength-differs', 'not-flat'],
   // Statistics, maps and patterns
   ...['frames-unlike', 'few-frames', 'saturated', 'no-valid-pixels', 'flat-noisy', 'full-well', 'partials'],
   ...['range-dropped', 'empty-bins', 'below-horizon'],

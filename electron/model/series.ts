@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { dtypeSchema } from './dtype.ts';
 import { geometrySchema } from './geometry/geometry.ts';
 import { noticesSchema } from './notice.ts';
+import { pointSchema } from './recipe/basics.ts';
 import { distortionSchema } from './recipe/warp.ts';
 
 export { dtypeSchema, type Dtype } from './dtype.ts';
@@ -30,6 +31,14 @@ export const headerSchema = z
     saturation: quantity,
     dummy: z.object({ value: z.number(), delta: z.number(), source: z.string() }),
     flatApplied: z.object({ value: z.boolean(), source: z.string() }),
+    /** How many panels lie one below the other in the array, each from a file of its own. */
+    panels: z.object({
+      value: z.int().min(2),
+      names: z.array(z.string()),
+      /** Of each panel's first pixel on the detector's plane, in pixels, if the files say so. */
+      places: z.array(pointSchema).optional(),
+      source: z.string(),
+    }),
   })
   .partial();
 export type Header = z.infer<typeof headerSchema>;
@@ -47,6 +56,8 @@ export const seriesSummarySchema = z.object({
   /** The catalogue's detector that is in use, and the others that have this shape. */
   model: z.string().nullable(),
   fittingModels: z.array(z.string()),
+  /** How many files make up a frame, where each holds one panel. */
+  parts: z.int().optional(),
   /** The interleaved samples of a pixel, in frames of bytes. */
   samples: z.int().optional(),
   channels: z.array(z.string()).optional(),

@@ -8,7 +8,7 @@ export const settingNames = [
   ...['distortion', 'binning', 'gridScale', 'warp', 'keepFlux', 'warpedPoni', 'int32', 'sectors', 'integration'],
   ...['geometry', 'flipPoniRows', 'calibrant', 'wavelength', 'pixelSize', 'sensor', 'lockedDistance', 'calibration'],
   ...['anyPyfai', 'mirror', 'flipRows', 'maskRows', 'overwrite', 'refineDistortion', 'roughDistance', 'picks'],
-  ...['flatDark', 'flatSense', 'gainOrder', 'doublePixels'],
+  ...['flatDark', 'flatSense', 'gainOrder', 'doublePixels', 'panelFiles'],
   ...['values', 'normalize', 'background', 'backgroundValues', 'absoluteScale', 'incidence', 'sampleOrientation'],
 ] as const;
 export const settingSchema = z.enum(settingNames);

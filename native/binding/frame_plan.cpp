@@ -13,6 +13,18 @@ TiledSource tilesFrom(const Fields& source) {
   return result;
 }
 
+FrameStretch stretchFrom(const Fields& stretch, const FrameLayout& layout);
+
+StackedSource stackFrom(const Fields& source, const FrameLayout& layout) {
+  const std::vector<Napi::Value> panels = source.list("panels");
+  if (panels.empty() || layout.rows % panels.size() != 0) throw std::invalid_argument("the panels do not fill a frame");
+  const FrameLayout ofPanel{layout.type, layout.rows / panels.size(), layout.columns};
+  StackedSource result;
+  for (const Napi::Value& panel : panels)
+    result.panels.push_back(panel.IsNull() ? FrameStretch{} : stretchFrom(Fields(panel), ofPanel));
+  return result;
+}
+
 FrameStretch stretchFrom(const Fields& stretch, const FrameLayout& layout) {
   FrameStretch result{stretch.text("file"), {}, stretch.index("first"), stretch.index("count")};
   if (stretch.has("component")) {
@@ -31,6 +43,8 @@ FrameStretch stretchFrom(const Fields& stretch, const FrameLayout& layout) {
                                   decoderFrom(source.object("encoding"), result.storedLayout(layout))};
   } else if (kind == "tiles") {
     result.source = tilesFrom(source);
+  } else if (kind == "stack") {
+    result.source = stackFrom(source, layout);
   } else if (kind == "tiff") {
     result.source = TiffSource{source.index("directoryOffset")};
   } else {

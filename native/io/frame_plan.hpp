@@ -63,6 +63,13 @@ struct MemorySource {
   std::span<const std::byte> frames;
 };
 
+struct FrameStretch;
+
+// Panels of equal height, from the top down, each from a source of its own. One with a count of 0 is all zeros.
+struct StackedSource {
+  std::vector<FrameStretch> panels;
+};
+
 // One of the interleaved bytes of each pixel.
 struct Component {
   size_t samples = 1;
@@ -74,7 +81,7 @@ struct Component {
 // Consecutive frames of one source.
 struct FrameStretch {
   std::string file;
-  std::variant<RawSource, EncodedSource, TiledSource, Hdf5Source, TiffSource, MemorySource> source;
+  std::variant<RawSource, EncodedSource, TiledSource, Hdf5Source, TiffSource, MemorySource, StackedSource> source;
   size_t first = 0;  // Within the source.
   size_t count = 0;
   std::optional<Component> component{};

@@ -1,6 +1,7 @@
 #include "io/components.hpp"
 #include "io/file_readers.hpp"
 #include "io/hdf5_frames.hpp"
+#include "io/stacked_frames.hpp"
 #include "io/tiff.hpp"
 #include "support/buffer.hpp"
 #include "support/parallel.hpp"
@@ -49,6 +50,8 @@ std::unique_ptr<SourceReader> openStored(const FrameStretch& stretch, const Fram
   if (const auto* dataset = std::get_if<Hdf5Source>(&stretch.source))
     return hdf5::openFrames(stretch.file, *dataset, layout);
   if (const auto* page = std::get_if<TiffSource>(&stretch.source)) return tiff::openFrames(stretch.file, *page, layout);
+  if (const auto* stack = std::get_if<StackedSource>(&stretch.source))
+    return openStack(*stack, layout, stretch.count > 1);
   return std::make_unique<MemoryReader>(std::get<MemorySource>(stretch.source));
 }
 

@@ -5,6 +5,7 @@
   import { formatInput, type Input } from '../../electron/model/input.ts';
   import { nameOfInputs } from '../../electron/model/results/standing.ts';
   import IconButton from '../common/IconButton.svelte';
+  import { inPanelsAsOpen } from '../series/panels.ts';
   import { chooseInputs } from '../workspace/choose-input.svelte.ts';
 
   interface Props {
@@ -23,7 +24,9 @@
   const { label, noun, files, extensions, isSeries = false, takeOpen, set }: Props = $props();
 
   const choose = (folder: boolean): Promise<void> =>
-    chooseInputs({ title: `Choose the ${noun}`, extensions, multiple: true, folder }, async (chosen) => set(chosen));
+    chooseInputs({ title: `Choose the ${noun}`, extensions, multiple: true, folder }, async (chosen) =>
+      set(isSeries ? inPanelsAsOpen(chosen) : chosen),
+    );
   const shown = $derived(nameOfInputs(files) || undefined);
 </script>
 

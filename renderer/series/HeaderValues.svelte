@@ -22,6 +22,7 @@
     saturation: ['Saturation', 'ADU'],
     dummy: ['Dummy', 'ADU'],
     flatApplied: ['Flat applied'],
+    panels: ['Panels'],
   };
 
   const rows = $derived(

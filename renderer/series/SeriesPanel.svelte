@@ -12,6 +12,7 @@
   import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import DetectorSection from './DetectorSection.svelte';
   import HeaderValues from './HeaderValues.svelte';
+  import PanelsSection from './PanelsSection.svelte';
   import RangeSection from './RangeSection.svelte';
   import ReadingSection from './ReadingSection.svelte';
   import { chooseFolder, chooseFrames, hasEdits } from './open.ts';
@@ -59,6 +60,7 @@
 </Section>
 <NoticeList notices={series.notices} />
 <ReadingSection {series} {recipe} />
+{#key series.name}<PanelsSection {series} {recipe} />{/key}
 {#key series.name}<DetectorSection {series} {recipe} />{/key}
 {#if series.frames > 1}<RangeSection {series} {recipe} />{/if}
 

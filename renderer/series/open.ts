@@ -9,6 +9,7 @@ import { chooseInput, chooseInputs, useInputs } from '../workspace/choose-input.
 import { notices } from '../workspace/notices.svelte.ts';
 import { settled } from '../workspace/settle.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import { asPanelsIfAlike } from './panels.ts';
 
 export function hasEdits(recipe: Recipe): boolean {
   return !isSame(recipe, { ...newRecipe(recipe.series.files), series: recipe.series });
@@ -24,7 +25,7 @@ function withOwnGeometry(work: Work, { history }: SeriesSummary): Work {
 
 /** Frames of the same shape are taken to come from the same detector, and keep its mask and corrections. */
 async function openFiles(files: Input[]): Promise<void> {
-  const fresh = newRecipe(files);
+  const fresh = newRecipe(await asPanelsIfAlike(files));
   const before = workspace.work;
   let series = await api.openSeries(fresh.series);
   const keeps =

@@ -17,6 +17,7 @@ const places: Record<Setting, Place | null> = {
   frames: at('Series', 'Frames for jobs and exports'),
   component: at('Series', 'Component'),
   channel: at('Series', 'Channel'),
+  panelFiles: at('Series', 'Panels'),
   detector: at('Series', 'Detector'),
   validity: at('Correct', 'Invalid values'),
   darks: maps('Choose the darks'),

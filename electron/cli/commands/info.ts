@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { summarise } from '../../core/correct/opening/opener.ts';
 import { Preparer } from '../../core/correct/preparer.ts';
 import { firstFrameStatistics } from '../../core/frames/first-frame.ts';
+import { leadingStretch } from '../../core/frames/formats/stretches.ts';
 import { catchUp } from '../../core/frames/series/follow.ts';
 import { selectFrames, type Series } from '../../core/frames/series/series.ts';
 import { listedValues, tableFor } from '../../core/frames/values/frame-values.ts';
@@ -20,6 +21,7 @@ const mostValuesListed = 10_000;
 function headerRows(header: Header): string[][] {
   return Object.entries<Header[keyof Header]>(header).flatMap(([name, entry]) => {
     if (!entry) return [];
+    if ('names' in entry) return [[name, `${entry.value}, from the top: ${entry.names.join(', ')} (${entry.source})`]];
     const value = 'unit' in entry ? `${Number(entry.value.toPrecision(10))} ${entry.unit}` : String(entry.value);
     return [[name, `${value} (${entry.source})`]];
   });
@@ -67,7 +69,8 @@ export function addInfo(program: Command): void {
     if (options.follow) await follow(series, recipe.series.files, options.follow);
     const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
     // Only decoding shows whether such a file is whole.
-    if (plan.stretches[0]?.source.kind === 'encoded') await firstFrameStatistics(series, validity);
+    if (plan.stretches.slice(0, 1).map(leadingStretch)[0]?.source.kind === 'encoded')
+      await firstFrameStatistics(series, validity);
     const summary = summarise({ series, recognised });
     const frames = indices.length + missing.length;
     const notices = [...summary.notices, ...decided, ...recipeNotices];

@@ -1,5 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { componentLevels, components, withReadOptions, type Input, type ReadOptions } from '../../model/input.ts';
+import {
+  componentLevels,
+  components,
+  mostPanelFiles,
+  withReadOptions,
+  type Input,
+  type ReadOptions,
+} from '../../model/input.ts';
 import type { Shape } from '../../model/recipe.ts';
 import { dtypeSchema } from '../../model/series.ts';
 import { frameShape, wholeNumberFrom } from '../option-values.ts';
@@ -13,6 +20,7 @@ export interface ReadFlags {
   component?: ReadOptions['component'];
   componentLevels?: ReadOptions['levels'];
   channel?: ReadOptions['channel'];
+  panelFiles?: number;
 }
 
 const wholeNumber = wholeNumberFrom(0, Number.MAX_SAFE_INTEGER, 'It must be a whole number from 0 on.');
@@ -37,6 +45,11 @@ export function addReadFlags(command: Command): void {
     .option('--channel <index>', 'of frames with several thresholds, from 0; or all', (text) =>
       text === 'all' ? text : wholeNumber(text),
     )
+    .option(
+      '--panel-files <count>',
+      "so many files make up a frame, one for each panel (default: 1, or a Lambda's modules)",
+      wholeNumberFrom(1, mostPanelFiles, `It must be a whole number from 1 to ${mostPanelFiles}.`),
+    )
     .option('--raw-shape <rows,cols>', 'of headerless frames', frameShape)
     .addOption(new Option('--raw-dtype <type>', 'of headerless frames').choices(dtypeSchema.options))
     .addOption(new Option('--raw-order <order>', 'their byte order (default little)').choices(['little', 'big']))
@@ -54,6 +67,7 @@ export function withReadFlags(inputs: Input[], flags: ReadFlags): Input[] {
     component: flags.component,
     levels: flags.componentLevels,
     channel: flags.channel,
+    panels: flags.panelFiles,
   };
   return inputs.map((input) => withReadOptions(input, options));
 }

@@ -11,6 +11,7 @@ import { planOfFrame, shapeOf } from '../frames/series/series.ts';
 import { beamOf } from '../instrument/placement/guides.ts';
 import { pixelAngleOf, placementOf, requireFittingShape } from '../instrument/placement/placement.ts';
 import { DistortionBuilder } from './corrections/distortion-builder.ts';
+import { withFramesPanels } from './opening/flat-geometry.ts';
 import type { Prepared } from './prepared.ts';
 import type { Preparer } from './preparer.ts';
 import { correctionOf } from './request.ts';
@@ -127,7 +128,8 @@ export async function judgeByRings(recipe: Recipe, geometry: Geometry, preparer:
   const distortions = new DistortionBuilder();
   const readingOf = async (given: Geometry): Promise<Reading> => {
     // A PONI's spline is flipped with its rows.
-    const built = await distortions.forFrames({ ...recipe, geometry: given }, shape, prepared.recognised.model);
+    const placed = withFramesPanels({ ...prepared, recipe: { ...recipe, geometry: given } }).recipe;
+    const built = await distortions.forFrames(placed, shape, prepared.recognised.model);
     requireFittingShape(built.geometry ?? given, shape);
     return { geometry: built.geometry ?? given, distortion: built.distortion };
   };

@@ -25,6 +25,7 @@ import { inherit } from './history/inherit.ts';
 import { MaskBuilder } from './masks/mask-builder.ts';
 import { meanFrameOf } from './mean-frame.ts';
 import { noiseFor } from './noise.ts';
+import { withFramesPanels } from './opening/flat-geometry.ts';
 import { rulesOf, SeriesOpener, type OpenedSeries } from './opening/opener.ts';
 import type { PartResult } from './opening/part.ts';
 import type { Prepared } from './prepared.ts';
@@ -108,7 +109,8 @@ export class Preparer {
     if (!this.options.lazily) checkFrames(series, 0, given.series.frames?.end ?? Infinity);
     const shape = shapeOf(series);
     const inherited = inherit(given, series, takesGeometry);
-    const distorted = await this.parts.distortion.build({ recipe: inherited.recipe, opened, shape });
+    const placed = withFramesPanels({ ...opened, recipe: inherited.recipe });
+    const distorted = await this.parts.distortion.build({ recipe: placed.recipe, opened, shape });
     const noise = noiseFor(distorted.recipe, opened);
     const ofFrames = { ...distorted.recipe, noise: noise.settings };
     const recipe = forPatterns ? withPatternsSolidAngle(ofFrames, series) : ofFrames;
@@ -154,7 +156,16 @@ export class Preparer {
           ]
         : []),
     ];
-    const parts: Partial<PartResult>[] = [inherited, ...links, chain, kept, { notices: doubts }, distorted, masked];
+    const parts: Partial<PartResult>[] = [
+      inherited,
+      placed,
+      ...links,
+      chain,
+      kept,
+      { notices: doubts },
+      distorted,
+      masked,
+    ];
     return {
       ...opened,
       series: kept.series,

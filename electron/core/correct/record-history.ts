@@ -41,11 +41,18 @@ const carriedStart = 'was written with this doubt: ';
 
 function headerAfter(prepared: Prepared, { isRaw, warped }: Treatment): Header {
   const { series, recipe, assembly } = prepared;
-  const { saturation, dummy, detector, beamRow, beamColumn, ...always } = headerOfFrames(series, recipe.series.frames);
+  const { saturation, dummy, detector, beamRow, beamColumn, panels, ...always } = headerOfFrames(
+    series,
+    recipe.series.frames,
+  );
   const [shortest, longest] = extremesOf(knownFrames(series, recipe.series.frames).stretches, 'exposure') ?? [];
   if (shortest && longest && longest.value > 1.01 * shortest.value) delete always.exposure;
   const isInPlace = !warped && !assembly;
-  return { ...always, ...(isInPlace && { detector, beamRow, beamColumn }), ...(isRaw && { saturation, dummy }) };
+  return {
+    ...always,
+    ...(isInPlace && { detector, beamRow, beamColumn, panels }),
+    ...(isRaw && { saturation, dummy }),
+  };
 }
 
 /** The mean of the frames' scales. */

@@ -8,6 +8,7 @@ import type { Recipe } from '../../model/recipe.ts';
 import { plainReading } from '../../model/recipe/mask.ts';
 import type { Work } from '../../model/results/work.ts';
 import { isSame } from '../../model/same.ts';
+import { settlePanelMaps } from '../frames/open-map.ts';
 import { orientationNotices } from '../instrument/placement/geometry-notices.ts';
 import { judgeByRings } from './find-orientation.ts';
 import { findMaskRows, type MaskRows } from './masks/mask-rows.ts';
@@ -88,7 +89,8 @@ async function settleMasks({ recipe, results }: Work): Promise<Settled> {
 }
 
 export async function settleConventions(work: Work): Promise<Settled> {
-  const masks = await settleMasks(work);
+  const panels = settlePanelMaps(work.recipe);
+  const masks = await settleMasks({ ...work, recipe: panels.recipe });
   const { recipe, notices } = await settleOrientation(masks.recipe);
-  return { recipe, notices: [...masks.notices, ...notices] };
+  return { recipe, notices: [...panels.notices, ...masks.notices, ...notices] };
 }

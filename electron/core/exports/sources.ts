@@ -16,9 +16,10 @@ import { composeMask } from '../correct/painting/compose.ts';
 import { Preparer } from '../correct/preparer.ts';
 import { errorPixels } from '../frames/first-frame.ts';
 import { withHdf5 } from '../frames/formats/hdf5/access.ts';
+import { leadingStretch } from '../frames/formats/stretches.ts';
 import { readFlat } from '../frames/read-flat.ts';
 import { readMap } from '../frames/read-map.ts';
-import { readMaskFile } from '../frames/read-mask.ts';
+import { panelsInMask, readMaskFile } from '../frames/read-mask.ts';
 import { openSeries, planOfFirstFrame, selectFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { withInputsChecked } from '../frames/stamps.ts';
 import { catalogue, modelNamedByPyfai, type DetectorModel } from '../instrument/catalogue/catalogue.ts';
@@ -38,7 +39,9 @@ export function reasonsIn(...inputs: (Input | null | undefined)[]): FramePlan[] 
   return inputs
     .flatMap((input) => (input ? [selectFrames(openSeries([input], 'mask'), null).plan] : []))
     .filter(({ stretches }) =>
-      stretches.every(({ source }) => source.kind === 'hdf5' && source.dataset.endsWith('pixel_mask')),
+      stretches
+        .map(leadingStretch)
+        .every(({ source }) => source.kind === 'hdf5' && source.dataset.endsWith('pixel_mask')),
     );
 }
 
@@ -110,7 +113,7 @@ async function looseMask(
   stated: boolean | null,
 ): Promise<{ bitmap: Uint8Array; notices: Notice[] }> {
   const stored = await readMaskFile(file, shape);
-  const flipped = asRead(stored, shape, { ...plainReading, flipRows: true });
+  const flipped = asRead(stored, shape, { ...plainReading, flipRows: true }, panelsInMask(file));
   const isSettled = stated !== null || Buffer.compare(stored, flipped) === 0;
   const { flipRows, notices } = isSettled ? { flipRows: stated, notices: [] } : rowsWithoutFrames(file);
   return { bitmap: flipRows ? flipped : stored, notices };

@@ -9,8 +9,10 @@ import { runNative } from '../base/native/run-native.ts';
 import { usesSmallNegativesAsMarkers } from './first-frame.ts';
 import { withHdf5 } from './formats/hdf5/access.ts';
 import type { History } from './formats/history.ts';
+import { leadingStretch } from './formats/stretches.ts';
+import { openMap } from './open-map.ts';
 import { readBitmap } from './read-mask.ts';
-import { openSeries, requireShape, selectFrames } from './series/series.ts';
+import { selectFrames } from './series/series.ts';
 import { validityOf } from './series/validity.ts';
 
 export interface CorrectionMap {
@@ -30,16 +32,16 @@ export interface CorrectionMap {
 type MapRole = 'dark' | 'flat' | 'variance';
 
 /** A file of maps keeps `dark_variance` beside `dark`, and likewise for the flat. */
-function varianceBeside({ location }: CorrectionMap): Input | null {
+function varianceBeside(input: Input, { location, header }: CorrectionMap): Input | null {
   if (!location) return null;
   const { file } = location;
   const dataset = `${location.dataset}_variance`;
-  return withHdf5(file, (opened) => opened.node(dataset)?.dtype) ? { file, dataset } : null;
+  if (!withHdf5(file, (opened) => opened.node(dataset)?.dtype)) return null;
+  return header.panels ? { ...input, dataset } : { file, dataset };
 }
 
 async function readMean(input: Input, role: MapRole, shape: Shape, markers: Recipe['markers']): Promise<CorrectionMap> {
-  const series = openSeries([input], role);
-  requireShape(series, role === 'variance' ? 'variance map' : role, shape);
+  const series = openMap(input, role, shape);
   const { plan, indices } = selectFrames(series, null);
   const smallNegativesAreMarkers = await usesSmallNegativesAsMarkers(series);
   const { validity } = validityOf({ dtype: series.dtype, levels: series.levels, markers, smallNegativesAreMarkers });
@@ -57,7 +59,7 @@ async function readMean(input: Input, role: MapRole, shape: Shape, markers: Reci
   }
   const note = variance ? `mean of ${indices.length} frames` : 'one image';
   const { header, history, files, notices } = series;
-  const [{ file, source } = {}] = plan.stretches;
+  const [{ file, source } = {}] = plan.stretches.slice(0, 1).map(leadingStretch);
   const location = file !== undefined && source?.kind === 'hdf5' ? { file, dataset: source.dataset } : undefined;
   return { values, variance, header, history, location, files, note, notices };
 }
@@ -70,7 +72,7 @@ export async function readMap(
   markers: Recipe['markers'],
 ): Promise<CorrectionMap> {
   const map = await readMean(file, role, shape, markers);
-  const variance = named ?? (map.variance ? null : varianceBeside(map));
+  const variance = named ?? (map.variance ? null : varianceBeside(file, map));
   if (variance === null) return { ...map, note: map.variance ? `${map.note}, with its variance` : map.note };
   const stated = await readMean(variance, 'variance', shape, markers);
   return {

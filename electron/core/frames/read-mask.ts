@@ -6,7 +6,9 @@ import type { FramePlan } from '../base/native/file-types.ts';
 import { runNative } from '../base/native/run-native.ts';
 import { withBytes } from './formats/file-bytes.ts';
 import { fit2dMask, rowOrderMarks } from './formats/fit2d-mask.ts';
-import { openSeries, requireShape, selectFrames } from './series/series.ts';
+import { openMap } from './open-map.ts';
+import { listFiles } from './series/list-files.ts';
+import { openSeries, selectFrames } from './series/series.ts';
 
 /** NXmx rejects a pixel for any of its mask's low 16 bits; the others are only tags. */
 export const nxmxRejectingBits = 0xffff;
@@ -19,16 +21,23 @@ export async function readBitmap(plan: FramePlan, bits: number): Promise<Uint8Ar
 }
 
 /** Against the frames' rows. Dioptas works on flipped images, and a FIT2D mask says only if Fiducial wrote it. */
-export function rowOrderOf({ file }: Input): 'same' | 'reversed' | 'unknown' {
+export function rowOrderOf(input: Input): 'same' | 'reversed' | 'unknown' {
+  const [{ file } = input] = listFiles([input]);
   const header = withBytes(file, (bytes) => (fit2dMask.recognises(bytes) ? bytes.text(0, 1024) : undefined));
   if (header === undefined) return /\.mask(\.gz|\.bz2)?$/i.test(file) ? 'reversed' : 'same';
   return (['same', 'reversed'] as const).find((order) => header.includes(rowOrderMarks[order])) ?? 'unknown';
 }
 
+/** How many files the mask is stacked from. Each has its rows flipped by itself. */
+export const panelsInMask = (input: Input): number => openSeries([input], 'mask').parts ?? 1;
+
+/** A folder's files, or those of all the panels where one file stands for them. */
+export const filesOfMask = (input: Input): string[] =>
+  (input.read?.panels ?? 1) > 1 ? openSeries([input], 'mask').files : listFiles([input]).map(({ file }) => file);
+
 /** A mask file in which nonzero is bad, with its rows as they are stored. */
 export async function readMaskFile(input: Input, shape: Shape, bits = 0): Promise<Uint8Array> {
-  const series = openSeries([input], 'mask');
-  requireShape(series, 'mask', shape);
+  const series = openMap(input, 'mask', shape);
   if (series.frames !== 1) {
     throw new FiducialError(
       'unsupported-file',

@@ -15,7 +15,7 @@ const mostHashedBytes = 64 << 20;
 const mostHashedFiles = 256;
 const mostCheckedFiles = 64;
 
-function roleAt(key: string): Role {
+export function roleAt(key: string): Role {
   if (key.endsWith('variance')) return 'variance';
   if (/^(dark|flat)\./.test(key)) return key.startsWith('dark') ? 'dark' : 'flat';
   return /^mask\.|\.mask$/.test(key) ? 'mask' : 'series';

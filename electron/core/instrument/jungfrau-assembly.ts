@@ -1,8 +1,9 @@
 import { FiducialError } from '../../model/errors.ts';
-import type { Shape } from '../../model/recipe.ts';
+import type { Point, Shape } from '../../model/recipe.ts';
 import type { JungfrauSettings } from '../../model/recipe/maps.ts';
 
 export const moduleShape: Shape = [512, 1024];
+export const pixelSide = 75e-6;
 const chipSide = 256;
 /** Each double pixel takes the room of two. */
 const chipPitch = chipSide + 2;
@@ -45,11 +46,41 @@ export function doublePixelMask(shape: Shape): Uint8Array {
   );
 }
 
+/** In metres, of each row or each column of a module. */
+export const moduleSizes = (length: number): number[] =>
+  Array.from({ length }, (_, line) => (isDouble(line, length) ? 2 : 1) * pixelSide);
+
+const expandedLength = (length: number): number => (length / chipSide) * chipPitch - 2;
+
+type Arrangement = JungfrauSettings['assembly'];
+
+function gridOf({ grid }: Arrangement, [down, across]: Shape): Shape {
+  if (!grid || grid[0] * grid[1] === down * across) return grid ?? [down, across];
+  const cause = `A grid of ${grid[0]} × ${grid[1]} modules does not fit frames that hold ${down * across}.`;
+  throw new FiducialError('bad-option', cause);
+}
+
+/** Where each module starts in the raw frame, and its `place` in the assembled one. */
+export function assembledModules(
+  arrangement: Arrangement,
+  raw: Shape,
+): { shape: Shape; modules: { top: number; left: number; place: Point }[] } {
+  const [down, across] = modulesIn(raw, 'Assembling');
+  const [grid, { gap }] = [gridOf(arrangement, [down, across]), arrangement];
+  const pitch = (axis: 0 | 1): number => expandedLength(moduleShape[axis]) + gap[axis];
+  const modules = Array.from({ length: down * across }, (_, module) => ({
+    top: Math.floor(module / across) * moduleShape[0],
+    left: (module % across) * moduleShape[1],
+    place: { row: Math.floor(module / grid[1]) * pitch(0), column: (module % grid[1]) * pitch(1) },
+  }));
+  return { shape: [grid[0] * pitch(0) - gap[0], grid[1] * pitch(1) - gap[1]], modules };
+}
+
 /** What an assembled row or column shows. Null is empty space. */
 type Shown = { module: number; line: number; share: number } | null;
 
 function axisOf(modules: number, length: number, gap: number, shares: boolean): Shown[] {
-  const expanded = (length / chipSide) * chipPitch - 2;
+  const expanded = expandedLength(length);
   return Array.from({ length: modules * (expanded + gap) - gap }, (_, place) => {
     const inModule = place % (expanded + gap);
     const inChip = inModule % chipPitch;
@@ -64,11 +95,7 @@ export function assemblyOf({ enabled, doublePixels, assembly }: JungfrauSettings
   const shares = doublePixels === 'share';
   if (!enabled || !(assembly.enabled || shares)) return undefined;
   const [down, across] = modulesIn(raw, 'Assembling');
-  const grid = assembly.grid ?? [down, across];
-  if (grid[0] * grid[1] !== down * across) {
-    const cause = `A grid of ${grid[0]} × ${grid[1]} modules does not fit frames that hold ${down * across}.`;
-    throw new FiducialError('bad-option', cause);
-  }
+  const grid = gridOf(assembly, [down, across]);
   const [height, width] = moduleShape;
   const rows = axisOf(grid[0], height, assembly.gap[0], shares);
   const columns = axisOf(grid[1], width, assembly.gap[1], shares);

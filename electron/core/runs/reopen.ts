@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import { wholeFile, type Input } from '../../model/input.ts';
-import { inputGroups } from '../../model/map-inputs.ts';
+import { inputGroups, inputsIn } from '../../model/map-inputs.ts';
 import { warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { basisOf, recipeParts } from '../../model/results/basis.ts';
@@ -122,6 +122,8 @@ export async function reopen(
   withFilesMoved({ recipe: saved, results }, (file) => (named.add(file), file));
 
   const copied = new Set<CheckedInput>();
+  // A file that stands for those of all the panels is of no use without the others beside it.
+  for (const { input } of inputsIn(saved)) if ((input.read?.panels ?? 1) > 1) named.delete(input.file);
   for (const input of lost.filter(({ path }) => named.has(path))) {
     const copy = await restorer.copyOf(input.path);
     if (copy === undefined) continue;

@@ -1,7 +1,9 @@
 import { FiducialError } from '../../../model/errors.ts';
 import type { Input } from '../../../model/input.ts';
 import type { Levels, Source } from '../../../model/recipe/maps.ts';
-import { listFiles } from '../../frames/series/list-files.ts';
+import { listFiles, listSeries } from '../../frames/series/list-files.ts';
+import { openImages } from '../../frames/series/open-images.ts';
+import { findPanelFiles } from '../../frames/series/panel-files.ts';
 import { openSeries } from '../../frames/series/series.ts';
 import { wholeSource } from './sources.ts';
 
@@ -35,9 +37,19 @@ function cut(files: Input[], each: number): Level[] {
   }));
 }
 
+/** With a file for each panel, those that belong together. Folders that each hold all the panels stay as they are. */
+function framesFiles(files: Input[]): Input[][] | undefined {
+  const listing = listSeries(files);
+  if (files.length > 1 && listing.files.length > files.length) return undefined;
+  const panels = findPanelFiles(listing, (input) => openImages(input, 'series', true))?.files;
+  return panels?.[0]?.map((_, moment) => panels.flatMap((ofPanel) => ofPanel[moment] ?? []));
+}
+
 function findLevels({ files, framesEach }: Levels, usualFrames: number): Level[] {
   if (framesEach !== null) return cut(files, framesEach);
-  const given = (files.length === 1 ? listFiles(files) : files).map((input) => levelOf([input]));
+  const given = (framesFiles(files) ?? (files.length === 1 ? listFiles(files) : files).map((input) => [input])).map(
+    levelOf,
+  );
   if (given.length > 1 && given.some(({ frames }) => frames > 1)) return given;
   const grouped = byExposure(given);
   return grouped.length > 0 ? grouped : usualFrames === 1 && given.length > 1 ? given : cut(files, usualFrames);

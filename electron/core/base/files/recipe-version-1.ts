@@ -1,11 +1,14 @@
 // Version 1 held the fit inside `geometry` and the files of derived maps inside `maps`, and kept no basis for either.
+import { readdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { knownCalibrantNamed } from '../../../model/calibrants/calibrants.ts';
+import { flatOnJungfrau } from '../../../model/conflicts.ts';
 import type { Geometry } from '../../../model/geometry/geometry.ts';
 import { withPoniValues } from '../../../model/geometry/poni.ts';
-import { pathSchema } from '../../../model/input.ts';
+import { pathSchema, withReadOptions, type Input } from '../../../model/input.ts';
 import { mapJobs, type JobName } from '../../../model/jobs.ts';
+import { inputGroups, mapInputs } from '../../../model/map-inputs.ts';
 import { storedWarning } from '../../../model/notice.ts';
 import { recipeSchema, recipeVersion, type Recipe } from '../../../model/recipe.ts';
 import { derivations, type Derivation } from '../../../model/recipe/maps.ts';
@@ -97,6 +100,24 @@ function withRowsKept({ mask, maps, geometry, calibration, ...others }: Recipe):
   };
 }
 
+function holdsSeveralNexusFiles(inputs: Input[]): boolean {
+  const names = inputs.flatMap(({ file }) => {
+    try {
+      return readdirSync(file);
+    } catch {
+      return file;
+    }
+  });
+  return names.filter((name) => /\.nxs$/i.test(name)).length > 1;
+}
+
+/** Version 1 took the files of a Lambda's modules for moments in time. */
+function withWholeFrames(recipe: Recipe): Recipe {
+  const lists = [...inputGroups(recipe).values()].filter(holdsSeveralNexusFiles);
+  const files = new Set(lists.flat().map(({ file }) => file));
+  return mapInputs(recipe, (input) => (files.has(input.file) ? withReadOptions(input, { panels: 1 }) : input));
+}
+
 /** Writes out the defaults that version 1 had, wherever the recipe relies on one that has changed since. */
 function withOldDefaults(json: Record<string, unknown>): Record<string, unknown> {
   const under = (part: unknown, old: object): unknown => (isObject(part) ? { ...old, ...part } : (part ?? old));
@@ -123,7 +144,9 @@ export function fromVersion1(stored: Record<string, unknown>, folder: string): W
   const json = withOldDefaults(stored);
   const [geometry, fit] = split(json.geometry, 'fit');
   const [maps, files = {}] = split(json.maps, 'results');
-  const recipe = withRowsKept(fromWritten(recipeSchema, { ...json, version: recipeVersion, geometry, maps }, folder));
+  const written = fromWritten(recipeSchema, { ...json, version: recipeVersion, geometry, maps }, folder);
+  const recipe = withWholeFrames(withRowsKept(written));
+  if (recipe.jungfrau.enabled && recipe.geometry) recipe.allowed = [flatOnJungfrau];
   const { calibrant } = recipe.calibration;
   if (calibrant?.kind === 'known') calibrant.name = presentName(calibrant.name);
   const fileOf = validated(storedFilesSchema, files, ['maps', 'results']);

@@ -50,6 +50,8 @@ export type FrameSource =
   | { kind: 'raw'; offset: number; stride: number; bigEndian: boolean }
   /** The last `frameAxes` axes make an image. Frame n is image `start + n * step`, counted through the other axes. */
   | { kind: 'hdf5'; dataset: string; frameAxes: number; start: number; step: number }
+  /** Panels of equal height, from the top down. Each counts its frames from its own `first`, and null is all zeros. */
+  | { kind: 'stack'; panels: (FrameStretch | null)[] }
   | { kind: 'tiff'; directoryOffset: number }
   | { kind: 'memory'; frames: Pixels };
 

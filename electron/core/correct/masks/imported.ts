@@ -4,13 +4,15 @@ import type { MaskReading } from '../../../model/recipe/mask.ts';
 import { spread } from '../painting/compose.ts';
 
 /** A mask file's nonzero pixels, as the recipe says that they are meant. */
-export function asRead(nonzero: Uint8Array, shape: Shape, { bad, flipRows, flipColumns }: MaskReading): Uint8Array {
+export function asRead(nonzero: Uint8Array, shape: Shape, reading: MaskReading, panels = 1): Uint8Array {
+  const { bad, flipRows, flipColumns } = reading;
   const [rows, columns] = shape;
+  const height = rows / panels;
   const bitmap = bad === 'zero' ? spread(nonzero, shape, 0, true) : nonzero;
   if (!flipRows && !flipColumns) return bitmap;
   const flipped = new Uint8Array(bitmap.length);
   for (let row = 0; row < rows; row++) {
-    const start = (flipRows ? rows - 1 - row : row) * columns;
+    const start = (flipRows ? row + height - 1 - 2 * (row % height) : row) * columns;
     flipped.set(bitmap.subarray(row * columns, (row + 1) * columns), start);
     if (flipColumns) flipped.subarray(start, start + columns).reverse();
   }

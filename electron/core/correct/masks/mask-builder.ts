@@ -4,7 +4,7 @@ import { conflict, type Notice } from '../../../model/notice.ts';
 import { nameOfRule, type MaskReading } from '../../../model/recipe/mask.ts';
 import { keyOf, Memo } from '../../base/memo.ts';
 import { firstFrameStatistics } from '../../frames/first-frame.ts';
-import { nxmxRejectingBits, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
+import { filesOfMask, nxmxRejectingBits, panelsInMask, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import type { PartResult } from '../opening/part.ts';
 import { composeMask, type MaskPart } from '../painting/compose.ts';
 import { asRead, describeImport } from './imported.ts';
@@ -87,7 +87,7 @@ export class MaskBuilder {
     const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
       withRules(await this.steps.paint(layers, shape, shapes), bitmaps),
     );
-    const files = [file, defects, ...panels.inputs].filter((one) => one !== null).map((one) => one.file);
+    const files = [file, defects, ...panels.inputs].flatMap((one) => (one === null ? [] : filesOfMask(one)));
     const told = [...rows.notices, ...defectsNotices(defects), ...notices];
     return { mask, rules: inWords(input, panels, reading), files, notices: told };
   }
@@ -109,9 +109,8 @@ export class MaskBuilder {
     const nonzero = await this.importedFile.get([keyOf(shape, file)], () =>
       file === null ? undefined : readMaskFile(file, shape),
     );
-    const imported = await this.imported.get(
-      [nonzero, keyOf(reading)],
-      () => nonzero && asRead(nonzero, shape, reading),
+    const imported = await this.imported.get([nonzero, keyOf(reading)], () =>
+      file && nonzero ? asRead(nonzero, shape, reading, panelsInMask(file)) : undefined,
     );
     const defective = await this.defects.get([keyOf(shape, defects)], () =>
       defects === null ? undefined : readMaskFile(defects, shape, nxmxRejectingBits),

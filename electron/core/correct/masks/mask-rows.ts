@@ -5,7 +5,7 @@ import type { Recipe } from '../../../model/recipe.ts';
 import type { MaskReading } from '../../../model/recipe/mask.ts';
 import { native } from '../../base/native/addon.ts';
 import { runNative } from '../../base/native/run-native.ts';
-import { readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
+import { panelsInMask, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import { planOfFirstFrame, shapeOf } from '../../frames/series/series.ts';
 import { rulesOf, type OpenedSeries } from '../opening/opener.ts';
 import { composeMask } from '../painting/compose.ts';
@@ -16,6 +16,8 @@ export interface MaskRows {
   flipRows: boolean | null;
   notices: Notice[];
 }
+
+type RowsFit = ReturnType<typeof native.fitMaskRows>;
 
 /** So much of the mask must lie on faults of the frame, and so many times more than in the other order. */
 const [leastFit, leastLead] = [0.3, 3];
@@ -52,11 +54,24 @@ async function firstFrame(recipe: Recipe, opened: OpenedSeries): Promise<Float32
   return value;
 }
 
+/** A mask that is stacked from a file for each panel is flipped panel by panel. */
+function fitOfRows(mask: Uint8Array, image: Float32Array, columns: number, panels: number): RowsFit {
+  const pixels = mask.length / panels;
+  const fits = Array.from({ length: panels }, (_, panel) => {
+    const [start, end] = [panel * pixels, (panel + 1) * pixels];
+    return native.fitMaskRows({ mask: mask.subarray(start, end), image: image.subarray(start, end), columns });
+  });
+  const differing = fits.reduce((sum, fit) => sum + fit.differing, 0);
+  const share = (order: 'stored' | 'flipped'): number =>
+    fits.reduce((sum, fit) => sum + (fit.differing && (fit.differing / differing) * fit[order]), 0);
+  return { differing, stored: share('stored'), flipped: share('flipped') };
+}
+
 /** FIT2D turns TIFF frames over, and its masks with them. Other programs write its format in the frames' own order. */
 async function rowsByFrames(mask: Input, bitmap: Uint8Array, recipe: Recipe, opened: OpenedSeries): Promise<MaskRows> {
   const { series } = opened;
   const image = await firstFrame(recipe, opened);
-  const { differing, stored, flipped } = native.fitMaskRows({ mask: bitmap, image, columns: series.columns });
+  const { differing, stored, flipped } = fitOfRows(bitmap, image, series.columns, panelsInMask(mask));
   if (differing === 0) return { flipRows: false, notices: [] };
   const [better, worse] = [Math.max(stored, flipped), Math.min(stored, flipped)];
   if (better >= leastFit && better >= leastLead * worse) {

@@ -66,6 +66,7 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
   const lastChange = statSync(series.files.at(-1) ?? '', { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return {
     ...{ name, format, frames, rows, columns, dtype, channels, channel, simulated, header, notices },
+    parts: series.parts,
     missingFrames: missingFramesOf(series),
     history: history && {
       applied: describeHistory(history),

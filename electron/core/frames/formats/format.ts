@@ -1,6 +1,7 @@
 import { FiducialError } from '../../../model/errors.ts';
 import type { ComponentLevels, ReadOptions } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
+import type { Point } from '../../../model/recipe.ts';
 import type { Header } from '../../../model/series.ts';
 import {
   arrayTypes,
@@ -40,6 +41,17 @@ export interface OwnValue {
   values: number | ArrayLike<number>;
 }
 
+/** What a file says if it holds one module of a detector that writes a file for each. */
+export interface OwnModule {
+  id?: string;
+  /** Of its first pixel on the detector's plane, in pixels. */
+  place?: Point;
+  /** The dataset that gives the place. */
+  source: string;
+  /** The number that the detector gave each frame. */
+  sequence: Float64Array;
+}
+
 /** What is found in one file. */
 export interface Images extends FrameLayout {
   format: string;
@@ -62,6 +74,7 @@ export interface Images extends FrameLayout {
   channels?: string[];
   /** The one that is read, unless all are. */
   channel?: number;
+  module?: OwnModule;
   /** A program has the file open for writing. */
   isBeingWritten?: boolean;
 }

@@ -3,6 +3,11 @@ import type { Images, Stretch, UncheckedStretch } from './format.ts';
 
 export const isUnchecked = (stretch: Stretch): stretch is UncheckedStretch => 'check' in stretch;
 
+/** The stretch itself, or that of the first panel of a stack, which tells how the others are stored. */
+export function leadingStretch(stretch: FrameStretch): FrameStretch {
+  return (stretch.source.kind === 'stack' && stretch.source.panels.find((panel) => panel !== null)) || stretch;
+}
+
 /** Splits a stretch round the frames that have no data. `reasons` counts frames from the stretch's start. */
 export function stretchesByReason(stretch: FrameStretch, reasons: Map<number, string>): Stretch[] {
   if (reasons.size === 0) return [stretch];

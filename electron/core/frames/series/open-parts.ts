@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
 import { FiducialError } from '../../../model/errors.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
+import type { Notice } from '../../../model/notice.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
 import type { Listing } from './list-files.ts';
 import { openImages } from './open-images.ts';
+import { findPanelFiles, moduleNotices } from './panel-files.ts';
+import { panelOpener } from './stack-panels.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
 const mostOpenedAtOnce = 64;
@@ -24,7 +27,12 @@ export interface Parts {
   stretches: Stretch[];
   /** Absolute, and with those that they link to. */
   files: string[];
+  /** More than 1 where each input is the first of a frame's files, one for each panel. */
+  filesEach: number;
+  notices: Notice[];
 }
+
+type Open = (input: Input, isOneOfMany: boolean) => Images;
 
 /** Some facilities write two masters for one set of data files. */
 function requireSeparateData(parts: Opened[]): void {
@@ -48,14 +56,14 @@ const fileOf = (input: Input): string => resolve(input.file);
 /** Opens the files that must be, and takes the first of a long group's frame count as a forecast for the others. */
 function openNeeded(
   { files, groups }: Listing,
-  role: Role,
+  open: Open,
 ): { images: Map<Input, Images>; linked: Set<string>; forecast?: number } {
   const found: ReturnType<typeof openNeeded> = { images: new Map(), linked: new Set() };
   // Masters are few and data files many, so taking small groups first saves opening the data files.
   for (const group of groups.toSorted((a, b) => a.length - b.length)) {
     for (const input of group) {
       if (found.linked.has(fileOf(input))) continue;
-      const images = openImages(input, role, files.length > 1);
+      const images = open(input, files.length > 1);
       found.images.set(input, images);
       for (const file of images.linkedFiles) found.linked.add(file);
       if (images.linkedFiles.length > 0 || group.length <= mostOpenedAtOnce) continue;
@@ -67,16 +75,16 @@ function openNeeded(
 }
 
 /** A master and its data files, chosen together, give those frames once. */
-export function openParts(listing: Listing, role: Role): Parts {
+function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 'notices'> {
   const chosen = listing.files;
-  const { images, linked, forecast: count } = openNeeded(listing, role);
+  const { images, linked, forecast: count } = openNeeded(listing, openOne);
   const isOwn = (input: Input): boolean => !linked.has(fileOf(input));
   const inputs = linked.size > 0 ? chosen.filter(isOwn) : chosen;
   const opened = [...images].filter(([input]) => isOwn(input)).map(([input, each]) => ({ input, images: each }));
   requireSeparateData(opened);
   const [firstInput] = inputs;
   if (firstInput === undefined) throw new FiducialError('bad-option', 'No image files were given.');
-  const open = (input: Input): Images => images.get(input) ?? openImages(input, role, true);
+  const open = (input: Input): Images => images.get(input) ?? openOne(input, true);
   const first = { input: firstInput, images: open(firstInput) };
 
   const checked = (input: Input): Images => {
@@ -110,4 +118,29 @@ export function openParts(listing: Listing, role: Role): Parts {
     opened: opened.map((each) => each.images),
     files: isPlain ? files : [...new Set([...files, ...linked])],
   };
+}
+
+export function openParts(listing: Listing, role: Role): Parts {
+  const known = new Map<Input, Images>();
+  const open: Open = (input, isOneOfMany) => known.get(input) ?? openImages(input, role, isOneOfMany);
+  const peek = (input: Input): Images => {
+    const images = open(input, true);
+    known.set(input, images);
+    return images;
+  };
+  const panels = findPanelFiles(listing, peek);
+  if (!panels) {
+    const parts = openInTurn(listing, open);
+    const notices = role === 'series' ? moduleNotices(listing.files, parts.opened) : [];
+    return { ...parts, filesEach: 1, notices };
+  }
+  const leading = new Set(panels.files[0]);
+  const groups = listing.groups.map((group) => group.filter((input) => leading.has(input)));
+  const parts = openInTurn(
+    { files: [...leading], groups: groups.filter(({ length }) => length > 0) },
+    panelOpener(panels, role, (input) => open(input, true)),
+  );
+  const files = [...new Set([...panels.files.flat().map(fileOf), ...parts.files])];
+  const notices = role === 'series' ? moduleNotices(panels.files.flat(), parts.opened) : [];
+  return { ...parts, files, filesEach: panels.files.length, notices };
 }

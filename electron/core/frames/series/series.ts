@@ -16,7 +16,7 @@ import { openParts } from './open-parts.ts';
  * Frames of one shape and type, from one file or many. The first file's header speaks for all.
  * Selecting frames checks their files, which may change `stretches`, `frames`, `files` and `notices`.
  */
-export interface Series extends Omit<Images, 'linkedFiles'> {
+export interface Series extends Omit<Images, 'linkedFiles' | 'module'> {
   name: string;
   /** The first of its inputs. */
   input: Input;
@@ -25,6 +25,8 @@ export interface Series extends Omit<Images, 'linkedFiles'> {
   /** Missing ones included. */
   frames: number;
   files: string[];
+  /** How many panels of equal height lie one below the other, each from a file of its own. Absent for one. */
+  parts?: number;
   /** What single files gave cause for. `notices` sums these up, and names the missing frames. */
   fileNotices: Notice[];
 }
@@ -67,11 +69,13 @@ export const isChecked = (series: Series): boolean => !series.stretches.some(isU
 
 /** With `lazily`, the files of a long series are checked when their frames are selected. */
 export function openSeries(inputs: Input[], role: Role = 'series', { lazily = false } = {}): Series {
-  const { inputs: parts, groups, first, opened, stretches, files } = openParts(listSeries(inputs), role);
+  const { inputs: parts, groups, first, opened, stretches, files, ...found } = openParts(listSeries(inputs), role);
   const { images } = first;
+  const others = parts.length * found.filesEach - 1;
   const series: Series = {
     ...images,
-    name: basename(first.input.file) + (parts.length > 1 ? ` and ${parts.length - 1} more` : ''),
+    name: basename(first.input.file) + (others > 0 ? ` and ${others} more` : ''),
+    ...(images.header.panels && { parts: images.header.panels.value }),
     input: first.input,
     source: formatInput(first.input),
     frames: countFrames(stretches),
@@ -79,6 +83,7 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
     files,
     simulated: opened.some(({ simulated }) => simulated),
     fileNotices: [
+      ...found.notices,
       ...mixedNames(inputs, groups),
       ...gapsInNumbering(parts),
       ...opened.flatMap(({ notices }) => notices),

@@ -9,6 +9,7 @@ import { textAttribute, withHdf5 } from './access.ts';
 import { Channels } from './channels.ts';
 import { findImages } from './find-images.ts';
 import { readFrameDatasets } from './frame-datasets.ts';
+import { readLambdaModule } from './lambda.ts';
 import { joinStacks, openStacks } from './linked-stacks.ts';
 import { groupsAround, ownMaskPaths, readNexusHeader, statedFrameCount } from './nexus-header.ts';
 import { stackIn } from './stack.ts';
@@ -96,6 +97,7 @@ function findIn(
       withHdf5(file, (again) =>
         readFrameDatasets({ opened: again, file, entry: groups.entry, isGrowing }, frames, names),
       ),
+    module: readLambdaModule(opened, groups),
     ownMasks: own.masks,
     simulated: textAttribute(opened, groups.entry, 'simulated') === 'true',
     linkedFiles: files.filter((linked) => linked !== file),
