@@ -26,6 +26,7 @@ import { inherit } from './history/inherit.ts';
 import { MaskBuilder } from './masks/mask-builder.ts';
 import { meanFrameOf } from './mean-frame.ts';
 import { noiseFor } from './noise.ts';
+import { withFramesPanels } from './opening/flat-geometry.ts';
 import { rulesOf, SeriesOpener, type OpenedSeries } from './opening/opener.ts';
 import type { PartResult } from './opening/part.ts';
 import type { Prepared } from './prepared.ts';
@@ -124,8 +125,9 @@ export class Preparer {
     if (!this.options.lazily) checkFrames(series, 0, given.series.frames?.end ?? Infinity);
     const shape = shapeOf(series);
     const inherited = inherit(given, series, takesGeometry);
+    const laidOut = withFramesPanels({ ...opened, recipe: inherited.recipe });
     const table = await this.tableOf(series, given, options.isGrowing);
-    const placed = await this.positioned(inherited.recipe, series, table, options);
+    const placed = await this.positioned(laidOut.recipe, series, table, options);
     const distorted = await this.parts.distortion.build({ recipe: placed.recipe, opened, shape });
     const noise = noiseFor(distorted.recipe, opened);
     const ofFrames = { ...distorted.recipe, noise: noise.settings };
@@ -134,7 +136,13 @@ export class Preparer {
     if (geometry) requireFittingShape(geometry, shape);
     const input = { recipe, opened, shape, distortion: distorted.distortion };
     const average: BuilderInput['average'] = (other, check) => this.average(other, check, options);
-    const { links, holdsArea, ...chain } = await this.parts.corrections.build({ ...input, devices, table, average });
+    const { links, holdsArea, ...chain } = await this.parts.corrections.build({
+      ...input,
+      devices,
+      table,
+      average,
+      forPatterns,
+    });
     const corrections = links.map(({ correction, effect }) => ({ ...correction, effect }));
     const earlierPlanes = await this.parts.earlier.read(series);
     const isInVariance = noise.isStored && !series.history?.isStatistic;
@@ -172,7 +180,7 @@ export class Preparer {
           ]
         : []),
     ];
-    const parts: Partial<PartResult>[] = [inherited, ...links, chain, kept, { notices: doubts }, distorted, masked];
+    const parts: Partial<PartResult>[] = [inherited, laidOut, ...links, chain, kept, { notices: doubts }, distorted, masked];
     const at = (frame: number): Promise<Prepared> => this.prepare(given, { ...options, frame });
     const sources = { series, inputs: recipe.series.files, table };
     return {

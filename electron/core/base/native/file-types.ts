@@ -50,6 +50,8 @@ export type FrameSource =
   | { kind: 'raw'; offset: number; stride: number; bigEndian: boolean }
   /** The last `frameAxes` axes make an image. Frame n is image `start + n * step`, counted through the other axes. */
   | { kind: 'hdf5'; dataset: string; frameAxes: number; start: number; step: number }
+  /** Panels of equal height, from the top down. Each counts its frames from its own `first`, and null is all zeros. */
+  | { kind: 'stack'; panels: (FrameStretch | null)[] }
   | { kind: 'tiff'; directoryOffset: number }
   | { kind: 'memory'; frames: Pixels };
 
@@ -116,6 +118,8 @@ export interface Hdf5File {
   node(path: string): Hdf5Node | undefined;
   /** All of a dataset. Empty if it is absent, holds no plain numbers or holds more than `most`. */
   numbers(path: string, most: number): Float64Array;
+  /** All of a dataset that has as many numbers as `into`. */
+  readFloats(path: string, into: Float32Array): void;
   storage(
     path: string,
     frameAxes: number,
