@@ -43,6 +43,7 @@ const reliedOn: Partial<Record<NoticeCode, Reliance>> = {
   'detector-moved': 'geometry',
   'setup-changed': 'geometry',
   'position-unknown': 'geometry',
+  'position-differs': 'geometry',
   'not-flat': 'geometry',
 };
 

@@ -15,7 +15,7 @@ export const noticeCodes = [
   ...['poni-read', 'orientation-assumed', 'pixel-size-differs', 'binning-assumed', 'spline-replaced'],
   ...['header-differs', 'parameter-held', 'correlated', 'misfit', 'hole-grid', 'warp-limited'],
   ...['orientation-found', 'calibrant-read', 'calibrant-chosen', 'foreign-rings', 'distortion-seen', 'assumed'],
-  ...['setup-changed', 'wavelength-differs', 'not-flat', 'position-unknown', 'motion-scale'],
+  ...['setup-changed', 'wavelength-differs', 'not-flat', 'position-unknown', 'position-differs', 'motion-scale'],
   // Statistics, maps and patterns
   ...['frames-unlike', 'few-frames', 'saturated', 'no-valid-pixels', 'flat-noisy', 'full-well', 'partials'],
   ...['range-dropped', 'empty-bins', 'below-horizon'],

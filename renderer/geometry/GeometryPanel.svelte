@@ -4,6 +4,7 @@
   import { fitOf } from '../../electron/model/results/work.ts';
   import NoticeList from '../common/NoticeList.svelte';
   import StandingNote from '../results/StandingNote.svelte';
+  import ScanSection from '../scan/ScanSection.svelte';
   import { display } from '../viewer/display.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import type { OpenWork } from '../workspace/workspace.svelte.ts';
@@ -33,10 +34,14 @@
   const ofFit = $derived(
     residuals?.notices.filter(({ code, severity }) => code !== 'assumed' || severity !== 'note') ?? [],
   );
+  const isScanInReach = $derived(
+    series.frames > 1 || Boolean(geometry?.pose.motions.length ?? 0) || (recipe.calibration.arm ?? recipe.calibration.stage) !== null,
+  );
   const { locks } = $derived(recipe.calibration);
 </script>
 
 {#if candidate}<OrientationChoice />{:else}<CalibrateSection {...work} />{/if}
+{#if !candidate && isScanInReach}<ScanSection {recipe} fit={errors} />{/if}
 {#if geometry}
   {#if result}
     <StandingNote

@@ -1,5 +1,4 @@
 import Crosshair from '@lucide/svelte/icons/crosshair';
-import { beyondPoni } from '../../electron/model/geometry/poni.ts';
 import { fitOf } from '../../electron/model/results/work.ts';
 import type { Feature } from '../workspace/feature.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
@@ -16,7 +15,7 @@ import { ringTool } from './ring-tool.svelte.ts';
 function predictsRings(): boolean {
   const recipe = workspace.work?.recipe;
   return (
-    Boolean(recipe?.geometry?.beam.wavelength && !beyondPoni(recipe.geometry) && calibrator.calibrant) &&
+    Boolean(recipe?.geometry?.beam.wavelength && calibrator.calibrant) &&
     poniImport.candidates.length === 0
   );
 }

@@ -2,22 +2,18 @@
   import X from '@lucide/svelte/icons/x';
   import { shortNameOf } from '../../electron/model/frame-values.ts';
   import type { Recipe } from '../../electron/model/recipe.ts';
-  import FileField from '../common/FileField.svelte';
   import IconButton from '../common/IconButton.svelte';
   import Section from '../common/Section.svelte';
   import { display } from '../viewer/display.svelte.ts';
-  import { chooseInput } from '../workspace/choose-input.svelte.ts';
   import { notices } from '../workspace/notices.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
-  import { FrameValues, tableQuestion } from './frame-values.svelte.ts';
+  import TableField from './TableField.svelte';
+  import { FrameValues } from './frame-values.svelte.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { by, enabled } = $derived(recipe.normalize);
   const values = new FrameValues();
   const offered = $derived([...new Set(values.all.map(({ name }) => name))].filter((name) => !by.includes(name)));
-
-  const loadTable = (): Promise<void> =>
-    chooseInput(tableQuestion, ({ file }) => workspace.editIfUsable(() => ({ values: { table: file } })));
 
   async function divideBy(list: HTMLSelectElement): Promise<void> {
     const normalize = { enabled: true, by: [...by, list.value] };
@@ -31,12 +27,7 @@
 </script>
 
 <Section title="Frame values" note={values.problem ? undefined : `${values.all.length} known`}>
-  <FileField
-    noun="table"
-    file={recipe.values.table}
-    choose={loadTable}
-    remove={() => workspace.edit({ values: { table: null } })}
-  />
+  <TableField {recipe} />
   {#if values.problem}<p class="hint">{values.problem}</p>{/if}
 </Section>
 

@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import type { FittedGeometry } from '../../core/analysis/calibration/solve.ts';
 import { FiducialError } from '../../model/errors.ts';
 import { fit2dOf, type Fit2d } from '../../model/geometry/fit2d.ts';
-import { poniOf } from '../../model/geometry/poni.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { beyondPoni, poniOf } from '../../model/geometry/poni.ts';
+import { fitOf } from '../../model/results/work.ts';
 import { withSigma } from '../../model/text/uncertain.ts';
 import { addCalibrationOptions, calibrationFrom, type CalibrationOptions } from '../options/calibration.ts';
 import { table } from '../output.ts';
@@ -16,25 +18,9 @@ import {
   type RecipeOptions,
 } from '../recipe-options.ts';
 import { addSaveOptions } from '../saving.ts';
+import { moduleLines, motionLines } from './calibrate-tables.ts';
 
 type Options = RecipeOptions & CalibrationOptions & { out: string };
-
-function moduleLines({ modules = [], fit }: FittedGeometry): string[] {
-  const rows = fit.modules.map(({ sigma, held }, index) => {
-    const { shiftRow = 0, shiftColumn = 0, rotation = 0 } = modules[index] ?? {};
-    const turned = withSigma(rotation * 1000, sigma.rotation * 1000, 3);
-    return [
-      index + 1,
-      withSigma(shiftRow, sigma.shiftRow, 3),
-      withSigma(shiftColumn, sigma.shiftColumn, 3),
-      turned,
-      held ?? '',
-    ];
-  });
-  return rows.length > 0
-    ? ['', ...table([['module', 'row shift (px)', 'column shift (px)', 'rotation (mrad)', 'held'], ...rows])]
-    : [];
-}
 
 function angleLines({ fit: { angleSigma = [] } }: FittedGeometry): string[] {
   const degrees = 180 / Math.PI;
@@ -52,7 +38,7 @@ function strainLines({ fit: { microstrain, rigidMicrostrain } }: FittedGeometry)
   return [`Stretches left out of the fit are off by ${microstrain.toFixed(0)} microstrain${without}.`];
 }
 
-function describe(geometry: FittedGeometry, fit2d: Fit2d): string[] {
+function describe(geometry: FittedGeometry, fit2d: Fit2d, whole: Geometry): string[] {
   const { sigma, locked, beamSigma, rings, rmsPixels, points } = geometry.fit;
   const poni = (name: keyof typeof sigma, factor: number, unit: string): string[] => [
     name,
@@ -80,7 +66,8 @@ function describe(geometry: FittedGeometry, fit2d: Fit2d): string[] {
         ring.rmsPixels.toFixed(3),
       ]),
     ]),
-    ...moduleLines(geometry),
+    ...moduleLines(whole, geometry.fit),
+    ...motionLines(whole, geometry.fit),
     ...angleLines(geometry),
     '',
     `${points} points on ${rings.length} ${rings.length === 1 ? 'ring' : 'rings'} lie ${rmsPixels.toFixed(3)} pixels RMS from their places.`,
@@ -90,7 +77,10 @@ function describe(geometry: FittedGeometry, fit2d: Fit2d): string[] {
 
 async function calibrateSeries(files: string[], options: Options, command: Command): Promise<void> {
   const base = await settled(workFrom(files, { ...options, fitsMotions: true }));
-  const calibration = calibrationFrom(options, base.recipe.calibration, options.poni ? base.recipe.geometry : null);
+  const { geometry: given, calibration: settings } = base.recipe;
+  // A recipe's drawing of panels or of an arm is all that says what the detector is.
+  const isDrawing = given !== null && beyondPoni(given) !== undefined && !settings.start && !fitOf(base);
+  const calibration = calibrationFrom(options, settings, options.poni || isDrawing ? given : null);
   if (!calibration.calibrant && options.calibrant === undefined && options.recipe === undefined)
     throw new FiducialError('bad-option', 'Choose a calibrant, or have it recognised.', {
       setting: 'calibrant',
@@ -102,7 +92,11 @@ async function calibrateSeries(files: string[], options: Options, command: Comma
     ({ fit, shape, ...fitted }, { out }) => {
       const geometry = poniOf(fitted.geometry);
       const fit2d = fit2dOf(geometry, shape);
-      return { json: { geometry, ...fit, fit2d }, lines: [...describe({ ...geometry, fit }, fit2d), `Wrote ${out}.`] };
+      const { detector, pose } = fitted.geometry;
+      // What a PONI's values leave out goes beside them, under the names that a recipe has.
+      const whole = beyondPoni(fitted.geometry) ? { ...geometry, pose, panels: detector.panels, groups: detector.groups } : geometry;
+      const lines = [...describe({ ...geometry, fit }, fit2d, fitted.geometry), `Wrote ${out}.`];
+      return { json: { geometry: whole, ...fit, fit2d }, lines };
     },
   );
 }
@@ -110,6 +104,6 @@ async function calibrateSeries(files: string[], options: Options, command: Comma
 export function addCalibrate(program: Command): void {
   addSaveOptions(addCorrectionOptions(addCalibrationOptions(addSeriesOptions(program.command('calibrate')))))
     .description("fit the geometry to a calibrant's powder rings")
-    .requiredOption('--out <file>', 'the PONI file to write')
+    .requiredOption('--out <file>', 'the geometry to write: X.poni, or X.nxs for panels, arms and stages')
     .action(calibrateSeries);
 }

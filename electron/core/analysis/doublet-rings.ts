@@ -5,18 +5,18 @@ import { linesOf, showsEveryLine, twoThetaOfLine } from '../../model/calibrants/
 import { knownCalibrant } from '../../model/calibrants/catalogue.ts';
 import { doubletLines, type DoubletLine } from '../../model/calibrants/doublet.ts';
 import { FiducialError } from '../../model/errors.ts';
-import { poniOf, requirePoni, type Poni } from '../../model/geometry/poni.ts';
+import type { Geometry } from '../../model/geometry/geometry.ts';
+import { drivingValues } from '../../model/geometry/motions.ts';
 import { note, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import type { Calibrant, CalibrantName } from '../../model/recipe/calibrant.ts';
-import { beforeCalibration } from '../../model/results/basis.ts';
 import type { Ring } from '../../model/summaries/fit.ts';
 import type { RingEvidence } from '../../model/summaries/ring-evidence.ts';
 import type { Context } from '../base/context.ts';
 import { groupsOf, leastBy, middleOf } from '../base/numbers.ts';
 import type { Preparer } from '../correct/preparer.ts';
 import { calibrate, type Calibrated } from './calibration/calibrate.ts';
-import { measureRings } from './calibration/measure-rings.ts';
+import { imageToMeasure, measureRings, type Measured } from './calibration/measure-rings.ts';
 import type { RingImageCache } from './calibration/ring-image.ts';
 import type { RingImage } from './calibration/rings/probes.ts';
 import { RingFinder } from './calibration/rings/ring-points.ts';
@@ -28,7 +28,7 @@ class Doublet {
     private readonly lines: DoubletLine[],
   ) {}
 
-  static async seenIn(image: RingImage, geometry: Poni, calibrant: Calibrant, anode: Anode): Promise<Doublet> {
+  static async seenIn(image: RingImage, geometry: Geometry, calibrant: Calibrant, anode: Anode): Promise<Doublet> {
     const finder = new RingFinder(image, calibrant, { removed: [], excludedLines: [] });
     await finder.find(geometry, 'coarse');
     const rings = groupsOf(await finder.find(geometry, 'fine'), ({ line }) => line).map((ring) => ({
@@ -84,6 +84,19 @@ class Doublet {
   }
 }
 
+/** The doublet as one frame shows it, or else the mean. */
+async function doubletIn(
+  { preparer, ringImages, ...context }: Context & { preparer: Preparer; ringImages: RingImageCache },
+  recipe: Recipe,
+  frame: number | undefined,
+  calibrant: Calibrant,
+  anode: Anode,
+): Promise<Doublet> {
+  const { geometry } = (await preparer.prepare(recipe, { frame })).recipe;
+  if (!geometry) throw new Error('A doublet is seen through a geometry.');
+  return Doublet.seenIn(await imageToMeasure(preparer, recipe, frame, context, ringImages), geometry, calibrant, anode);
+}
+
 /** As `calibrate`, which is all that it is for a single wavelength. */
 export async function calibrateInBeam(
   preparer: Preparer,
@@ -99,8 +112,9 @@ export async function calibrateInBeam(
   const lenient = { ...recipe, calibration: { ...calibration, acceptDoubts: true } };
   const first = await calibrate(preparer, lenient, context, ringImages);
   const calibrant = calibration.calibrant ?? knownCalibrant(first.fit.calibrant as CalibrantName);
-  const image = await ringImages.of(await preparer.prepare(beforeCalibration(recipe)), context);
-  const doublet = await Doublet.seenIn(image, poniOf(first.geometry), calibrant, anode);
+  const fullest = leastBy(first.fit.frames ?? [], ({ points }) => -points)?.frame;
+  const fitted = { ...recipe, geometry: first.geometry };
+  const doublet = await doubletIn({ ...context, preparer, ringImages }, fitted, fullest, calibrant, anode);
   const { fit, ...second } = await calibrate(preparer, doublet.in(recipe), context, ringImages);
   if (Math.abs(second.geometry.pose.distance / first.geometry.pose.distance - 1) > 0.01 && !calibration.acceptDoubts) {
     const message = 'No trustworthy geometry: the rings give one distance as a doublet and another as single lines.';
@@ -115,19 +129,17 @@ export async function calibrateInBeam(
 export async function measureRingsInBeam(
   preparer: Preparer,
   recipe: Recipe,
-  frame: number | null,
+  measured: Measured,
   context: Context,
   ringImages: RingImageCache,
 ): Promise<RingEvidence> {
   const { geometry, calibration } = recipe;
   const anode = doubletAt(geometry?.beam.wavelength);
-  if (!anode || !geometry || !calibration.calibrant) return measureRings(preparer, recipe, frame, context, ringImages);
+  if (!anode || !geometry || !calibration.calibrant) return measureRings(preparer, recipe, measured, context, ringImages);
 
-  const frames = frame === null ? recipe.series.frames : { start: frame, end: frame + 1 };
-  const source = await preparer.prepare(beforeCalibration({ ...recipe, series: { ...recipe.series, frames } }));
-  const poni = requirePoni(geometry, 'Measuring the rings');
-  const doublet = await Doublet.seenIn(await ringImages.of(source, context), poni, calibration.calibrant, anode);
-  const evidence = await measureRings(preparer, doublet.in(recipe), frame, context, ringImages);
+  const frame = measured.isMean && drivingValues(geometry).length === 0 ? undefined : measured.frame;
+  const doublet = await doubletIn({ ...context, preparer, ringImages }, recipe, frame, calibration.calibrant, anode);
+  const evidence = await measureRings(preparer, doublet.in(recipe), measured, context, ringImages);
   return {
     ...evidence,
     predicted: doublet.renumbered(evidence.predicted),

@@ -77,7 +77,7 @@ export function positioned(recipe: Recipe, known: MotionValues, frame?: number, 
       if (!moves) positions.set(name, positionIn(value, start));
     } else if (travelOf(motion, taken, position) > rounding) {
       const text = `The geometry's ${kind} is set to ${name} = ${position}, but these frames were taken elsewhere. Let it follow them.`;
-      notices.push(conflict('setup-changed', text, { setting: 'position' }));
+      notices.push(conflict('position-differs', text, { setting: 'position' }));
     }
   }
   return {

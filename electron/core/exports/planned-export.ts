@@ -45,7 +45,7 @@ export class PlannedExport {
       likeness: false,
     };
     const ofRecipe = (this.content.notices ?? []).filter(
-      ({ code }) => !['raw-words', 'already-applied', 'frames-mixed'].includes(code),
+      ({ code }) => !['raw-words', 'already-applied', 'frames-mixed', 'position-unknown', 'position-differs'].includes(code),
     );
     const notices = noticesOf(forWorkOn(relies, ofRecipe), written && orientationNotices(written));
     if (!recipe) return notices;

@@ -21,7 +21,7 @@ async function checked(recipe: Recipe, context: JobContext): Promise<{ series: S
   const { series, notices } = await preparer.prepare(beforeCalibration(recipe), { isScan: isScan(recipe.calibration) });
   const wavelength = wavelengthConflict(recipe.calibration, headerOfFrames(series, recipe.series.frames));
   const found = forWorkOn(relianceOf('calibrate', recipe), noticesOf(series.notices, notices, wavelength));
-  const conflicts = found.filter(({ severity, code }) => severity === 'conflict' && code !== 'setup-changed');
+  const conflicts = found.filter(({ severity, code }) => severity === 'conflict' && !['setup-changed', 'position-differs'].includes(code));
   context.notify(conflicts);
   return { series, conflicts };
 }

@@ -48,7 +48,7 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
     return measureRingsInBeam(
       preparer,
       recipe,
-      onMean ? null : frame,
+      { frame, isMean: onMean },
       { ...control, devices: await devicesWithIds(device) },
       ringImages,
     );

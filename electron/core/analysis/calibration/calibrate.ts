@@ -1,6 +1,5 @@
 import { knownCalibrantNamed } from '../../../model/calibrants/calibrants.ts';
 import { FiducialError } from '../../../model/errors.ts';
-import { hasFreePanels } from '../../../model/geometry/detector.ts';
 import { withField, type Motion } from '../../../model/geometry/geometry.ts';
 import { withoutMotions } from '../../../model/geometry/motions.ts';
 import { geometryOf, poniOf, type Poni } from '../../../model/geometry/poni.ts';
@@ -12,6 +11,7 @@ import { beforeCalibration } from '../../../model/results/basis.ts';
 import type { Fitted } from '../../../model/results/result.ts';
 import type { Fit } from '../../../model/summaries/fit.ts';
 import type { Context } from '../../base/context.ts';
+import { nominalDetector } from '../../correct/opening/nominal-detector.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import { Preparer } from '../../correct/preparer.ts';
 import { requireShape, shapeOf } from '../../frames/series/series.ts';
@@ -72,10 +72,8 @@ export async function calibrate(
   const shape = shapeOf(main.series);
   if (start?.pose.motions.length && !isScan(calibration))
     return calibrate(preparer, { ...recipe, calibration: withoutOpenMotions(main) }, context, ringImages);
-  // Even with no start, the frames of free panels must not be taken for those of a flat detector.
-  const described = recipe.geometry && hasFreePanels(recipe.geometry.detector) ? recipe.geometry.detector : undefined;
-  const nominal = start ? undefined : described;
-  const template = templateOf(main, nominal !== undefined);
+  const nominal = nominalDetector(main);
+  const template = templateOf(main, nominal);
   if (needsJointFit(main.recipe.calibration, nominal)) {
     const { geometry, fit } = await calibrateJointly(main, template, nominal, { ...context, preparer, ringImages });
     fit.notices.push(assumptionsFor(poniOf(geometry), fit));

@@ -1,6 +1,5 @@
 import { anglesOf, linesOf } from '../../../model/calibrants/calibrants.ts';
 import { FiducialError } from '../../../model/errors.ts';
-import { requirePoni } from '../../../model/geometry/poni.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { beforeCalibration } from '../../../model/results/basis.ts';
 import type { RingEvidence } from '../../../model/summaries/ring-evidence.ts';
@@ -9,13 +8,15 @@ import { middleOf, rmsOf } from '../../base/numbers.ts';
 import type { Preparer } from '../../correct/preparer.ts';
 import { modulesOf } from '../../instrument/catalogue/gaps.ts';
 import { arcsOf, beamOf } from '../../instrument/placement/guides.ts';
-import { placementOfPoni } from '../../instrument/placement/placement.ts';
+import { placementOf } from '../../instrument/placement/placement.ts';
 import { holds } from '../../instrument/placement/positions.ts';
+import { residualsOf } from './joint/adjust.ts';
+import { withoutLargePixels } from './joint/shots.ts';
 import { misfitOf } from './misfit.ts';
-import { isOutlier, measurePoints, type FittedPoint } from './refine.ts';
+import { isOutlier, setDeviations, type FittedPoint } from './refine.ts';
 import { ringsIn } from './report.ts';
 import type { RingImageCache } from './ring-image.ts';
-import { stationsOn } from './rings/probes.ts';
+import { stationsOn, type RingImage } from './rings/probes.ts';
 import { RingFinder } from './rings/ring-points.ts';
 
 const mostRingsDrawn = 60;
@@ -32,33 +33,61 @@ function areCrossings(found: FittedPoint[], coverage: number): boolean {
   return coverage < 0.85 && miss > middleOf(kept, ({ point }) => point.width);
 }
 
-/** The evidence for a geometry on one frame or, with a `frame` of null, for a fit on the mean that it was made from. */
+/** One frame, or else the mean, as a fit would take it. */
+export async function imageToMeasure(
+  preparer: Preparer,
+  recipe: Recipe,
+  frame: number | undefined,
+  context: Context,
+  ringImages: RingImageCache,
+): Promise<RingImage> {
+  const frames = frame === undefined ? recipe.series.frames : { start: frame, end: frame + 1 };
+  const source = await preparer.prepare(beforeCalibration({ ...recipe, series: { ...recipe.series, frames } }));
+  const image = await ringImages.of(source, context);
+  return recipe.geometry ? withoutLargePixels(image, recipe.geometry.detector) : image;
+}
+
+/** `isMean` asks for a fit's own image, which is the mean that it was made from. */
+export interface Measured {
+  frame: number;
+  isMean: boolean;
+}
+
+/** The evidence for a geometry on an image. */
 export async function measureRings(
   preparer: Preparer,
   recipe: Recipe,
-  frame: number | null,
+  { frame, isMean }: Measured,
   context: Context,
   ringImages: RingImageCache,
 ): Promise<RingEvidence> {
-  const { recipe: usable, recognised, distortion } = await preparer.prepare(recipe);
-  const { calibration } = usable;
-  const geometry = usable.geometry && requirePoni(usable.geometry, 'Measuring the rings');
+  // The mean of a scan shows no rings, so each of its frames stands for itself.
+  const shown = (await preparer.prepare(recipe)).travel || !isMean ? frame : undefined;
+  const { recipe: usable, recognised, distortion } = await preparer.prepare(recipe, { frame: shown });
+  const { calibration, geometry } = usable;
   const { calibrant } = calibration;
-  if (!geometry?.wavelength || !calibrant) {
+  const wavelength = geometry?.beam.wavelength;
+  if (!geometry || !wavelength || !calibrant) {
     throw new FiducialError('bad-option', 'Rings are predicted from a calibrant and a geometry with a wavelength.');
   }
-  const frames = frame === null ? recipe.series.frames : { start: frame, end: frame + 1 };
-  const source = await preparer.prepare(beforeCalibration({ ...recipe, series: { ...recipe.series, frames } }));
-  const ringImage = { ...(await ringImages.of(source, context)), distortion };
+  const ringImage = { ...(await imageToMeasure(preparer, recipe, shown, context, ringImages)), distortion };
 
   const finder = new RingFinder(ringImage, calibrant, calibration);
   await finder.find(geometry, 'coarse');
-  const found = measurePoints(ringImage, [{ geometry, offset: 0, points: await finder.find(geometry, 'fine') }]);
+  const { panels } = geometry.detector;
+  const sightings = (await finder.find(geometry, 'fine')).map((point) => ({
+    ...{ point, exposure: 0 },
+    module: panels.findIndex((panel) => holds(panel, point)),
+  }));
+  const rig = { geometry, lines: linesOf(calibrant).map(({ spacing }, own) => ({ spacing, own })) };
+  const residuals = residualsOf(rig, [{ frame, positions: new Map(), ringImage }], sightings);
+  const found = sightings.map((each, at): FittedPoint => ({ ...each, residual: residuals[at] ?? NaN, deviation: 1 }));
+  setDeviations(found);
   // A fit has been judged already, and its rings may be spotty.
-  const points = frame !== null && areCrossings(found, finder.coverage) ? [] : found;
-  const boxes = geometry.modules?.length ? geometry.modules : recognised.model ? modulesOf(recognised.model) : [];
-  const placement = placementOfPoni(geometry, ringImage.shape, distortion);
-  const onDetector = anglesOf(calibrant, geometry.wavelength)
+  const points = !isMean && areCrossings(found, finder.coverage) ? [] : found;
+  const boxes = panels.length > 0 ? panels : recognised.model ? modulesOf(recognised.model) : [];
+  const placement = placementOf(geometry, ringImage.shape, distortion);
+  const onDetector = anglesOf(calibrant, wavelength)
     .map((angle, line) => ({ angle, line }))
     .filter(({ angle, line }) => stationsOn(placement, ringImage.turn, angle, line, 200).length > 0);
   return {

@@ -1,5 +1,6 @@
 // What a calibration takes from the user, an earlier geometry and the header, in that order.
 import { FiducialError } from '../../../model/errors.ts';
+import type { Detector } from '../../../model/geometry/detector.ts';
 import { beamCentreOf, fit2dOf } from '../../../model/geometry/fit2d.ts';
 import { poniOf, type MovedModule, type Poni } from '../../../model/geometry/poni.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
@@ -20,12 +21,12 @@ const lacking = (message: string, setting?: Setting): FiducialError =>
 const positiveValue = (quantity: Header['distance']): number | undefined =>
   quantity && quantity.value > 0 ? quantity.value : undefined;
 
-function pixelSizeOf({ recipe, series }: Prepared): [number, number] {
+function pixelSizeOf({ recipe, series }: Prepared, nominal?: Detector): [number, number] {
   const { calibration, geometry } = recipe;
   const known = (geometry && poniOf(geometry)) ?? splineForFrames(recipe, shapeOf(series))?.spline;
   const [height, width] = [series.header.pixelHeight, series.header.pixelWidth].map(positiveValue);
   const [pixel1, pixel2] =
-    calibration.pixelSize ?? (known ? [known.pixel1, known.pixel2] : [height ?? width, width ?? height]);
+    calibration.pixelSize ?? (known ? [known.pixel1, known.pixel2] : (nominal?.pixelSize ?? [height ?? width, width ?? height]));
   if (pixel1 !== undefined && pixel2 !== undefined) return [pixel1, pixel2];
   throw lacking(`${series.source}: states no pixel size. Give it .`, 'pixelSize');
 }
@@ -57,8 +58,8 @@ function modulesFor({ recipe: { calibration }, recognised, series }: Prepared, h
   return modules;
 }
 
-/** A geometry with everything but the pose, and the values of the locked parameters. With `hasLayout`, the panels come from elsewhere. */
-export function templateOf(prepared: Prepared, hasLayout = false): Poni {
+/** A geometry with everything but the pose, and the values of the locked parameters. The panels of a `nominal` detector are left to it. */
+export function templateOf(prepared: Prepared, nominal?: Detector): Poni {
   const { recipe, series, recognised } = prepared;
   const { locks, roughDistance, orientation } = recipe.calibration;
   const start = recipe.calibration.start && poniOf(recipe.calibration.start);
@@ -72,9 +73,9 @@ export function templateOf(prepared: Prepared, hasLayout = false): Poni {
       `To lock ${unknown}, give its value in an earlier geometry${unknown === 'distance' ? ' or as the rough distance' : ''}.`,
       unknown === 'distance' ? 'lockedDistance' : 'geometry',
     );
-  const [pixel1, pixel2] = pixelSizeOf(prepared);
+  const [pixel1, pixel2] = pixelSizeOf(prepared, nominal);
   const sensor = sensorOf(prepared);
-  const modules = modulesFor(prepared, hasLayout);
+  const modules = modulesFor(prepared, nominal !== undefined);
   const pose = { distance: roughDistance ?? 1, poni1: 0, poni2: 0, rot1: 0, rot2: 0, rot3: 0 };
   return {
     ...(start ?? pose),

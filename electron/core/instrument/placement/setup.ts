@@ -82,11 +82,12 @@ function differenceIn(name: 'distance' | 'wavelength', geometry: Geometry, now: 
 }
 
 export function setupNotices(geometry: Geometry, header: Header, shape: Shape): Notice[] {
-  if (beyondPoni(geometry)) return [];
   const [now, own, then] = [inHeader(header), inGeometry(geometry, shape), geometry.fittedAt];
+  // A header's distance is that of one plane, and a geometry with motions expects the rest of the set-up to change.
+  const compared = geometry.pose.motions.length > 0 ? (['wavelength'] as const) : setupQuantityNames;
   return noticesOf(
-    then && setupQuantityNames.map((name) => changeOf(name, then, now, own)).find(Boolean),
-    differenceIn('distance', geometry, now, own),
+    then && compared.map((name) => changeOf(name, then, now, own)).find(Boolean),
+    !beyondPoni(geometry) && differenceIn('distance', geometry, now, own),
     differenceIn('wavelength', geometry, now, own),
   );
 }

@@ -1,8 +1,8 @@
 // What a joint fit takes from a recipe.
 import { FiducialError } from '../../../../model/errors.ts';
-import type { Detector } from '../../../../model/geometry/detector.ts';
+import { hasFreePanels, type Detector } from '../../../../model/geometry/detector.ts';
 import type { Geometry } from '../../../../model/geometry/geometry.ts';
-import { beyondPoni, geometryOf, type Poni } from '../../../../model/geometry/poni.ts';
+import { beyondPoni, geometryOf, poniOf, type Poni } from '../../../../model/geometry/poni.ts';
 import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
 import type { Fitted } from '../../../../model/results/result.ts';
 import type { Context } from '../../../base/context.ts';
@@ -41,10 +41,18 @@ function requireSettings(settings: CalibrationSettings, detector: Detector): voi
     throw refusal(`The fixed module must be one of 1 to ${detector.panels.length}.`, 'modules');
 }
 
+/** What the user may state anew of a detector whose panels are given. */
+const statedIn = ({ wavelength, sensor, parallax, shape, source }: Poni): Partial<Poni> => ({
+  ...{ wavelength, sensor, parallax, shape, source },
+  orientationSource: 'stated',
+});
+
 function baseOf(template: Poni, start: Geometry | null, nominal?: Detector): Geometry {
-  const plain = geometryOf(template, start);
-  if (!nominal || (start && beyondPoni({ ...start, pose: { ...start.pose, motions: [] } }))) return plain;
-  return { ...plain, detector: { ...plain.detector, name: nominal.name, panels: nominal.panels, groups: nominal.groups } };
+  const isLaidOut = start !== null && hasFreePanels(start.detector);
+  const plain = geometryOf(isLaidOut ? { ...template, ...poniOf(start), ...statedIn(template) } : template, start);
+  if (!nominal || isLaidOut) return plain;
+  const { name, panels, groups } = nominal;
+  return { ...plain, detector: { ...plain.detector, name, panels, groups } };
 }
 
 export async function calibrateJointly(
@@ -55,7 +63,9 @@ export async function calibrateJointly(
 ): Promise<Fitted> {
   const { series, recipe } = main;
   const { calibration: settings } = recipe;
-  const { start, calibrant } = settings;
+  const { calibrant } = settings;
+  // The frames may have given a plain start their own panels.
+  const start = settings.start && recipe.geometry && { ...recipe.geometry, pose: { ...recipe.geometry.pose, motions: settings.start.pose.motions } };
   const still = baseOf(template, start, nominal);
   requireSettings(settings, still.detector);
 

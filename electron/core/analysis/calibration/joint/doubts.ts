@@ -1,4 +1,5 @@
 // What speaks against a joint fit.
+import { describeScale, motionUnits } from '../../../../model/geometry/figures.ts';
 import type { Motion } from '../../../../model/geometry/geometry.ts';
 import { note, warning, type Notice } from '../../../../model/notice.ts';
 import { listed } from '../../../../model/text/words.ts';
@@ -8,7 +9,7 @@ import type { Doubt } from '../search/verdict.ts';
 import type { Scene } from './capture.ts';
 import type { JointSolution } from './hold.ts';
 import type { Indexed } from './index-rings.ts';
-import { explainedShare, isOnLine, matchesOf, type Match } from './marks.ts';
+import { explainedShare, isOnLine, matchesOf, strongOnes, type Match } from './marks.ts';
 import { sigmaOfUnknown } from './report.ts';
 import type { JointTask } from './task.ts';
 
@@ -42,9 +43,7 @@ function astray(matches: Match[], key: (match: Match) => number, blur: number): 
     matches.filter(({ isAligned }) => isAligned),
     key,
   ).filter(({ length }) => length >= fewestMarks);
-  // Where the nearest line is further than the next would be, none crosses there, and the rings are another substance's.
-  const isNearLines = (group: Match[]): boolean => middleOf(group, ({ miss, gap }) => Math.abs(miss) / gap) < 0.5;
-  const off = groups.filter((group) => explainedShare(group, blur) < 0.1 && isNearLines(group));
+  const off = groups.filter((group) => explainedShare(group, blur) < 0.1);
   return { keys: off.map(([first]) => key(first)), of: groups.length };
 }
 
@@ -53,21 +52,17 @@ function isIndexingShown({ indexed, scene: { scale } }: Case, matches: Match[]):
   const { bodies, reference, rigid } = indexed;
   if (!reference) return true;
   const spare = sumOf([reference, ...bodies], ({ panels }) => {
-    const own = matches.filter(({ module }) => panels.includes(module));
+    const matches = strongOnes(matchesOf(solution.rig, shots, marks), blur);
+  const own = matches.filter(({ module }) => panels.includes(module));
     return Math.max(0, linesIn(own, scale) - 2);
   });
   return spare >= 3 || middleOf(rigid, ({ miss, gap }) => Math.abs(miss) / gap || 0) < 0.08;
 }
 
-const nominalScale = { arm: Math.PI / 180, stage: 1e-3 };
-const scaleOf = ({ kind, scale }: Motion): number => scale / nominalScale[kind];
-const scaleText = (motion: Motion): string =>
-  `The ${motion.kind} ${motion.kind === 'arm' ? 'turns' : 'moves'} by ${scaleOf(motion).toPrecision(6)}${motion.kind === 'arm' ? '°' : ' mm'} for each unit of ${motion.value}.`;
-
 /** An arm may be read as θ where it turns by 2θ. */
 function scaleErrorOf(motion: Motion): number {
   const meant = motion.kind === 'arm' ? [1, 2, 0.5] : [1];
-  return Math.min(...meant.map((each) => Math.abs(Math.abs(scaleOf(motion)) / each - 1)));
+  return Math.min(...meant.map((each) => Math.abs(Math.abs(motion.scale / motionUnits[motion.kind].size) / each - 1)));
 }
 
 export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] } {
@@ -76,7 +71,6 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
   const { geometry, lines } = solution.rig;
   const { motions } = geometry.pose;
   const isScan = motions.length > 0;
-  const matches = matchesOf(solution.rig, shots, marks);
   const misfit = misfitOf(solution);
   const blur = Math.max(scale, fullWidthOf(solution.points) / 2.355);
   const own = matches.filter((match) => lines[match.point.line]?.own !== null || !isOnLine(match, blur));
@@ -119,14 +113,14 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
     },
     ...motions.map(
       (motion): Doubt | false =>
-        scaleErrorOf(motion) > scaleErrors.most && { text: scaleText(motion), advice: check, setting: 'scan' },
+        scaleErrorOf(motion) > scaleErrors.most && { text: describeScale(motion), advice: check, setting: 'scan' },
     ),
   ];
   const holdsWavelength = task.settings.locks.includes('wavelength');
   const scales = motions.flatMap((motion, index) => {
     const sigma = sigmaOfUnknown(solution, solution.whole, (each) => each.of === 'scale' && each.index === index);
     const isOff = scaleErrorOf(motion) > Math.max(scaleErrors.usual, (3 * sigma) / Math.abs(motion.scale));
-    const text = `${scaleText(motion)} If its readings are right, the wavelength or the calibrant's cell is off by about ${(100 * scaleErrorOf(motion)).toPrecision(2)}%.`;
+    const text = `${describeScale(motion)} If its readings are right, the wavelength or the calibrant's cell is off by about ${(100 * scaleErrorOf(motion)).toPrecision(2)}%.`;
     return isOff && holdsWavelength ? warning('motion-scale', text, { setting: 'wavelength' }) : [];
   });
   const foreign = lines.filter((line) => line.own === null).length;
@@ -135,7 +129,7 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
     doubts: doubts.filter((doubt) => doubt !== false),
     notices: [
       ...scales,
-      ...(isScan && frames.keys.length > 0 && !isMostlyOff ? [warning('misfit', `${offFrames}, and took no part.`)] : []),
+      ...(isScan && frames.keys.length > 0 && !isMostlyOff ? [warning('misfit', `${offFrames}.`)] : []),
       ...(foreign > 0 ? [note('foreign-rings', tied)] : []),
     ],
   };

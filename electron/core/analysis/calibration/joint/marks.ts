@@ -4,7 +4,7 @@ import type { Point } from '../../../../model/recipe.ts';
 import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
 import { native } from '../../../base/native/addon.ts';
 import { runNative } from '../../../base/native/run-native.ts';
-import { groupsOf, norm, range, sumOf } from '../../../base/numbers.ts';
+import { groupsOf, middleOf, norm, range, sumOf } from '../../../base/numbers.ts';
 import { holds } from '../../../instrument/placement/positions.ts';
 import { anglesAt, lineAnglesOf, type Sighting } from './adjust.ts';
 import type { Rig, Shot } from './rig.ts';
@@ -16,6 +16,7 @@ export interface Mark {
   /** Across its ring. Both are zero for a spot. */
   normalRow: number;
   normalColumn: number;
+  significance: number;
 }
 
 export interface Marks {
@@ -71,10 +72,11 @@ export async function marksOf(
   );
   const all = found.flatMap(({ [level]: numbers = new Float32Array() }, exposure) =>
     range(numbers.length / 5).flatMap((at): Mark | [] => {
-      const [row = 0, column = 0, normalRow = 0, normalColumn = 0] = numbers.subarray(5 * at, 5 * at + 4);
+      const [row = 0, column = 0, normalRow = 0, normalColumn = 0, significance = 0] = numbers.subarray(5 * at, 5 * at + 5);
       const point = { row, column };
       if (removed.some((disc) => norm(row - disc.row, column - disc.column) <= disc.radius)) return [];
-      return { exposure, module: panels.findIndex((panel) => holds(panel, point)), point, normalRow, normalColumn };
+      const module = panels.findIndex((panel) => holds(panel, point));
+      return { exposure, module, point, normalRow, normalColumn, significance };
     }),
   );
   const groups = groupsOf(all, ({ exposure, module }) => exposure * (panels.length + 1) + module + 1);
@@ -147,6 +149,13 @@ export function scoreOf(matches: readonly Match[], blur: number): number {
 }
 
 export const isOnLine = ({ miss, isAligned }: Match, blur: number): boolean => isAligned && Math.abs(miss) < 2 * blur;
+
+/** Without those that are much fainter than the marks on the lines, as the rings of a window or a holder are. */
+export function strongOnes(matches: readonly Match[], blur: number): Match[] {
+  const onLines = matches.filter((match) => isOnLine(match, blur));
+  const least = 0.4 * middleOf(onLines, ({ mark }) => mark.significance);
+  return matches.filter(({ mark }) => !(mark.significance < least));
+}
 
 /** The share of the marks that lie on lines, beyond those that would by chance. */
 export function explainedShare(matches: readonly Match[], blur: number): number {

@@ -2,6 +2,7 @@
 import { FiducialError } from '../../../../model/errors.ts';
 import type { FrameValue } from '../../../../model/frame-values.ts';
 import type { Detector } from '../../../../model/geometry/detector.ts';
+import { motionUnits } from '../../../../model/geometry/figures.ts';
 import type { Motion } from '../../../../model/geometry/geometry.ts';
 import type { Context } from '../../../base/context.ts';
 import { meanOf, middleOf } from '../../../base/numbers.ts';
@@ -60,8 +61,8 @@ export async function scanOf(
   const motions = named.map(({ kind, name }): Motion => {
     const zero = meanOf(shots, ({ positions }) => positions.get(name) ?? 0);
     return kind === 'arm'
-      ? { kind, value: name, axis: [0, 1, 0], scale: Math.PI / 180, position: null }
-      : { kind, value: name, axis: [0, 0, 1], scale: 1e-3, zero, position: null };
+      ? { kind, value: name, axis: [0, 1, 0], scale: motionUnits.arm.size, position: null }
+      : { kind, value: name, axis: [0, 0, 1], scale: motionUnits.stage.size, zero, position: null };
   });
   return { shots, motions };
 }
