@@ -62,7 +62,7 @@ export function workFrom(files: string[], options: RecipeOptions, base?: Work): 
     recipe,
     results,
     notices,
-    doubtsOrientation: poni !== undefined && isTakenAsStated && mayBeFromDioptas(poni),
+    doubtsOrientation: poni !== undefined && isTakenAsStated && mayBeFromDioptas(recipe.geometry?.source ?? poni),
   };
 }
 

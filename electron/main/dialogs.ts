@@ -10,7 +10,7 @@ const purposes: Record<Extract<FileQuestion, string>, Exclude<FileQuestion, stri
   flat: { title: 'Choose a flat' },
   variance: { title: 'Choose a variance map' },
   mask: { title: 'Choose a mask' },
-  poni: { title: 'Choose a PONI file', extensions: ['poni'] },
+  poni: { title: 'Choose a geometry', extensions: ['poni', 'nxs', 'h5', 'geom', 'expt', 'yml', 'yaml', 'json'] },
   recipe: { title: 'Open a recipe', extensions: ['json'] },
 };
 

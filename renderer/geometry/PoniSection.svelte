@@ -1,6 +1,6 @@
 <script lang="ts">
   import { isGuess } from '../../electron/model/geometry/detector.ts';
-  import { geometryOf, poniOf, withRowsFlipped, type Poni } from '../../electron/model/geometry/poni.ts';
+  import { canFlipImage, geometryOf, poniOf, withImageFlipped, type Poni } from '../../electron/model/geometry/poni.ts';
   import type { Recipe } from '../../electron/model/recipe.ts';
   import { withoutGeometry } from '../../electron/model/results/basis.ts';
   import FileField from '../common/FileField.svelte';
@@ -22,6 +22,8 @@
 
   const use = (poni: Poni): void => workspace.edit({ geometry: geometryOf(poni, recipe.geometry) });
 
+  const flip = (): void => workspace.edit({ geometry: recipe.geometry && withImageFlipped(recipe.geometry) });
+
   function remove(): void {
     workspace.edit(withoutGeometry(recipe));
   }
@@ -34,8 +36,16 @@
     choose={() => poniImport.choose()}
     {remove}
   />
+  {#if poniImport.images.length > 0 && !isFitted}
+    <p class="hint">The file describes several images. If the frames are just one of them, say which.</p>
+    <div class="row">
+      {#each poniImport.images.slice(0, 16) as name (name)}
+        <button onclick={() => poniImport.chooseImage(name)}>{name}</button>
+      {/each}
+    </div>
+  {/if}
   {#if !geometry}
-    <p class="hint">Or take a geometry from pyFAI or Dioptas.</p>
+    <p class="hint">Or take a geometry from pyFAI, Dioptas, NeXus, CrystFEL, DIALS or HEXRD.</p>
   {:else}
     <dl>
       {#if geometry.detector}<dt>Detector</dt>
@@ -48,7 +58,9 @@
     {:else}
       <p class="hint">{sources[geometry.orientationSource]}</p>
       <div class="row">
-        <button onclick={() => use(withRowsFlipped(geometry))}>Flip rows</button>
+        {#if recipe.geometry && canFlipImage(recipe.geometry.detector)}
+          <button onclick={flip}>Flip rows</button>
+        {/if}
         {#if isGuess(geometry.orientationSource)}
           <button onclick={() => use({ ...geometry, orientationSource: 'chosen' })}>Confirm this orientation</button>
         {/if}

@@ -1,5 +1,6 @@
 import type { Geometry } from '../../electron/model/geometry/geometry.ts';
-import { geometryOf, poniOf, withPoniValues, withRowsFlipped } from '../../electron/model/geometry/poni.ts';
+import { withImageFlipped, withPoniValues } from '../../electron/model/geometry/poni.ts';
+import { isSame } from '../../electron/model/same.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
 import { chooseInput } from '../workspace/choose-input.svelte.ts';
@@ -7,7 +8,7 @@ import { notices } from '../workspace/notices.svelte.ts';
 import { tellDecided } from '../workspace/settle.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
-/** Loads a PONI. If neither it nor the rings give the orientation, or they disagree, it is previewed both ways. */
+/** Loads a geometry. If neither it nor the rings give the orientation, or they disagree, it is previewed both ways. */
 class PoniImport {
   /** The candidate that the user has picked. Without one, the first stays a guess. */
   answer = $state<number | 'unknown'>('unknown');
@@ -21,6 +22,14 @@ class PoniImport {
     this.question && this.question.opening === workspace.opening ? this.question.candidates : [],
   );
 
+  private parts = $state.raw<{ opening: unknown; file: string; images: string[] }>();
+  /** Those that the last file describes, where it has one for each part of the detector. */
+  readonly images = $derived(this.parts && this.parts.opening === workspace.opening ? this.parts.images : []);
+
+  chooseImage(name: string): Promise<void> {
+    return notices.attempt('Reading', () => this.load(`${this.parts?.file}::${name}`));
+  }
+
   choose(): Promise<void> {
     return chooseInput('poni', ({ file }) => this.load(file));
   }
@@ -28,21 +37,22 @@ class PoniImport {
   async load(file: string): Promise<void> {
     const { work, opening } = workspace;
     if (!work) return;
-    const { geometry, notices: told } = await api.readPoni({ file, recipe: work.recipe });
+    const { geometry, series, images, notices: told } = await api.readPoni({ file, recipe: work.recipe });
     // What these frames have decided is not for any that were opened meanwhile.
     if (workspace.opening !== opening) return;
-    const isContradicted = told.some(({ severity }) => severity === 'conflict');
+    if (images.length > 0 || !file.includes('::')) this.parts = { opening, file: geometry.source, images };
+    const isContradicted = told.some(({ severity, code }) => severity === 'conflict' && code === 'poni-read');
     if (geometry.detector.orientationSource === 'assumed' || isContradicted) {
       await api.checkRecipe({ ...work.recipe, geometry });
-      this.question = { opening, candidates: [geometry, geometryOf(withRowsFlipped(poniOf(geometry)))] };
+      this.question = { opening, candidates: [geometry, withImageFlipped(geometry)] };
       this.answer = isContradicted ? 1 : 'unknown';
       workspace.step = 'Geometry';
     } else {
-      await workspace.editIfUsable(() => ({ geometry }));
+      await workspace.editIfUsable(() => (isSame(series, work.recipe.series) ? { geometry } : { geometry, series }));
       this.dismiss();
     }
     notices.tell(told);
-    tellDecided(told.filter(({ code }) => code === 'orientation-found'));
+    tellDecided(told.filter(({ code }) => code === 'orientation-found' || code === 'part-chosen'));
   }
 
   accept(): void {

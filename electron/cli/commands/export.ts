@@ -66,7 +66,7 @@ async function gather(run: string | undefined, options: Options): Promise<Export
   }
   const { mask, dark } = options;
   const flat = flatFrom({ flat: newFlat(null) }, options);
-  const { geometry, notices } = geometryFrom(options, null);
+  const { geometry, notices } = geometryFrom(options, null, shape);
   const distortion = distortionFrom(options, recipeSchema.shape.distortion.parse(undefined));
   const flipMaskRows = maskRowsFrom(options, null, null);
   const calibration = await fromFiles({ shape, geometry, distortion, mask, flipMaskRows, dark, flat });

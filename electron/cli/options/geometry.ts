@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { resolve } from 'node:path';
-import { readPoni } from '../../core/instrument/files/poni-reader.ts';
+import { parseInput } from '../../core/base/files/inputs.ts';
+import { readGeometry, type Frames } from '../../core/instrument/files/geometry/read-geometry.ts';
 import { FiducialError } from '../../model/errors.ts';
 import { isGuess } from '../../model/geometry/detector.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
-import { geometryOf, poniOf, withRowsFlipped, type Poni } from '../../model/geometry/poni.ts';
+import { canFlipImage, withImageFlipped, withPoniValues } from '../../model/geometry/poni.ts';
 import { warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { numberFrom } from '../option-values.ts';
@@ -24,39 +24,41 @@ export interface GeometryCorrectionOptions extends GeometryOptions {
 
 export function addGeometryOptions(command: Command): Command {
   return command
-    .option('--geometry, --poni <file>', 'the geometry')
+    .option('--geometry, --poni <file>', 'the geometry: PONI, pyFAI goniometer, NXmx, CrystFEL, DIALS or HEXRD')
     .option('--poni-flip-rows', 'the PONI was made on flipped rows, as older Dioptas does')
     .option('--no-poni-flip-rows', "it was not; by default the frames' rings decide if it states no orientation");
 }
 
-function asChosen(poni: Poni, flipsRows: boolean): Poni {
-  if (flipsRows) return withRowsFlipped(poni);
-  return isGuess(poni.orientationSource) ? { ...poni, orientationSource: 'chosen' } : poni;
+function asChosen(geometry: Geometry, flipsRows: boolean): Geometry {
+  if (flipsRows) return withImageFlipped(geometry);
+  return isGuess(geometry.detector.orientationSource)
+    ? withPoniValues(geometry, { orientationSource: 'chosen' })
+    : geometry;
 }
 
 export function geometryFrom(
   { poni, poniFlipRows }: GeometryOptions,
   otherwise: Geometry | null,
+  frames: Frames,
 ): { geometry: Geometry | null; notices: Notice[] } {
   if (poni === undefined) {
     if (poniFlipRows === undefined) return { geometry: otherwise, notices: [] };
     if (!otherwise || !isGuess(otherwise.detector.orientationSource)) {
       throw needs(`--${poniFlipRows ? '' : 'no-'}poni-flip-rows`, '--poni');
     }
-    return { geometry: geometryOf(asChosen(poniOf(otherwise), poniFlipRows), otherwise), notices: [] };
+    return { geometry: asChosen(otherwise, poniFlipRows), notices: [] };
   }
-  const { geometry, notices } = readPoni(resolve(poni));
-  if (poniFlipRows === undefined) return { geometry: geometryOf(geometry), notices };
-  if (poniFlipRows && geometry.orientationSource === 'stated') {
-    notices.push(
-      warning(
-        'orientation-assumed',
-        `states orientation ${geometry.orientation}, so check that its rows really need flipping.`,
-        { file: poni },
-      ),
-    );
+  const { geometry, notices } = readGeometry(parseInput(poni), frames);
+  if (poniFlipRows === undefined) return { geometry, notices };
+  if (poniFlipRows && !canFlipImage(geometry.detector)) {
+    throw new FiducialError('bad-option', `${poni}: places its pixels panel by panel, so its rows cannot be flipped.`);
   }
-  return { geometry: geometryOf(asChosen(geometry, poniFlipRows)), notices };
+  const { orientation, orientationSource } = geometry.detector;
+  if (poniFlipRows && orientationSource === 'stated') {
+    const text = `states orientation ${orientation}, so check that its rows really need flipping.`;
+    notices.push(warning('orientation-assumed', text, { file: poni }));
+  }
+  return { geometry: asChosen(geometry, poniFlipRows), notices };
 }
 
 function solidAngleFrom(
@@ -82,7 +84,7 @@ export const geometryFlags: RecipeFlags<GeometryCorrectionOptions> = {
     if (options.polarizationOffset !== undefined && options.polarization === undefined && !base.polarization.enabled) {
       throw needs('--polarization-offset', '--polarization');
     }
-    const given = geometryFrom(options, base.geometry);
+    const given = geometryFrom(options, base.geometry, base.series.files);
     notices.push(...given.notices);
     return {
       geometry: given.geometry,

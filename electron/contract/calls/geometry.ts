@@ -12,11 +12,21 @@ import { call, finishedSchema, jobRequestSchema, type CallGroup } from './call.t
 
 export const geometryCalls = {
   relayed: {
-    /** The recipe's frames decide an orientation that the file does not state, if they can. */
+    /**
+     * Reads any geometry. The recipe's frames decide an orientation that the file does not state, and which of its
+     * `images` they are, if they can. `series` has them as panels if their names say so.
+     */
     readPoni: call(
       z.object({ file: pathSchema, recipe: recipeSchema }),
-      z.object({ geometry: geometrySchema, notices: noticesSchema }),
+      z.object({
+        geometry: geometrySchema,
+        series: recipeSchema.shape.series,
+        images: z.array(z.string()),
+        notices: noticesSchema,
+      }),
     ),
+    /** For a file whose name would also suit frames or a recipe. */
+    isGeometryFile: call(pathSchema, z.boolean()),
     /** The recipe with the row orders that its files' conventions and its frames decide. */
     settleConventions: call(workSchema, z.object({ recipe: recipeSchema, notices: noticesSchema })),
     /** One guide for each geometry, all at the same angles: those of the image's strongest rings. */

@@ -1,7 +1,7 @@
 // Whether a geometry suits the frames as it is, or only with their rows flipped. It needs no calibrant.
 import { toFailure } from '../../model/errors.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
-import { geometryOf, poniOf, withRowsFlipped } from '../../model/geometry/poni.ts';
+import { withImageFlipped } from '../../model/geometry/poni.ts';
 import type { Point, Recipe, Shape } from '../../model/recipe.ts';
 import { withoutGeometry } from '../../model/results/basis.ts';
 import { native } from '../base/native/addon.ts';
@@ -134,11 +134,33 @@ export async function judgeByRings(recipe: Recipe, geometry: Geometry, preparer:
     return { geometry: built.geometry ?? given, distortion: built.distortion };
   };
   const asItIs = await readingOf(geometry);
-  const flipped = await readingOf(geometryOf(withRowsFlipped(poniOf(geometry)), geometry));
+  const flipped = await readingOf(withImageFlipped(geometry));
   for (const frame of framesToTry(prepared)) {
     const image = await correctedFrame(prepared, frame);
     const verdict = image && judge(asItIs, flipped, image, shape);
     if (verdict) return verdict;
   }
   return undefined;
+}
+
+/** The one geometry whose rings the frames show. Undefined if none leads, or if the frames disagree. */
+export async function bestByRings(
+  recipe: Recipe,
+  geometries: Geometry[],
+  preparer: Preparer,
+): Promise<Geometry | undefined> {
+  const prepared = await preparer.prepare(withoutGeometry({ ...recipe, geometry: null }));
+  const shape = shapeOf(prepared.series);
+  const winners = new Set<Geometry>();
+  for (const frame of new Set([...framesToTry(prepared), Math.min(1, prepared.series.frames - 1)])) {
+    const image = await correctedFrame(prepared, frame);
+    if (!image) continue;
+    const [best, second] = geometries
+      .map((geometry) => ({ geometry, ...contrastOf({ geometry }, image, shape) }))
+      .sort((a, b) => b.share - a.share);
+    if (!best || !second) continue;
+    const lead = best.share < faint.share ? faint.leastLead : leastLead;
+    if (leads(best, second, lead) && isCentred(best, best, image, shape, lead)) winners.add(best.geometry);
+  }
+  return winners.size === 1 ? [...winners][0] : undefined;
 }

@@ -1,7 +1,7 @@
 // Decides which way the rows of a PONI and of a mask run, and writes that into the recipe, so that a result can be repeated.
 import { toFailure } from '../../model/errors.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
-import { poniOf, withPoniValues, withRowsFlipped } from '../../model/geometry/poni.ts';
+import { withImageFlipped, withPoniValues } from '../../model/geometry/poni.ts';
 import type { Input } from '../../model/input.ts';
 import { conflict, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
@@ -13,6 +13,7 @@ import { orientationNotices } from '../instrument/placement/geometry-notices.ts'
 import { judgeByRings } from './find-orientation.ts';
 import { findMaskRows, type MaskRows } from './masks/mask-rows.ts';
 import { Preparer } from './preparer.ts';
+import { settleParts } from './settle-parts.ts';
 
 export interface Settled {
   recipe: Recipe;
@@ -32,13 +33,18 @@ async function unlessRefused<Answer>(question: Promise<Answer>): Promise<Answer 
   }
 }
 
+export async function settleGeometryParts(recipe: Recipe): Promise<Settled> {
+  return (await unlessRefused(settleParts(recipe, newPreparer()))) ?? { recipe, notices: [] };
+}
+
 export async function settleOrientation(recipe: Recipe): Promise<Settled> {
   const { geometry } = recipe;
   if (geometry?.detector.orientationSource !== 'assumed') return { recipe, notices: [] };
   const verdict = await unlessRefused(judgeByRings(recipe, geometry, newPreparer()));
   if (!verdict) return { recipe, notices: [] };
-  const { orientation } = verdict === 'flipped' ? withRowsFlipped(poniOf(geometry)) : geometry.detector;
-  const found = withPoniValues(geometry, { orientation, orientationSource: 'found' });
+  const found = withPoniValues(verdict === 'flipped' ? withImageFlipped(geometry) : geometry, {
+    orientationSource: 'found',
+  });
   return { recipe: { ...recipe, geometry: found }, notices: orientationNotices(found) };
 }
 
@@ -89,8 +95,9 @@ async function settleMasks({ recipe, results }: Work): Promise<Settled> {
 }
 
 export async function settleConventions(work: Work): Promise<Settled> {
-  const panels = settlePanelMaps(work.recipe);
+  const parts = await settleGeometryParts(work.recipe);
+  const panels = settlePanelMaps(parts.recipe);
   const masks = await settleMasks({ ...work, recipe: panels.recipe });
   const { recipe, notices } = await settleOrientation(masks.recipe);
-  return { recipe, notices: [...panels.notices, ...masks.notices, ...notices] };
+  return { recipe, notices: [...parts.notices, ...panels.notices, ...masks.notices, ...notices] };
 }

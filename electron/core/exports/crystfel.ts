@@ -7,7 +7,7 @@ import { flattenMask } from '../correct/painting/compose.ts';
 import { photonEnergy } from '../instrument/attenuation.ts';
 import { gainOf } from './detector-facts.ts';
 import { loseFeatures, loseMaps } from './losses.ts';
-import { decimal, mcStas, panelsFor } from './panels.ts';
+import { decimal, groupTree, mcStas, panelsFor, type ExportedPanel } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 
 const [maskName, maskDataset] = ['mask.h5', '/data/data'];
@@ -72,13 +72,35 @@ function maskLines(planned: PlannedExport): string[] {
   ];
 }
 
+/** cfelpyutils and EXtra-geom refuse the newer form, and CrystFEL passes over the older one since 0.11. */
+function groupLines(panels: ExportedPanel[]): string[] {
+  const groups = groupTree(panels);
+  if (groups.length === 0) return [];
+  const words = groups.map(({ name }) => name.replace(/\W+/g, '_'));
+  const isPlain = new Set(words).size === words.length && !words.some((word) => /^(p\d+|all|collection.*)$/.test(word));
+  const nameOf = (index: number): string => (isPlain ? (words[index] ?? '') : `g${index}`);
+  const list = (members: ExportedPanel[]): string[] => members.map((panel) => `p${panels.indexOf(panel)}`);
+  const within = (group?: string): string =>
+    [
+      ...groups.flatMap(({ parent }, index) => (parent === group ? nameOf(index) : [])),
+      ...list(panels.filter((panel) => panel.groups.at(-1) === group)),
+    ].join(',');
+  return [
+    '',
+    ...groups.map(({ members }, index) => `rigid_group_${nameOf(index)} = ${list(members).join(',')}`),
+    '; For CrystFEL 0.11 and later, take the semicolons off these lines.',
+    ...groups.map(({ name }, index) => `;group_${nameOf(index)} = ${within(name)}`).reverse(),
+    `;group_all = ${within()}`,
+  ];
+}
+
 export function planCrystfel(planned: PlannedExport): void {
   const geometry = planned.requireGeometry();
   const { mask, shape } = planned.content;
   const panels = panelsFor(planned, geometry, 'modules');
   loseFeatures(planned, geometry, 'parallax');
   loseMaps(planned, 'dark', 'flat');
-  if (panels.some(({ pixelSize }) => pixelSize[0] !== pixelSize[1])) {
+  if (panels.some(({ pixelSize }) => Math.abs(pixelSize[0] / pixelSize[1] - 1) > 0.01)) {
     planned.notices.push(
       warning(
         'receiver',
@@ -102,6 +124,7 @@ export function planCrystfel(planned: PlannedExport): void {
     ...dataLines(planned),
     ...(mask ? maskLines(planned) : []),
     ...panels.flatMap((panel, index) => panelLines(panel, `p${index}`, geometry)),
+    ...groupLines(panels),
   ];
   planned.addText('geometry', 'geometry.geom', () => lines);
   if (!mask) return;

@@ -1,13 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import type { Geometry } from '../../model/geometry/geometry.ts';
-import { dot, scaled, stepped, unit } from '../../model/geometry/vector.ts';
+import { dot, scaled, stepped, unit, type Vector } from '../../model/geometry/vector.ts';
 import type { Panel } from '../base/native/geometry.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { panelAt, positionAt } from '../instrument/placement/positions.ts';
+import { facetOf } from '../instrument/placement/shaped-panels.ts';
 import { gainOf, largestValid, sensorOf, type Sensor } from './detector-facts.ts';
 import { pickledMask } from './flex-pickle.ts';
 import { largestError, loseFeatures, loseMaps } from './losses.ts';
-import { imgCif, panelsFor, polarizationOf } from './panels.ts';
+import { groupTree, imgCif, panelsFor, polarizationOf, type ExportedPanel } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 import { maskedRectangles } from './rectangles.ts';
 
@@ -24,7 +25,7 @@ export function loseToDialsParallax(planned: PlannedExport, geometry: Geometry, 
   const ours = placementOf(geometry, planned.content.shape);
   const error = largestError(ours, (row, column) => {
     const recorded = positionAt({ ...ours, parallax: undefined }, row, column);
-    const { normal } = panelAt(ours, { row, column });
+    const { normal } = facetOf(panelAt(ours, { row, column }), { row, column });
     const ray = unit(recorded);
     const cosine = dot(ray, normal);
     const path = thickness / cosine;
@@ -41,21 +42,34 @@ function untrusted({ content: { mask, shape } }: PlannedExport, panel: Panel): [
   return rectangles.map(({ top, left, height, width }) => [left, top, left + width, top + height]);
 }
 
+/** The groups and the loose panels at one depth of the hierarchy, each with its panels. */
+function branchesOf(panels: ExportedPanel[], depth: number): [string | ExportedPanel, ExportedPanel[]][] {
+  const branchOf = (panel: ExportedPanel): string | ExportedPanel => panel.groups[depth] ?? panel;
+  return [...new Set(panels.map(branchOf))].map((branch) => [
+    branch,
+    panels.filter((panel) => branchOf(panel) === branch),
+  ]);
+}
+
 function experimentList(
   planned: PlannedExport,
   geometry: Geometry,
-  panels: Panel[],
+  panels: ExportedPanel[],
   sensor: Sensor | undefined,
 ): object {
   const { content: calibration } = planned;
   const polarization = polarizationOf(planned);
   const correctsParallax = geometry.detector.parallax && sensor?.attenuation !== undefined;
+  const groups = groupTree(panels);
+  // A group is only moved, so the panels' axes stay those of the laboratory.
+  const within = (group: string | undefined, point: Vector): Vector =>
+    imgCif(scaled(stepped(point, groups.find(({ name }) => name === group)?.origin ?? [0, 0, 0], -1, point, 0), 1000));
   const described = panels.map((panel, index) => ({
-    name: panels.length > 1 ? (geometry.detector.panels[index]?.name ?? `module${index}`) : 'Panel',
+    name: panels.length > 1 ? (panel.name ?? `module${index}`) : 'Panel',
     type: 'SENSOR_PAD',
     fast_axis: imgCif(unit(panel.columnStep)),
     slow_axis: imgCif(unit(panel.rowStep)),
-    origin: imgCif(scaled(panel.corner, 1000)),
+    origin: within(panel.groups.at(-1), panel.corner),
     raw_image_offset: [panel.left, panel.top],
     image_size: [panel.width, panel.height],
     pixel_size: [panel.pixelSize[1] * 1000, panel.pixelSize[0] * 1000],
@@ -79,22 +93,35 @@ function experimentList(
     polarization_fraction: polarization?.fraction ?? 0.999,
   };
   const root = { name: '', type: '', fast_axis: [1, 0, 0], slow_axis: [0, 1, 0], origin: [0, 0, 0] };
+  const childrenOf = (members: ExportedPanel[], depth: number): object[] =>
+    branchesOf(members, depth).map(([branch, own]) => {
+      if (typeof branch !== 'string') return { panel: panels.indexOf(branch) };
+      const { parent, origin = [0, 0, 0] } = groups.find(({ name }) => name === branch) ?? {};
+      return { ...root, name: branch, origin: within(parent, origin), children: childrenOf(own, depth + 1) };
+    });
   return {
     __id__: 'ExperimentList',
     // JSON has no comments, and dxtbx passes over a key that it does not know.
     ...(planned.caveats.length > 0 && { comments: planned.comments('#') }),
     experiment: [{ __id__: 'Experiment', identifier: '', detector: 0, ...(beam && { beam: 0 }) }],
     beam: beam ? [beam] : [],
-    detector: [{ panels: described, hierarchy: { ...root, children: panels.map((_, panel) => ({ panel })) } }],
+    detector: [{ panels: described, hierarchy: { ...root, children: childrenOf(panels, 0) } }],
     ...{ imageset: [], goniometer: [], scan: [], crystal: [], profile: [], scaling_model: [] },
   };
+}
+
+/** DIALS numbers the panels as it meets them in the hierarchy, so a group's must follow one another. */
+function inTreeOrder(panels: ExportedPanel[], depth = 0): ExportedPanel[] {
+  return branchesOf(panels, depth).flatMap(([branch, members]) =>
+    typeof branch === 'string' ? inTreeOrder(members, depth + 1) : members,
+  );
 }
 
 export function planDials(planned: PlannedExport): void {
   const geometry = planned.requireGeometry();
   const { mask, shape } = planned.content;
   // A reference geometry must have the panels that DIALS finds in the frames, which is one for most detectors.
-  const panels = panelsFor(planned, geometry, 'one');
+  const panels = inTreeOrder(panelsFor(planned, geometry, 'one'));
   const sensor = sensorOf(planned.content, geometry);
   if (geometry.detector.parallax) loseToDialsParallax(planned, geometry, sensor);
   loseMaps(planned, 'dark', 'flat');

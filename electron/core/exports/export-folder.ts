@@ -21,6 +21,7 @@ export type ExportNote = z.infer<typeof noteSchema>;
 const exportNames = [
   /^(mask|dark|flat|solid-angle)\.(tif|edf|npy)$/,
   /^mask\.(mask|msk|phil|h5)$/,
+  /^goniometer\.(json|spline|detector\.h5)$/,
   /^geometry\.(poni|spline|detector\.h5|geom|expt)$/,
   /^(recipe\.json|distortion\.spline|fit2d\.txt|XDS\.INP|pixels\.mask|calibration\.nxs|pedestals\.res\.h5)$/,
 ];

@@ -43,6 +43,8 @@ export interface Exportable {
   distortion?: Distortion;
   /** Where the distortion is that of a spline. */
   spline?: Spline;
+  /** Whether a NeXus file is to keep any other distortion, at 48 bytes a pixel. */
+  keepsDisplacements?: boolean;
   model?: DetectorModel;
   detector?: string | null;
   header?: Header;

@@ -2,22 +2,23 @@
 // Crystallography needs it: the wrong one indexes as well, and inverts anomalous differences.
 import { formatsWith, type ExportSettings } from '../../model/exports.ts';
 import { hasFreePanels } from '../../model/geometry/detector.ts';
-import type { Geometry } from '../../model/geometry/geometry.ts';
+import type { Geometry, Motion } from '../../model/geometry/geometry.ts';
 import { geometryOf, poniOf, upsideDown } from '../../model/geometry/poni.ts';
-import { cross, dot } from '../../model/geometry/vector.ts';
+import { cross, dot, scaled } from '../../model/geometry/vector.ts';
 import { note, warning, type Notice } from '../../model/notice.ts';
 import type { Shape } from '../../model/recipe.ts';
 import { panelsOf, placementOf } from '../instrument/placement/placement.ts';
 import type { Exportable } from './exportable.ts';
+import { flatPanelsOf } from './flat-panels.ts';
 
 /** Seen from the sample, nearly every detector's rows run down while its columns run to the right. These run up. */
 const runsUpwards = /^CMOS-PHOTONII/i;
 
 function hasOtherHand(geometry: Geometry, { shape, header }: Exportable): boolean {
   const isUpwards = runsUpwards.test(header?.detector?.value ?? '');
-  return panelsOf(placementOf(geometry, shape)).every(
-    ({ rowStep, columnStep, normal }) => dot(cross(rowStep, columnStep), normal) > 0 !== isUpwards,
-  );
+  return panelsOf(placementOf(geometry, shape))
+    .flatMap(flatPanelsOf)
+    .every(({ rowStep, columnStep, normal }) => dot(cross(rowStep, columnStep), normal) > 0 !== isUpwards);
 }
 
 /** Orientation 3 is what a calibration has unless told otherwise. Another is believed, unless the detector is known. */
@@ -25,6 +26,7 @@ export function isMirrored(content: Exportable, { format, mirror }: ExportSettin
   const { geometry, model, header } = content;
   if (!geometry || !formatsWith.mirror.includes(format)) return false;
   if (mirror !== undefined) return mirror;
+  if (geometry.detector.statesHand) return false;
   const isKnown = model !== undefined || runsUpwards.test(header?.detector?.value ?? '');
   const isOpen = geometry.detector.orientation === 3 || (isKnown && !hasFreePanels(geometry.detector));
   return isOpen && hasOtherHand(geometry, content);
@@ -34,7 +36,16 @@ export function isMirrored(content: Exportable, { format, mirror }: ExportSettin
 export function mirrorImageOf(geometry: Geometry, shape: Shape, { mirror }: ExportSettings): Geometry {
   const poni = upsideDown(poniOf(geometry), shape);
   const keepsUp = mirror === undefined && geometry.detector.orientation === 1;
-  return geometryOf(keepsUp ? { ...poni, rot3: poni.rot3 + Math.PI } : poni, geometry);
+  const mirrored = geometryOf(keepsUp ? { ...poni, rot3: poni.rot3 + Math.PI } : poni, geometry);
+  const motions = geometry.pose.motions.map((motion): Motion => {
+    const [up, across, along] = motion.axis;
+    // A mirror also reverses the sense of a turn.
+    return {
+      ...motion,
+      axis: scaled(keepsUp ? [up, -across, along] : [-up, across, along], motion.kind === 'arm' ? -1 : 1),
+    };
+  });
+  return { ...mirrored, pose: { ...mirrored.pose, motions } };
 }
 
 /** `written` is the geometry that the receiver gets. */

@@ -40,7 +40,8 @@ export function largestError(ours: Placement, theirs: (row: number, column: numb
   return probesOf(ours).reduce((most, { row, column }) => {
     const difference = stepped(positionAt(ours, row, column), theirs(row, column), -1, [0, 0, 0], 0);
     const { rowStep, columnStep } = panelAt(ours, { row, column });
-    return Math.max(most, lengthOf(difference) / Math.min(lengthOf(rowStep), lengthOf(columnStep)));
+    // A table may give a pixel no place.
+    return Math.max(most, lengthOf(difference) / Math.min(lengthOf(rowStep), lengthOf(columnStep)) || 0);
   }, 0);
 }
 
@@ -49,6 +50,7 @@ const features = {
   freePanels: { what: "the panels' own poses", without: { modules: [], hasFreePanels: false } },
   distortion: { what: 'the distortion', without: { distortion: undefined } },
   parallax: { what: 'the parallax correction', without: { parallax: undefined } },
+  goniometerParallax: { what: 'the parallax correction, in the goniometer', without: { parallax: undefined } },
 } satisfies Record<string, { what: string; without: Partial<Placement> }>;
 
 export function loseFeatures(planned: PlannedExport, geometry: Geometry, ...names: (keyof typeof features)[]): void {

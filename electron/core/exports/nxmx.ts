@@ -1,12 +1,12 @@
 import { beamCentreOf } from '../../model/geometry/fit2d.ts';
 import { geometrySchema, type Geometry } from '../../model/geometry/geometry.ts';
+import { withoutMotions } from '../../model/geometry/motions.ts';
 import { poniOf } from '../../model/geometry/poni.ts';
-import { dot, lengthOf, scaled, stepped, type Vector } from '../../model/geometry/vector.ts';
+import { dot } from '../../model/geometry/vector.ts';
 import { warning } from '../../model/notice.ts';
 import { formatWork } from '../base/files/recipe-file.ts';
 import { toWritten } from '../base/files/written-form.ts';
 import { native } from '../base/native/addon.ts';
-import type { Panel } from '../base/native/geometry.ts';
 import { appVersion } from '../base/version.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { largestValid, sensorOf, type Sensor } from './detector-facts.ts';
@@ -14,42 +14,21 @@ import { loseToDialsParallax } from './dials.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
 import { nxmxMask } from './nxmx-mask.ts';
-import { haveOnePixelSize, mcStas, panelsFor, polarizationOf } from './panels.ts';
+import { addModules } from './nxmx-modules.ts';
+import { recordOf } from './nxmx-record.ts';
+import { haveOnePixelSize, panelsFor, polarizationOf, type ExportedPanel } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 
 /** NXmx demands a sensor, and dxtbx one that it knows. It refuses a thickness of 0, and this moves no pixel. */
 const unknownSensor: Sensor = { material: 'Si', thickness: 1e-9 };
 
-function addTranslation(group: Hdf5Tree, name: string, by: Vector, dependsOn: string): string {
-  const length = lengthOf(by);
-  const vector = length > 0 ? mcStas(scaled(by, 1 / length)) : [0, 0, 1];
-  const attributes = { transformation_type: 'translation', vector, offset: [0, 0, 0], depends_on: dependsOn };
-  group.numbers(name, length, { ...attributes, units: 'm', offset_units: 'm' });
-  return `${group.path}/${name}`;
-}
-
-/** The tilts lie in each module's own directions, which every reader follows, and not in a chain of rotations. */
-function addModules(detector: Hdf5Tree, panels: Panel[], plane: Panel): void {
-  const foot = scaled(plane.normal, plane.distance);
-  const position = addTranslation(detector.group('transformations', 'NXtransformations'), 'distance', foot, '.');
-  detector.texts({ depends_on: position });
-  panels.forEach((panel, index) => {
-    // Readers take the modules in the order of their names.
-    const name = `module${panels.length > 1 ? String(index).padStart(String(panels.length - 1).length, '0') : ''}`;
-    const module = detector.group(name, 'NXdetector_module');
-    module.integers('data_origin', [panel.top, panel.left]);
-    module.integers('data_size', [panel.height, panel.width]);
-    const offset = addTranslation(module, 'module_offset', stepped(panel.corner, foot, -1, foot, 0), position);
-    addTranslation(module, 'fast_pixel_direction', panel.columnStep, offset);
-    addTranslation(module, 'slow_pixel_direction', panel.rowStep, offset);
-  });
-}
+const atZero = (geometry: Geometry): Geometry => ({ ...geometry, pose: { ...geometry.pose, motions: [] } });
 
 async function addDetector(
   detector: Hdf5Tree,
   planned: PlannedExport,
   geometry: Geometry,
-  panels: Panel[],
+  panels: ExportedPanel[],
 ): Promise<void> {
   const { content: calibration } = planned;
   const { shape, mask, flat, header } = calibration;
@@ -67,7 +46,7 @@ async function addDetector(
   detector.numbers('count_time', header?.exposure?.value, { units: 's' });
   detector.integers('saturation_value', largestValid(calibration));
   const facing = dot(plane.normal, [0, 0, 1]);
-  const { row, column } = beamCentreOf(poniOf(geometry), shape);
+  const { row, column } = beamCentreOf(poniOf(withoutMotions(geometry)), shape);
   // These describe one plane, and the modules say all without them.
   if (facing > 1e-6 && !hasFreePanels) {
     detector.numbers('distance', plane.distance / facing, { units: 'm' });
@@ -78,7 +57,7 @@ async function addDetector(
   detector.integers('pixel_mask_applied', mask && 0);
   detector.array('flatfield', shape, flat, { description: 'A divisor: corrected = raw / flatfield' });
   detector.integers('flatfield_applied', flat && 0);
-  addModules(detector, panels, plane);
+  addModules(detector, panels, placementOf(atZero(geometry), shape).plane, geometry.pose.motions);
 }
 
 function addBeam(beam: Hdf5Tree, planned: PlannedExport, { beam: { wavelength } }: Geometry): void {
@@ -94,6 +73,7 @@ function addProvenance(process: Hdf5Tree, { content, caveats }: PlannedExport, g
   process.texts({ program: 'Fiducial', version: appVersion, date: provenance?.savedAt });
   const notes = {
     geometry: JSON.stringify(toWritten(geometrySchema, geometry)),
+    geometry_record: content.geometry && recordOf(process, content.geometry, content),
     recipe: recipe && formatWork({ recipe, results }),
     notices: caveats.length > 0 && JSON.stringify(caveats),
     run: provenance && JSON.stringify({ ...provenance, inputs: undefined }),
@@ -104,7 +84,12 @@ function addProvenance(process: Hdf5Tree, { content, caveats }: PlannedExport, g
   }
 }
 
-async function writeNxmx(file: string, planned: PlannedExport, geometry: Geometry, panels: Panel[]): Promise<void> {
+async function writeNxmx(
+  file: string,
+  planned: PlannedExport,
+  geometry: Geometry,
+  panels: ExportedPanel[],
+): Promise<void> {
   const { content: calibration } = planned;
   const { shape, provenance, simulated, results = [] } = calibration;
   const tree = new Hdf5Tree(file);
@@ -134,8 +119,9 @@ async function writeNxmx(file: string, planned: PlannedExport, geometry: Geometr
 }
 
 export function planNxmx(planned: PlannedExport): void {
-  const geometry = planned.requireGeometry();
-  const panels = panelsFor(planned, geometry, 'modules');
+  const geometry = planned.requireMovingGeometry();
+  planned.warnOfOpenPositions(geometry, 'the NeXus file');
+  const panels = panelsFor(planned, atZero(geometry), 'modules');
   const sensor = sensorOf(planned.content, geometry);
   loseToDialsParallax(planned, geometry, sensor);
   loseMaps(planned, 'dark');

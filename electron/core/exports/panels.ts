@@ -1,13 +1,17 @@
 // What NeXus, DIALS, XDS and CrystFEL have in common: a detector of flat panels in a right-handed laboratory.
 import { hasFreePanels, panelSchema } from '../../model/geometry/detector.ts';
-import type { Geometry } from '../../model/geometry/geometry.ts';
+import { withoutParallax, type Geometry } from '../../model/geometry/geometry.ts';
+import { groupsAround } from '../../model/geometry/parts.ts';
 import type { Vector } from '../../model/geometry/vector.ts';
 import { warning } from '../../model/notice.ts';
 import { isSame } from '../../model/same.ts';
+import { native } from '../base/native/addon.ts';
 import type { Panel } from '../base/native/geometry.ts';
 import { outsideOf } from '../correct/masks/panel-masks.ts';
 import { modulesOf } from '../instrument/catalogue/gaps.ts';
+import { meanOf, middleOf } from '../instrument/files/geometry/described.ts';
 import { panelsOf, placementOf } from '../instrument/placement/placement.ts';
+import { flatPanelsOf, squared } from './flat-panels.ts';
 import { handNotices } from './hand.ts';
 import { loseFeatures } from './losses.ts';
 import type { PlannedExport } from './planned-export.ts';
@@ -40,24 +44,75 @@ function uncoveredPixels({ content: { shape, mask } }: PlannedExport, panels: Pa
   return count;
 }
 
-function choosePanels(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
+/** `groups` are those that it lies in, from the outermost inwards. */
+export type ExportedPanel = Panel & { name: string | null; groups: string[] };
+
+/** XDS has one pixel size. Panels whose own differ from the detector's by less than this get that one. */
+const nearlyOneSize = 0.02;
+
+/** Says by how much that moves the pixels. Only CrystFEL takes axes that are not at right angles. */
+function flattened(planned: PlannedExport, geometry: Geometry): ExportedPanel[] {
+  const { shape } = planned.content;
+  const { detector } = geometry;
+  const { format } = planned.settings;
+  const placement = placementOf(withoutParallax(geometry), shape);
+  const asWritten = (panel: Panel): Panel => {
+    const isNear = panel.pixelSize.every(
+      (size, axis) => Math.abs(size / (detector.pixelSize[axis] ?? 0) - 1) < nearlyOneSize,
+    );
+    return format === 'crystfel' ? panel : squared(panel, format === 'xds' && isNear ? detector.pixelSize : undefined);
+  };
+  const parts = panelsOf(placement).map((panel) => ({ panel, pieces: flatPanelsOf(panel).map(asWritten) }));
+  const changed = parts.filter(({ panel, pieces }) => pieces[0] !== panel);
+  if (changed.length > 0) {
+    const other = { ...placement, modules: parts.flatMap(({ pieces }) => pieces) };
+    const what = changed.some(({ panel }) => panel.surface)
+      ? `the pixels that are no even grid: they are written as ${other.modules.length} flat, even panels`
+      : `the panels' skew${format === 'xds' ? ' and own pixel sizes' : ''}`;
+    planned.lose(what, native.largestShift({ placement, other }));
+  }
+  return parts.flatMap(({ pieces }, index) => {
+    const source = detector.panels[index];
+    const [name, groups] = [source?.name ?? null, source ? groupsAround(detector, source).reverse() : []];
+    if (pieces.length === 1) return pieces.map((piece) => ({ ...piece, name, groups }));
+    // The pieces of one panel move as one.
+    const whole = name ?? `panel${index}`;
+    const group = detector.groups.some((each) => each.name === whole) ? `${whole} panel` : whole;
+    const around = parts.length > 1 ? [...groups, group] : groups;
+    return pieces.map((piece, at) => ({ ...piece, name: `${whole}_${at}`, groups: around }));
+  });
+}
+
+function choosePanels(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): ExportedPanel[] {
   const { shape, model } = planned.content;
   const { detector } = geometry;
   const refined = detector.panels;
   if ((planned.settings.panels ?? (refined.length > 0 ? 'modules' : unrefined)) === 'one') {
     loseFeatures(planned, geometry, hasFreePanels(detector) ? 'freePanels' : 'modules');
-    return [placementOf(geometry, shape).plane];
+    return [{ ...placementOf(geometry, shape).plane, name: null, groups: [] }];
   }
   const modules = refined.length > 0 || !model ? refined : modulesOf(model).map((box) => panelSchema.parse(box));
-  const panels = panelsOf(placementOf({ ...geometry, detector: { ...detector, panels: modules } }, shape));
+  const panels = flattened(planned, { ...geometry, detector: { ...detector, panels: modules } });
   const uncovered = uncoveredPixels(planned, panels);
   if (uncovered > 0) planned.omit(`${uncovered} pixels that lie between the modules and are not masked`);
-  if (detector.groups.length > 0) planned.omit("the panels' groups: each panel is written with its whole pose");
   return panels;
 }
 
+/** Each group after the one that holds it, with its origin amid its panels. */
+export function groupTree(
+  panels: ExportedPanel[],
+): { name: string; parent?: string; origin: Vector; members: ExportedPanel[] }[] {
+  const parents = new Map(
+    panels.flatMap(({ groups }) => groups.map((name, depth) => [name, groups[depth - 1]] as const)),
+  );
+  return [...parents].map(([name, parent]) => {
+    const members = panels.filter(({ groups }) => groups.includes(name));
+    return { name, parent, members, origin: meanOf(members.map(middleOf)) };
+  });
+}
+
 /** Free panels and refined modules are panels unless the user asks for one. `unrefined` is the default for the catalogue's. */
-export function panelsFor(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): Panel[] {
+export function panelsFor(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): ExportedPanel[] {
   loseFeatures(planned, geometry, 'distortion');
   if (geometry.beam.wavelength === null) {
     planned.notices.push(

@@ -6,9 +6,10 @@ import { receiverNames, type ExportSettings, type Loss } from '../../model/expor
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import { withoutMotions } from '../../model/geometry/motions.ts';
 import { requirePoni, type Poni } from '../../model/geometry/poni.ts';
-import { noticesOf, type Notice } from '../../model/notice.ts';
+import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { basisOf } from '../../model/results/basis.ts';
 import { resultsInUse, standingNotices } from '../../model/results/standing.ts';
+import { listed } from '../../model/text/words.ts';
 import { noticeComments } from '../base/files/comments.ts';
 import type { Output } from '../base/files/publish.ts';
 import { orientationNotices } from '../instrument/placement/geometry-notices.ts';
@@ -45,7 +46,8 @@ export class PlannedExport {
       likeness: false,
     };
     const ofRecipe = (this.content.notices ?? []).filter(
-      ({ code }) => !['raw-words', 'already-applied', 'frames-mixed', 'position-unknown', 'position-differs'].includes(code),
+      ({ code }) =>
+        !['raw-words', 'already-applied', 'frames-mixed', 'position-unknown', 'position-differs'].includes(code),
     );
     const notices = noticesOf(forWorkOn(relies, ofRecipe), written && orientationNotices(written));
     if (!recipe) return notices;
@@ -94,17 +96,35 @@ export class PlannedExport {
     return isMirrored(this.content, this.settings);
   }
 
-  /** As the receiver is to have it: with the right hand, and with its arms and stages where they stand. */
-  requireGeometry(): Geometry {
-    const { geometry: stored, shape } = this.content;
-    if (!stored) {
+  /** As the receiver is to have it, with the right hand. */
+  requireMovingGeometry(): Geometry {
+    const { geometry, shape } = this.content;
+    if (!geometry) {
       throw new FiducialError('bad-option', `${this.receiver} needs a geometry. Calibrate, or import a PONI file.`);
     }
-    for (const { kind, value, position } of stored.pose.motions) {
-      this.omit(`the motion of the ${kind}: the detector is written where it stands with ${value} at ${position ?? 0}`);
-    }
-    const geometry = withoutMotions(stored);
     return this.isMirrored ? mirrorImageOf(geometry, shape, this.settings) : geometry;
+  }
+
+  /** For a file in which the detector stands still, although each frame's own value moves it. */
+  warnOfOpenPositions({ pose }: Geometry, file: string): void {
+    const open = new Set(
+      pose.motions.flatMap(({ value, position, zero = 0 }) => (position === null ? `${value} at ${zero}` : [])),
+    );
+    if (open.size === 0) return;
+    const text = `The detector moves with the frames, but ${file} has it with ${listed([...open])}. Give a position for any other.`;
+    this.notices.push(warning('export-incomplete', text, { setting: 'position' }));
+  }
+
+  /** The same for a receiver that knows no arms and stages: with those where they stand. */
+  requireGeometry(): Geometry {
+    const geometry = this.requireMovingGeometry();
+    for (const { kind, value, position, zero = 0 } of geometry.pose.motions) {
+      const what = `the motion of the ${kind}: the detector is written where it stands with ${value} at ${position ?? zero}`;
+      if (!this.lost.some((loss) => loss.what === what)) this.omit(what);
+    }
+    this.warnOfOpenPositions(geometry, 'this export');
+    const still = withoutMotions(this.content.geometry ?? geometry);
+    return this.isMirrored ? mirrorImageOf(still, this.content.shape, this.settings) : still;
   }
 
   /** For a receiver that knows only one plane. */

@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { hasFreePanels } from '../../model/geometry/detector.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
-import type { Poni } from '../../model/geometry/poni.ts';
+import { poniOf, type Poni } from '../../model/geometry/poni.ts';
 import type { Vector } from '../../model/geometry/vector.ts';
 import type { Notice } from '../../model/notice.ts';
 import type { Shape } from '../../model/recipe.ts';
@@ -13,9 +14,16 @@ import type { Distortion, Placement } from '../base/native/geometry.ts';
 import { outsideOf } from '../correct/masks/panel-masks.ts';
 import { reoriented } from '../instrument/distortion/frames-spline.ts';
 import { formatSpline, type Spline } from '../instrument/distortion/spline-file.ts';
-import { formatPoni } from '../instrument/files/poni-writer.ts';
+import {
+  formatPoni,
+  pyfaiDetectorEntry,
+  type DetectorFile,
+  type NamedDetector,
+} from '../instrument/files/poni-writer.ts';
 import { placementOf, placementOfPoni } from '../instrument/placement/placement.ts';
+import { formatGoniometer } from './goniometer.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
+import { byPyfaiName } from './pyfai-names.ts';
 
 export interface PoniExtras {
   comment?: string;
@@ -27,6 +35,8 @@ export interface PoniExtras {
   needsCorners?: boolean;
   /** The whole geometry, where it has free panels. It must have no motions. */
   free?: Geometry;
+  /** Stands for all of the pixels. */
+  named?: NamedDetector;
 }
 
 /** For an array in that orientation. Receivers take the pixel size from the spline, so it is given the geometry's. */
@@ -62,12 +72,21 @@ function pixelsNearPlane(geometry: Poni, shape: Shape, distortion?: Distortion):
 }
 
 /** With any parallax in them, since pyFAI would take one normal for all panels. */
-function pixelsOfFreePanels(geometry: Geometry, shape: Shape, distortion?: Distortion): Pixels {
+export function pixelsOfFreePanels(
+  geometry: Geometry,
+  shape: Shape,
+  distortion?: Distortion,
+  { placesGaps = true } = {},
+): Pixels {
   const { pose, detector } = geometry;
   const unturned = placementOf({ ...geometry, pose: { ...pose, rot1: 0, rot2: 0, rot3: 0 } }, shape, distortion);
   return {
     // pyFAI needs numbers for the pixels in no panel as well, so they are put on the plane, and masked.
-    corners: pixelCorners({ ...unturned, hasFreePanels: false }, [pose.poni1, pose.poni2, -pose.distance]),
+    corners: pixelCorners({ ...unturned, hasFreePanels: unturned.hasFreePanels && !placesGaps }, [
+      pose.poni1,
+      pose.poni2,
+      -pose.distance,
+    ]),
     isFlat: false,
     mask: outsideOf(detector.panels, shape),
   };
@@ -92,17 +111,26 @@ function detectorContents(file: string, geometry: Poni, shape: Shape, { corners,
   return tree.contents;
 }
 
+interface Described {
+  /** With the spline and the parallax that pyFAI is to apply. */
+  poni: Poni;
+  pixels?: DetectorFile | NamedDetector;
+  ofSpline?: string;
+  outputs: Record<string, Output>;
+}
+
 /**
- * A PONI, by role, with what it names beside it: X.spline, or pyFAI's detector file X.detector.h5 for panels,
- * refined modules and a distortion that is no spline. pyFAI needs their absolute paths.
+ * What pyFAI's file names beside it: X.spline, or the detector file X.detector.h5 for panels, refined modules and a
+ * distortion that is no spline. pyFAI needs their absolute paths.
  */
-export function poniOutputs(
+function described(
   geometry: Poni,
   shape: Shape,
   path: string,
-  { comment, caveats, distortion, spline, needsCorners = false, free }: PoniExtras = {},
-): Record<string, Output> {
-  const beside = (ending: string): string => resolve(path.replace(/(\.poni)?$/i, ending));
+  { distortion, spline, needsCorners = false, free, named }: PoniExtras,
+): Described {
+  if (named) return { poni: geometry, pixels: named, outputs: {} };
+  const beside = (ending: string): string => resolve(path.replace(/(\.poni|\.json)?$/i, ending));
   const outputs: Record<string, Output> = {};
   const ofSpline = spline && splineText(spline, geometry, geometry.orientation);
   if (ofSpline) outputs.spline = { path: beside('.spline'), write: (file) => writeFile(file, ofSpline) };
@@ -119,13 +147,56 @@ export function poniOutputs(
       },
     };
   }
-  const named = {
+  const poni = {
     ...geometry,
     spline: distortion ? outputs.spline?.path : geometry.spline,
     parallax: geometry.parallax && !free,
   };
   const isRestated = !free && (!distortion || !!spline);
-  const detectorFile = outputs.detector && { path: outputs.detector.path, isRestated };
-  const text = formatPoni(named, shape, comment, detectorFile, caveats, ofSpline);
+  return { poni, pixels: outputs.detector && { path: outputs.detector.path, isRestated }, ofSpline, outputs };
+}
+
+/** A PONI and the files that it names, by role. */
+export function poniOutputs(
+  geometry: Poni,
+  shape: Shape,
+  path: string,
+  extras: PoniExtras = {},
+): Record<string, Output> {
+  const { poni, pixels, ofSpline, outputs } = described(geometry, shape, path, extras);
+  const text = formatPoni(poni, shape, extras.comment, pixels, extras.caveats, ofSpline);
+  return { geometry: { path, write: (file) => writeFile(file, text) }, ...outputs };
+}
+
+/** Free panels go by pyFAI's own name for them where that is exact, and otherwise by their corners. */
+export function forPyfai(geometry: Geometry, shape: Shape, extras: PoniExtras): [Poni, PoniExtras] {
+  const still = { ...geometry, pose: { ...geometry.pose, motions: [] } };
+  const byName = extras.distortion || extras.needsCorners ? undefined : byPyfaiName(still, shape);
+  if (byName) return [byName.poni, { ...extras, named: byName.named }];
+  return [poniOf(still), { ...extras, free: hasFreePanels(still.detector) ? still : undefined }];
+}
+
+/** The same for any geometry that has no motions. */
+export function pyfaiOutputs(
+  geometry: Geometry,
+  shape: Shape,
+  path: string,
+  given: PoniExtras,
+): Record<string, Output> {
+  const [poni, extras] = forPyfai(geometry, shape, given);
+  return poniOutputs(poni, shape, path, extras);
+}
+
+/** A goniometer and the files that it names, by role. */
+export function goniometerOutputs(
+  geometry: Geometry,
+  shape: Shape,
+  path: string,
+  given: PoniExtras,
+): Record<string, Output> {
+  const [view, extras] = forPyfai(geometry, shape, given);
+  const { poni, pixels, outputs } = described(view, shape, path, extras);
+  const pose = { ...geometry.pose, distance: poni.distance, poni1: poni.poni1, poni2: poni.poni2 };
+  const text = formatGoniometer(pose, pyfaiDetectorEntry(poni, shape, pixels), poni.wavelength, extras.caveats ?? []);
   return { geometry: { path, write: (file) => writeFile(file, text) }, ...outputs };
 }

@@ -1,5 +1,6 @@
 // The three things that can be exported: work in progress, a saved run, and loose files.
 import type { Geometry } from '../../model/geometry/geometry.ts';
+import { inOneArray } from '../../model/geometry/parts.ts';
 import type { Input } from '../../model/input.ts';
 import { noticesOf, type Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
@@ -11,6 +12,7 @@ import { DistortionBuilder } from '../correct/corrections/distortion-builder.ts'
 import { rawBesideDark } from '../correct/corrections/flat-builder.ts';
 import { asRead } from '../correct/masks/imported.ts';
 import { rowsWithoutFrames } from '../correct/masks/mask-rows.ts';
+import { PanelMaskBuilder } from '../correct/masks/panel-masks.ts';
 import { detectorName } from '../correct/opening/recognise.ts';
 import { composeMask } from '../correct/painting/compose.ts';
 import { movingConflict } from '../correct/frame-positions.ts';
@@ -85,7 +87,8 @@ export async function fromWork(work: Work): Promise<Exportable> {
   };
 }
 
-export async function distorted(settings: DistortionSettings, shape: Shape, name?: string | null): Promise<Exportable> {
+export async function distorted(given: DistortionSettings, shape: Shape, name?: string | null): Promise<Exportable> {
+  const settings = { ...given, geometry: given.geometry && inOneArray(given.geometry, shape) };
   const model = modelOf(shape, settings.geometry, name);
   const { geometry, distortion, files, notices } = await new DistortionBuilder().forFrames(settings, shape, model);
   return {
@@ -134,15 +137,24 @@ export async function fromFiles(given: LooseFiles): Promise<Exportable> {
   );
   const imported = mask && (await looseMask(mask, shape, given.flipMaskRows ?? null));
   notices.push(...(imported?.notices ?? []));
+  const own =
+    calibration.geometry?.detector.masks && (await new PanelMaskBuilder().build(calibration.geometry.detector, shape));
+  const bitmaps = [imported?.bitmap, own?.bad].filter((bitmap) => bitmap !== undefined);
   const named = [geometry?.source, mask?.file, given.dark?.file, given.flat.file?.file, given.flat.dark?.file].filter(
     (file) => file !== undefined,
   );
   return {
     ...calibration,
     ...maps,
-    mask: imported && composeMask(shape, [{ layer: 'imported', bitmap: imported.bitmap }]),
+    mask:
+      bitmaps.length > 0
+        ? composeMask(
+            shape,
+            bitmaps.map((bitmap) => ({ layer: 'imported', bitmap })),
+          )
+        : undefined,
     reasons: reasonsIn(mask),
-    inputs: [...named, ...(calibration.inputs ?? [])],
+    inputs: [...named, ...(own?.inputs ?? []).map(({ file }) => file), ...(calibration.inputs ?? [])],
     notices,
   };
 }

@@ -114,6 +114,8 @@ export function planXds(planned: PlannedExport): void {
       `${geometry.source}: has panels with different pixel sizes, and XDS has one size for all its segments.`,
     );
   }
+  if (geometry.detector.groups.length > 0)
+    planned.omit("the panels' groups: each panel is written with its whole pose");
   if (panels.length > 1 && hasFreePanels(geometry.detector)) {
     planned.notices.push(
       warning(

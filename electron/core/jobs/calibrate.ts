@@ -7,7 +7,7 @@ import { beforeCalibration, relianceOf } from '../../model/results/basis.ts';
 import { isScan } from '../analysis/calibration/joint/calibrate.ts';
 import { calibrateInBeam } from '../analysis/doublet-rings.ts';
 import { asciiLine } from '../base/files/comments.ts';
-import { poniOutputs } from '../exports/poni-files.ts';
+import { geometryOutputs } from '../exports/geometry-outputs.ts';
 import { checkFrames, headerOfFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { splineForFrames } from '../instrument/distortion/frames-spline.ts';
 import { fittedAt, wavelengthConflict } from '../instrument/placement/setup.ts';
@@ -21,7 +21,9 @@ async function checked(recipe: Recipe, context: JobContext): Promise<{ series: S
   const { series, notices } = await preparer.prepare(beforeCalibration(recipe), { isScan: isScan(recipe.calibration) });
   const wavelength = wavelengthConflict(recipe.calibration, headerOfFrames(series, recipe.series.frames));
   const found = forWorkOn(relianceOf('calibrate', recipe), noticesOf(series.notices, notices, wavelength));
-  const conflicts = found.filter(({ severity, code }) => severity === 'conflict' && !['setup-changed', 'position-differs'].includes(code));
+  const conflicts = found.filter(
+    ({ severity, code }) => severity === 'conflict' && !['setup-changed', 'position-differs'].includes(code),
+  );
   context.notify(conflicts);
   return { series, conflicts };
 }
@@ -44,7 +46,7 @@ export const calibrateJob = defineJob('calibrate', async (recipe, _params, conte
   const { fittedField } = geometry.detector;
   const [poni, shape] = [poniOf(geometry), shapeOf(prepared.series)];
   if (context.out) {
-    const outputs = poniOutputs(poni, shape, context.out.file, {
+    const outputs = geometryOutputs(geometry, shape, context.out.file, {
       comment: `Calibrated by Fiducial on ${asciiLine(fit.calibrant)}`,
       caveats: noticesOf(doubts, conflicts, prepared.notices, despite),
       distortion: prepared.distortion,

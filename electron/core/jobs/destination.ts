@@ -12,6 +12,7 @@ import { requirePlaces, requireReplaceable, withInputs, type Guard } from '../ba
 import { isTemplate } from '../base/files/name-template.ts';
 import { isOwnOutput } from '../base/files/own-files.ts';
 import { ifPossible } from '../base/files/system-errors.ts';
+import { geometryFormatOf } from '../exports/geometry-outputs.ts';
 import { filesOfWork } from '../frames/work-files.ts';
 import type { Destination } from './job.ts';
 import { isOwnSpline } from './own-spline.ts';
@@ -26,13 +27,20 @@ interface Writing {
 const partialsOf = ({ job, params }: Writing): string[] =>
   job === 'merge' ? jobParams.merge.parse(params).partials : [];
 
-const textOutputs: Partial<Record<JobName, WrittenFormat>> = { calibrate: 'poni', distortion: 'spline' };
+const textOutputs: Partial<Record<JobName, WrittenFormat>> = { distortion: 'spline' };
+const offered: Partial<Record<JobName, WrittenFormat[]>> = {
+  integrate: patternOutputs,
+  correct: frameOutputs,
+  calibrate: ['poni', 'hdf5', 'goniometer'],
+};
 
 function requireEndings({ job, params = {} }: Writing, { file, poni }: Destination): void {
   const ofPatterns = job === 'integrate' ? jobParams.integrate.parse(params).format : undefined;
   const ofFrames = job === 'correct' ? jobParams.correct.parse(params).format : undefined;
-  const format = (ofPatterns === 'waterfall' ? undefined : ofPatterns) ?? ofFrames ?? textOutputs[job] ?? 'hdf5';
-  requireEnding(file, format, job === 'integrate' ? patternOutputs : job === 'correct' ? frameOutputs : undefined);
+  const ofGeometry = job === 'calibrate' ? geometryFormatOf(file) : undefined;
+  const format =
+    (ofPatterns === 'waterfall' ? undefined : ofPatterns) ?? ofFrames ?? ofGeometry ?? textOutputs[job] ?? 'hdf5';
+  requireEnding(file, format, offered[job]);
   if (format === 'hdf5' && isTemplate(file))
     throw new FiducialError(
       'bad-option',

@@ -1,28 +1,44 @@
 import type { geometryCalls } from '../../contract/calls/geometry.ts';
 import { measureRingsInBeam } from '../../core/analysis/doublet-rings.ts';
 import { RingImageCache } from '../../core/analysis/calibration/ring-image.ts';
-import { checkStatedOrientation, settleConventions, settleOrientation } from '../../core/correct/settle-conventions.ts';
+import { parseInput } from '../../core/base/files/inputs.ts';
+import {
+  checkStatedOrientation,
+  settleConventions,
+  settleGeometryParts,
+  settleOrientation,
+} from '../../core/correct/settle-conventions.ts';
 import { shapeOf } from '../../core/frames/series/series.ts';
 import { readCalibrantFile } from '../../core/instrument/files/calibrant-file.ts';
-import { mayBeFromDioptas, readPoni } from '../../core/instrument/files/poni-reader.ts';
+import { isGeometryFile, readGeometry } from '../../core/instrument/files/geometry/read-geometry.ts';
+import { mayBeFromDioptas } from '../../core/instrument/files/poni-reader.ts';
 import { traceGuides } from '../../core/instrument/placement/guides.ts';
 import { toFailure } from '../../model/errors.ts';
-import { geometryOf } from '../../model/geometry/poni.ts';
+import { namesOfParts } from '../../model/geometry/parts.ts';
 import { devicesWithIds, evaluate, perform, preparer, type EngineHandlers } from './context.ts';
 
 const ringImages = new RingImageCache();
 
 export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
   async readPoni({ file, recipe }) {
-    const { geometry: poni, notices } = readPoni(file);
-    const geometry = geometryOf(poni);
-    if (poni.orientationSource === 'stated') {
-      const doubts = mayBeFromDioptas(file) ? await checkStatedOrientation(recipe, geometry) : [];
-      return { geometry, notices: [...notices, ...doubts] };
+    const read = readGeometry(parseInput(file), recipe.series.files);
+    const parts = await settleGeometryParts({ ...recipe, geometry: read.geometry });
+    const { series, geometry } = { ...parts.recipe, geometry: parts.recipe.geometry ?? read.geometry };
+    const images = namesOfParts(read.geometry.detector);
+    const answer = { series, images: images.length > 1 ? images : [], notices: [...read.notices, ...parts.notices] };
+    if (geometry.detector.orientationSource === 'stated') {
+      const doubts = mayBeFromDioptas(geometry.source) ? await checkStatedOrientation(recipe, geometry) : [];
+      return { ...answer, geometry, notices: [...answer.notices, ...doubts] };
     }
     const settled = await settleOrientation({ ...recipe, geometry });
-    return { geometry: settled.recipe.geometry ?? geometry, notices: [...notices, ...settled.notices] };
+    return {
+      ...answer,
+      geometry: settled.recipe.geometry ?? geometry,
+      notices: [...answer.notices, ...settled.notices],
+    };
   },
+
+  isGeometryFile,
 
   settleConventions,
 

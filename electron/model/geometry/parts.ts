@@ -9,7 +9,7 @@ export const countParts = ({ panels }: Detector): number =>
   panels.reduce((most, { part }) => Math.max(most, part + 1), 1);
 
 /** From the innermost to the outermost. */
-function groupsAround({ groups }: Detector, { group }: DetectorPanel): string[] {
+export function groupsAround({ groups }: Detector, { group }: DetectorPanel): string[] {
   const names: string[] = [];
   for (
     let name = group;

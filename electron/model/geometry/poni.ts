@@ -7,6 +7,7 @@ import {
   absorbedSigmaSchema,
   adjustmentSchema,
   boxSchema,
+  isOnPlane,
   orientationSchema,
   orientationSourceSchema,
   panelSchema,
@@ -126,6 +127,16 @@ function excessHeight({ panels, pixelSize }: Geometry['detector']): number {
   if (pixels?.kind !== 'uneven' || group !== null || frame?.rowAxis.slice(1).some(Boolean)) return 0;
   const end = pixels.heights.reduce((sum, size) => sum + size, frame?.origin[0] ?? top * pixelSize[0]);
   return end - (top + height) * pixelSize[0];
+}
+
+/** Whether a mirror gives what a fit to the flipped image meant. */
+export function canFlipImage({ panels }: Pick<Geometry['detector'], 'panels'>): boolean {
+  const isSymmetric = ({ pixels }: DetectorPanel): boolean =>
+    pixels.kind === 'uneven'
+      ? isSame(pixels.heights, pixels.heights.toReversed())
+      : pixels.kind === 'cylinder' && pixels.along === 'columns';
+  const isFree = (panel: DetectorPanel): boolean => !isOnPlane(panel);
+  return !panels.some(isFree) || (panels.length === 1 && panels.every(isSymmetric));
 }
 
 /** `withRowsFlipped` for any geometry. */

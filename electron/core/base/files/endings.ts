@@ -7,6 +7,7 @@ import { frameFormats, patternFormats } from '../../../model/jobs.ts';
 const endings = {
   hdf5: ['h5', 'hdf5', 'hdf', 'nxs', 'nx'],
   poni: ['poni', 'txt'],
+  goniometer: ['json'],
   spline: ['spline', 'txt'],
   xy: ['xy', 'txt', 'dat'],
   xye: ['xye', 'txt', 'dat'],
@@ -35,11 +36,16 @@ const knownEndings = new Set([
 export const patternOutputs: WrittenFormat[] = ['hdf5', ...patternFormats];
 export const frameOutputs: WrittenFormat[] = ['hdf5', ...frameFormats];
 
+export const hasEnding = (path: string, format: WrittenFormat): boolean =>
+  endings[format].includes(extname(path).slice(1).toLowerCase());
+
 /** Refuses a name that promises another format. `offered` are all the formats that the writer has. */
 export function requireEnding(path: string, format: WrittenFormat, offered = [format]): void {
   const ending = extname(path).slice(1).toLowerCase();
   if (!knownEndings.has(ending) || endings[format].includes(ending)) return;
-  const usual = offered.flatMap((each) => (offered.length === 1 && each === 'hdf5' ? ['h5', 'nxs'] : endings[each][0]));
+  const usual = offered.flatMap((each) =>
+    each !== 'hdf5' ? endings[each][0] : offered.length === 1 ? ['h5', 'nxs'] : offered.includes('poni') ? 'nxs' : 'h5',
+  );
   const choice = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(usual.map((each) => `.${each}`));
   throw new FiducialError('bad-option', `${path}: this output can be written as ${choice}, but not as .${ending}.`);
 }

@@ -42,6 +42,9 @@ function isOwnHdf5(file: string): boolean {
 const isOwnPoni = (text: string): boolean =>
   /^# (Calibrated|Written) by Fiducial\b/.test(text) && text.match(/^poni_version:/gm)?.length === 1;
 
+/** pyFAI drops this key when it saves a goniometer. */
+const isOwnGoniometer = (text: string): boolean => /^\{\s*"content": "Goniometer[^"]*",\s*"fiducial":/.test(text);
+
 const isOwnPattern = (text: string): boolean =>
   /^((# )?Integrated by Fiducial |(2th_|q\w*_|r_|d_)[^,\n]+,intensity,sigma,count\b)/.test(text);
 
@@ -53,5 +56,5 @@ export function isOwnOutput(file: string): boolean {
   const start = startOf(file);
   return start.startsWith('\x89HDF')
     ? isOwnHdf5(file)
-    : isOwnPoni(start) || isOwnPattern(start) || isOwnFrame(file, start);
+    : isOwnPoni(start) || isOwnGoniometer(start) || isOwnPattern(start) || isOwnFrame(file, start);
 }

@@ -2,9 +2,11 @@
 import { flatOnJungfrau } from '../../../model/conflicts.ts';
 import { hasFreePanels, reversedAxes, type DetectorPanel } from '../../../model/geometry/detector.ts';
 import type { Geometry } from '../../../model/geometry/geometry.ts';
+import { inOneArray } from '../../../model/geometry/parts.ts';
 import { conflict, note, type Notice } from '../../../model/notice.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { isSame } from '../../../model/same.ts';
+import { shapeOf } from '../../frames/series/series.ts';
 import { differ } from '../../instrument/placement/geometry-notices.ts';
 import { nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
 
@@ -66,8 +68,8 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
 
 /** A flat geometry of the assembled image gets the frames' panels. Any other flat one for such frames is a conflict. */
 export function withFramesPanels(frames: Frames): { recipe: Recipe; notices: Notice[] } {
-  const { recipe } = frames;
+  const { recipe, series } = frames;
   if (!recipe.geometry) return { recipe, notices: [] };
-  const [geometry, notice] = forFrames(recipe.geometry, frames);
+  const [geometry, notice] = forFrames(inOneArray(recipe.geometry, shapeOf(series), series.parts), frames);
   return { recipe: geometry === recipe.geometry ? recipe : { ...recipe, geometry }, notices: notice ? [notice] : [] };
 }

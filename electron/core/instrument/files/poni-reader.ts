@@ -5,6 +5,7 @@ import { FiducialError } from '../../../model/errors.ts';
 import type { Detector } from '../../../model/geometry/detector.ts';
 import type { Geometry } from '../../../model/geometry/geometry.ts';
 import {
+  canFlipImage,
   geometryOf,
   poniOf,
   poniSchema,
@@ -132,10 +133,6 @@ class PoniLines {
 /** pyFAI writes 0 for an orientation that was never set. */
 const orientationIn = ({ orientation }: Config): Poni['orientation'] | undefined =>
   orientation === 0 ? undefined : (orientation ?? undefined);
-
-/** Whether a mirror gives what the flipped image would have, so that the frames' rings may choose between the two. */
-const canBeFlipped = ({ panels }: Layout): boolean =>
-  panels.length < 2 && panels.every(({ pixels }) => pixels.kind === 'uneven' || pixels.kind === 'cylinder');
 
 /** The pixels of a detector that has a file of its own, or that pyFAI knows to be no even grid. */
 function layoutIn(
@@ -282,7 +279,7 @@ export function parsePoni(text: string, file: string, { namesLines = true } = {}
     pixel1,
     pixel2,
     orientation: layout?.orientation ?? orientationIn(config) ?? 3,
-    orientationSource: config.orientation || (layout && !canBeFlipped(layout)) ? 'stated' : 'assumed',
+    orientationSource: config.orientation || (layout && !canFlipImage(layout)) ? 'stated' : 'assumed',
     detector: layout && !usual ? null : (detector ?? null),
     shape: layout?.shape ?? config.max_shape ?? (isUnbinned ? model.shape : (impliedShape ?? null)),
     sensor,

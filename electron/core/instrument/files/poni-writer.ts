@@ -40,26 +40,57 @@ export function pyfaiDetectorName({ detector, pixel1, pixel2 }: Poni, [rows, col
     : undefined;
 }
 
-/** pyFAI reads a PONI in the locale's encoding. */
-function asciiJson(value: object): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+/** pyFAI reads its files in the locale's encoding. */
+export function asciiJson(value: object, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[^\n -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
-function detectorLines(geometry: Poni, shape: Shape, file?: DetectorFile): string[] {
+/** One of pyFAI's detectors whose pixels are no even grid, with what it has to be told. */
+export interface NamedDetector {
+  name: string;
+  settings: object;
+}
+
+export interface PyfaiDetectorEntry {
+  name: string;
+  config: object;
+  /** What stands in for a detector file in our own reader. */
+  restated?: object;
+}
+
+export function pyfaiDetectorEntry(
+  geometry: Poni,
+  shape: Shape,
+  pixels?: DetectorFile | NamedDetector,
+): PyfaiDetectorEntry {
   const { pixel1, pixel2, spline, modules } = geometry;
   const orientation = statesOrientation(geometry) ? geometry.orientation : undefined;
-  const name = spline || file ? undefined : pyfaiDetectorName(geometry, shape);
   const sensor = geometry.sensor
     ? { ...geometry.sensor, thickness: geometry.sensor.thickness ?? undefined }
     : undefined;
+  if (pixels && 'name' in pixels)
+    return { name: pixels.name, config: { pixel1, pixel2, orientation, ...pixels.settings, sensor } };
+  const name = spline || pixels ? undefined : pyfaiDetectorName(geometry, shape);
   const grid = { pixel1, pixel2, orientation, max_shape: name ? undefined : shape, splineFile: spline ?? undefined };
-  if (!file) return [`Detector: ${name ?? 'Detector'}`, `Detector_config: ${asciiJson({ ...grid, sensor })}`];
-  const restated = { ...grid, splineFile: undefined, splinefile: grid.splineFile, sensor, modules };
-  return [
-    ...(file.isRestated ? [`# Fiducial modules: ${asciiJson(restated)}`] : []),
-    'Detector: NexusDetector',
+  if (!pixels) return { name: name ?? 'Detector', config: { ...grid, sensor } };
+  return {
+    name: 'NexusDetector',
     // The sensor is in the file. Named here, pyFAI 2026.5 would drop it and the parallax with it.
-    `Detector_config: ${asciiJson({ filename: file.path, orientation: orientation && 3 })}`,
+    config: { filename: pixels.path, orientation: orientation && 3 },
+    restated: pixels.isRestated
+      ? { ...grid, splineFile: undefined, splinefile: grid.splineFile, sensor, modules }
+      : undefined,
+  };
+}
+
+function detectorLines({ name, config, restated }: PyfaiDetectorEntry): string[] {
+  return [
+    ...(restated ? [`# Fiducial modules: ${asciiJson(restated)}`] : []),
+    `Detector: ${name}`,
+    `Detector_config: ${asciiJson(config)}`,
   ];
 }
 
@@ -68,7 +99,7 @@ export function formatPoni(
   geometry: Poni,
   shape: Shape,
   comment = 'Written by Fiducial',
-  detectorFile?: DetectorFile,
+  pixels?: DetectorFile | NamedDetector,
   caveats: Notice[] = [],
   splineText?: string,
 ): string {
@@ -80,7 +111,7 @@ export function formatPoni(
     ...(geometry.absorbedSigma ? [`# ${absorbedKey}: ${JSON.stringify(geometry.absorbedSigma)}`] : []),
     ...(splineText === undefined ? [] : [`# ${splineKey}: ${splineDigest(splineText)}`]),
     `poni_version: ${parallax ? 3 : statesOrientation(geometry) ? 2.1 : 2}`,
-    ...detectorLines(geometry, shape, detectorFile),
+    ...detectorLines(pyfaiDetectorEntry(geometry, shape, pixels)),
     `Distance: ${geometry.distance}`,
     `Poni1: ${geometry.poni1}`,
     `Poni2: ${geometry.poni2}`,

@@ -60,9 +60,12 @@ export function tableFilesOf(detector: Detector | undefined): Input[] {
   return (detector?.panels ?? []).flatMap(({ pixels }) => (pixels.kind === 'corners' ? { file: pixels.file } : []));
 }
 
-export function withTableFiles(geometry: Geometry, change: (rule: TableRule, panel: number) => TableRule): Geometry {
+export function withTableFiles(
+  geometry: Geometry,
+  change: (rule: TableRule, panel: Size, index: number) => TableRule,
+): Geometry {
   const panels = geometry.detector.panels.map((panel, index) =>
-    panel.pixels.kind === 'corners' ? { ...panel, pixels: change(panel.pixels, index) } : panel,
+    panel.pixels.kind === 'corners' ? { ...panel, pixels: change(panel.pixels, panel, index) } : panel,
   );
   return { ...geometry, detector: { ...geometry.detector, panels } };
 }

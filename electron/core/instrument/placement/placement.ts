@@ -33,7 +33,8 @@ function requireOneArray(geometry: Geometry): void {
   if (fault) throw refusal(geometry, fault);
   requireOfPanels(
     geometry,
-    ({ part }) => part > 0 && `lies in a file of its own (part ${part}). Only panels of one array can be placed`,
+    ({ part }) =>
+      part > 0 && `lies in a file of its own (part ${part}), and only frames can say where that lies in their array`,
   );
 }
 

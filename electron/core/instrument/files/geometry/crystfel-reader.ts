@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Detector } from '../../../../model/geometry/detector.ts';
+import type { Motion } from '../../../../model/geometry/geometry.ts';
 import { scaled, type Vector } from '../../../../model/geometry/vector.ts';
 import { noticesOf, warning, type Notice } from '../../../../model/notice.ts';
 import { photonEnergy, photonWavelength } from '../../../../model/units/photon.ts';
@@ -160,7 +161,7 @@ export function readCrystfel(text: string, file: string, frames: Frames): ReadGe
   const sections = sectionsOf(text, file);
   const { whole } = sections;
   const known = new Map<string, Stated>();
-  const motions = new Map<string, NonNullable<Described['motions']>[number]>();
+  const motions = new Map<string, Motion>();
   /** What differs among the frames is a stage that each frame's own value drives. */
   const shift = (own: Section, key: string, axis: Vector): number => {
     const section = own.entries.has(key) ? own : whole;
@@ -173,7 +174,7 @@ export function readCrystfel(text: string, file: string, frames: Frames): ReadGe
     if (!sharedBy(sections.panels.map((panel) => panel.text(key) ?? whole.text(key)))) {
       throw section.refuse(key, `its panels each move by their own ${key}, and only a whole detector can move`);
     }
-    motions.set(key, { kind: 'stage', value: path, axis: fromMcStas(axis), scale, position: first });
+    motions.set(key, { kind: 'stage', value: path, axis: fromMcStas(axis), scale, zero: first, position: null });
     return first * scale;
   };
 

@@ -7,7 +7,7 @@ import {
 } from '../../../../model/geometry/detector.ts';
 import { geometrySchema, type Geometry, type Motion, type Pose } from '../../../../model/geometry/geometry.ts';
 import { layoutFault } from '../../../../model/geometry/layout.ts';
-import { detectorAxes, moved, poseOf } from '../../../../model/geometry/motions.ts';
+import { detectorAxes, poseOf } from '../../../../model/geometry/motions.ts';
 import { cross, dot, lengthOf, scaled, stepped, unit, type Vector } from '../../../../model/geometry/vector.ts';
 import type { Notice } from '../../../../model/notice.ts';
 import type { Shape } from '../../../../model/recipe.ts';
@@ -40,8 +40,8 @@ export interface Described {
   panels: DescribedPanel[];
   /** Which lies in which follows from their members. */
   groups?: { name: string; members: DescribedPanel[] }[];
-  /** With the positions at which the panels are described, and their axes with every one at 0. */
-  motions?: (Motion & { position: number })[];
+  /** The panels are described with each at its `zero`. */
+  motions?: Motion[];
   wavelength: number | null;
   /** Of the array, where that may reach beyond the panels. */
   shape?: Shape;
@@ -62,10 +62,15 @@ const inAxes = (vector: Vector, axes: Axes): Vector => [
   dot(vector, axes[1]),
   dot(vector, axes[2]),
 ];
-const meanOf = (vectors: Vector[]): Vector => scaled(sumOf(vectors), 1 / vectors.length);
+export const meanOf = (vectors: Vector[]): Vector => scaled(sumOf(vectors), 1 / vectors.length);
 
-const middleOf = ({ corner, rowStep, columnStep, height, width }: DescribedPanel): Vector =>
-  stepped(corner, rowStep, height / 2, columnStep, width / 2);
+export const middleOf = ({
+  corner,
+  rowStep,
+  columnStep,
+  height,
+  width,
+}: Omit<DescribedPanel, 'name' | 'part'>): Vector => stepped(corner, rowStep, height / 2, columnStep, width / 2);
 
 function normalOf({ corner, rowStep, columnStep }: DescribedPanel): Vector {
   const normal = unit(cross(rowStep, columnStep));
@@ -180,19 +185,6 @@ function asFreePanels(described: Described, panels: [DescribedPanel, ...Describe
   return [pose, { pixelSize, panels: placed, groups } as Partial<Detector>];
 }
 
-/** A pose's distance is positive, but a stage may read 0 beyond the sample. One that stands still then makes up for that. */
-export function withPositiveDistance(pose: Pose): Pose {
-  if (pose.distance > 0) return pose;
-  const axis = detectorAxes(pose)[2];
-  const offset: Motion = { kind: 'stage', value: 'zero_offset', axis, scale: 1, position: pose.distance - 1 };
-  return { ...pose, distance: 1, motions: [offset, ...pose.motions] };
-}
-
-function atZero(pose: Pose, motions: NonNullable<Described['motions']>): Pose {
-  const undone = motions.reduceRight((at, motion) => moved(at, { ...motion, position: -motion.position }), pose);
-  return withPositiveDistance({ ...undone, motions: motions.map((motion) => ({ ...motion, position: null })) });
-}
-
 /** Refuses what is no geometry, in words that name the panel. */
 export function checkedGeometry(geometry: unknown, file: string, names: (string | null)[] = []): Geometry {
   const { data, error } = geometrySchema.safeParse(geometry);
@@ -234,7 +226,7 @@ export function geometryFromPanels(described: Described, file: string): Geometry
     if (whole.masks?.length === 0) delete whole.masks;
     const beam = { wavelength: described.wavelength };
     return checkedGeometry(
-      { detector: whole, pose: atZero(pose, described.motions ?? []), beam, source: file },
+      { detector: whole, pose: { ...pose, motions: described.motions ?? [] }, beam, source: file },
       file,
       names,
     );

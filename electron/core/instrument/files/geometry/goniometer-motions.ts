@@ -9,6 +9,7 @@ export type Goniometer = (positions: ReadonlyMap<string, number>) => Pose;
 
 /** In metres and radians: a thousandth of a small pixel. */
 const tolerance = 2e-8;
+const [leastDistance, usualDistance] = [0.01, 0.2];
 const [mostMotions, mostOrdered, trials] = [8, 6, 24];
 
 function frameOf(pose: Pose): [Vector, Vector, Vector, Vector] {
@@ -64,7 +65,8 @@ function* ordersOf(motions: Motion[]): Generator<Motion[]> {
 }
 
 /** Each position is tried over what turns its arm nearly all round or moves its stage by a metre, and over less. */
-function agrees(goniometer: Goniometer, names: string[], zero: Pose, motions: Motion[]): boolean {
+function agrees(goniometer: Goniometer, names: string[], zero: Pose): boolean {
+  const { motions } = zero;
   const reaches = names.map((name) => {
     const own = motions
       .filter(({ value }) => value === name)
@@ -85,14 +87,31 @@ function agrees(goniometer: Goniometer, names: string[], zero: Pose, motions: Mo
   });
 }
 
+/** Where the formulas put the detector at the sample or past it, the pose is taken further along its stage. */
+function zerosOf(goniometer: Goniometer, names: string[]): Map<string, number> {
+  const { distance } = goniometer(new Map());
+  const rates = names.map((name) => ({ name, rate: goniometer(new Map([[name, 1]])).distance - distance }));
+  const [stage] = rates.sort((a, b) => Math.abs(b.rate) - Math.abs(a.rate));
+  const isNear = distance < leastDistance && stage?.rate;
+  return new Map(isNear ? [[stage.name, Number(((usualDistance - distance) / stage.rate).toPrecision(3))]] : []);
+}
+
 /** Undefined if no arms and stages were found that do the same. `suggested` is tried first. */
-export function motionsOf(goniometer: Goniometer, names: string[], suggested?: Motion[]): Motion[] | undefined {
-  const zero = goniometer(new Map());
-  const measured = names.flatMap((name) => measuredMotion(goniometer, name, zero));
-  const candidates = [
-    ...(suggested ? [suggested] : []),
-    linearMotions(goniometer, names, zero),
+export function poseOfGoniometer(goniometer: Goniometer, names: string[], suggested?: Pose): Pose | undefined {
+  const zeros = zerosOf(goniometer, names);
+  const fromZeros: Goniometer = (steps) =>
+    goniometer(new Map(names.map((name) => [name, (steps.get(name) ?? 0) + (zeros.get(name) ?? 0)])));
+  const start = fromZeros(new Map());
+  const measured = names.flatMap((name) => measuredMotion(fromZeros, name, start));
+  const found = [
+    linearMotions(fromZeros, names, start),
     ...(measured.length > mostOrdered ? [measured] : ordersOf(measured)),
   ];
-  return candidates.find((motions) => motions.length <= mostMotions && agrees(goniometer, names, zero, motions));
+  const withZero = (motion: Motion): Motion =>
+    zeros.has(motion.value) ? { ...motion, zero: zeros.get(motion.value) } : motion;
+  const candidates = [
+    ...(suggested ? [suggested] : []),
+    ...found.map((motions) => ({ ...start, motions: motions.map(withZero) })),
+  ];
+  return candidates.find((pose) => pose.motions.length <= mostMotions && agrees(goniometer, names, pose));
 }

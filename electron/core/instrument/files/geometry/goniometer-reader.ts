@@ -4,9 +4,9 @@ import { poseSchema, type Pose } from '../../../../model/geometry/geometry.ts';
 import { commentedAs } from '../../../base/files/comments.ts';
 import { faultIn, quoted } from '../faults.ts';
 import { parsePoni } from '../poni-reader.ts';
-import { checkedGeometry, withPositiveDistance, type ReadGeometry } from './described.ts';
+import { checkedGeometry, type ReadGeometry } from './described.ts';
 import { formulaOf, type Formula } from './expressions.ts';
-import { motionsOf } from './goniometer-motions.ts';
+import { poseOfGoniometer } from './goniometer-motions.ts';
 import { marksOf } from './nexus-record.ts';
 import { requireForm } from './structured.ts';
 
@@ -27,11 +27,11 @@ const fileSchema = z.looseObject({
     ...{ dist_expr: expression, poni1_expr: expression, poni2_expr: expression },
     ...{ rot1_expr: expression, rot2_expr: expression, rot3_expr: expression, wavelength_expr: expression.nullish() },
   }),
-  /** What Fiducial adds, and pyFAI passes over: the frame value behind each position, and the motions. */
+  /** What Fiducial adds, and pyFAI passes over: the frame value behind each position, and the pose that the formulas came from. */
   fiducial: z
     .object({
       values: z.record(z.string(), z.string()),
-      motions: poseSchema.shape.motions,
+      pose: poseSchema,
       comments: z.array(z.string()),
     })
     .optional(),
@@ -64,22 +64,20 @@ export function readGoniometer(value: unknown, file: string): ReadGeometry {
   const six = (['dist', 'poni1', 'poni2', 'rot1', 'rot2', 'rot3'] as const).map(compile);
 
   const { whole, notices } = detectorOf(json, file);
+  const shifted = (pose: Pose): Pose => ({
+    ...pose,
+    poni1: pose.poni1 + whole.pose.poni1,
+    poni2: pose.poni2 + whole.pose.poni2,
+  });
   const goniometer = (given: ReadonlyMap<string, number>): Pose => {
     const variables = new Map([...fixed, ...given]);
     const [distance = NaN, poni1 = NaN, poni2 = NaN, rot1 = NaN, rot2 = NaN, rot3 = NaN] = six.map((each) =>
       each(variables),
     );
-    return {
-      distance,
-      poni1: poni1 + whole.pose.poni1,
-      poni2: poni2 + whole.pose.poni2,
-      rot1,
-      rot2,
-      rot3,
-      motions: [],
-    };
+    return shifted({ distance, poni1, poni2, rot1, rot2, rot3, motions: [] });
   };
-  const found = motionsOf(goniometer, positions, fiducial?.motions);
+  const suggested = fiducial && shifted(fiducial.pose);
+  const found = poseOfGoniometer(goniometer, positions, suggested);
   if (!found) {
     throw faultIn(
       file,
@@ -91,12 +89,12 @@ export function readGoniometer(value: unknown, file: string): ReadGeometry {
   if (ofWavelength && positions.some((name) => ofWavelength(new Map(fixed).set(name, 1.7)) !== wavelength)) {
     throw faultIn(file, 'its wavelength changes with a position, and a geometry has one wavelength');
   }
-  const motions = found.map((motion) => ({
+  const motions = found.motions.map((motion) => ({
     ...motion,
     value: fiducial?.values[motion.value] ?? motion.value,
     position: null,
   }));
-  const pose = withPositiveDistance({ ...goniometer(new Map()), motions });
+  const pose = { ...found, motions };
   // Goniometers are made in pyFAI, which has the rows in file order.
   const detector = { ...whole.detector, orientationSource: 'stated' };
   const marks = marksOf((code) => commentedAs(code, fiducial?.comments.join('\n') ?? ''), file);

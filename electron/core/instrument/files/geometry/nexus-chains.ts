@@ -108,15 +108,10 @@ export class Chains {
 /** From the innermost to the outermost. */
 export const chainFrom = (link: Link | undefined): Link[] => (link ? [link, ...chainFrom(link.outer)] : []);
 
-/** `valueOf` gives where each link stands. */
-export function carried(
-  chain: Link[],
-  start: Vector,
-  isPoint: boolean,
-  valueOf = (link: Link): number => link.value,
-): Vector {
+/** Into the laboratory, for the first frame. A direction is only turned. */
+export function carried(chain: Link[], start: Vector, isPoint: boolean): Vector {
   return chain.reduce((vector, link) => {
-    const amount = valueOf(link) * link.scale;
+    const amount = link.value * link.scale;
     const turned = link.isRotation ? turnedAbout(link.vector, amount, vector) : vector;
     return isPoint ? stepped(turned, link.offset, 1, link.vector, link.isRotation ? 0 : amount) : turned;
   }, start);

@@ -17,14 +17,12 @@ export const sealedAttributes = ['vector', 'offset', 'depends_on', 'units'] as c
 
 const digestOf = (items: unknown[][]): string => createHash('sha256').update(JSON.stringify(items)).digest('hex');
 
-const sealSchema = z.object({ paths: z.array(z.string()), digest: z.string() });
+const recordSchema = z.object({ geometry: z.unknown(), paths: z.array(z.string()), digest: z.string() });
 
-/** The seal tells whether another program has changed the standard description since. */
-export function formatRecord(geometry: Geometry, sealed: Map<string, unknown[]>): Record<string, string> {
-  return {
-    geometry: JSON.stringify(toWritten(geometrySchema, geometry)),
-    geometry_seal: JSON.stringify({ paths: [...sealed.keys()], digest: digestOf([...sealed.values()]) }),
-  };
+/** The digest of what is sealed tells whether another program has changed the standard description since. */
+export function formatRecord(geometry: Geometry, sealed: Map<string, unknown[]>): string {
+  const seal = { paths: [...sealed.keys()], digest: digestOf([...sealed.values()]) };
+  return JSON.stringify({ geometry: toWritten(geometrySchema, geometry), ...seal });
 }
 
 function noteIn(opened: Hdf5File, file: string, name: string): unknown {
@@ -56,7 +54,7 @@ export function readRecord(opened: Hdf5File, file: string): { geometry?: Geometr
         .join(' '),
     file,
   );
-  const seal = sealSchema.safeParse(noteIn(opened, file, 'geometry_seal')).data;
+  const seal = recordSchema.safeParse(noteIn(opened, file, 'geometry_record')).data;
   if (!seal) return { notices };
   const now = seal.paths.map((path) => {
     const node = opened.node(path);
@@ -67,7 +65,7 @@ export function readRecord(opened: Hdf5File, file: string): { geometry?: Geometr
     return { notices: [...notices, warning('geometry-read', text, { file })] };
   }
   try {
-    const recorded = fromWritten(geometrySchema, noteIn(opened, file, 'geometry'), dirname(file));
+    const recorded = fromWritten(geometrySchema, seal.geometry, dirname(file));
     return {
       geometry: {
         ...withTableFiles(recorded, (rule) => (rule.file === thisFile ? { ...rule, file } : rule)),

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Detector, DetectorMask } from '../../../../model/geometry/detector.ts';
+import type { Motion } from '../../../../model/geometry/geometry.ts';
 import { overlap } from '../../../../model/geometry/layout.ts';
 import { cross, lengthOf, scaled, stepped, unit, type Vector } from '../../../../model/geometry/vector.ts';
 import { conflict, noticesOf, warning, type Notice } from '../../../../model/notice.ts';
@@ -92,7 +93,7 @@ function repair(opened: Hdf5File, { panel, detector }: Module, shape: Shape | un
 }
 
 /** A transformation with a value for each frame is an arm or a stage, which that value drives. */
-function motionsOf(modules: Module[], file: string): NonNullable<Described['motions']> {
+function motionsOf(modules: Module[], file: string): Motion[] {
   const moving = new Set(modules.flatMap(({ chain }) => chain.filter(({ varies }) => varies)));
   return [...moving].map((link) => {
     const { path, isRotation, scale, value } = link;
@@ -102,10 +103,9 @@ function motionsOf(modules: Module[], file: string): NonNullable<Described['moti
         `${path} moves only some of the modules from frame to frame, and only a whole detector can move`,
       );
     }
-    const atZero = (each: Link): number => (each.varies ? 0 : each.value);
     const outer = chainFrom(link.outer);
-    const axis = carried(outer, link.vector, false, atZero);
-    const pivot = carried(outer, link.offset, true, atZero);
+    const axis = carried(outer, link.vector, false);
+    const pivot = carried(outer, link.offset, true);
     if (isRotation && lengthOf(cross(pivot, axis)) > 1e-7) {
       throw faultIn(file, `${path} turns the detector from frame to frame about an axis that misses the sample`);
     }
@@ -114,7 +114,8 @@ function motionsOf(modules: Module[], file: string): NonNullable<Described['moti
       value: path,
       axis: unit(axis),
       scale: scale * lengthOf(axis),
-      position: value,
+      zero: value,
+      position: null,
     };
   });
 }
@@ -179,10 +180,21 @@ function sensorIn(opened: Hdf5File, detector: string): Detector['sensor'] {
   return { material: /^si(licon)?$/i.test(named) ? 'Si' : named, thickness };
 }
 
+/** The frames' own file gives them its mask in any case. */
+function maskIn(opened: Hdf5File, detector: string, file: string, frames?: FramesHint): DetectorMask[] {
+  const image = { file, dataset: `${detector}/pixel_mask` };
+  if (opened.node(image.dataset)?.shape.length !== 2 || frames?.files?.includes(file)) return [];
+  return [{ kind: 'image', image, goodBits: 0, badBits: nxmxRejectingBits }];
+}
+
 /** Undefined if the file has no NXdetector_module. */
 export function readNxmx(opened: Hdf5File, file: string, frames?: FramesHint): ReadGeometry | undefined {
   const record = readRecord(opened, file);
-  if (record.geometry) return { geometry: record.geometry, notices: record.notices };
+  if (record.geometry) {
+    const masks = maskIn(opened, '/entry/instrument/detector', file, frames);
+    const detector = { ...record.geometry.detector, ...(masks.length > 0 && { masks }) };
+    return { geometry: { ...record.geometry, detector }, notices: record.notices };
+  }
   const modulesIn = (entry: string): string[] =>
     groupsOfClass(
       opened,
@@ -208,16 +220,11 @@ export function readNxmx(opened: Hdf5File, file: string, frames?: FramesHint): R
   }
 
   const [first] = modules;
-  const maskPath = `${first?.detector}/pixel_mask`;
-  const maskShape = opened.node(maskPath)?.shape;
+  const maskShape = opened.node(`${first?.detector}/pixel_mask`)?.shape;
   const hasMask = maskShape?.length === 2 && detectors.length === 1 && modules.every(({ panel }) => panel.part === 0);
   const shape = frames?.shape ?? (hasMask ? (maskShape as Shape) : undefined);
   const repairs = first && modules.length === 1 ? repair(opened, first, shape, file) : [];
-  // The frames' own file gives them its mask in any case.
-  const masks: DetectorMask[] =
-    hasMask && !frames?.files?.includes(file)
-      ? [{ kind: 'image', image: { file, dataset: maskPath }, goodBits: 0, badBits: nxmxRejectingBits }]
-      : [];
+  const masks = hasMask ? maskIn(opened, first?.detector ?? '', file, frames) : [];
   const [wavelength, doubt] = wavelengthIn(
     opened,
     [...instruments, ...groupsOfClass(opened, [entry], 'NXsample')],

@@ -88,3 +88,21 @@ export function readGeometry({ file, dataset }: Input, frames?: Frames): ReadGeo
   const { whole, notices } = parsePoni(text, file);
   return withChoice({ geometry: whole, notices }, file, choice);
 }
+
+/** Whether JSON is a goniometer and not a recipe, or HDF5 is a geometry and not frames. */
+export function isGeometryFile(file: string): boolean {
+  try {
+    if (!isHdf5(file)) return /"(trans_function|__id__)"\s*:/.test(readText(file, 'a geometry'));
+    return withHdf5(file, (opened) => {
+      const detector = pyfaiDetectorIn(opened);
+      const isPyfais = detector !== undefined && opened.node(`${detector}/IS_FLAT`) !== undefined;
+      return (
+        isPyfais ||
+        (opened.node('/entry/process/geometry') !== undefined && opened.node('/entry/definition')?.values[0] === 'NXmx')
+      );
+    });
+  } catch (error) {
+    if (toFailure(error).code === 'fault') throw error;
+    return false;
+  }
+}
