@@ -5,6 +5,7 @@ import { calibrate } from '../../electron/core/analysis/calibration/calibrate.ts
 import { cpuDevice } from '../../electron/core/base/devices.ts';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { solidAngleMap } from '../../electron/core/instrument/placement/angle-maps.ts';
 import { placementOf } from '../../electron/core/instrument/placement/placement.ts';
 import { geometrySchema } from '../../electron/model/geometry/geometry.ts';
 import { atPositions } from '../../electron/model/geometry/motions.ts';
@@ -23,33 +24,39 @@ export const geometryWith = (detector, pose, wavelength = 8e-11) =>
     ...{ beam: { wavelength }, source: 'simulated' },
   });
 
+const placed = (geometry, positions) => atPositions(geometry, new Map(Object.entries(positions)));
+
 /** Of each pixel's centre. `positions` has a number for the name of each motion. */
 export function twoThetasOf(geometry, positions = {}) {
   const { shape } = geometry.detector;
   const twoTheta = new Float32Array(shape[0] * shape[1]);
-  native.fillAngles({ placement: placementOf(atPositions(geometry, new Map(Object.entries(positions))), shape), twoTheta });
+  native.fillAngles({ placement: placementOf(placed(geometry, positions), shape), twoTheta });
   return twoTheta;
 }
 
-/** `width` is the rings' σ in radians. `foreign` has the angles of rings that are not the calibrant's. */
-function countsAt(angles: Float32Array, lines: number[], { width, height = 300, seed }) {
+/** `width` is the rings' σ in radians. The counts fall with the solid angle and the polarization. */
+function countsAt(truth, positions, lines: number[], { width, height = 400, seed }) {
   const random = seededRandom(seed);
   const step = width / 50;
-  const profile = new Float32Array(Math.ceil(Math.PI / step) + 1).fill(10);
+  const profile = new Float32Array(Math.ceil(Math.PI / step) + 1).fill(20);
   for (const line of lines) {
     for (let at = Math.floor((line - 5 * width) / step); at < (line + 5 * width) / step; at++)
       profile[at] += height * Math.exp(-0.5 * ((at * step - line) / width) ** 2);
   }
-  return Int32Array.from(angles, (angle) => (Number.isNaN(angle) ? 0 : random.poisson(profile[Math.round(angle / step)])));
+  const sizes = solidAngleMap(placed(truth, positions), truth.detector.shape, false);
+  return Int32Array.from(twoThetasOf(truth, positions), (angle, at) =>
+    random.poisson((profile[Math.round(angle / step)] * sizes[at] * (1 + Math.cos(angle) ** 2)) / 2 || 0),
+  );
 }
 
-/** A file of frames, one for each of the `rows`, and a table of those. `actual` says where the motors really stood. */
+/** A file of frames, one for each of the `rows`, and a table of those. `actual` says where the motors really stood,
+ * and `foreign` has the angles of rings that are not the calibrant's. */
 export function scanFiles(truth, rows = [{}], options = {}) {
   const { calibrant = 'LaB6', seed = 1, foreign = [], mostLines = 200, actual = (row) => row } = options;
   const { width = (1.2 * pixel) / truth.pose.distance, height } = options;
   const lines = [...lineAngles(calibrant, truth.beam.wavelength).slice(0, mostLines), ...foreign];
   const frames = rows.map((row, at) =>
-    countsAt(twoThetasOf(truth, actual(row, at)), lines, { width, height, seed: 1000 * seed + at }),
+    countsAt(truth, actual(row, at), lines, { width, height, seed: 1000 * seed + at }),
   );
   const file = seriesFile('int32', [rows.length, ...truth.detector.shape], (at, frame) => frames[frame][at]);
   const table = join(scratch(), 'scan.csv');
@@ -98,4 +105,33 @@ export function windmill([height, width] = [200, 300], distance = 0.1) {
     return { name: `wing ${quarter + 1}`, top: quarter * height, left: 0, height, width, frame };
   });
   return geometryWith({ shape: [4 * height, width], panels }, { distance, poni1: 0, poni2: 0 }, 5e-11);
+}
+
+/** The three banks of NSLS-II SMI's PILATUS 900KW on their arc, with its owner's flat fit for the middle one. */
+export function threeBanks() {
+  const [distance, half] = [0.2817, (195 * pixel) / 2];
+  const panels = [-1, 0, 1].map((side) => {
+    const [c, s] = [Math.cos(side * 7.47 * degree), Math.sin(side * 7.47 * degree)];
+    const origin = [309.5 * pixel + distance * s - half * c, 0, distance * (c - 1) + half * s];
+    const frame = { origin, rowAxis: [c, 0, -s], columnAxis: [0, 1, 0] };
+    return { name: `bank ${side + 2}`, top: 212 * (side + 1), left: 0, height: 195, width: 1475, frame };
+  });
+  const pose = { distance, poni1: 0.04466, poni2: 0.04645, rot1: 0.03054 };
+  return geometryWith({ shape: [619, 1475], panels }, pose, 7.7012e-11);
+}
+
+/** In degrees: the crest near an angle, in a band of an image's rows. The middle half of the counts keeps grains out of it. */
+export function crestNear(image, angles, [first, end], columns: number, near: number, reach = 0.2) {
+  const step = 0.02;
+  const bins = Array.from({ length: Math.round((2 * reach) / step) }, () => []);
+  for (let at = first * columns; at < end * columns; at++)
+    if (image[at] >= 0) bins[Math.floor((angles[at] / degree - near + reach) / step)]?.push(image[at]);
+  const means = bins.map((values) => {
+    const middle = values.sort((a, b) => a - b).slice(values.length >> 2, -(values.length >> 2));
+    return middle.reduce((sum, value) => sum + value, 0) / middle.length;
+  });
+  const level = (3 * Math.max(...means) + Math.min(...means)) / 4;
+  const above = means.map((mean) => Math.max(0, mean - level));
+  const total = (weight) => above.reduce((sum, height, bin) => sum + height * weight(bin), 0);
+  return near - reach + step * (0.5 + total((bin) => bin) / total(() => 1));
 }

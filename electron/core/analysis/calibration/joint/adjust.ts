@@ -9,9 +9,11 @@ import { covarianceOf, robustChange, setDeviations, type FittedPoint, type Linea
 import type { RingPoint } from '../rings/ring-points.ts';
 import { movedBy, placementFor, valueOf, type Rig, type Shot, type Unknown } from './rig.ts';
 
+/** All of a ring point that its residual depends on. */
+export type Trace = Pick<RingPoint, 'row' | 'column' | 'normalRow' | 'normalColumn' | 'gradient' | 'line'>;
 /** `exposure` counts the shots, `module` the panels, and the point's `line` those of the rig. */
-export type Sighting = Pick<FittedPoint, 'exposure' | 'module'> & { point: RingPoint };
-type Place = Omit<Sighting, 'point'> & { point: Pick<RingPoint, 'row' | 'column'> };
+export type Sighting<Point = RingPoint> = Pick<FittedPoint, 'exposure' | 'module'> & { point: Point };
+export type Place = Sighting<Pick<RingPoint, 'row' | 'column'>>;
 
 export interface JointFit extends LinearFit {
   rig: Rig;
@@ -41,12 +43,12 @@ export function anglesAt(rig: Pick<Rig, 'geometry'>, shots: readonly Shot[], pla
 export const lineAnglesOf = ({ geometry, lines }: Rig): number[] =>
   lines.map(({ spacing }) => twoThetaOfLine(spacing, geometry.beam.wavelength ?? NaN));
 
-export function residualsOf(rig: Rig, shots: readonly Shot[], sightings: readonly Sighting[]): number[] {
+export function residualsOf(rig: Rig, shots: readonly Shot[], sightings: readonly Sighting<Trace>[]): number[] {
   const [angles, lines] = [anglesAt(rig, shots, sightings), lineAnglesOf(rig)];
   return sightings.map(({ point }, at) => ((angles[at] ?? NaN) - (lines[point.line] ?? NaN)) / point.gradient);
 }
 
-function touches(unknown: Unknown, { module, point }: Sighting): boolean {
+function touches(unknown: Unknown, { module, point }: Sighting<Trace>): boolean {
   if (unknown.of === 'body') return unknown.body.panels.includes(module);
   return unknown.of !== 'line' || unknown.index === point.line;
 }
@@ -55,18 +57,19 @@ function touches(unknown: Unknown, { module, point }: Sighting): boolean {
 const batchOf = (unknown: Unknown, at: number): string =>
   unknown.of === 'body' ? unknown.name : unknown.of === 'line' ? 'line' : String(at);
 
-export function linearised(
+export function linearised<Point extends Trace>(
   rig: Rig,
   shots: readonly Shot[],
-  sightings: readonly Sighting[],
+  sightings: readonly Sighting<Point>[],
   unknowns: readonly Unknown[],
-): Row[] {
+): (Omit<Row, 'point'> & { point: Point })[] {
   const residuals = residualsOf(rig, shots, sightings);
   // As in a flat fit, derivatives are taken on the rings, where they carry none of the points' noise.
   const feet = sightings.map(({ point, exposure, module }, at) => {
     const back = clamp(residuals[at] ?? 0, -2, 2) || 0;
-    const [row, column] = [point.row - back * point.normalRow, point.column - back * point.normalColumn];
-    return { exposure, module, point: { ...point, row, column } };
+    const { normalRow, normalColumn, gradient, line } = point;
+    const [row, column] = [point.row - back * normalRow, point.column - back * normalColumn];
+    return { exposure, module, point: { row, column, normalRow, normalColumn, gradient, line } };
   });
   const atFeet = residualsOf(rig, shots, feet);
   const trials = new Map<string, number[]>();

@@ -32,6 +32,8 @@ type Vote = Trial & { offset: number; merit: number };
 const degree = Math.PI / 180;
 const mostSpots = 400;
 const mostCandidates = 5;
+/** Against the best vote. */
+const leastMerit = 0.5;
 const square = range(4).map((quarter) => quarter * 90 * degree);
 const oblique = range(36).map((step) => step * 10 * degree);
 
@@ -164,7 +166,8 @@ export async function* armCandidates(rig: Rig, scene: Scene, roughDistance?: num
     for (const vote of votes.sort((a, b) => b.merit - a.merit)) {
       const isLike = (other: Vote): boolean =>
         Math.cos(other.direction - vote.direction) > 0.9 && Math.abs(other.offset - vote.offset) < gap / 3;
-      if (distinct.length < mostCandidates && !distinct.some(isLike)) distinct.push(vote);
+      if (distinct.length >= mostCandidates || vote.merit < leastMerit * (distinct[0]?.merit ?? 0)) break;
+      if (!distinct.some(isLike)) distinct.push(vote);
     }
     yield distinct.map((vote) => geometryOf(rig.geometry, vote, middle));
   }

@@ -1,9 +1,9 @@
 // Brings a rough rig to within a pixel, by drawing the marks to their nearest lines ever more choosily.
+import { NormalEquations } from '../../../base/least-squares.ts';
 import { clamp, groupsOf, leastBy, middleOf, range } from '../../../base/numbers.ts';
-import { equationsOf } from '../refine.ts';
 import { linearised, restrain, steppedBy } from './adjust.ts';
-import { everyFew, matchesOf, reachedAngles, rematched, scoreOf, type Marks, type Match } from './marks.ts';
-import type { Body, Rig, Shot, Unknown } from './rig.ts';
+import { everyFew, explainedShare, matchesOf, reachedAngles, rematched, scoreOf, type Marks, type Match } from './marks.ts';
+import { bodyOf, type Body, type Rig, type Shot, type Unknown } from './rig.ts';
 
 export interface Scene extends Marks {
   shots: Shot[];
@@ -11,16 +11,19 @@ export interface Scene extends Marks {
 
 /** In pixels. A body is looked for this far from its nominal place. */
 const widestMiss = 60;
+/** Of a body's marks. With so many on lines, it is where it belongs. */
+const foundShare = 0.6;
 const narrowing = 0.6;
 /** Neighbouring marks err together, so this many count as one. */
 const marksAsOne = 5;
 
 function drawn(rig: Rig, { shots }: Scene, matches: Match[], unknowns: Unknown[], blur: number): Rig {
   const near = matches.filter(({ isAligned, miss }) => isAligned && Math.abs(miss) < 4 * blur);
-  const rows = linearised(rig, shots, near, unknowns).map((row, at) => ({ ...row, deviation: near[at]?.miss ?? 0 }));
-  const weightOf = ({ deviation: miss }: { deviation: number }): number =>
-    1 / (marksAsOne * blur ** 2 * (1 + (miss / blur / 1.5) ** 2) ** 2);
-  const equations = equationsOf(rows, unknowns.length, weightOf);
+  const equations = new NormalEquations(unknowns.length);
+  linearised(rig, shots, near, unknowns).forEach(({ slopes, residual, columns }, at) => {
+    const trust = 1 / (1 + ((near[at]?.miss ?? 0) / blur / 1.5) ** 2) ** 2;
+    equations.add(slopes, -residual, trust / (marksAsOne * blur ** 2), columns);
+  });
   restrain(equations, rig, unknowns, 1);
   return steppedBy(rig, shots, unknowns, equations.factor(1e-12).solve(equations.right));
 }
@@ -51,24 +54,31 @@ function atBestOffset(matches: Match[], angles: readonly number[], blur: number)
   return matches.map((match) => rematched(match, angles, best));
 }
 
-/** As `capture`, where each of the bodies may be further from its place than the rings are apart. */
+/** As `capture`, where a body may be further from its place than the rings are apart. Only one that is lost looks afar. */
 export function captureBodies(start: Rig, scene: Scene, unknowns: Unknown[], bodies: readonly Body[]): Rig {
   const { shots, marks, scale } = scene;
-  const bodyOf = ({ module }: Match): number => bodies.findIndex(({ panels }) => panels.includes(module));
-  let best = { rig: start, score: -Infinity };
-  for (let round = 0; round < 3; round++) {
-    const matches = matchesOf(best.rig, shots, marks);
-    const gap = middleOf(matches, (match) => match.gap || 0);
-    const blur = clamp(gap / 8, 1.5 * scale, 5 * scale);
-    const angles = reachedAngles(best.rig);
-    const voted = groupsOf(matches, bodyOf).flatMap((own) => atBestOffset(own, angles, blur));
-    let rig = best.rig;
-    for (let pass = 0; pass < 2; pass++) rig = drawn(rig, scene, voted, unknowns, blur);
-    rig = capture(rig, scene, unknowns, 2 * blur);
-    const score = scoreOf(matchesOf(rig, shots, marks), scale);
-    const gain = score - best.score;
-    if (gain > 0) best = { rig, score };
-    if (!(gain > 0.02 * marks.length)) break;
+  const judged = (rig: Rig): { rig: Rig; matches: Match[]; score: number } => {
+    const matches = matchesOf(rig, shots, marks);
+    return { rig, matches, score: scoreOf(matches, scale) };
+  };
+  const gap = middleOf(matchesOf(start, shots, everyFew(marks, 200)), (match) => match.gap || 0);
+  const blur = clamp(gap / 8, 1.5 * scale, 5 * scale);
+  let best = judged(capture(start, scene, unknowns, 1.5 * blur));
+  for (const round of range(3)) {
+    const byBody = (matches: Match[]): Match[][] => groupsOf(matches, (match) => bodyOf(bodies, match));
+    const isLost = byBody(best.matches).map((own) => explainedShare(own, scale) < foundShare);
+    if (!isLost.includes(true)) break;
+    // A lost body has been drawn to the wrong rings, so it sets out afresh.
+    const rig = round === 0 ? start : best.rig;
+    const angles = reachedAngles(rig);
+    const voted = byBody(matchesOf(rig, shots, marks)).flatMap((own, at) =>
+      isLost[at] || round === 0 ? atBestOffset(own, angles, blur) : own,
+    );
+    const drawnTo = range(2).reduce((from) => drawn(from, scene, voted, unknowns, blur), rig);
+    const next = judged(capture(drawnTo, scene, unknowns, 1.5 * blur));
+    const gain = next.score - best.score;
+    if (gain > 0) best = next;
+    if (round > 0 && !(gain > 0.02 * marks.length)) break;
   }
   return best.rig;
 }

@@ -3,7 +3,7 @@ import { describeScale, motionUnits } from '../../../../model/geometry/figures.t
 import type { Motion } from '../../../../model/geometry/geometry.ts';
 import { note, warning, type Notice } from '../../../../model/notice.ts';
 import { listed } from '../../../../model/text/words.ts';
-import { groupsOf, middleOf, sumOf } from '../../../base/numbers.ts';
+import { groupsOf, middleOf } from '../../../base/numbers.ts';
 import { fullWidthOf, misfitOf } from '../misfit.ts';
 import type { Doubt } from '../search/verdict.ts';
 import type { Scene } from './capture.ts';
@@ -24,6 +24,8 @@ export interface Case {
 /** Of the marks, beyond chance. The others may be those of a window, a holder or a second phase. */
 const leastExplained = 0.4;
 const fewestMarks = 10;
+/** As a share of the gap between lines. */
+const farthestTravel = 0.3;
 const vaguestDistance = 0.02;
 /** As shares of a motor's nominal scale. */
 const scaleErrors = { usual: 1e-3, most: 0.05 };
@@ -40,23 +42,26 @@ const linesIn = (matches: Match[], blur: number): number =>
 /** The groups that show rings, but not where their lines lie. */
 function astray(matches: Match[], key: (match: Match) => number, blur: number): { keys: number[]; of: number } {
   const groups = groupsOf(
-    matches.filter(({ isAligned }) => isAligned),
+    matches.filter(({ isAligned, isBeyond }) => isAligned && !isBeyond),
     key,
   ).filter(({ length }) => length >= fewestMarks);
   const off = groups.filter((group) => explainedShare(group, blur) < 0.1);
   return { keys: off.map(([first]) => key(first)), of: groups.length };
 }
 
-/** A body can be moved onto any two arcs, so either further ones agree, or it must have been near its place. */
-function isIndexingShown({ indexed, scene: { scale } }: Case, matches: Match[]): boolean {
+/** A body can be moved onto any two arcs. One that has come from afar must show more, and little else. */
+function unprovenBodies({ indexed, solution, scene }: Case, blur: number): number[] {
   const { bodies, reference, rigid } = indexed;
-  if (!reference) return true;
-  const spare = sumOf([reference, ...bodies], ({ panels }) => {
-    const matches = strongOnes(matchesOf(solution.rig, shots, marks), blur);
-  const own = matches.filter(({ module }) => panels.includes(module));
-    return Math.max(0, linesIn(own, scale) - 2);
+  const moved = matchesOf(solution.rig, scene.shots, scene.marks);
+  const pairs = moved.flatMap((now, at) => (rigid[at] ? { now, before: rigid[at] } : []));
+  return (reference ? [reference, ...bodies] : []).flatMap(({ panels }) => {
+    const own = pairs.filter(({ now }) => panels.includes(now.module));
+    const onLines = own.filter(({ now }) => isOnLine(now, blur));
+    const travel = middleOf(onLines, ({ now, before }) => Math.abs(now.twoTheta - before.twoTheta) / now.point.gradient / now.gap);
+    const matches = strongOnes(own.map(({ now }) => now), blur);
+    const isProven = linesIn(matches, blur) >= 4 && explainedShare(matches, blur) > 0.6;
+    return travel > farthestTravel && !isProven ? (panels[0] ?? 0) + 1 : [];
   });
-  return spare >= 3 || middleOf(rigid, ({ miss, gap }) => Math.abs(miss) / gap || 0) < 0.08;
 }
 
 /** An arm may be read as θ where it turns by 2θ. */
@@ -73,7 +78,9 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
   const isScan = motions.length > 0;
   const misfit = misfitOf(solution);
   const blur = Math.max(scale, fullWidthOf(solution.points) / 2.355);
-  const own = matches.filter((match) => lines[match.point.line]?.own !== null || !isOnLine(match, blur));
+  const matches = strongOnes(matchesOf(solution.rig, shots, marks), blur);
+  const ownLines = lines.filter((line) => line.own !== null);
+  const own = strongOnes(matchesOf({ geometry, lines: ownLines }, shots, marks), blur);
   const explained = explainedShare(own, blur);
   const check = isScan
     ? `Check the calibrant, the wavelength and the rough distance, and that each frame has its own position, in degrees or mm.`
@@ -87,13 +94,19 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
   const frames = astray(matches, ({ exposure }) => shots[exposure]?.frame ?? 0, blur);
   const panels = astray(matches, ({ module }) => module + 1, blur);
   const offFrames = `The rings of frame ${some(frames.keys)} are not where ${frames.keys.length > 1 ? 'their positions put' : 'its position puts'} them`;
+  const unproven = unprovenBodies(given, blur);
   const isMostlyOff = frames.keys.length > 0.2 * frames.of;
   const doubts: (Doubt | false)[] = [
     ...(isScan ? [] : indexed.searchDoubts.filter(({ setting }) => setting !== 'wavelength')),
-    (indexed.hasRival || (isScan && linesIn(own, blur) < 3) || !isIndexingShown(given, own)) && {
+    (indexed.hasRival || (isScan && linesIn(own, blur) < 3)) && {
       text: `There are too few rings to tell which lines of ${calibrant} they are.`,
-      advice: isScan ? 'Scan further, so that more lines show.' : 'Use an image with more rings, or a closer layout.',
+      advice: isScan ? 'Scan further, so that more lines show.' : 'Use an image with more rings.',
       setting: 'calibration',
+    },
+    unproven.length > 0 && {
+      text: `Module ${some(unproven)} had to move far, and shows too few rings to tell which they are.`,
+      advice: 'Check the calibrant, and start from a closer layout.',
+      setting: 'geometry',
     },
     isScan && isMostlyOff && { text: `${offFrames}.`, advice: check, setting: 'scan' },
     panels.keys.length > 0 &&
@@ -123,7 +136,7 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
     const text = `${describeScale(motion)} If its readings are right, the wavelength or the calibrant's cell is off by about ${(100 * scaleErrorOf(motion)).toPrecision(2)}%.`;
     return isOff && holdsWavelength ? warning('motion-scale', text, { setting: 'wavelength' }) : [];
   });
-  const foreign = lines.filter((line) => line.own === null).length;
+  const foreign = lines.length - ownLines.length;
   const tied = `${foreign === 1 ? 'One ring' : `${foreign} rings`} on no line of ${calibrant} also tied the panels together.`;
   return {
     doubts: doubts.filter((doubt) => doubt !== false),

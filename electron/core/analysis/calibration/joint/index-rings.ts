@@ -5,7 +5,8 @@ import type { Geometry } from '../../../../model/geometry/geometry.ts';
 import type { Calibrant } from '../../../../model/recipe/calibrant.ts';
 import { groupsOf, leastBy, middleOf, sumOf } from '../../../base/numbers.ts';
 import type { Doubt } from '../search/verdict.ts';
-import { capture, captureBodies, type Scene } from './capture.ts';
+import { capture, type Scene } from './capture.ts';
+import { tieBodies } from './foreign.ts';
 import { everyFew, explainedShare, isOnLine, matchesOf, scoreOf, type Match } from './marks.ts';
 import type { Body, Rig, Unknown } from './rig.ts';
 import { fromZero, nearestFirst, startsOf } from './starts.ts';
@@ -28,9 +29,11 @@ export interface Indexed {
 
 /** Of the marks. With so many on lines, no later start is tried. */
 const plainShare = 0.6;
+/** With so many, there is nothing to gain. */
+const clearShare = 0.8;
 /** Of the best score. Another indexing that comes so close is a rival. */
 const rivalShare = 0.85;
-const mostMarksTried = 1500;
+const mostMarksTried = 800;
 
 /** Works outwards from the shot that fits best, since a motion that is a little off fits only near there. */
 function captureGradually(start: Rig, scene: Scene, unknowns: Unknown[]): Rig {
@@ -58,7 +61,8 @@ function referenceAmong(bodies: Body[], matches: Match[], { settings }: JointTas
   });
 }
 
-function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: Scene): Omit<Indexed, 'searchDoubts'> {
+/** Once one start has done well, the others are only its rivals, and `isThorough` is false. */
+function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: Scene, isThorough: boolean): Omit<Indexed, 'searchDoubts'> {
   const { shots, marks, scale } = scene;
   const nominal = { geometry: fromZero(geometry), lines };
   const shared = sharedUnknowns(nominal, ['wavelength']);
@@ -68,7 +72,7 @@ function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: 
     return { rig, matches, score: scoreOf(matches, scale) };
   };
   let best = judged(capture(nominal, few, shared));
-  if (explainedShare(best.matches, scale) < 0.8) {
+  if (isThorough && explainedShare(best.matches, scale) < clearShare) {
     // Many lines lie close together, and a start that is nearly right is then better not let loose.
     const other = judged(shots.length > 1 ? captureGradually(nominal, few, shared) : capture(nominal, few, shared, 3 * scale));
     if (other.score > best.score) best = other;
@@ -77,14 +81,19 @@ function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: 
   const all = modules === 'none' ? [] : bodiesOf(geometry.detector, modules);
   const reference = referenceAmong(all, best.matches, task, scale);
   const bodies = all.filter((body) => body !== reference);
+  const whole = { nominal, reference, bodies, rigid: best.matches };
+  if (!reference || bodies.length === 0) return { ...whole, ...best };
+
   const unknowns = [...shared, ...bodyUnknowns(nominal, bodies, modules)];
-  const moved = bodies.length > 0 ? judged(captureBodies(best.rig, scene, unknowns, all)) : best;
-  return { nominal, reference, bodies, rigid: best.matches, ...moved };
+  return { ...whole, ...judged(tieBodies(best.rig, scene, unknowns, reference, all)) };
 }
 
 function indexesOtherwise(best: Indexed, other: Indexed, blur: number): boolean {
-  const lineOf = (match: Match | undefined): number => (match && isOnLine(match, blur) ? match.point.line : -1);
-  const pairs = best.matches.map((match, at) => [lineOf(match), lineOf(other.matches[at])] as const);
+  const lineOf = ({ rig, matches }: Indexed, at: number): number => {
+    const match = matches[at];
+    return (match && isOnLine(match, blur) ? rig.lines[match.point.line]?.own : null) ?? -1;
+  };
+  const pairs = best.matches.map((_, at) => [lineOf(best, at), lineOf(other, at)] as const);
   return (
     middleOf(
       pairs.filter(([own, theirs]) => own >= 0 && theirs >= 0),
@@ -102,13 +111,14 @@ export async function indexRings(
 ): Promise<(Indexed & { hasRival: boolean }) | undefined> {
   const all: Indexed[] = [];
   const bestSoFar = (): Indexed | undefined => leastBy(all, ({ score }) => -score);
+  const explains = (share: number): boolean => explainedShare(bestSoFar()?.matches ?? [], scene.scale) > share;
   for await (const { geometries, doubts = [] } of startsOf(task, calibrant, { geometry: task.base, lines }, scene)) {
     for (const geometry of geometries) {
       // Lets the engine serve the viewer, and hear of a cancellation.
       await setImmediate(undefined, { signal: scene.shots[0]?.ringImage.signal });
-      all.push({ ...tried(geometry, lines, task, scene), searchDoubts: doubts });
+      all.push({ ...tried(geometry, lines, task, scene, !explains(clearShare)), searchDoubts: doubts });
     }
-    if (explainedShare(bestSoFar()?.matches ?? [], scene.scale) > plainShare) break;
+    if (explains(plainShare)) break;
   }
   const top = bestSoFar();
   if (!top) return undefined;

@@ -6,7 +6,7 @@ import { native } from '../../../base/native/addon.ts';
 import { runNative } from '../../../base/native/run-native.ts';
 import { groupsOf, middleOf, norm, range, sumOf } from '../../../base/numbers.ts';
 import { holds } from '../../../instrument/placement/positions.ts';
-import { anglesAt, lineAnglesOf, type Sighting } from './adjust.ts';
+import { anglesAt, lineAnglesOf, type Place, type Sighting, type Trace } from './adjust.ts';
 import type { Rig, Shot } from './rig.ts';
 
 export interface Mark {
@@ -26,7 +26,7 @@ export interface Marks {
 }
 
 /** A mark as a rig sees it. It is taken for a point of the nearest line. */
-export interface Match extends Sighting {
+export interface Match extends Sighting<Trace> {
   mark: Mark;
   twoTheta: number;
   /** From that line, outwards, and from one line to the next there, in pixels. */
@@ -34,9 +34,13 @@ export interface Match extends Sighting {
   gap: number;
   /** Whether it runs as a ring would there. */
   isAligned: boolean;
+  /** Whether it lies beyond the calibrant's last line, where it says nothing for or against. */
+  isBeyond: boolean;
 }
 
 const leastSignificance = 5;
+/** Against the best binning. A finer one that shows so much is taken, since it tells close lines apart. */
+const leastMerit = 0.2;
 const mostMarks = 4000;
 const fewestOnPanel = 60;
 /** A mark's normal is this far from its ring's at most, as a sine. */
@@ -68,7 +72,7 @@ export async function marksOf(
   );
   const level = Math.max(
     0,
-    merits.findIndex((merit) => merit >= 0.5 * Math.max(...merits)),
+    merits.findIndex((merit) => merit >= leastMerit * Math.max(...merits)),
   );
   const all = found.flatMap(({ [level]: numbers = new Float32Array() }, exposure) =>
     range(numbers.length / 5).flatMap((at): Mark | [] => {
@@ -97,52 +101,65 @@ export function placeAmong(angles: readonly number[], angle: number): number {
 
 export const reachedAngles = (rig: Rig): number[] => lineAnglesOf(rig).filter(Number.isFinite);
 
-/** The same mark, had it been seen `offset` pixels further inwards. */
-export function rematched(match: Match, angles: readonly number[], offset: number): Match {
-  const { gradient } = match.point;
-  const angle = match.twoTheta - offset * gradient;
+function nearestLine(angles: readonly number[], angle: number): number {
   const next = placeAmong(angles, angle);
-  const [below = -Infinity, above = Infinity] = [angles[next - 1], angles[next]];
-  const line = angle - below < above - angle ? next - 1 : next;
-  // Close pairs of lines would make a gap seem small, so it is the mean over a few.
-  const [first, last] = [Math.max(0, line - 2), Math.min(angles.length - 1, line + 2)];
-  const gap = last > first ? ((angles[last] ?? 0) - (angles[first] ?? 0)) / (last - first) : (angles[0] ?? 0);
-  const miss = (angle - (angles[line] ?? NaN)) / gradient;
-  return { ...match, point: { ...match.point, line }, miss, gap: gap / gradient };
+  return angle - (angles[next - 1] ?? -Infinity) < (angles[next] ?? Infinity) - angle ? next - 1 : next;
 }
 
+/** Close pairs of lines would make a gap seem small, so it is the mean over a few. */
+function gapAbout(angles: readonly number[], line: number): number {
+  const first = Math.max(0, line - 2);
+  const last = Math.min(angles.length - 1, line + 2);
+  return last > first ? ((angles[last] ?? 0) - (angles[first] ?? 0)) / (last - first) : (angles[0] ?? 0);
+}
+
+type Slope = Pick<Trace, 'normalRow' | 'normalColumn' | 'gradient'>;
+
+/** The search makes millions of these, where spreading objects would cost the most. */
+function matchOf(mark: Mark, twoTheta: number, slope: Slope, angles: readonly number[], offset: number): Match {
+  const { normalRow, normalColumn, gradient } = slope;
+  const angle = twoTheta - offset * gradient;
+  const line = nearestLine(angles, angle);
+  const gap = gapAbout(angles, line);
+  return {
+    mark,
+    twoTheta,
+    exposure: mark.exposure,
+    module: mark.module,
+    point: { row: mark.point.row, column: mark.point.column, normalRow, normalColumn, gradient, line },
+    miss: (angle - (angles[line] ?? NaN)) / gradient,
+    gap: gap / gradient,
+    isBeyond: angle > (angles.at(-1) ?? 0) + gap / 2,
+    isAligned: Math.abs(normalRow * mark.normalColumn - normalColumn * mark.normalRow) < widestTurn,
+  };
+}
+
+/** The same mark, had it been seen `offset` pixels further inwards. */
+export const rematched = ({ mark, twoTheta, point }: Match, angles: readonly number[], offset: number): Match =>
+  matchOf(mark, twoTheta, point, angles, offset);
+
 export function matchesOf(rig: Rig, shots: readonly Shot[], marks: readonly Mark[]): Match[] {
-  const anglesBeside = (down: number, along: number): number[] =>
-    anglesAt(
-      rig,
-      shots,
-      marks.map((mark) => ({ ...mark, point: { row: mark.point.row + down, column: mark.point.column + along } })),
-    );
   const step = 0.01;
-  const [here, below, beside, angles] = [
-    anglesBeside(0, 0),
-    anglesBeside(step, 0),
-    anglesBeside(0, step),
-    reachedAngles(rig),
-  ];
+  const places: Place[] = [];
+  for (const mark of marks) {
+    const { exposure, module, point } = mark;
+    places.push(mark, { exposure, module, point: { row: point.row + step, column: point.column } });
+    places.push({ exposure, module, point: { row: point.row, column: point.column + step } });
+  }
+  const [seen, angles] = [anglesAt(rig, shots, places), reachedAngles(rig)];
   return marks.map((mark, at) => {
-    const twoTheta = here[at] ?? NaN;
-    const [down, along] = [((below[at] ?? NaN) - twoTheta) / step, ((beside[at] ?? NaN) - twoTheta) / step];
+    const twoTheta = seen[3 * at] ?? NaN;
+    const down = ((seen[3 * at + 1] ?? NaN) - twoTheta) / step;
+    const along = ((seen[3 * at + 2] ?? NaN) - twoTheta) / step;
     const gradient = norm(down, along);
-    const [normalRow, normalColumn] = [down / gradient, along / gradient];
-    const isAligned = Math.abs(normalRow * mark.normalColumn - normalColumn * mark.normalRow) < widestTurn;
-    const point = {
-      ...{ row: mark.point.row, column: mark.point.column, normalRow, normalColumn, gradient },
-      ...{ line: 0, azimuth: 0, bearing: 0, spacing: NaN, error: 1, width: 1, lean: 0, skew: 0 },
-    };
-    const { exposure, module } = mark;
-    return rematched({ mark, exposure, module, point, twoTheta, isAligned, miss: NaN, gap: NaN }, angles, 0);
+    return matchOf(mark, twoTheta, { normalRow: down / gradient, normalColumn: along / gradient, gradient }, angles, 0);
   });
 }
 
 /** The logarithm of how much likelier the marks are if they lie on the lines, to `blur` pixels, than by chance. */
 export function scoreOf(matches: readonly Match[], blur: number): number {
-  return sumOf(matches, ({ miss, gap, isAligned }) => {
+  return sumOf(matches, ({ miss, gap, isAligned, isBeyond }) => {
+    if (isBeyond) return 0;
     const density = isAligned ? (Math.max(1, gap / blur / Math.sqrt(2 * Math.PI)) * Math.exp(-0.5 * (miss / blur) ** 2)) : 0;
     return Math.log(1 - usualShare + usualShare * (density || 0));
   });
@@ -158,8 +175,9 @@ export function strongOnes(matches: readonly Match[], blur: number): Match[] {
 }
 
 /** The share of the marks that lie on lines, beyond those that would by chance. */
-export function explainedShare(matches: readonly Match[], blur: number): number {
+export function explainedShare(all: readonly Match[], blur: number): number {
+  const matches = all.filter(({ isBeyond }) => !isBeyond);
   const byChance = sumOf(matches, ({ gap, isAligned }) => (isAligned ? Math.min(1, (4 * blur) / gap) || 0 : 0));
   const found = sumOf(matches, (match) => Number(isOnLine(match, blur)));
-  return (found - byChance) / Math.max(matches.length - byChance, 1);
+  return (found - byChance) / Math.max(matches.length - byChance, 0.05 * all.length, 1);
 }

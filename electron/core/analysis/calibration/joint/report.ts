@@ -4,7 +4,7 @@ import { beamCentreOf } from '../../../../model/geometry/fit2d.ts';
 import { parameters, type Geometry, type Parameter } from '../../../../model/geometry/geometry.ts';
 import { atPositions, withoutMotions } from '../../../../model/geometry/motions.ts';
 import { poniOf } from '../../../../model/geometry/poni.ts';
-import { note, type Notice } from '../../../../model/notice.ts';
+import { note, warning, type Notice } from '../../../../model/notice.ts';
 import type { Shape } from '../../../../model/recipe.ts';
 import type { Calibrant } from '../../../../model/recipe/calibrant.ts';
 import type { Fit } from '../../../../model/summaries/fit.ts';
@@ -90,6 +90,14 @@ function heldNotices({ held, rig }: JointSolution): Notice[] {
   ].filter(Boolean);
   const text = `${sentences.join(' ')} What they leave open is held, and the other σ allow for its usual tolerance.`;
   return sentences.length > 0 ? [note('parameter-held', text)] : [];
+}
+
+function unseenNotices({ points }: JointSolution, bodies: Body[]): Notice[] {
+  const unseen = bodies
+    .filter(({ panels }) => points.filter(({ module }) => panels.includes(module)).length < fewestPoints)
+    .flatMap(({ panels }) => panels.map((panel) => panel + 1));
+  const text = `Too few ring points lie on module ${unseen.join(', ')}, so nothing checks that the nominal layout is right there.`;
+  return unseen.length > 0 ? [warning('parameter-held', text)] : [];
 }
 
 function beamSigmaOf({ rig, unknowns, whole }: JointSolution, shape: Shape): Fit['beamSigma'] {
@@ -178,6 +186,6 @@ export function jointEvidence(
     modules: reference ? reportsOn('panels', reference) : [],
     ...(movesGroups && { groups: reportsOn('groups', reference) }),
     ...(pose.motions.length > 0 && { motions: motionReports(solution), frames: frameReports(solution, shots, ofCalibrant) }),
-    notices: heldNotices(solution),
+    notices: [...heldNotices(solution), ...unseenNotices(solution, bodies)],
   };
 }

@@ -33,6 +33,9 @@ export interface Body {
   panels: number[];
 }
 
+export const bodyOf = (bodies: readonly Body[], { module }: { module: number }): number =>
+  bodies.findIndex(({ panels }) => panels.includes(module));
+
 export type Quantity =
   | { of: 'pose'; name: Parameter }
   | { of: 'scale'; index: number }

@@ -17,7 +17,6 @@ import { fewestPoints, recognisedNotice, tooFewPoints, untrustworthy } from '../
 import { adjust, type Sighting } from './adjust.ts';
 import { objectionsTo } from './doubts.ts';
 import { flatLookAt } from './flat-look.ts';
-import { withForeignRings } from './foreign.ts';
 import { fitDetermined, type JointSolution } from './hold.ts';
 import { indexRings, type Indexed } from './index-rings.ts';
 import { marksOf } from './marks.ts';
@@ -41,7 +40,7 @@ async function recognised({ name, base, shots, clues }: JointTask): Promise<Cali
 const ownLinesOf = (calibrant: Calibrant): Rig['lines'] =>
   linesOf(calibrant)
     .map(({ spacing }, own) => ({ spacing, own }))
-    .slice(0, isLayered(calibrant) ? lastClearOrder + 2 : undefined);
+    .slice(0, isLayered(calibrant) ? lastClearOrder + 1 : undefined);
 
 async function sightingsOf({ geometry, lines }: Rig, { shots, settings }: JointTask, name: string): Promise<Sighting[]> {
   const calibrant: Calibrant = { kind: 'list', name, lines: lines.map(({ spacing }) => ({ spacing, label: '' })) };
@@ -93,7 +92,7 @@ export async function solveJointly(task: JointTask): Promise<Fitted> {
   onStage?.(2, stages);
 
   const loosely = unknownsOf(indexed, settings, ['wavelength']);
-  let rig = withForeignRings(indexed, scene, loosely);
+  let { rig } = indexed;
   let sightings: Sighting[] = [];
   for (let pass = 0; pass < 2; pass++) {
     sightings = await sightingsOf(rig, task, calibrant.name);
