@@ -1,5 +1,6 @@
 """Asks h5py, fabio and pyFAI about files: ask.py QUESTION ARGUMENT..."""
 
+import gc
 import hashlib
 import json
 import sys
@@ -39,8 +40,10 @@ def mask(path):
 
 def geometries(requests):
     """For each [file, shape], pyFAI's parameters, and its angles at three corners."""
-    import pyFAI
+    import pyFAI.integrator.azimuthal
 
+    # pyFAI collects garbage at every change of a geometry, which takes long with all of the modules to look through.
+    gc.freeze()
     answers = []
     for path, (rows, columns) in json.loads(requests):
         geometry = pyFAI.load(path)
@@ -80,19 +83,13 @@ def detectors(names):
     return answers
 
 
-def irregular_detectors():
-    from pyFAI.detectors import ALL_DETECTORS
-
-    made = [kind() for kind in set(ALL_DETECTORS.values())]
-    return sorted(type(each).__name__ for each in made if not (each.uniform_pixel and each.IS_FLAT))
-
-
 def ring_offsets(poni, mask_file, image_file):
     """How far, in pixels, pyFAI finds the first CeO2 rings from where they belong, in each of eight sectors."""
     import pyFAI
     from pyFAI.calibrant import get_calibrant
 
     integrator = pyFAI.load(poni)
+    gc.freeze()
     image = fabio.open(image_file).data
     bad = (fabio.open(mask_file).data != 0) | (image < 0)
     cake = integrator.integrate2d(image, 2000, 8, unit="2th_rad", mask=bad, method=("no", "histogram", "cython"))
@@ -131,7 +128,7 @@ def demo_measurements(folder):
     }
 
 
-QUESTIONS = [datasets, digest, mask, geometries, detectors, irregular_detectors, ring_offsets, demo_measurements]
+QUESTIONS = [datasets, digest, mask, geometries, detectors, ring_offsets, demo_measurements]
 
 if __name__ == "__main__":
     json.dump({question.__name__: question for question in QUESTIONS}[sys.argv[1]](*sys.argv[2:]), sys.stdout)

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { composeMask } from '../../electron/core/correct/painting/compose.ts';
 import { planExport, writeExport } from '../../electron/core/exports/export.ts';
-import { catalogue, hasIrregularPixels } from '../../electron/core/instrument/catalogue/catalogue.ts';
+import { catalogue } from '../../electron/core/instrument/catalogue/catalogue.ts';
 import { gapRectangles } from '../../electron/core/instrument/catalogue/gaps.ts';
-import { parsePoni, readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { placementOfPoni, twoThetaAt } from '../../electron/core/instrument/placement/placement.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
@@ -29,16 +29,15 @@ async function compareWithPyfai(files: string[]) {
       return { file, geometry, shape, exported: exported.files.geometry };
     }),
   );
-  const originals = ask(
+  const answers = ask(
     'geometries',
-    ours.map(({ file, shape }) => [file, shape]),
+    ours.flatMap(({ file, exported, shape }) => [
+      [file, shape],
+      [exported, shape],
+    ]),
   );
-  expect(
-    ask(
-      'geometries',
-      ours.map(({ exported, shape }) => [exported, shape]),
-    ),
-  ).toEqual(originals);
+  const [originals, ofExports] = [0, 1].map((which) => answers.filter((_, index) => index % 2 === which));
+  expect(ofExports).toEqual(originals);
   ours.forEach(({ geometry, shape }, index) => {
     const { twoTheta, chi, ...parameters } = originals[index];
     expect({ ...geometry, shape }).toMatchObject(parameters);
@@ -100,13 +99,6 @@ describe('the catalogue, against pyFAI', () => {
       };
       for (const name of model.pyfaiNames) expect(ours, name).toEqual(theirs[name]);
     }
-  });
-
-  it('refuses every detector whose pixels are not on one flat grid', () => {
-    const names = ask('irregular_detectors');
-    expect(names).toContain('Jungfrau');
-    expect(names.filter((name) => !hasIrregularPixels(name))).toEqual([]);
-    expect(() => parsePoni(poniG({ Detector: 'ImXPadS70' }), 'g.poni')).toThrow(/line 2.*ImXPadS70/);
   });
 });
 

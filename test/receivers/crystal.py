@@ -12,7 +12,7 @@ import numpy as np
 import nxmx
 from answer import assemble, digest, panel_of, serve
 from dxtbx.masking import mask_untrusted_rectangle
-from dxtbx.model import DetectorFactory
+from dxtbx.model import DetectorFactory, ExperimentList
 from dxtbx.model.experiment_list import ExperimentListFactory
 from iotbx.xds import xds_inp
 from scitbx.array_family import flex
@@ -52,10 +52,19 @@ def from_good(export, boxes, good):
     return assemble(export["shape"], boxes, [~part.as_numpy_array() for part in good])
 
 
+def save(experiment, boxes, export):
+    """Writes dxtbx's own experiment list, where one is asked for."""
+    if "saved" in export:
+        for panel, (top, left, _, _) in zip(experiment.detector, boxes, strict=True):
+            panel.set_raw_image_offset((int(left), int(top)))
+        ExperimentList([experiment]).as_file(export["saved"])
+
+
 def dials(export):
     files = export["files"]
     (experiment,) = ExperimentListFactory.from_json_file(files["geometry"])
     boxes = boxes_of(experiment.detector)
+    save(experiment, boxes, export)
     answer = from_detector(experiment.detector, experiment.beam, boxes, export["probes"])
     if "mask" in files:
         good = [flex.bool(flex.grid(*box[2:]), True) for box in boxes]
@@ -118,6 +127,7 @@ def nexus_in_dials(export):
     with h5py.File(path) as file:
         modules = nxmx.NXmx(file).entries[0].instruments[0].detectors[0].modules
         boxes = [(*module.data_origin, *module.data_size) for module in modules]
+    save(experiment, boxes, export)
     answer = from_detector(experiment.detector, experiment.beam, boxes, export["probes"])
     good = dxtbx.load(path).get_static_mask()
     return answer | ({"mask": from_good(export, boxes, good)} if good else {})

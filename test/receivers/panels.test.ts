@@ -2,13 +2,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
+import { native } from '../../electron/core/base/native/addon.ts';
 import { twoThetaOf } from '../../electron/core/instrument/placement/positions.ts';
 import { formatsWith } from '../../electron/model/exports.ts';
+import { withoutParallax } from '../../electron/model/geometry/geometry.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, shapeG, textFile } from '../support/fixtures.ts';
-import { everything, modelOf, relative, rightAngle, thickSensor, worstError } from '../support/panels.ts';
-import { scratch } from '../support/paths.ts';
+import { missOf, read } from '../support/geometry-files.ts';
+import { everything, modelOf, relative, rightAngle, shaped, thickSensor, worstError } from '../support/panels.ts';
+import { real, realData, scratch } from '../support/paths.ts';
 import { counted, geometryG, powderMeans } from '../support/powder.ts';
 import { digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
 
@@ -47,6 +49,7 @@ async function seenBy(receiver: Receiver, { recipe, shape, probes, positions, ga
 
 const corner = sceneOf(rightAngle);
 const nested = [1, 2, 3, 4].map((orientation) => sceneOf(everything(orientation)));
+const uneven = sceneOf(shaped(2));
 const withPanels = ['dxtbx for DIALS', 'dxtbx for NXmx', 'nxmx', 'cfelpyutils'] as const;
 
 describe.each([...withPanels, 'pyFAI', 'pyFAI 2026.5'] as const)('%s', (receiver) => {
@@ -63,11 +66,67 @@ describe.each([...withPanels, 'pyFAI', 'pyFAI 2026.5'] as const)('%s', (receiver
   });
 });
 
-it('mirrors all panels together, and says what is left of groups and motions', async () => {
+it.for([...withPanels, 'pyFAI'] as const)(
+  '%s has uneven, bent and tabulated pixels within the loss that is declared',
+  async (receiver) => {
+    const { error, declared } = await seenBy(receiver, uneven);
+    // The loss counts the pixels of its own panel, which are up to 150 µm.
+    expect(error).toBeLessThan(1.5 * declared + 1e-3);
+    expect(error).toBeGreaterThanOrEqual(declared * 0.999);
+  },
+);
+
+it.skipIf(!realData).for(['Eiger16M-binning2-nativefiles', 'cspad-single', 'jf-swissfel-16M'])(
+  'reads %s.geom as cfelpyutils does',
+  async (name) => {
+    const text = readFileSync(real(`more/other-programs/${name}.geom`), 'utf8');
+    // cfelpyutils reads no units, no paths, no indices with a point and none of the newer groups.
+    const plain = text
+      .replace(/^clen = \/\S+/m, 'clen = -0.45')
+      .replace(/^clen = 95.3 mm/m, 'clen = 0.0953')
+      .replace(/^photon_energy.*/m, 'photon_energy = 9000')
+      .replace(/^(group_|mask|bad_).*/gm, '')
+      .replace(/((?:min|max)_[fs]s = \d+)\.0/g, '$1');
+    const frames = join(scratch(), 'frames.h5');
+    const scalar = (path, value) => ({ path, dtype: 'float64', shape: [], data: Float64Array.of(value) });
+    const image = { path: '/data/rawdata', dtype: 'uint16', shape: [1480, 1552], data: new Uint16Array(1480 * 1552) };
+    native.writeHdf5({
+      file: frames,
+      datasets: [image, scalar('/LCLS/detectorPosition', -450), scalar('/LCLS/photon_energy_eV', 9000)],
+      attributes: [],
+    });
+    const { geometry } = read(textFile('real.geom', text), name.startsWith('cspad') ? [{ file: frames }] : undefined);
+    const { shape, pixelSize, panels } = geometry.detector;
+    const boxes = panels.length > 0 ? panels : [{ top: 0, left: 0, height: shape[0], width: shape[1] }];
+    const probes = boxes.flatMap(({ top, left, height, width }) =>
+      [top, top + height - 1].flatMap((row) => [
+        [row, left],
+        [row, left + width - 1],
+      ]),
+    );
+    const [{ positions }] = await receive('cfelpyutils', [
+      { files: { geometry: textFile('plain.geom', plain) }, shape, probes },
+    ]);
+    const miss = missOf(geometry, { shape, pixel: pixelSize[0], probes, positions });
+    console.log(`${name}: ${boxes.length} panels, at most ${miss.toPrecision(2)} px off`);
+    expect(miss).toBeLessThan(1e-6);
+  },
+);
+
+it.for(['dxtbx for DIALS', 'dxtbx for NXmx'] as const)('reads the experiment list that %s saves', async (receiver) => {
+  const [scene, saved] = [nested[1], join(scratch(), 'saved.expt')];
+  const exported = fiducialJson(exportArgs(receiver, '--recipe', scene.recipe, '--no-mirror'));
+  const [probes, positions] = [scene.probes, scene.positions].map((all) => all.filter((_, at) => at % 97 === 0));
+  await receive(receiver, [{ ...exported, shape: scene.shape, saved }]);
+  const { geometry } = read(saved, scene.shape);
+  expect(missOf(withoutParallax(geometry), { shape: scene.shape, pixel: 1e-4, probes, positions })).toBeLessThan(1e-6);
+});
+
+it('mirrors all panels together, and says what is left of motions', async () => {
   const { error, lost } = await seenBy('dxtbx for DIALS', nested[2], '--mirror');
   expect(error).toBeLessThan(1e-6);
   expect(lost.map(({ what }) => what)).toEqual(
-    [/stage.*z at 7/, /arm.*tth at 15/, /groups/].map((pattern) => expect.stringMatching(pattern)),
+    [/stage.*z at 7/, /arm.*tth at 15/].map((pattern) => expect.stringMatching(pattern)),
   );
 });
 
@@ -99,7 +158,14 @@ it("gives pyFAI each panel's parallax in the corners, and a solid angle in the p
   expect(warnings.join()).toMatch(/off by a factor of up to 1\.778/);
   expect(Math.min(answer.ownSolidAngle[0], answer.ownSolidAngle.at(-1))).toBeLessThan(0);
   expect(answer.builtInMask).toMatchObject(digestOf(corner.gaps, corner.shape));
-  expect(() => readPoni(files.geometry)).toThrow(/do not lie on one flat grid/);
+  expect(
+    missOf(read(files.geometry).geometry, {
+      ...corner,
+      pixel: 2e-4,
+      probes: corner.probes.slice(-999),
+      positions: corner.positions.slice(-999),
+    }),
+  ).toBeLessThan(1e-3);
 });
 
 it('gives every receiver a flat detector where its arm stands', async () => {

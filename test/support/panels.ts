@@ -80,9 +80,9 @@ export function cornerTable([rows, columns] = [60, 70], file = join(scratch(), '
 
 /** The same set-up with a panel of each pixel rule, none of which hides another, and a skew grid. */
 export function shaped(orientation = 3, detector = {}) {
-  const doubled = (count, size) => Array.from({ length: count }, (_, at) => (at % 20 > 17 ? 2.5 * size : size));
+  const doubled = (count, size, chip) => Array.from({ length: count }, (_, at) => (at % chip > chip - 3 ? 2.5 * size : size));
   const panels = [
-    { pixels: { kind: 'uneven', heights: doubled(60, 2e-4), widths: doubled(70, 1.5e-4) } },
+    { pixels: { kind: 'uneven', heights: doubled(60, 2e-4, 20), widths: doubled(70, 1.5e-4, 27) } },
     {
       pixels: { kind: 'cylinder', radius: 0.02, along: 'columns' },
       frame: frame([0, 0.03, -0.005], [1, 0, 0], [0, 1, -0.1]),

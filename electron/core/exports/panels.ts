@@ -1,8 +1,8 @@
 // What NeXus, DIALS, XDS and CrystFEL have in common: a detector of flat panels in a right-handed laboratory.
-import { hasFreePanels, panelSchema } from '../../model/geometry/detector.ts';
+import { hasFreePanels, mostSkew, panelSchema } from '../../model/geometry/detector.ts';
 import { withoutParallax, type Geometry } from '../../model/geometry/geometry.ts';
 import { groupsAround } from '../../model/geometry/parts.ts';
-import type { Vector } from '../../model/geometry/vector.ts';
+import { dot, unit, type Vector } from '../../model/geometry/vector.ts';
 import { warning } from '../../model/notice.ts';
 import { isSame } from '../../model/same.ts';
 import { native } from '../base/native/addon.ts';
@@ -60,7 +60,8 @@ function flattened(planned: PlannedExport, geometry: Geometry): ExportedPanel[] 
     const isNear = panel.pixelSize.every(
       (size, axis) => Math.abs(size / (detector.pixelSize[axis] ?? 0) - 1) < nearlyOneSize,
     );
-    return format === 'crystfel' ? panel : squared(panel, format === 'xds' && isNear ? detector.pixelSize : undefined);
+    const keepsSkew = format === 'crystfel' && Math.abs(dot(unit(panel.rowStep), unit(panel.columnStep))) < mostSkew;
+    return keepsSkew ? panel : squared(panel, format === 'xds' && isNear ? detector.pixelSize : undefined);
   };
   const parts = panelsOf(placement).map((panel) => ({ panel, pieces: flatPanelsOf(panel).map(asWritten) }));
   const changed = parts.filter(({ panel, pieces }) => pieces[0] !== panel);

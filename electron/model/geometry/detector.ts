@@ -27,7 +27,8 @@ const frameWithSkew = (mostCosine: number, fault: string): typeof localFrameSche
     fault,
   );
 /** Programs that refine each of a panel's axes by itself leave them slightly skew. */
-const panelFrameSchema = frameWithSkew(Math.sin(Math.PI / 36), 'has axes that are not at right angles, to within 5°');
+export const mostSkew = Math.sin(Math.PI / 36);
+const panelFrameSchema = frameWithSkew(mostSkew, 'has axes that are not at right angles, to within 5°');
 const groupFrameSchema = frameWithSkew(1e-6, 'has axes that are not at right angles');
 
 /** What a fit moves a panel by, from its nominal place. The turns are about its centre, in the order given here. */

@@ -45,7 +45,8 @@ type Panel = z.infer<typeof panelSchema>;
 const instrumentSchema = z.object({
   beam: beamSchema,
   detectors: z.record(z.string(), panelSchema),
-  oscillation_stage: z.object({ translation: triple }).default({ translation: [0, 0, 0] }),
+  // HEXRD needs this and writes it last, so a file without it has been cut short.
+  oscillation_stage: z.object({ translation: triple }),
 });
 
 const marginsSchema = z.union([

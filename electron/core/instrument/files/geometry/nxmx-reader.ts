@@ -3,7 +3,7 @@ import type { Detector, DetectorMask } from '../../../../model/geometry/detector
 import type { Motion } from '../../../../model/geometry/geometry.ts';
 import { overlap } from '../../../../model/geometry/layout.ts';
 import { cross, lengthOf, scaled, stepped, unit, type Vector } from '../../../../model/geometry/vector.ts';
-import { conflict, noticesOf, warning, type Notice } from '../../../../model/notice.ts';
+import { noticesOf, warning, type Notice } from '../../../../model/notice.ts';
 import type { Shape } from '../../../../model/recipe.ts';
 import { photonWavelength } from '../../../../model/units/photon.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
@@ -87,7 +87,7 @@ function repair(opened: Hdf5File, { panel, detector }: Module, shape: Shape | un
     panel.corner = [panel.corner[0], panel.corner[1], -panel.corner[2]];
     const text =
       'its transformations put the detector before the sample, but its distance puts it behind. The distance is believed.';
-    notices.push(conflict('geometry-read', text, { file }));
+    notices.push(warning('geometry-read', text, { file }));
   }
   return notices;
 }
