@@ -5,7 +5,7 @@ import unit from './vitest.config.ts';
 const slow = [
   'test/oracle/**',
   'test/released/stored.test.ts',
-  '**/{calibration,calibration-statistics,store-durability,any-sequence}.test.ts',
+  '**/{calibration,calibration-statistics,scan-fits,panel-fits,store-durability,any-sequence}.test.ts',
 ];
 
 export default mergeConfig(unit, defineConfig({ test: { exclude: slow } }));

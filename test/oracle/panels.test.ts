@@ -343,7 +343,6 @@ describe('what cannot be right is refused with the reason', () => {
   it.for([
     [/has free panels, on which a ring has no one radius/, 'integrate', '--unit', 'r_mm'],
     [/poses of their own\. The warp needs one flat detector/, 'warp', '--project'],
-    [/poses of their own\. A fit needs one flat detector/, 'calibrate', '--calibrant', 'LaB6'],
     [/poses of their own\. Dioptas needs one flat detector/, 'export', '--format', 'dioptas'],
     [/poses of their own\. FIT2D needs one flat detector/, 'export', '--format', 'fit2d'],
   ])('by a job: %s', ([reason, ...command]) => expectRefusal(rightAngle, reason, ...command));
