@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { deviceListSchema } from '../model/devices.ts';
 import { failureSchema } from '../model/errors.ts';
+import { assembledCalls } from './calls/assembled.ts';
 import { call, nothing } from './calls/call.ts';
 import { desktopCalls, desktopEvents } from './calls/desktop.ts';
 import { exportsCalls } from './calls/exports.ts';
@@ -16,6 +17,7 @@ export type { Call, CallInput, CallOutput } from './calls/call.ts';
 
 export const relayedCalls = {
   listDevices: call(nothing, deviceListSchema),
+  ...assembledCalls.relayed,
   ...desktopCalls.relayed,
   ...exportsCalls.relayed,
   ...geometryCalls.relayed,

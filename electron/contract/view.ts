@@ -32,6 +32,8 @@ export type MapSource = z.infer<typeof mapSourceSchema>;
 export const subjectSchema = frameRequestSchema.partial({ recipe: true }).extend({
   layer: z.enum(layers),
   map: z.object({ source: mapSourceSchema, signed: z.boolean(), masked: z.boolean() }).optional(),
+  /** Asks for the panels as the sample sees them, if there are any. Positions then count that picture's cells. */
+  assembled: z.boolean().optional(),
   /** A long list of files travels once. With `isLeftOut`, the engine looks it up by its key. */
   fileList: z.object({ key: z.string(), isLeftOut: z.boolean() }).optional(),
 });
@@ -112,6 +114,8 @@ export const tilesSchema = z.object({ version, tiles: z.array(tileSchema) });
 export type Tiles = z.infer<typeof tilesSchema>;
 
 export const pictureSchema = tileSchema.extend({
+  /** How the detector's free panels are shown, if it has any. */
+  panels: z.enum(['stored', 'assembled']).optional(),
   version,
   shape: shapeSchema,
   limits: limitsSchema,
@@ -147,6 +151,8 @@ export const pixelReportSchema = z.object({
   column: z.int(),
   /** The value in the layer or map that is on show. */
   shown: sample,
+  /** In the assembled view: the name of the pixel's panel, or null for a cell that shows no pixel. */
+  panel: z.string().nullish(),
   chain: chainSchema.optional(),
 });
 export type PixelReport = z.infer<typeof pixelReportSchema>;

@@ -1,6 +1,7 @@
 import type { EngineCalls } from '../contract/calls.ts';
 import type { Handlers } from '../contract/calls/call.ts';
 import type { Control } from '../core/base/native/run-native.ts';
+import { assembledHandlers } from './handlers/assembled.ts';
 import { probedDevices } from './handlers/context.ts';
 import { desktopHandlers } from './handlers/desktop.ts';
 import { exportsHandlers } from './handlers/exports.ts';
@@ -14,6 +15,7 @@ import { warpHandlers } from './handlers/warp.ts';
 
 export const handlers: Handlers<EngineCalls, Control> = {
   listDevices: probedDevices,
+  ...assembledHandlers,
   ...desktopHandlers,
   ...exportsHandlers,
   ...geometryHandlers,

@@ -30,7 +30,7 @@
   {/each}
 {/snippet}
 
-{#if !layerStyles.hidden.includes('drawn')}
+{#if !layerStyles.hidden.includes('drawn') && !display.isAssembled}
   <g class="idle">
     {#each maskTool.steps as step, index (index)}
       {#if isShape(step) && index !== maskTool.selected}{@render outline(step, false)}{/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Point } from '../../electron/model/recipe.ts';
-  import { isShape, largestGrowth, type MaskStep } from '../../electron/model/recipe/mask.ts';
+  import { isOperation, largestGrowth, type MaskStep } from '../../electron/model/recipe/mask.ts';
   import type { NumberBounds } from '../../electron/model/text/decimal.ts';
   import NumberField from '../common/NumberField.svelte';
   import { maskTool } from './mask-tool.svelte.ts';
@@ -40,7 +40,7 @@
 {/snippet}
 
 <div class="fields">
-  {#if !isShape(step)}
+  {#if isOperation(step)}
     {#if step.kind !== 'invert'}
       {@render number('By', step.pixels, { whole: true, least: 1, most: largestGrowth }, (pixels) => ({ pixels }))}
     {/if}
@@ -49,7 +49,9 @@
       <option value="all">Every layer, and the shapes above</option>
     </select>
   {:else}
-    {#if step.kind === 'line'}
+    {#if step.kind === 'pixels'}
+      <p class="hint">Drawn on the assembled view. It stays on its pixels, so draw it again to change it.</p>
+    {:else if step.kind === 'line'}
       {@render place('From', step.from, (from) => ({ from }))}
       {@render place('To', step.to, (to) => ({ to }))}
     {:else if step.kind === 'sector'}

@@ -4,7 +4,7 @@
   import Shrink from '@lucide/svelte/icons/shrink';
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { Component } from 'svelte';
-  import { isShape, type MaskOperation, type MaskStep } from '../../electron/model/recipe/mask.ts';
+  import { isOperation, type MaskOperation, type MaskStep } from '../../electron/model/recipe/mask.ts';
   import IconButton from '../common/IconButton.svelte';
   import Section from '../common/Section.svelte';
   import ShapeFields from './ShapeFields.svelte';
@@ -18,18 +18,20 @@
   };
 
   function lookOf(step: MaskStep): { name: string; icon: Component } {
-    if (!isShape(step)) return operations[step.kind];
-    return step.kind === 'stroke' && step.unmask ? modes.eraser : modes[step.kind];
+    if (isOperation(step)) return operations[step.kind];
+    const kind = step.kind === 'pixels' ? step.drawnAs : step.kind;
+    return kind === 'stroke' && step.unmask ? modes.eraser : modes[kind];
   }
 
   function noteOn(step: MaskStep): string {
-    if (isShape(step)) return step.unmask && step.kind !== 'stroke' ? 'unmasks' : '';
+    if (step.kind === 'pixels') return step.unmask ? 'unmasks, on the panels' : 'on the panels';
+    if (!isOperation(step)) return step.unmask && step.kind !== 'stroke' ? 'unmasks' : '';
     return ['pixels' in step && `${step.pixels} px`, step.scope === 'all' && 'every layer'].filter(Boolean).join(', ');
   }
 
   /** With no shape to work on, it can only mean the layers. */
   function operate(kind: MaskOperation['kind']): void {
-    const scope = maskTool.steps.some(isShape) ? 'drawn' : 'all';
+    const scope = maskTool.steps.every(isOperation) ? 'all' : 'drawn';
     maskTool.add(kind === 'invert' ? { kind, scope } : { kind, pixels: 1, scope });
   }
 </script>

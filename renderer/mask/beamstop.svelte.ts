@@ -1,5 +1,6 @@
 import type { Point } from '../../electron/model/recipe.ts';
-import type { MaskShape } from '../../electron/model/recipe/mask.ts';
+import type { MaskPixels, MaskShape } from '../../electron/model/recipe/mask.ts';
+import { assembled } from '../assembled/assembled.svelte.ts';
 import { api } from '../bridge/api.ts';
 import { display } from '../viewer/display.svelte.ts';
 import { aboutSubject } from '../viewer/subject-calls.ts';
@@ -12,7 +13,7 @@ class Beamstop {
   /** How far up from the shadow's level to its surroundings' the fill rises. */
   percent = $state(50);
   margin = $state(2);
-  private last?: { seed: Point; polygon: MaskShape };
+  private last?: { seed: Point; polygon: MaskShape | MaskPixels; isAssembled: boolean };
   private newest = 0;
 
   /** Gives the new polygon's place among the shapes. */
@@ -23,12 +24,12 @@ class Beamstop {
 
   async tune(change: Partial<Pick<Beamstop, 'percent' | 'margin'>>): Promise<void> {
     Object.assign(this, change);
-    const { last } = this;
+    const last = this.last?.isAssembled === display.isAssembled ? this.last : undefined;
     if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon)) await this.outline(last.seed);
   }
 
   private async outline(seed: Point): Promise<number | undefined> {
-    const { subject } = display;
+    const { subject, isAssembled } = display;
     const { opening } = workspace;
     if (!subject?.recipe) return undefined;
     // What is drawn already must not wall the fill in.
@@ -41,16 +42,18 @@ class Beamstop {
         ...subject,
         recipe,
         layer: 'corrected',
+        assembled: isAssembled,
         ...seed,
         ...settings,
       });
-      if (turn !== this.newest || workspace.opening !== opening) return;
+      const outline: MaskShape = { kind: 'polygon', points };
+      const polygon = isAssembled ? await assembled.pixelsUnder(outline) : outline;
+      if (!polygon || turn !== this.newest || workspace.opening !== opening) return;
       const shapes = workspace.work?.recipe.mask.shapes ?? [];
       const earlier = this.last ? shapes.indexOf(this.last.polygon) : -1;
-      const polygon: MaskShape = { kind: 'polygon', points };
       place = earlier < 0 ? shapes.length : earlier;
       editMask({ shapes: shapes.toSpliced(place, 1, polygon) }, earlier < 0 ? undefined : 'beamstop');
-      this.last = { seed, polygon };
+      this.last = { seed, polygon, isAssembled };
     });
     return place;
   }

@@ -3,7 +3,9 @@ import { poniOf } from '../../electron/model/geometry/poni.ts';
 import { angleAbout, simplified } from '../../electron/model/mask/shapes.ts';
 import type { Point } from '../../electron/model/recipe.ts';
 import type { MaskShape } from '../../electron/model/recipe/mask.ts';
+import { assembled } from '../assembled/assembled.svelte.ts';
 import { camera } from '../viewer/camera.svelte.ts';
+import { display } from '../viewer/display.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import type { Mode } from './modes.ts';
 import { boxBetween, lineEnd, sectorBetween, vertexAt } from './shape-editing.ts';
@@ -16,7 +18,8 @@ export type Drawing = (to: Point, even: boolean) => MaskShape | undefined;
 function sectorCentre(): Point {
   const { rows, columns } = camera;
   const geometry = workspace.work?.recipe.geometry;
-  const beam = geometry ? beamCentreOf(poniOf(geometry), [rows, columns]) : undefined;
+  const onArray = geometry ? beamCentreOf(poniOf(geometry), [rows, columns]) : undefined;
+  const beam = display.isAssembled ? assembled.beam : onArray;
   const isUsable = beam && Math.hypot(beam.row, beam.column) < 1e6;
   return vertexAt(isUsable ? beam : { row: rows / 2, column: columns / 2 });
 }

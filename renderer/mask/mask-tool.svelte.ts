@@ -1,7 +1,9 @@
 import { distanceBetween } from '../../electron/model/mask/shapes.ts';
 import type { Point } from '../../electron/model/recipe.ts';
 import { isShape, type MaskShape, type MaskStep } from '../../electron/model/recipe/mask.ts';
+import { assembled } from '../assembled/assembled.svelte.ts';
 import { camera } from '../viewer/camera.svelte.ts';
+import { display } from '../viewer/display.svelte.ts';
 import { handleReach, type Gesture, type Tool } from '../viewer/gesture.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import { beamstop } from './beamstop.svelte.ts';
@@ -33,9 +35,12 @@ class MaskTool implements Tool {
   vertices = $state.raw<Point[]>([]);
   pointer = $state.raw<Point>({ row: 0, column: 0 });
 
+  readonly worksAssembled = true;
   readonly steps = $derived(workspace.work?.recipe.mask.shapes ?? []);
   readonly selectedStep = $derived(this.selected === undefined ? undefined : this.steps[this.selected]);
-  readonly selectedShape = $derived(this.selectedStep && isShape(this.selectedStep) ? this.selectedStep : undefined);
+  readonly selectedShape = $derived(
+    this.selectedStep && isShape(this.selectedStep) && !display.isAssembled ? this.selectedStep : undefined,
+  );
   readonly paints = $derived(this.mode === 'stroke' || this.mode === 'eraser');
   readonly cursor = $derived.by(() => {
     if (this.handleAt(this.pointer) >= 0) return 'grab';
@@ -50,7 +55,13 @@ class MaskTool implements Tool {
 
   add(step: MaskStep): void {
     const unmasks = isShape(step) && (this.mode === 'eraser' || (this.unmasks && this.mode !== 'stroke'));
-    editMask({ shapes: [...this.steps, unmasks ? { ...step, unmask: true } : step] });
+    const added = unmasks ? { ...step, unmask: true } : step;
+    if (!isShape(added) || !display.isAssembled) this.append(added);
+    else void assembled.pixelsUnder(added).then((pixels) => pixels && this.append(pixels));
+  }
+
+  private append(step: MaskStep): void {
+    editMask({ shapes: [...this.steps, step] });
     this.selected = this.steps.length - 1;
   }
 
@@ -150,6 +161,7 @@ class MaskTool implements Tool {
 
   /** The selected shape comes first, so that one beneath others can be moved once it is chosen from the list. */
   private shapeAt(point: Point): number {
+    if (display.isAssembled) return -1;
     const isTouched = (step?: MaskStep): boolean => !!step && isShape(step) && touches(step, point, 3 / camera.zoom);
     return isTouched(this.selectedStep) ? (this.selected ?? -1) : this.steps.findLastIndex(isTouched);
   }

@@ -23,7 +23,7 @@
   import TitleBar from './TitleBar.svelte';
   import Welcome from './Welcome.svelte';
   import { commands, handleShortcut } from './commands.ts';
-  import { features, partsIn, stepNamed } from './features.ts';
+  import { features, overlaysIn, partsIn, stepNamed } from './features.ts';
   import { help } from './help.svelte.ts';
   import { openAny } from './open-any.ts';
   import { keepWork, startUp } from './session.svelte.ts';
@@ -61,7 +61,7 @@
   });
 
   // Images of another shape start with a fresh view; those of the same shape keep it, for comparing.
-  const shape = $derived(display.shape.join());
+  const shape = $derived([display.shape, display.isAssembled].join());
   $effect.pre(() => {
     void shape;
     camera.fit();
@@ -84,10 +84,7 @@
         views={features.flatMap(({ views }) => views ?? [])}
       >
         {#snippet overlays()}
-          {#if work}{#each partsIn(step, 'overlays') as overlay (overlay)}<Part
-                component={overlay.component}
-                {work}
-              />{/each}{/if}
+          {#if work}{#each overlaysIn(step) as component (component)}<Part {component} {work} />{/each}{/if}
         {/snippet}
         {#snippet strip()}
           {#each features as feature (feature)}{#if work && feature.strip}<Part

@@ -11,9 +11,11 @@
   import JobProgress from './JobProgress.svelte';
 
   function describe({ row, column, shown, ...pixel }: PixelReport): string {
+    if (pixel.panel === null) return 'No pixel lies here';
     const chain = display.hasFramesPixels ? pixel.chain : undefined;
     const { twoTheta, q, d } = chain ?? {};
     return [
+      pixel.panel,
       `row ${row}, column ${column}`,
       !Number.isNaN(shown) && `${display.title} ${formatNumber(shown, 6)} ${display.unit ?? ''}`.trim(),
       chain && reasonsOf(chain),

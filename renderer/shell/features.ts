@@ -1,4 +1,5 @@
-import type { Feature } from '../workspace/feature.ts';
+import { display } from '../viewer/display.svelte.ts';
+import type { Feature, WorkComponent } from '../workspace/feature.ts';
 import type { Step } from '../workspace/workspace.svelte.ts';
 
 export const features = Object.values(
@@ -15,4 +16,9 @@ export function partsIn<Kind extends 'sections' | 'overlays' | 'plots'>(
   return features
     .flatMap((feature): NonNullable<Feature[Kind]>[number][] => feature[kind] ?? [])
     .filter(({ steps, when }) => steps.includes(step) && (when?.() ?? true));
+}
+
+export function overlaysIn(step: Step): WorkComponent[] {
+  if (display.isAssembled) return features.flatMap(({ overAssembled }) => overAssembled ?? []);
+  return partsIn(step, 'overlays').map(({ component }) => component);
 }

@@ -31,7 +31,9 @@
 
 <div class="area" bind:this={capture.area}>
   <div class="stage">
-    <Stage tool={measure.kind ? measure : hasFramesShape ? tool : undefined}>
+    <Stage
+      tool={measure.kind ? measure : (display.isAssembled ? tool?.worksAssembled : hasFramesShape) ? tool : undefined}
+    >
       {#if answer}
         {const { viewport } = $derived(answer.request)}
         <Picture {tiles} origin={viewport} />
@@ -43,7 +45,7 @@
       {/if}
       <svg aria-hidden="true">
         <clipPath id="image-bounds"><polygon points={screenPoints(corners)} /></clipPath>
-        {#if hasFramesShape}{@render children()}{/if}
+        {#if hasFramesShape || display.isAssembled}{@render children()}{/if}
         {#if measure.kind}<MeasureOverlay />{/if}
         {#if pin}
           <rect class="pin" x={pin.x - pinSize / 2} y={pin.y - pinSize / 2} width={pinSize} height={pinSize} />

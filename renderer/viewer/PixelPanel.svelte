@@ -8,11 +8,11 @@
   const pixel = $derived(display.pinnedPixel.answer?.result);
 </script>
 
-{#if pixel}
+{#if pixel && pixel.panel !== null}
   {const chain = $derived(display.hasFramesPixels ? pixel.chain : undefined)}
   <section aria-label="This pixel">
     <div class="row">
-      <h3 class="grow">Row {pixel.row}, column {pixel.column}</h3>
+      <h3 class="grow">Row {pixel.row}, column {pixel.column}{pixel.panel && `, in ${pixel.panel}`}</h3>
       <IconButton label="Unpin the pixel" keys="Escape" icon={X} onclick={() => (display.pinned = undefined)} />
     </div>
     <dl>

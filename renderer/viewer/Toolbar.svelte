@@ -8,6 +8,7 @@
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
   import { layers } from '../../electron/contract/view.ts';
   import { capitalised } from '../../electron/model/text/words.ts';
+  import AssembledButton from '../assembled/AssembledButton.svelte';
   import IconButton from '../common/IconButton.svelte';
   import Menu from '../common/Menu.svelte';
   import { formatNumber } from '../common/format.ts';
@@ -47,6 +48,7 @@
   {/if}
   <div class="row tight tools">
     {#if showsImage}
+      <AssembledButton />
       {#if workspace.work}
         <IconButton
           label="Compare before and after"

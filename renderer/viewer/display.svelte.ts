@@ -35,6 +35,8 @@ class Display {
   map = $state.raw<ShownMap>();
   /** The title of a feature's view that is shown in place of the image. */
   view = $state<string>();
+  /** Free panels are to be shown as the sample sees them. */
+  wantsAssembled = $state(false);
   /** Changes to the recipe that are shown but not yet made. */
   preview = $state.raw<Partial<Recipe>>();
   /** The frames' colours. */
@@ -63,9 +65,12 @@ class Display {
   readonly title = $derived(this.map?.title ?? this.layer);
   readonly unit = $derived(this.map ? this.map.unit : this.layer === 'raw' ? 'ADU' : undefined);
 
+  /** Whether the picture on show is so. Points on the image then count its cells, and not the frames' pixels. */
+  readonly isAssembled = $derived(this.picture.answer?.result.panels === 'assembled');
+
   readonly shape: Shape = $derived.by(() => {
     const { answer } = this.picture;
-    if (this.map && answer?.request.map) return answer.result.shape;
+    if (answer && (this.isAssembled || (this.map && answer.request.map))) return answer.result.shape;
     return [workspace.series?.rows ?? 1, workspace.series?.columns ?? 1];
   });
 
@@ -76,7 +81,8 @@ class Display {
     const { source, signed = false, masked = false } = this.map ?? {};
     const map = source && { source, signed, masked: masked || workspace.step === 'Mask' };
     const recipe = work && { ...work.recipe, ...this.preview };
-    return { recipe, frame, device: compute.device, layer: this.layer, map };
+    const assembled = this.wantsAssembled && this.hasFramesPixels;
+    return { recipe, frame, device: compute.device, layer: this.layer, map, assembled };
   });
 
   setLimits(limits: Limits | undefined): void {

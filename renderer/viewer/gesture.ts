@@ -13,6 +13,8 @@ export interface Gesture {
 /** Something that uses the pointer and the keys on the image. What it leaves alone pans and zooms. */
 export interface Tool {
   readonly cursor: string;
+  /** Without this it rests in the assembled view, whose points are not the frames' pixels. */
+  readonly worksAssembled?: boolean;
   press(point: Point): Gesture | undefined;
   hover?(point: Point): void;
   doubleClick?(): void;

@@ -36,6 +36,8 @@ export interface Feature {
   sections?: (InSteps & { order: number })[];
   /** Over the image, inside an SVG in the stage's pixels. */
   overlays?: InSteps[];
+  /** The same in the assembled view, in place of all the overlays. */
+  overAssembled?: WorkComponent;
   /** Tabs below the image. */
   plots?: (InSteps & { title: string })[];
   /** Tabs beside the image's layers, shown in place of the image. */

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { wholeFile } from '../../model/input.ts';
 import { MaskLayer } from '../../model/mask/pixel.ts';
 import type { Recipe } from '../../model/recipe.ts';
-import { emptyMask, isShape, plainReading } from '../../model/recipe/mask.ts';
+import { emptyMask, isOperation, plainReading } from '../../model/recipe/mask.ts';
 import { hashBytes } from '../base/files/hashing.ts';
 import { makeDirectory, publishInHome, type Output } from '../base/files/publish.ts';
 import { restoredFolder } from '../base/home.ts';
@@ -40,7 +40,7 @@ export class Restorer {
   /** The settings with the stored layer in place of the mask's file. */
   async importedMask(settings: Recipe['mask']): Promise<Recipe['mask']> {
     // What has been grown or inverted once must not be so again, and then only the whole mask will do.
-    const isPlain = settings.shapes.every(isShape);
+    const isPlain = !settings.shapes.some(isOperation);
     const plane = bitmapOf({ mask: maskOf(this.found.snapshot), layers: isPlain ? MaskLayer.imported : undefined });
     const file = wholeFile(await this.writePlane(hashBytes(plane), 'mask', plane));
     return isPlain ? { ...settings, file, reading: plainReading } : { ...emptyMask, file };

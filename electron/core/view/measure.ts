@@ -1,10 +1,12 @@
 import type { Profile, Region } from '../../contract/view.ts';
 import { distanceBetween } from '../../model/mask/shapes.ts';
-import type { Point } from '../../model/recipe.ts';
+import type { Point, Shape } from '../../model/recipe.ts';
 import { native } from '../base/native/addon.ts';
 import type { FlaggedImage } from '../base/native/view.ts';
+import { spansOfBoxes } from '../correct/painting/boxes.ts';
 import { spansOf } from '../correct/painting/spans.ts';
-import { valueAt } from './scene.ts';
+import { boxesUnder } from './assembly.ts';
+import { valueAt, type Scene } from './scene.ts';
 
 /**
  * At each whole pixel's distance along the line, the mean of the valid ones among `width` pixels across it.
@@ -29,11 +31,14 @@ export function measureProfile(image: FlaggedImage, from: Point, to: Point, widt
   return { distance, value };
 }
 
-/** Of the rectangle between two corners. */
-export function measureRegion(image: FlaggedImage, from: Point, to: Point): Region {
+/** Of the rectangle between two corners. On the assembled view, each pixel under it counts once. */
+export function measureRegion(shown: FlaggedImage, from: Point, to: Point, cells?: Scene['cells']): Region {
   const [top, left] = [Math.min(from.row, to.row), Math.min(from.column, to.column)];
   const [height, width] = [Math.abs(to.row - from.row), Math.abs(to.column - from.column)];
-  const spans = spansOf([{ kind: 'rectangle', top, left, height, width }], [image.rows, image.columns]);
+  const rectangle = { kind: 'rectangle', top, left, height, width } as const;
+  const image = cells?.ofArray.image ?? shown;
+  const shape: Shape = [image.rows, image.columns];
+  const spans = cells ? spansOfBoxes(boxesUnder(cells.assembly, rectangle), shape) : spansOf([rectangle], shape);
   const pixels = spans.reduce((total, at, index) => total + (index % 2 === 0 ? -at : at), 0);
   const statistics = native.measureRegion({ image, spans });
   return { ...statistics, pixels, mean: statistics.sum / statistics.valid };

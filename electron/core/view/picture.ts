@@ -14,6 +14,8 @@ import { flagStyles } from '../../model/mask/pixel.ts';
 import { native } from '../base/native/addon.ts';
 import type { FlaggedImage } from '../base/native/view.ts';
 import { labelPixels } from '../correct/masks/layers.ts';
+import { laidOutLike, onCells } from './assembled-scene.ts';
+import type { Assembly } from './assembly.ts';
 import { flagColours, labelColours, plainColour, scaledRamp } from './colours.ts';
 import { contrastOf, type Contrast } from './contrast.ts';
 import { sceneOfFrame, valueAt, type Scene } from './scene.ts';
@@ -31,6 +33,18 @@ function labelsOf({ mask, image }: Scene, tints: Tint[]): Uint8Array {
     labelled = { mask, key, labels: mask ? labelPixels(mask, layers, into) : into.fill(0) };
   }
   return labelled.labels;
+}
+
+let onLastCells: { of: typeof labelled; assembly: Assembly; labels: Uint8Array } | undefined;
+
+function shownLabelsOf(scene: Scene, tints: Tint[]): Uint8Array {
+  if (!scene.cells) return labelsOf(scene, tints);
+  const { assembly, ofArray } = scene.cells;
+  const labels = labelsOf(ofArray, tints);
+  if (onLastCells?.of !== labelled || onLastCells.assembly !== assembly) {
+    onLastCells = { of: labelled, assembly, labels: onCells(assembly, labels, new Uint8Array(assembly.source.length)) };
+  }
+  return onLastCells.labels;
 }
 
 const names = new WeakMap<object, string>();
@@ -70,7 +84,7 @@ function render(scene: Scene, request: Look, viewport: Viewport, limits: Limits)
     ramp: showsFlags ? Uint32Array.of(plainColour) : scaledRamp(colourMap, scale, limits),
     noValue: plainColour,
     flagColours,
-    labels: labelsOf(scene, tints),
+    labels: shownLabelsOf(scene, tints),
     labelColours: labelColours(tints),
   };
   const into = new Uint32Array(viewport.width * viewport.height);
@@ -81,11 +95,14 @@ function render(scene: Scene, request: Look, viewport: Viewport, limits: Limits)
 
 function renderTile(scene: Scene, look: Look, viewport: Viewport, limits: Limits): Tile {
   const raw =
-    look.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), look, viewport, limits) : undefined;
+    look.withRaw && scene.frame
+      ? render(laidOutLike(scene, sceneOfFrame(scene.frame, 'raw')), look, viewport, limits)
+      : undefined;
   return { raw, ...render(scene, look, viewport, limits) };
 }
 
-const contrastFor = (scene: Scene, { scale, map }: Look): Contrast => contrastOf(scene, scale, map?.signed ?? false);
+const contrastFor = (scene: Scene, { scale, map }: Look): Contrast =>
+  contrastOf(scene.cells?.ofArray ?? scene, scale, map?.signed ?? false);
 
 /** Only what is visible, already in colour: whole frames are too slow to send to the window. */
 export function renderPicture(scene: Scene, request: ViewRequest): Picture {

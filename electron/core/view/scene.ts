@@ -3,6 +3,7 @@ import { Flag } from '../../model/mask/pixel.ts';
 import { native } from '../base/native/addon.ts';
 import type { FlaggedImage } from '../base/native/view.ts';
 import type { MapImage } from '../frames/read-frame.ts';
+import type { Assembly } from './assembly.ts';
 import type { EvaluatedFrame } from './frame-evaluator.ts';
 
 /** What is on show, ready to be drawn or measured. */
@@ -14,7 +15,10 @@ export interface Scene {
   layer?: Layer;
   /** The frame, where there is one of the image's shape. */
   frame?: EvaluatedFrame;
+  /** Of the array's pixels, also where the image has cells. */
   mask?: Uint8Array;
+  /** Where the image shows the panels assembled: how, and the scene that it was assembled from. */
+  cells?: { assembly: Assembly; ofArray: Scene };
 }
 
 export function sceneOfFrame(frame: EvaluatedFrame, layer: Layer): Scene {

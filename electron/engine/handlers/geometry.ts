@@ -1,6 +1,7 @@
 import type { geometryCalls } from '../../contract/calls/geometry.ts';
 import { measureRingsInBeam } from '../../core/analysis/doublet-rings.ts';
 import { RingImageCache } from '../../core/analysis/calibration/ring-image.ts';
+import { withFramesPanels } from '../../core/correct/opening/flat-geometry.ts';
 import { checkStatedOrientation, settleConventions, settleOrientation } from '../../core/correct/settle-conventions.ts';
 import { shapeOf } from '../../core/frames/series/series.ts';
 import { readCalibrantFile } from '../../core/instrument/files/calibrant-file.ts';
@@ -28,7 +29,11 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
 
   async traceGuides(request) {
     const { prepared, value } = await evaluate(request);
-    return traceGuides(request.geometries, shapeOf(prepared.series), value, prepared.distortion);
+    const geometries = request.geometries.map(
+      (geometry) =>
+        withFramesPanels({ ...prepared, recipe: { ...prepared.recipe, geometry } }).recipe.geometry ?? geometry,
+    );
+    return traceGuides(geometries, shapeOf(prepared.series), value, prepared.distortion);
   },
 
   readCalibrantFile,

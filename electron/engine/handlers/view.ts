@@ -1,6 +1,8 @@
 import { projectionSchema, type viewCalls } from '../../contract/calls/view.ts';
-import type { FrameRequest, Subject } from '../../contract/view.ts';
+import type { FrameRequest, Picture, Subject } from '../../contract/view.ts';
 import { outlineShadow } from '../../core/correct/masks/shadow-outline.ts';
+import { assembledScene, inspectCell } from '../../core/view/assembled-scene.ts';
+import { assemblyOf, geometryToAssemble } from '../../core/view/assembly.ts';
 import type { EvaluatedFrame } from '../../core/view/frame-evaluator.ts';
 import { inspectPixel } from '../../core/view/inspect-pixel.ts';
 import { registerMap } from '../../core/view/map-sources.ts';
@@ -30,7 +32,7 @@ registerMap('projection', {
 let knownList = { key: '', files: [] as Input[] };
 
 /** Null if the subject leaves out a list of files that this engine has not seen. */
-async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise<T | null> {
+async function withArrayScene<T>(subject: Subject, use: (scene: Scene) => T): Promise<T | null> {
   const { frame, device, layer, map, fileList } = subject;
   let { recipe } = subject;
   if (recipe && fileList) {
@@ -53,13 +55,28 @@ async function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise
   return use(sceneOfMap(image, false, undefined));
 }
 
+function withScene<T>(subject: Subject, use: (scene: Scene) => T): Promise<T | null> {
+  return withArrayScene(subject, (scene) => {
+    const assembly = subject.assembled && scene.frame && assemblyOf(scene.frame.prepared);
+    return use(assembly ? assembledScene(scene, assembly) : scene);
+  });
+}
+
+const panelsIn = ({ cells, frame }: Scene): Picture['panels'] =>
+  cells ? 'assembled' : frame && geometryToAssemble(frame.prepared) && 'stored';
+
 export const viewHandlers: EngineHandlers<typeof viewCalls> = {
-  renderView: (request) => withScene(request, (scene) => renderPicture(scene, request)),
+  renderView: (request) =>
+    withScene(request, (scene) => ({ panels: panelsIn(scene), ...renderPicture(scene, request) })),
   renderTiles: (request) => withScene(request, (scene) => renderTiles(scene, request)),
-  inspectPixel: ({ row, column, ...subject }) => withScene(subject, (scene) => inspectPixel(scene, row, column)),
+  inspectPixel: ({ row, column, ...subject }) =>
+    withScene(subject, (scene) =>
+      scene.cells ? inspectCell(scene.cells, { row, column }) : inspectPixel(scene, row, column),
+    ),
   measureProfile: ({ from, to, width, ...subject }) =>
     withScene(subject, ({ image }) => measureProfile(image, from, to, width)),
-  measureRegion: ({ from, to, ...subject }) => withScene(subject, ({ image }) => measureRegion(image, from, to)),
+  measureRegion: ({ from, to, ...subject }) =>
+    withScene(subject, ({ image, cells }) => measureRegion(image, from, to, cells)),
   outlineShadow: ({ row, column, share, margin, ...subject }) =>
     withScene(subject, ({ image }) => outlineShadow({ ...image, hiddenFlags: 0xff }, { row, column }, share, margin)),
 

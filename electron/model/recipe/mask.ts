@@ -11,7 +11,7 @@ const box = { top: coordinate, left: coordinate, height: length, width: length }
 const unmask = z.boolean().optional();
 
 /** A shape masks the pixels whose centres it holds. */
-const maskShapeSchema = z.discriminatedUnion('kind', [
+export const maskShapeSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('rectangle'), ...box, unmask }),
   z.strictObject({ kind: z.literal('ellipse'), ...box, unmask }),
   z.strictObject({ kind: z.literal('polygon'), points: z.array(pointSchema).min(3), unmask }),
@@ -34,6 +34,20 @@ const maskShapeSchema = z.discriminatedUnion('kind', [
 ]);
 export type MaskShape = z.infer<typeof maskShapeSchema>;
 
+export const mostBoxes = 100_000;
+const whole = index.max(1e7);
+/** Rectangles of the array, each as its top, left, height and width. */
+export const boxesSchema = z.array(z.tuple([whole, whole, whole, whole])).max(mostBoxes);
+
+/** What lay under a shape on the assembled view. Only the pixels are kept, so that no later geometry moves it. */
+const pixelsSchema = z.strictObject({
+  kind: z.literal('pixels'),
+  drawnAs: z.enum(maskShapeSchema.options.map(({ shape }) => shape.kind.value)).default('polygon'),
+  boxes: boxesSchema,
+  unmask,
+});
+export type MaskPixels = z.infer<typeof pixelsSchema>;
+
 /** Whether an operation takes the shapes before it, or all that is masked so far. */
 const scope = z.enum(['drawn', 'all']).default('drawn');
 const operationSchema = z.discriminatedUnion('kind', [
@@ -41,8 +55,9 @@ const operationSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('invert'), scope }),
 ]);
 export type MaskOperation = z.infer<typeof operationSchema>;
-export type MaskStep = MaskShape | MaskOperation;
-export const isShape = (step: MaskStep): step is MaskShape => !('scope' in step);
+export type MaskStep = MaskShape | MaskPixels | MaskOperation;
+export const isOperation = (step: MaskStep): step is MaskOperation => 'scope' in step;
+export const isShape = (step: MaskStep): step is MaskShape => !isOperation(step) && step.kind !== 'pixels';
 
 const everyRule = {
   name: z.string().max(80).optional(),
@@ -117,7 +132,7 @@ export const maskFields = {
       defects: inputSchema.nullable().default(null),
       rules: z.array(ruleSchema).max(mostRules).default([]),
       /** Applied in order, after every layer. */
-      shapes: z.array(z.discriminatedUnion('kind', [maskShapeSchema, operationSchema])).default([]),
+      shapes: z.array(z.discriminatedUnion('kind', [maskShapeSchema, pixelsSchema, operationSchema])).default([]),
       /** Makes the first frame's error pixels part of the mask, for programs that know no marker values. */
       firstFrameErrors: z.boolean().default(false),
     })

@@ -1,8 +1,9 @@
 import { fixedLayers, MaskLayer } from '../../../model/mask/pixel.ts';
 import type { Shape } from '../../../model/recipe.ts';
-import { isShape, type MaskOperation, type MaskStep } from '../../../model/recipe/mask.ts';
+import { isOperation, type MaskOperation, type MaskStep } from '../../../model/recipe/mask.ts';
 import { Memo } from '../../base/memo.ts';
 import { native } from '../../base/native/addon.ts';
+import { spansOfBoxes } from '../painting/boxes.ts';
 import { bitmapOf, spread } from '../painting/compose.ts';
 import { spansOf } from '../painting/spans.ts';
 
@@ -34,18 +35,19 @@ export class StepPainter {
       const mask = new Uint8Array(below.length);
       native.copyMask({ mask: below, into: mask });
       for (const step of some) {
-        if (!isShape(step)) {
+        if (isOperation(step)) {
           operate(mask, shape, step);
           continue;
         }
         const key = JSON.stringify([shape, step]);
-        const spans = known.get(key) ?? spansOf([step], shape);
+        const spans =
+          known.get(key) ?? (step.kind === 'pixels' ? spansOfBoxes(step.boxes, shape) : spansOf([step], shape));
         used.set(key, spans);
         native.paintMask({ mask, spans, ...(step.unmask ? { clear: editableLayers } : { set: MaskLayer.drawn }) });
       }
       return mask;
     };
-    const settled = steps.slice(0, steps.findLastIndex((step) => !isShape(step)) + 1);
+    const settled = steps.slice(0, steps.findLastIndex(isOperation) + 1);
     const operated = await this.operated.get([layers, JSON.stringify(settled)], () =>
       settled.length > 0 ? apply(layers, settled) : layers,
     );

@@ -6,10 +6,10 @@ import { conflict, note, type Notice } from '../../../model/notice.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { isSame } from '../../../model/same.ts';
 import { differ } from '../../instrument/placement/geometry-notices.ts';
-import { nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
+import { frameAt, nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
 
 /** The geometry of the assembled image, for the array that the image is assembled from. */
-function onPanels(geometry: Geometry, { detector: nominal, assembledShape }: NominalLayout): Geometry {
+function onPanels(geometry: Geometry, { detector: nominal, assembledShape, placesInImage }: NominalLayout): Geometry {
   const { detector, pose } = geometry;
   const [rows, columns] = nominal.shape ?? assembledShape;
   const [height, width] = detector.pixelSize;
@@ -19,9 +19,9 @@ function onPanels(geometry: Geometry, { detector: nominal, assembledShape }: Nom
   const poni2 = pose.poni2 + (reversed.columns ? (columns - assembledShape[1]) * width : 0);
   // The distance was fitted with the geometry's own pixel size, so the panels are scaled to that.
   const [down, across] = [height / nominal.pixelSize[0], width / nominal.pixelSize[1]];
-  const scaled = ({ frame, pixels, ...panel }: DetectorPanel): DetectorPanel => ({
+  const scaled = ({ pixels, ...panel }: DetectorPanel, at: number): DetectorPanel => ({
     ...panel,
-    frame: frame && { ...frame, origin: [frame.origin[0] * down, frame.origin[1] * across, 0] },
+    frame: frameAt(placesInImage[at] ?? { row: NaN, column: NaN }, detector.pixelSize),
     pixels:
       pixels.kind === 'uneven'
         ? { ...pixels, heights: pixels.heights.map((h) => h * down), widths: pixels.widths.map((w) => w * across) }

@@ -1,5 +1,5 @@
 // Where the panels lie by the frames' own account, before any geometry file or fit.
-import { detectorSchema, type Detector } from '../../../model/geometry/detector.ts';
+import { detectorSchema, type Detector, type LocalFrame } from '../../../model/geometry/detector.ts';
 import type { Point, Recipe, Shape } from '../../../model/recipe.ts';
 import type { JungfrauSettings } from '../../../model/recipe/maps.ts';
 import type { Series } from '../../frames/series/series.ts';
@@ -14,11 +14,13 @@ export interface NominalLayout {
   detector: Detector;
   /** Of the image that other programs assemble. Its first corner is the origin of the detector's frame. */
   assembledShape: Shape;
+  /** Of each panel's first corner in that image, in whole pixels. */
+  placesInImage: Point[];
 }
 
 const lambdaPixel = 55e-6;
 
-const frameAt = ({ row, column }: Point, [height, width]: [number, number]): object => ({
+export const frameAt = ({ row, column }: Point, [height, width]: [number, number]): LocalFrame => ({
   origin: [row * height, column * width, 0],
   rowAxis: [1, 0, 0],
   columnAxis: [0, 1, 0],
@@ -50,6 +52,7 @@ function lambdaLayout({ header, rows, columns }: Series): NominalLayout | undefi
     kind: 'Lambda',
     detector: detectorSchema.parse({ shape: [rows, columns], pixelSize, panels }),
     assembledShape: [bottom - top + height, right - left + columns],
+    placesInImage: places.map(({ row, column }) => ({ row: Math.trunc(row) - top, column: Math.trunc(column) - left })),
   };
 }
 
@@ -68,7 +71,12 @@ function jungfrauLayout(frames: Frames): NominalLayout | undefined {
   const arrangement = arrangementOf(frames);
   if (!arrangement) return undefined;
   const shape: Shape = [frames.series.rows, frames.series.columns];
-  const { modules, shape: assembledShape } = assembledModules(arrangement, shape);
+  // A grid that is left over from other frames is refused only once they are assembled.
+  const fits = arrangement.grid?.reduce((a, b) => a * b) === (shape[0] * shape[1]) / (moduleShape[0] * moduleShape[1]);
+  const { modules, shape: assembledShape } = assembledModules(
+    fits ? arrangement : { ...arrangement, grid: null },
+    shape,
+  );
   const pixelSize: [number, number] = [pixelSide, pixelSide];
   const [heights, widths] = moduleShape.map(moduleSizes);
   const panels = modules.map(({ top, left, place }, at) => ({
@@ -76,7 +84,12 @@ function jungfrauLayout(frames: Frames): NominalLayout | undefined {
     frame: frameAt(place, pixelSize),
     pixels: { kind: 'uneven', heights, widths },
   }));
-  return { kind: 'JUNGFRAU', detector: detectorSchema.parse({ shape, pixelSize, panels }), assembledShape };
+  return {
+    kind: 'JUNGFRAU',
+    detector: detectorSchema.parse({ shape, pixelSize, panels }),
+    assembledShape,
+    placesInImage: modules.map(({ place }) => place),
+  };
 }
 
 export const nominalLayout = (frames: Frames): NominalLayout | undefined =>

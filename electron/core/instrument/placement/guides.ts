@@ -28,6 +28,11 @@ function strongestRings({ mean, firstAngle, angleStep }: RingProfile): number[] 
     .map(({ angle }) => angle);
 }
 
+/** The angles 2θ of the rings that stand out most in an image. */
+export function strongestRingsIn(placement: Placement, image: Float32Array): number[] {
+  return strongestRings(native.profileRings({ placement, image, pixelAngle: pixelAngleOf(placement), samples }));
+}
+
 /** Keeps points within a few detector sizes, since a steep cone meets the plane arbitrarily far away. */
 function isNear({ rows, columns }: Placement, point: Point | undefined): point is Point {
   return point !== undefined && Math.hypot(point.row, point.column) < 20 * (rows + columns);

@@ -1,0 +1,20 @@
+import type { assembledCalls } from '../../contract/calls/assembled.ts';
+import { strongestRingsIn } from '../../core/instrument/placement/guides.ts';
+import { outlinesOf } from '../../core/view/assembled-outlines.ts';
+import { assemblyOf, boxesUnder } from '../../core/view/assembly.ts';
+import { evaluate, preparer, type EngineHandlers } from './context.ts';
+
+export const assembledHandlers: EngineHandlers<typeof assembledCalls> = {
+  async outlineAssembly({ rings, ...request }) {
+    const assembly = assemblyOf(await preparer.prepare(request.recipe));
+    if (!assembly) return null;
+    if (rings !== 'strongest') return outlinesOf(assembly, rings);
+    const angles = assembly.isNominal ? [] : strongestRingsIn(assembly.placement, (await evaluate(request)).value);
+    return outlinesOf(assembly, angles);
+  },
+
+  async pixelsUnder({ recipe, shape }) {
+    const assembly = assemblyOf(await preparer.prepare(recipe));
+    return assembly ? boxesUnder(assembly, shape) : null;
+  },
+};

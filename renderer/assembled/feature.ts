@@ -1,0 +1,4 @@
+import type { Feature } from '../workspace/feature.ts';
+import AssembledOverlay from './AssembledOverlay.svelte';
+
+export default { overAssembled: AssembledOverlay } satisfies Feature;
