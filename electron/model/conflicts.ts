@@ -42,6 +42,8 @@ const reliedOn: Partial<Record<NoticeCode, Reliance>> = {
   'gain-sign': 'values',
   'detector-moved': 'geometry',
   'setup-changed': 'geometry',
+  'position-unknown': 'geometry',
+  'position-differs': 'geometry',
   'not-flat': 'geometry',
 };
 
