@@ -37,11 +37,11 @@ struct Polarization {
 };
 
 // The window computes this map again at each step of a slider.
-FIDUCIAL_VECTORISED void fillPlainRow(const Panel& plane, const Polarization& given, size_t row,
+FIDUCIAL_VECTORISED void fillPlainRow(const Panel& panel, const Polarization& given, size_t row,
                                       std::span<float> line) {
   const Polarization polarization = given;
-  const Vector start = plane.at(static_cast<double>(row) + 0.5, 0);
-  const Vector step = plane.columnStep;
+  const Vector start = panel.at(static_cast<double>(row) + 0.5, static_cast<double>(panel.left));
+  const Vector step = panel.columnStep;
   const auto columns = static_cast<int>(line.size());
   for (int column = 0; column < columns; ++column) {
     const double at = column + 0.5;
@@ -86,10 +86,19 @@ void fillSolidAngle(const Placement& placement, double factor, Areas areas, std:
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
   inHugePages(map);
   const Polarization polarization{factor, std::cos(2 * axisOffset), std::sin(2 * axisOffset)};
-  if (placement.isPlain()) {
+  if (placement.isPlain() || placement.hasPlainFreePanels()) {
     parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
       for (size_t row = begin; row < end; ++row) {
-        fillPlainRow(placement.plane(), polarization, row, map.subspan(row * placement.columns, placement.columns));
+        // The first is the whole plane or, among free panels, NaN all over.
+        for (const Panel& panel : placement.panels()) {
+          if (row < panel.top || row >= panel.top + panel.height) continue;
+          const std::span<float> line = map.subspan(row * placement.columns + panel.left, panel.width);
+          if (std::isnan(panel.corner[0])) {
+            std::ranges::fill(line, NAN);
+          } else {
+            fillPlainRow(panel, polarization, row, line);
+          }
+        }
       }
     });
     return;

@@ -94,6 +94,11 @@ class Placement {
   std::span<const Panel> panels() const { return panels_; }
   // Whether every pixel lies on the plane's regular grid.
   bool isPlain() const { return panels_.size() == 1 && distortion_.rows.empty() && !parallax_; }
+  // Whether every pixel that has a place lies on the regular grid of a free panel.
+  bool hasPlainFreePanels() const {
+    return std::isnan(panels_.front().corner[0]) && distortion_.rows.empty() && !parallax_ &&
+           std::ranges::none_of(panels_, [](const Panel& panel) { return panel.surface.has_value(); });
+  }
   // Among `panels()`.
   uint32_t panelIndexAt(size_t row, size_t column) const {
     return panels_.size() == 1 ? 0 : cells_[rowCells_[row] + columnCells_[column]];

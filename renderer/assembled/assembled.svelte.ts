@@ -16,11 +16,12 @@ class Assembled {
    * are none, or if other frames have been opened meanwhile. Answers come in the order of the drawing.
    */
   pixelsUnder(shape: MaskShape): Promise<MaskPixels | undefined> {
-    const [recipe, { opening }] = [display.picture.answer?.request.recipe, workspace];
+    const { recipe, frame = 0 } = display.picture.answer?.request ?? {};
+    const { opening } = workspace;
     const found = this.turn.then(async () => {
       let pixels: MaskPixels | undefined;
       await notices.attempt('Finding the pixels', async () => {
-        const boxes = recipe && (await api.pixelsUnder({ recipe, shape: $state.snapshot(shape) }));
+        const boxes = recipe && (await api.pixelsUnder({ recipe, frame, shape: $state.snapshot(shape) }));
         if (!boxes?.length || workspace.opening !== opening) return;
         pixels = { kind: 'pixels', drawnAs: shape.kind, boxes, ...(shape.unmask && { unmask: true }) };
       });

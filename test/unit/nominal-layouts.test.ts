@@ -1,4 +1,5 @@
 // Where the panels of a Lambda and of a raw JUNGFRAU lie without a geometry file, and what a PONI means for them.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { workFromJson } from '../../electron/core/base/files/recipe-file.ts';
@@ -9,7 +10,7 @@ import { placementOf } from '../../electron/core/instrument/placement/placement.
 import { positionAt, positionOf } from '../../electron/core/instrument/placement/positions.ts';
 import { openConflicts } from '../../electron/model/conflicts.ts';
 import { fiducialJson } from '../support/cli.ts';
-import { imageFile } from '../support/fixtures.ts';
+import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { lambdaFolder } from '../support/lambda.ts';
 import { scratch } from '../support/paths.ts';
 import { recipeFrom } from '../support/series.ts';
@@ -50,6 +51,26 @@ describe('a Lambda', () => {
     expect(positionAt(ours, 1, 2)).toEqual(closeTo(positionAt(image, 1, 4)));
     expect(positionAt(ours, 6, 0)).toEqual(closeTo(positionAt(image, 8, 0)));
     expect(positionAt(ours, 17, 9)).toEqual(closeTo(positionAt(image, 22, 9)));
+  });
+
+  it('exports its panels from a run that was given such a PONI', () => {
+    const poni = textFile('image.poni', poniG({ config: { pixel1: 55e-6, pixel2: 55e-6, max_shape: [23, 12] } }));
+    const out = scratch();
+    fiducialJson([
+      'integrate',
+      folder,
+      '--poni',
+      poni,
+      '--device',
+      'cpu',
+      '--out',
+      join(out, 'p.h5'),
+      '--save',
+      'lambda',
+    ]);
+    const { files } = fiducialJson(['export', 'lambda', '--format', 'dials', '--out', join(out, 'dials')]);
+    const { panels } = JSON.parse(readFileSync(files.geometry, 'utf8')).detector[0];
+    expect(panels.map(({ image_size: size }) => size)).toEqual(Array(3).fill([10, 6]));
   });
 
   it('is in conflict with any other flat geometry', async () => {

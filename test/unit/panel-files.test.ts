@@ -92,6 +92,10 @@ describe("a Lambda's modules", () => {
     expect([series.parts, series.header.panels.places[2]]).toEqual([3, { row: 17, column: -2 }]);
     expect(nonzeroIn(maps.mask)).toEqual([0, 61, 122]);
     expect([...(await readAll(series))].slice(123, 180)).toEqual(stackedCounts(1).slice(123));
+
+    const tiffs = scratch();
+    fiducialJson(['correct', out, '--device', 'cpu', '--out', join(tiffs, '{index}.tif')]);
+    expect(open(tiffs).header.panels).toEqual(series.header.panels);
   });
 });
 

@@ -29,7 +29,7 @@ export const assembledCalls = {
     ),
     /** The pixels under a shape that was drawn on the assembled view. */
     pixelsUnder: call(
-      frameRequestSchema.pick({ recipe: true }).extend({ shape: maskShapeSchema }),
+      frameRequestSchema.omit({ device: true }).extend({ shape: maskShapeSchema }),
       boxesSchema.nullable(),
     ),
   },

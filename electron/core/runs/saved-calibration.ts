@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Recipe } from '../../model/recipe.ts';
+import { withFramesPanels } from '../correct/opening/flat-geometry.ts';
 import type { Exportable } from '../exports/exportable.ts';
 import { distorted, reasonsIn } from '../exports/sources.ts';
 import { madeMask } from '../frames/formats/format.ts';
@@ -42,6 +43,13 @@ export async function savedCalibration(
   };
 }
 
+/** A run keeps the geometry that it was given, which may be that of its frames' assembled image. */
+function onItsPanels({ recipe, shape: [rows, columns], header = {} }: Exportable & { recipe: Recipe }): Recipe {
+  const { detector: name } = recipe.series;
+  const recognised = typeof name === 'string' ? { model: { name } } : {};
+  return withFramesPanels({ recipe, series: { rows, columns, header }, recognised }).recipe;
+}
+
 export async function fromRun(wanted: number | string): Promise<Exportable> {
   const saved = await savedCalibration(wanted);
   const { recipe, shape, detector } = saved;
@@ -49,7 +57,7 @@ export async function fromRun(wanted: number | string): Promise<Exportable> {
   const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(input.file));
   return {
     ...saved,
-    ...(await distorted(recipe, shape, detector)),
+    ...(await distorted(onItsPanels(saved), shape, detector)),
     notices: saved.notices,
     reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],
   };

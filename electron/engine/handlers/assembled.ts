@@ -6,15 +6,15 @@ import { evaluate, preparer, type EngineHandlers } from './context.ts';
 
 export const assembledHandlers: EngineHandlers<typeof assembledCalls> = {
   async outlineAssembly({ rings, ...request }) {
-    const assembly = assemblyOf(await preparer.prepare(request.recipe));
+    const assembly = assemblyOf(await preparer.prepare(request.recipe, { frame: request.frame }));
     if (!assembly) return null;
     if (rings !== 'strongest') return outlinesOf(assembly, rings);
     const angles = assembly.isNominal ? [] : strongestRingsIn(assembly.placement, (await evaluate(request)).value);
     return outlinesOf(assembly, angles);
   },
 
-  async pixelsUnder({ recipe, shape }) {
-    const assembly = assemblyOf(await preparer.prepare(recipe));
+  async pixelsUnder({ recipe, frame, shape }) {
+    const assembly = assemblyOf(await preparer.prepare(recipe, { frame }));
     return assembly ? boxesUnder(assembly, shape) : null;
   },
 };

@@ -32,7 +32,9 @@ export function outsideOf(boxes: PixelBox[], [rows, columns]: Shape): Uint8Array
 }
 
 function unplacedIn({ panels }: Detector, shape: Shape): Uint8Array | undefined {
-  let bitmap = outsideOf(panels, shape);
+  // No two panels overlap, so their areas tell whether they leave anything.
+  const area = panels.reduce((sum, { height, width }) => sum + height * width, 0);
+  let bitmap = area < shape[0] * shape[1] ? outsideOf(panels, shape) : undefined;
   for (const { pixels, top, left, height, width } of panels) {
     const table = pixels.kind === 'corners' ? cornerTableOf(pixels, { height, width }) : undefined;
     if (!table?.unplaced) continue;

@@ -36,7 +36,7 @@ function onPanels(geometry: Geometry, { detector: nominal, assembledShape, place
 
 function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
   const { detector, source: file } = geometry;
-  const { parts } = frames.series;
+  const parts = frames.series.header.panels?.value;
   const layout = hasFreePanels(detector) ? undefined : nominalLayout(frames);
   if (hasFreePanels(detector) || !(layout ?? parts)) return [geometry];
   const about = { file, setting: 'geometry' } as const;
@@ -44,7 +44,7 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
   const image = `the assembled image of ${layout?.assembledShape.join(' × ')} pixels`;
   if (layout && isPlain && isSame(detector.shape, layout.assembledShape)) {
     const text = `describes ${image}, so each ${layout.kind} module is placed where it lies in that image.`;
-    return [onPanels(geometry, layout), note('not-flat', text, about)];
+    return [onPanels(geometry, layout), note('not-flat', text, { file })];
   }
   if (layout?.kind === 'JUNGFRAU') return [geometry, conflict(flatOnJungfrau.code, flatOnJungfrau.text, about)];
   const hasItsPixels = layout?.detector.pixelSize.every(

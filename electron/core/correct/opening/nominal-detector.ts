@@ -4,10 +4,13 @@ import type { Point, Recipe, Shape } from '../../../model/recipe.ts';
 import type { JungfrauSettings } from '../../../model/recipe/maps.ts';
 import type { Series } from '../../frames/series/series.ts';
 import { assembledModules, moduleShape, moduleSizes, pixelSide } from '../../instrument/jungfrau-assembly.ts';
-import type { OpenedSeries } from './opener.ts';
 
-/** A `Prepared` is one. */
-export type Frames = Pick<OpenedSeries, 'series' | 'recognised'> & { recipe: Recipe };
+/** A `Prepared` is one, and a saved run has enough to make one. */
+export interface Frames {
+  recipe: Recipe;
+  series: Pick<Series, 'rows' | 'columns' | 'header' | 'history'>;
+  recognised: { model?: { name: string } };
+}
 
 export interface NominalLayout {
   kind: 'Lambda' | 'JUNGFRAU';
@@ -26,7 +29,7 @@ export const frameAt = ({ row, column }: Point, [height, width]: [number, number
   columnAxis: [0, 1, 0],
 });
 
-function lambdaLayout({ header, rows, columns }: Series): NominalLayout | undefined {
+function lambdaLayout({ header, rows, columns }: Frames['series']): NominalLayout | undefined {
   const { names = [], places } = header.panels ?? {};
   if (!places) return undefined;
   const height = rows / places.length;
