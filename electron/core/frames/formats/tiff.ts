@@ -97,7 +97,7 @@ export const tiff: Format = {
     const harmless = /Unknown field with tag|null byte|not sorted in ascending|legacy Deflate/i;
     const complaint = contents.warnings.find((warning) => !harmless.test(warning));
     const { rows, columns } = first;
-    const history = historyInText(new RegExp(`^${historyKey}=(\\S+)`, 'm').exec(first.description)?.[1], file);
+    const history = historyInText(new RegExp(`^${historyKey} *= *(\\S+)`, 'm').exec(first.description)?.[1], file);
     return {
       ...stored,
       columns,

@@ -59,18 +59,7 @@ export function openImages(input: Input, role: Role, isOneOfMany = false): Image
   const { file, dataset, read: given } = input;
   const options = { ...given, role, dataset, isOneOfMany };
   const found = withBytes(file, (bytes) => find(bytes, options), isOneOfMany);
-  const images: Images = {
-    format: '',
-    header: {},
-    ownMasks: [],
-    simulated: false,
-    linkedFiles: [],
-    notices: [],
-    ...found,
-  };
-  // In any format that Fiducial writes, or the array would pass for one flat detector.
-  const panels = images.history?.header.panels;
-  if (panels) images.header = { ...images.header, panels };
+  const images = { format: '', header: {}, ownMasks: [], simulated: false, linkedFiles: [], notices: [], ...found };
   if (role === 'series' && given?.channel && !images.channels) {
     throw new FiducialError('bad-option', `${file}: has only one channel.`);
   }
