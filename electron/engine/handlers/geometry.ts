@@ -2,6 +2,7 @@ import type { geometryCalls } from '../../contract/calls/geometry.ts';
 import { measureRingsInBeam } from '../../core/analysis/doublet-rings.ts';
 import { RingImageCache } from '../../core/analysis/calibration/ring-image.ts';
 import { parseInput } from '../../core/base/files/inputs.ts';
+import { withFramesPanels } from '../../core/correct/opening/flat-geometry.ts';
 import {
   checkStatedOrientation,
   settleConventions,
@@ -44,7 +45,11 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
 
   async traceGuides(request) {
     const { prepared, value } = await evaluate(request);
-    return traceGuides(request.geometries, shapeOf(prepared.series), value, prepared.distortion);
+    const geometries = request.geometries.map(
+      (geometry) =>
+        withFramesPanels({ ...prepared, recipe: { ...prepared.recipe, geometry } }).recipe.geometry ?? geometry,
+    );
+    return traceGuides(geometries, shapeOf(prepared.series), value, prepared.distortion);
   },
 
   readCalibrantFile,

@@ -6,12 +6,13 @@ import { listed } from '../../../../model/text/words.ts';
 import { groupsOf, middleOf } from '../../../base/numbers.ts';
 import { fullWidthOf, misfitOf } from '../misfit.ts';
 import type { Doubt } from '../search/verdict.ts';
-import type { Scene } from './capture.ts';
+import { captureBodies, type Scene } from './capture.ts';
 import type { JointSolution } from './hold.ts';
 import type { Indexed } from './index-rings.ts';
-import { explainedShare, isOnLine, matchesOf, strongOnes, type Match } from './marks.ts';
+import { explainedShare, isOnLine, matchesOf, placeAmong, strongOnes, type Match } from './marks.ts';
 import { sigmaOfUnknown } from './report.ts';
 import type { JointTask } from './task.ts';
+import { bodiesOf, bodyUnknowns } from './unknowns.ts';
 
 export interface Case {
   task: JointTask;
@@ -23,6 +24,8 @@ export interface Case {
 
 /** Of the marks, beyond chance. The others may be those of a window, a holder or a second phase. */
 const leastExplained = 0.4;
+/** A part of the detector or of the scan is astray with so few of its marks on lines, and so much may be astray. */
+const [astrayShare, mostAstray] = [0.2, 0.2];
 const fewestMarks = 10;
 /** As a share of the gap between lines. */
 const farthestTravel = 0.3;
@@ -40,13 +43,13 @@ const linesIn = (matches: Match[], blur: number): number =>
   ).filter(({ length }) => length >= fewestMarks / 2).length;
 
 /** The groups that show rings, but not where their lines lie. */
-function astray(matches: Match[], key: (match: Match) => number, blur: number): { keys: number[]; of: number } {
+function astray(matches: Match[], key: (match: Match) => number, blur: number): { keys: number[]; share: number } {
   const groups = groupsOf(
     matches.filter(({ isAligned, isBeyond }) => isAligned && !isBeyond),
     key,
   ).filter(({ length }) => length >= fewestMarks);
-  const off = groups.filter((group) => explainedShare(group, blur) < 0.1);
-  return { keys: off.map(([first]) => key(first)), of: groups.length };
+  const off = groups.filter((group) => explainedShare(group, blur) < astrayShare);
+  return { keys: off.map(([first]) => key(first)), share: off.flat().length / groups.flat().length };
 }
 
 /** A body can be moved onto any two arcs. One that has come from afar must show more, and little else. */
@@ -62,6 +65,26 @@ function unprovenBodies({ indexed, solution, scene }: Case, blur: number): numbe
     const isProven = linesIn(matches, blur) >= 4 && explainedShare(matches, blur) > 0.6;
     return travel > farthestTravel && !isProven ? (panels[0] ?? 0) + 1 : [];
   });
+}
+
+/** The share of the marks whose rings are right at some angles, and not at others. */
+function astrayByAngle(matches: Match[], blur: number): number {
+  const angles = matches.flatMap(({ twoTheta, isBeyond }) => (isBeyond ? [] : twoTheta)).sort((a, b) => a - b);
+  return astray(matches, ({ twoTheta }) => Math.floor((4 * placeAmong(angles, twoTheta)) / angles.length), blur).share;
+}
+
+/**
+ * Points are looked for only near their predicted places, so a misplaced panel leaves few of them and little misfit.
+ * This is the share of the marks that come onto lines from afar if the panels are let loose.
+ */
+function shareOnLoosePanels({ task, scene, solution: { rig } }: Case, blur: number): number {
+  const { shots, marks } = scene;
+  const bodies = bodiesOf(rig.geometry.detector, 'poses');
+  if (bodies.length < 2 || task.settings.modules === 'poses') return 0;
+  const loose = captureBodies(rig, scene, bodyUnknowns(rig, bodies, 'poses'), bodies);
+  const [before, after] = [matchesOf(rig, shots, marks), matchesOf(loose, shots, marks)];
+  const countOn = (matches: Match[]): number => matches.filter((match) => isOnLine(match, 0.75 * blur)).length;
+  return 1 - countOn(before) / countOn(after);
 }
 
 /** An arm may be read as θ where it turns by 2θ. */
@@ -95,7 +118,7 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
   const panels = astray(matches, ({ module }) => module + 1, blur);
   const offFrames = `The rings of frame ${some(frames.keys)} are not where ${frames.keys.length > 1 ? 'their positions put' : 'its position puts'} them`;
   const unproven = unprovenBodies(given, blur);
-  const isMostlyOff = frames.keys.length > 0.2 * frames.of;
+  const isMostlyOff = frames.share > mostAstray;
   const doubts: (Doubt | false)[] = [
     ...(isScan ? [] : indexed.searchDoubts.filter(({ setting }) => setting !== 'wavelength')),
     (indexed.hasRival || (isScan && linesIn(own, blur) < 3)) && {
@@ -114,6 +137,14 @@ export function objectionsTo(given: Case): { doubts: Doubt[]; notices: Notice[] 
         text: `The rings on module ${some(panels.keys)} are not on lines of ${calibrant}.`,
         ...{ advice: check, setting: 'modules' },
       },
+    shareOnLoosePanels(given, blur) > mostAstray && {
+      text: 'The rings fit far better if the panels are moved from where they are said to be.',
+      ...{ advice: 'Refine their whole poses.', setting: 'modules' },
+    },
+    astrayByAngle(own, blur) > mostAstray && {
+      text: `The rings lie on lines of ${calibrant} at some angles, and not at others.`,
+      ...{ advice: check, setting: rigidSetting },
+    },
     misfit > Math.max(1, 0.3 * fullWidthOf(solution.points)) && {
       text: `The rings lie ${misfit.toFixed(2)} pixels from their predicted places, beyond their scatter.`,
       advice: isScan ? 'The motion may be uneven, or the sample off its axis.' : check,
