@@ -1,4 +1,4 @@
-// Goes through the three jobs in the real window, with simulated data, and takes the guide's pictures.
+// Goes through the guides' jobs in the real window, with simulated data, and takes the guide's pictures.
 // With a folder as its argument it puts every step there instead, in both themes and at two sizes.
 import { expect } from '@playwright/test';
 import { randomLcg, randomPoisson } from 'd3-random';
@@ -7,12 +7,15 @@ import { dirname, join, resolve } from 'node:path';
 import { fiducialJson } from './cli.ts';
 import { imageFile, poniG, textFile } from './fixtures.ts';
 import { root, scratch } from './paths.ts';
+import { calibrateScan } from './scan-window.ts';
+import { degree, geometryWith, plantedPanels, positionsOf, scanFiles, windmill } from './scans.ts';
 import { launch } from './window.ts';
 
 const review = process.argv[2] && resolve(process.argv[2]);
 const guideSize = [1280, 720];
 const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
-const { app, page, button, choose, menu, resize, step, screenPoint, problems } = await launch();
+const window = await launch();
+const { app, page, button, choose, menu, resize, step, screenPoint, problems } = window;
 const at = (row: number, column: number) => screenPoint(planted.shape, row, column);
 page.setDefaultTimeout(120_000);
 
@@ -128,10 +131,38 @@ async function longSeries() {
   await picture('shortcuts');
 }
 
+async function armAndPanels() {
+  const motions = [{ kind: 'arm', value: 'tth', axis: [0, 1, 0], scale: degree }];
+  const onArm = geometryWith({ shape: [195, 487] }, { distance: 0.4, poni1: 0.015, poni2: 0.045, motions });
+  const wobbling = ({ tth }, frame) => ({ tth: tth + 0.001 * Math.sin(frame) });
+  const scan = scanFiles(onArm, positionsOf('tth', 8, 1.25, 30), { actual: wobbling });
+  await page.keyboard.press('Escape');
+  await menu('close');
+  await calibrateScan(window, scan);
+  await picture('arm', 'guide/arm.png');
+
+  const [layout, folder] = [windmill(), scratch()];
+  const { file } = scanFiles(plantedPanels(layout, 1));
+  const recipe = textFile('layout.json', JSON.stringify({ version: 2, series: { files: [file] }, geometry: layout }));
+  const exported = fiducialJson(['export', '--recipe', recipe, '--format', 'crystfel', '--out', folder]);
+  await menu('close');
+  await choose('Open frames…', file);
+  await step('Geometry');
+  await choose(/^Load a geometry/, exported.files.geometry);
+  await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
+  await button(/^Modules/).click();
+  await page.getByRole('combobox', { name: 'Refine' }).selectOption('Whole poses');
+  await button('Calibrate').click();
+  await page.getByRole('table', { name: 'Shifts of the modules' }).scrollIntoViewIfNeeded();
+  await button('Assembled').click();
+  await picture('panels', 'guide/panels.png');
+}
+
 try {
   await calibrantToExport();
   await darksAndFlatsToMaps();
   await longSeries();
+  await armAndPanels();
   expect(problems).toEqual([]);
 } finally {
   await app.close();

@@ -58,11 +58,12 @@ describe('planted poses of panels', () => {
   });
 
   it('are not called good while the panels are held, or under another calibrant', async () => {
-    await expect(fitOf(files, { start: nominal, wavelength })).rejects.toMatchObject({
-      code: 'untrustworthy',
-      setting: 'modules',
-    });
-    await expect(fitOf(files, { ...poses, calibrant: 'CeO2' })).rejects.toMatchObject({ code: 'untrustworthy' });
+    const rigid = { start: nominal, wavelength };
+    const slightly = await fitOf(scanFiles(plantedPanels(nominal, 1)), rigid);
+    expect(slightly.fit.notices).toContainEqual(expect.objectContaining({ code: 'misfit', setting: 'modules' }));
+    const refusal = await fitOf(scanFiles(plantedPanels(nominal, 1, 2.5)), rigid).catch((error) => error);
+    expect([refusal.code, refusal.setting]).toEqual(['untrustworthy', 'modules']);
+    expect((await fitOf(files, { ...poses, calibrant: 'CeO2' }).catch((error) => error)).code).toBe('untrustworthy');
   });
 });
 

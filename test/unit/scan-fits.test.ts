@@ -89,7 +89,6 @@ describe('a stage', () => {
     expect(errorAtRings(geometry, truth, files, rows)).toBeLessThan(0.05);
     const [first, , last] = fit.frames;
     expect(1000 * (last.distance - first.distance)).toBeCloseTo(60, 1);
-    // The detector goes up by 0.01 of its travel, and its tilt of -0.005 hides half of that.
     expect(last.beam.row - first.beam.row).toBeCloseTo((-0.01 * 0.06) / pixel, 1);
     expect(last.beam.column - first.beam.column).toBeCloseTo((0.02 * 0.06) / pixel, 1);
     expect(Math.abs(fit.wavelengthByStage.value - 4e-11)).toBeLessThan(3 * fit.wavelengthByStage.sigma);

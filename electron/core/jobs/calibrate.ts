@@ -1,13 +1,13 @@
 import { calibrantNotices } from '../../model/calibrants/describe.ts';
 import { forWorkOn } from '../../model/conflicts.ts';
-import { poniOf } from '../../model/geometry/poni.ts';
+import { beyondPoni, poniOf } from '../../model/geometry/poni.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { beforeCalibration, relianceOf } from '../../model/results/basis.ts';
-import { isScan } from '../analysis/calibration/joint/calibrate.ts';
+import { isScan, likeResultOf } from '../analysis/calibration/joint/calibrate.ts';
 import { calibrateInBeam } from '../analysis/doublet-rings.ts';
 import { asciiLine } from '../base/files/comments.ts';
-import { geometryOutputs } from '../exports/geometry-outputs.ts';
+import { geometryOutputs, requireGeometryFile } from '../exports/geometry-outputs.ts';
 import { checkFrames, headerOfFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { splineForFrames } from '../instrument/distortion/frames-spline.ts';
 import { fittedAt, wavelengthConflict } from '../instrument/placement/setup.ts';
@@ -18,7 +18,9 @@ import { defineJob, type JobContext } from './job.ts';
 async function checked(recipe: Recipe, context: JobContext): Promise<{ series: Series; conflicts: Notice[] }> {
   const { preparer } = context.cache;
   checkFrames((await preparer.open(recipe.series)).series, 0, recipe.series.frames?.end ?? Infinity);
-  const { series, notices } = await preparer.prepare(beforeCalibration(recipe), { isScan: isScan(recipe.calibration) });
+  const prepared = await preparer.prepare(beforeCalibration(recipe), { isScan: isScan(recipe.calibration) });
+  const { series, notices } = prepared;
+  if (context.out) requireGeometryFile(likeResultOf(prepared), shapeOf(series), context.out.file);
   const wavelength = wavelengthConflict(recipe.calibration, headerOfFrames(series, recipe.series.frames));
   const found = forWorkOn(relianceOf('calibrate', recipe), noticesOf(series.notices, notices, wavelength));
   const conflicts = found.filter(
@@ -43,7 +45,8 @@ export const calibrateJob = defineJob('calibrate', async (recipe, _params, conte
   const despite =
     conflicts.length > 0 &&
     warning('doubtful', `Fitted in spite of a conflict: ${conflicts.map(({ code }) => code).join(', ')}.`);
-  const { fittedField } = geometry.detector;
+  const { fittedField, panels, groups } = geometry.detector;
+  const beyond = beyondPoni(geometry) && { motions: geometry.pose.motions, moved: [...panels, ...groups].map(({ adjustment }) => adjustment) };
   const [poni, shape] = [poniOf(geometry), shapeOf(prepared.series)];
   if (context.out) {
     const outputs = geometryOutputs(geometry, shape, context.out.file, {
@@ -59,7 +62,7 @@ export const calibrateJob = defineJob('calibrate', async (recipe, _params, conte
     fitted,
     summary: { sigma: fit.sigma, rmsPixels: fit.rmsPixels, rings: fit.rings.length },
     digests: () => ({
-      geometry: digestValue({ ...poni, spline: null, source: null, fittedAt: undefined, fittedField }),
+      geometry: digestValue({ ...poni, spline: null, source: null, fittedAt: undefined, fittedField, ...beyond }),
       sigma: digestValue(fit.sigma),
     }),
   };

@@ -15,7 +15,7 @@ interface Measured {
 const vaguestDistance = 0.02;
 const smallAngle = (5 * Math.PI) / 180;
 const notFlat =
-  'The detector may not be flat, or be distorted. Mask all but one flat part of it, or correct its distortion.';
+  'The detector may not be flat, or be distorted. Refine the poses of its modules, mask all but one flat part of it, or correct its distortion.';
 
 /** Every strong ring must be round, whether or not it is the calibrant's. One that is not may be a shadow or a flare. */
 export function roundnessDoubts(pattern: Pattern): Doubt[] {

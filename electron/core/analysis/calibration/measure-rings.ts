@@ -1,5 +1,6 @@
 import { anglesOf, linesOf } from '../../../model/calibrants/calibrants.ts';
 import { FiducialError } from '../../../model/errors.ts';
+import { beyondPoni } from '../../../model/geometry/poni.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { beforeCalibration } from '../../../model/results/basis.ts';
 import type { RingEvidence } from '../../../model/summaries/ring-evidence.ts';
@@ -11,7 +12,7 @@ import { arcsOf, beamOf } from '../../instrument/placement/guides.ts';
 import { placementOf } from '../../instrument/placement/placement.ts';
 import { holds } from '../../instrument/placement/positions.ts';
 import { residualsOf } from './joint/adjust.ts';
-import { withoutLargePixels } from './joint/shots.ts';
+import { narrowOf, withoutLargePixels } from './joint/shots.ts';
 import { misfitOf } from './misfit.ts';
 import { isOutlier, setDeviations, type FittedPoint } from './refine.ts';
 import { ringsIn } from './report.ts';
@@ -72,7 +73,9 @@ export async function measureRings(
   }
   const ringImage = { ...(await imageToMeasure(preparer, recipe, shown, context, ringImages)), distortion };
 
-  const finder = new RingFinder(ringImage, calibrant, calibration);
+  const isJoint = beyondPoni(geometry) !== undefined || geometry.pose.motions.length > 0;
+  const narrow = isJoint ? narrowOf(geometry, ringImage.shape) : undefined;
+  const finder = new RingFinder(ringImage, calibrant, calibration, undefined, narrow);
   await finder.find(geometry, 'coarse');
   const { panels } = geometry.detector;
   const sightings = (await finder.find(geometry, 'fine')).map((point) => ({

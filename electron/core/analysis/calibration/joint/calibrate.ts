@@ -1,11 +1,12 @@
 // What a joint fit takes from a recipe.
 import { FiducialError } from '../../../../model/errors.ts';
 import { hasFreePanels, type Detector } from '../../../../model/geometry/detector.ts';
-import type { Geometry } from '../../../../model/geometry/geometry.ts';
+import { geometrySchema, type Geometry } from '../../../../model/geometry/geometry.ts';
 import { beyondPoni, geometryOf, poniOf, type Poni } from '../../../../model/geometry/poni.ts';
 import type { CalibrationSettings } from '../../../../model/recipe/geometry.ts';
 import type { Fitted } from '../../../../model/results/result.ts';
 import type { Context } from '../../../base/context.ts';
+import { nominalDetector } from '../../../correct/opening/nominal-detector.ts';
 import type { Prepared } from '../../../correct/prepared.ts';
 import type { Preparer } from '../../../correct/preparer.ts';
 import { shapeOf } from '../../../frames/series/series.ts';
@@ -23,6 +24,22 @@ export function needsJointFit(settings: CalibrationSettings, nominal?: Detector)
   const { modules, start } = settings;
   const isFree = nominal !== undefined || (start !== null && beyondPoni(start) !== undefined);
   return isScan(settings) || modules === 'poses' || modules === 'groups' || isFree;
+}
+
+/** A geometry of the kind that a fit will give, so that a file which cannot hold it is refused beforehand. */
+export function likeResultOf(prepared: Prepared): Geometry {
+  const { recipe, travel } = prepared;
+  const { arm, stage, modules } = recipe.calibration;
+  const given = recipe.geometry && hasFreePanels(recipe.geometry.detector) ? recipe.geometry.detector : undefined;
+  const detector = given ?? nominalDetector(prepared) ?? { pixelSize: [1, 1] };
+  const tilted = { panels: [{ top: 0, left: 0, height: 1, width: 1, adjustment: { tiltRows: 1 } }], groups: [] };
+  const moves = arm !== null || stage !== null || travel !== undefined;
+  const motions = moves ? [{ kind: 'arm', value: 'any', axis: [0, 1, 0], scale: 1 }] : [];
+  return geometrySchema.parse({
+    detector: { ...detector, ...((modules === 'poses' || modules === 'groups') && tilted) },
+    pose: { distance: 1, poni1: 0, poni2: 0, rot1: 0, rot2: 0, rot3: 0, motions },
+    ...{ beam: { wavelength: null }, source: '' },
+  });
 }
 
 function requireSettings(settings: CalibrationSettings, detector: Detector): void {

@@ -3,21 +3,30 @@ import { FiducialError } from '../../../../model/errors.ts';
 import type { FrameValue } from '../../../../model/frame-values.ts';
 import type { Detector } from '../../../../model/geometry/detector.ts';
 import { motionUnits } from '../../../../model/geometry/figures.ts';
-import type { Motion } from '../../../../model/geometry/geometry.ts';
+import type { Geometry, Motion } from '../../../../model/geometry/geometry.ts';
+import type { Shape } from '../../../../model/recipe.ts';
 import type { Context } from '../../../base/context.ts';
-import { meanOf, middleOf } from '../../../base/numbers.ts';
+import { clamp, meanOf, middleOf } from '../../../base/numbers.ts';
 import { positionIn } from '../../../correct/frame-positions.ts';
 import type { Prepared } from '../../../correct/prepared.ts';
 import { selectFrames } from '../../../frames/series/series.ts';
 import { stopsOf } from '../../integration/stops.ts';
 import { cleanImageOf } from '../ring-image.ts';
 import type { RingImage } from '../rings/probes.ts';
+import type { Narrow } from '../rings/ring-points.ts';
 import { everyFew } from './marks.ts';
 import type { Shot } from './rig.ts';
 
 /** Of a longer scan, positions are taken evenly. */
 const most = { shots: 120, pixels: 2 ** 27 };
 const fewestShots = 6;
+/** A scan's shots share the points of so many single images. */
+const imagesWorth = 4;
+
+export function narrowOf({ detector: { panels } }: Geometry, shape: Shape, shots = 1): Narrow {
+  const side = Math.min(...shape, ...panels.flatMap(({ height, width }) => [height, width]));
+  return { side, share: Math.min(1, imagesWorth / shots) * clamp(panels.length / 8, 1, 3) };
+}
 
 /** A row or a column of larger pixels counts more than its neighbours, which would pass for a ring, and shift one. */
 export function withoutLargePixels(ringImage: RingImage, { panels }: Detector): RingImage {

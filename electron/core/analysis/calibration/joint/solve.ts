@@ -22,12 +22,11 @@ import { indexRings, type Indexed } from './index-rings.ts';
 import { marksOf } from './marks.ts';
 import { jointEvidence, sigmaOfUnknown } from './report.ts';
 import { valueOf, withValues, type Rig, type Unknown } from './rig.ts';
+import { narrowOf } from './shots.ts';
 import type { JointTask } from './task.ts';
 import { bodyUnknowns, lineUnknowns, sharedUnknowns } from './unknowns.ts';
 
 const stages = 4;
-/** A scan's shots share the points of so many single images. */
-const imagesWorth = 4;
 
 async function recognised({ name, base, shots, clues }: JointTask): Promise<Calibrant> {
   const look = shots[0] && (await flatLookAt(base, shots[0], clues));
@@ -45,10 +44,9 @@ const ownLinesOf = (calibrant: Calibrant): Rig['lines'] =>
 async function sightingsOf({ geometry, lines }: Rig, { shots, settings }: JointTask, name: string): Promise<Sighting[]> {
   const calibrant: Calibrant = { kind: 'list', name, lines: lines.map(({ spacing }) => ({ spacing, label: '' })) };
   const excludedLines = lines.flatMap(({ own }, line) => (settings.excludedLines.includes(own ?? -1) ? line : []));
-  const share = Math.min(1, imagesWorth / shots.length) * Math.min(3, Math.max(1, geometry.detector.panels.length / 8));
   const sightings: Sighting[] = [];
   for (const [exposure, { ringImage, positions }] of shots.entries()) {
-    const finder = new RingFinder(ringImage, calibrant, { removed: settings.removed, excludedLines }, undefined, share);
+    const finder = new RingFinder(ringImage, calibrant, { removed: settings.removed, excludedLines }, undefined, narrowOf(geometry, ringImage.shape, shots.length));
     const here = atPositions(geometry, positions);
     await finder.find(here, 'coarse');
     for (const point of await finder.find(here, 'fine'))
@@ -128,7 +126,7 @@ export async function solveJointly(task: JointTask): Promise<Fitted> {
       notices: noticesOf(
         !task.calibrant && recognisedNotice(calibrant),
         notices,
-        misfitNotices(solution),
+        misfitNotices(solution).map((each) => (panels.length > 1 ? { ...each, setting: 'modules' as const } : each)),
         evidence.notices,
         ofStage !== undefined && note('motion-scale', ofStage),
       ),

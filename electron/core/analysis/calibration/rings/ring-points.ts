@@ -43,6 +43,14 @@ interface Look {
 
 export type Exclusions = Pick<CalibrationSettings, 'removed' | 'excludedLines'>;
 
+/** For small panels, and for the short arcs of a scan. */
+export interface Narrow {
+  /** Of the usual number of points, where many images share a fit. */
+  share: number;
+  /** The shortest side of any panel, in pixels. */
+  side: number;
+}
+
 const trialWidths = [0.8, 2, 5, 12];
 const pointsWanted = { coarse: 700, fine: 4000 };
 const clearSignificance = 15;
@@ -98,8 +106,7 @@ export class RingFinder {
     private readonly exclusions: Exclusions,
     /** The rings' σ in pixels, if it is known. That of a grainy ring is more than that of its spots. */
     private readonly knownWidth?: number,
-    /** Of the usual number of points, where many images share a fit. */
-    private readonly share = 1,
+    private readonly narrow?: Narrow,
   ) {}
 
   /** The same, with another distortion. */
@@ -163,7 +170,7 @@ export class RingFinder {
       .map(({ angle, line }) => ({
         angle,
         line,
-        stations: stationsOn(placement, this.ringImage.turn, angle, line, 100),
+        stations: stationsOn(placement, this.ringImage.turn, angle, line, clamp((this.narrow?.side ?? 300) / 3, 8, 100)),
       }))
       .filter(({ stations }) => stations.length > 0);
     const sparseStations = sparse.flatMap(({ stations }) => stations);
@@ -171,10 +178,10 @@ export class RingFinder {
 
     const usable = this.probesAt(sparseStations, angles, 0).map(({ station }) => station);
     const usableLines = new Set(usable.map(({ line }) => line));
-    const shortest = sumOf(usable, ({ length }) => length) / (this.share * pointsWanted[pass]);
-    const readAlong = (longest: number): Promise<Reading[]> => {
+    const shortest = sumOf(usable, ({ length }) => length) / ((this.narrow?.share ?? 1) * pointsWanted[pass]);
+    const readAlong = (longest: number, lines = usableLines): Promise<Reading[]> => {
       const stations = sparse
-        .filter(({ line }) => usableLines.has(line))
+        .filter(({ line }) => lines.has(line))
         .flatMap(({ angle, line }) => {
           const look = this.lookOf(line);
           const needed = Math.min(longest, pass === 'coarse' ? 32 : look.line === line ? look.length : 100);
@@ -186,6 +193,11 @@ export class RingFinder {
     // The arcs on a narrow strip hold too few long stretches to be believed. Short ones also find rings that merely
     // cross the prediction, so they are tried only where the search has seen the rings.
     if (this.knownWidth !== undefined && believable(read).length === 0) read = await readAlong(0);
+    if (this.narrow) {
+      const seen = new Set(believable(read).map(({ station }) => station.line));
+      const unseen = new Set([...usableLines].filter((line) => !seen.has(line)));
+      read = [...read.filter(({ station }) => seen.has(station.line)), ...(await readAlong(0, unseen))];
+    }
     const readings = believable(read);
     const shown = new Set(readings.map(({ station }) => station.line));
     this.coverage = readings.length / read.filter(({ station }) => shown.has(station.line)).length;
