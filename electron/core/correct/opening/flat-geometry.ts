@@ -8,10 +8,10 @@ import type { Recipe } from '../../../model/recipe.ts';
 import { isSame } from '../../../model/same.ts';
 import { shapeOf } from '../../frames/series/series.ts';
 import { differ } from '../../instrument/placement/geometry-notices.ts';
-import { nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
+import { frameAt, nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
 
 /** The geometry of the assembled image, for the array that the image is assembled from. */
-function onPanels(geometry: Geometry, { detector: nominal, assembledShape }: NominalLayout): Geometry {
+function onPanels(geometry: Geometry, { detector: nominal, assembledShape, placesInImage }: NominalLayout): Geometry {
   const { detector, pose } = geometry;
   const [rows, columns] = nominal.shape ?? assembledShape;
   const [height, width] = detector.pixelSize;
@@ -21,9 +21,9 @@ function onPanels(geometry: Geometry, { detector: nominal, assembledShape }: Nom
   const poni2 = pose.poni2 + (reversed.columns ? (columns - assembledShape[1]) * width : 0);
   // The distance was fitted with the geometry's own pixel size, so the panels are scaled to that.
   const [down, across] = [height / nominal.pixelSize[0], width / nominal.pixelSize[1]];
-  const scaled = ({ frame, pixels, ...panel }: DetectorPanel): DetectorPanel => ({
+  const scaled = ({ pixels, ...panel }: DetectorPanel, at: number): DetectorPanel => ({
     ...panel,
-    frame: frame && { ...frame, origin: [frame.origin[0] * down, frame.origin[1] * across, 0] },
+    frame: frameAt(placesInImage[at] ?? { row: NaN, column: NaN }, detector.pixelSize),
     pixels:
       pixels.kind === 'uneven'
         ? { ...pixels, heights: pixels.heights.map((h) => h * down), widths: pixels.widths.map((w) => w * across) }
@@ -38,7 +38,7 @@ function onPanels(geometry: Geometry, { detector: nominal, assembledShape }: Nom
 
 function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
   const { detector, source: file } = geometry;
-  const { parts } = frames.series;
+  const parts = frames.series.header.panels?.value;
   const layout = hasFreePanels(detector) ? undefined : nominalLayout(frames);
   if (hasFreePanels(detector) || !(layout ?? parts)) return [geometry];
   const about = { file, setting: 'geometry' } as const;
@@ -46,7 +46,7 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
   const image = `the assembled image of ${layout?.assembledShape.join(' × ')} pixels`;
   if (layout && isPlain && isSame(detector.shape, layout.assembledShape)) {
     const text = `describes ${image}, so each ${layout.kind} module is placed where it lies in that image.`;
-    return [onPanels(geometry, layout), note('not-flat', text, about)];
+    return [onPanels(geometry, layout), note('not-flat', text, { file })];
   }
   if (layout?.kind === 'JUNGFRAU') return [geometry, conflict(flatOnJungfrau.code, flatOnJungfrau.text, about)];
   const hasItsPixels = layout?.detector.pixelSize.every(
