@@ -318,7 +318,7 @@ describe('what cannot be right is refused with the reason', () => {
   }
 
   it.for([
-    [withFront({ top: 0, part: 1 }), /“front” lies in a file of its own \(part 1\)/],
+    [withFront({ top: 0, part: 1 }), /2 images of 256 × 256 pixels \(roof and front\), but the frames are one image/],
     [withFront({ pixels: cornerTable([6, 7]) }), /corners is 6 × 7 × 4 × 3, but its panel needs 256 × 256 × 4 × 3/],
     [
       withFront({ pixels: { kind: 'cylinder', radius: 0.005, along: 'rows' } }),

@@ -200,7 +200,7 @@ describe("an output's place", () => {
     );
     for (const name of ['c.cbf', 'c.NPY', 'c.h5.gz', 'c.xy'])
       refuses(`correct scan_1.h5 --out ${name}`, /written as \.h5, \.tif or \.edf/);
-    refuses('calibrate scan_1.h5 --calibrant auto --out c.nxs', /written as \.poni/);
+    refuses('calibrate scan_1.h5 --calibrant auto --out c.tif', /written as \.poni/);
     run('correct scan_1.h5 --out part.003 --save endings');
     for (const line of ['report endings', 'bundle endings', 'reopen endings'])
       refuses(`runs ${line} --out x.h5`, /but not as \.h5/);

@@ -40,7 +40,7 @@ it('takes refined modules from the comment that stands in for a detector file', 
   const comment = `# Fiducial modules: ${JSON.stringify({ pixel1: 2e-4, pixel2: 2e-4, orientation: 3, modules })}\n`;
   const text = poniG({ Detector: 'NexusDetector', Detector_config: '{"filename": "g.detector.h5"}' });
   expect(parse(text + comment).geometry).toEqual({ ...plain, modules });
-  expect(() => parse(text)).toThrow(/g\.detector\.h5 do not lie on one flat grid/);
+  expect(() => parse(text)).toThrow(/needs the detector file g\.detector\.h5, which is not there/);
 });
 
 describe('files as people save them', () => {

@@ -87,7 +87,7 @@ export function inOneArray(geometry: Geometry, shape: Shape, files = 1): Geometr
     throw new FiducialError(
       'shape-mismatch',
       `${source}: describes ${parts} images of ${height} × ${width} pixels (${listed(parts > 8 ? [...names.slice(0, 7), 'more'] : names)}), but the frames ${held}. ` +
-        `Give a file for each, or choose one, as in ${source}::${names[0]}.`,
+        `Give a file for each${source.startsWith('/') ? `, or choose one, as in ${source}::${names[0]}` : ''}.`,
     );
   }
   const stacked = withParts(geometry, (part) => ({ part: 0, rows: (part * shape[0]) / parts }));
