@@ -60,7 +60,7 @@ it('exports the geometry at a position as any other', async () => {
 });
 
 it('repeats the run with the same bits', () => {
-  expect(JSON.stringify(fiducialJson(['runs', 'rerun', 'arm', '--device', 'cpu']))).toMatch(/"identical":true/);
+  expect(fiducialJson(['runs', 'rerun', 'arm', '--device', 'cpu'])).toMatchObject({ same: true, differences: [] });
 });
 
 it.each([

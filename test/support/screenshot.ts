@@ -148,7 +148,7 @@ async function armAndPanels() {
   await menu('close');
   await choose('Open frames…', file);
   await step('Geometry');
-  await choose(/^Load a geometry/, exported.files.geometry);
+  await choose('Load a PONI…', exported.files.geometry);
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
   await button(/^Modules/).click();
   await page.getByRole('combobox', { name: 'Refine' }).selectOption('Whole poses');

@@ -17,7 +17,7 @@ test('a scan on an arm is calibrated, merged into one pattern, and exported at a
   await expect(page.getByText(/^0\.0\d\d px RMS, measured anew/)).toBeVisible();
 
   await step('Patterns');
-  await page.getByRole('combobox', { name: 'Combine' }).selectOption({ index: 2 });
+  await page.getByRole('combobox', { name: 'One pattern for' }).selectOption('all frames');
   await button('Integrate series').click();
   await page.getByRole('button', { name: 'Waterfall', pressed: true }).waitFor();
 
@@ -28,8 +28,8 @@ test('a scan on an arm is calibrated, merged into one pattern, and exported at a
   await expect(page.getByText(/rings of LaB6, /)).toBeVisible();
   await button('Export').click();
   const folder = scratch();
-  await choose(/^Export…|^Choose a folder/, folder);
-  await expect(page.getByText(/^Wrote /).first()).toBeVisible();
+  await choose('Export for pyFAI…', folder);
+  await button('Done').click();
   const [, rot2] = /^Rot2: (.*)$/m.exec(readFileSync(join(folder, 'geometry.poni'), 'utf8'));
   expect(Math.abs(Number(rot2)) / degree).toBeCloseTo(30, 0);
   expect(window.problems).toEqual([]);

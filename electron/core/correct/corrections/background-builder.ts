@@ -19,6 +19,8 @@ function recipeOfBackground(recipe: Recipe, series: Series): Recipe {
     ...Object.fromEntries(earlyKeys.map((key) => [key, recipe[key]])),
     series: { ...plain.series, detector: recipe.series.detector },
     values: { table: background.table },
+    // Its pixels are taken off as they are, wherever the detector stood.
+    geometry: recipe.geometry && { ...recipe.geometry, pose: { ...recipe.geometry.pose, motions: [] } },
   };
 }
 

@@ -6,6 +6,10 @@ import { damaged, unsupported } from './refusals.ts';
 /** Most headers lie within this. */
 const startLength = 8192;
 
+/** A job looks at each file several times, and only unpacking all of it tells its size. */
+const unpackedSizes = new Map<string, number>();
+const mostSizesKept = 100_000;
+
 /** A file's bytes, for reading headers. One that is packed with gzip or bzip2 stands for its contents. */
 export class FileBytes {
   /** The first bytes. */
@@ -24,7 +28,13 @@ export class FileBytes {
   }
 
   get size(): number {
-    return fstatSync(this.descriptor).size;
+    if (!this.isPacked) return fstatSync(this.stored).size;
+    const { dev, ino, size, ctimeNs } = fstatSync(this.stored, { bigint: true });
+    const identity = [dev, ino, size, ctimeNs].join();
+    if (unpackedSizes.size >= mostSizesKept) unpackedSizes.clear();
+    const known = unpackedSizes.get(identity) ?? fstatSync(this.descriptor).size;
+    unpackedSizes.set(identity, known);
+    return known;
   }
 
   /** Gives fewer bytes than asked for at the end of the file. */

@@ -184,7 +184,9 @@ export class RingFinder {
         .filter(({ line }) => lines.has(line))
         .flatMap(({ angle, line }) => {
           const look = this.lookOf(line);
-          const needed = Math.min(longest, pass === 'coarse' ? 32 : look.line === line ? look.length : 100);
+          // A pattern sums the grains by their brightness, and so does a long stretch.
+          const clear = look.line === line && !(this.narrow && this.grainScatter > 0) ? look.length : 100;
+          const needed = Math.min(longest, pass === 'coarse' ? 32 : clear);
           return stationsOn(placement, this.ringImage.turn, angle, line, Math.max(shortest, needed, 8, 3 * look.width));
         });
       return readProbes(ringImage, placement, angles, this.probesAt(stations, angles, pass === 'coarse' ? 2 : 0));
