@@ -15,7 +15,7 @@ function recipeOfBackground(recipe: Recipe, series: Series): Recipe {
   const { background, markers, dummy, saturation, noise, geometry } = recipe;
   const plain = newRecipe(background.files.map((input) => readLike(series, input, 'dark')));
   return {
-    ...{ ...plain, markers, dummy, saturation, noise, geometry },
+    ...{ ...plain, markers, dummy, saturation, noise },
     ...Object.fromEntries(earlyKeys.map((key) => [key, recipe[key]])),
     series: { ...plain.series, detector: recipe.series.detector },
     values: { table: background.table },
