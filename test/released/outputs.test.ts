@@ -81,7 +81,7 @@ const commands: Record<string, string> = {
   'integrate-orientation-1': `integrate ${two} --poni in/orientation-1.poni ${angles} --bins 100 --azimuth-bins 8 --keep-biased --error-model poisson --out @/out.h5`,
   'integrate-orientation-2': `integrate ${two} --poni in/orientation-2.poni ${spline} ${angles} --bins 100 --azimuth-bins 8 --keep-biased --error-model poisson --out @/out.h5`,
   'integrate-orientation-4': `integrate ${two} --poni in/orientation-4.poni ${displaced} ${angles} --bins 100 --azimuth-bins 8 --keep-biased --error-model poisson --out @/out.h5`,
-  'integrate-jungfrau': `integrate ${jungfrau} --photon-energy 12.4 --poni in/jungfrau.poni --solid-angle --keep-biased --out @/out.h5`,
+  'integrate-jungfrau': `integrate ${jungfrau} --photon-energy 12.4 --poni in/jungfrau.poni --solid-angle --keep-biased --allow not-flat --out @/out.h5`,
   'integrate-xy': `integrate ${powder} --frames :1 --poni calibrate-modules/out.poni ${angles} --keep-biased --error-model poisson --out @/out.xy`,
   'integrate-xye': `integrate ${powder} --frames :1 --poni calibrate-parallax/out.poni ${angles} --keep-biased --error-model poisson --out @/out.xye`,
   'integrate-csv': `integrate ${powder} --frames :1 ${planted} --unit r_mm --range 5,90 --azimuth-range 170,-170 --keep-biased --no-solid-angle --error-model poisson --out @/out.csv`,
