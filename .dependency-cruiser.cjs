@@ -14,7 +14,8 @@ const coreLayers = [
   ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/files', 'instrument/placement'],
   ...['correct/painting', 'correct/opening', 'correct/history', 'correct/corrections', 'correct/masks', 'correct'],
   ...['analysis/statistics', 'analysis/maps', 'analysis/warp', 'analysis/integration', 'analysis/hole-grid'],
-  ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration', 'analysis'],
+  ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration'],
+  ...['analysis/calibration/joint', 'analysis'],
   ...['exports', 'view', 'demo', 'jobs', 'runs/migrations', 'runs', 'runs/report'],
 ];
 const filesIn = (folders) => folders.map((folder) => `^electron/core/${folder}/[^/]+$`);

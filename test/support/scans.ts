@@ -1,7 +1,7 @@
 // Simulated rings on any geometry, as one frame or as a scan, and how well a fit places their pixels.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { calibrate } from '../../electron/core/analysis/calibration/calibrate.ts';
+import { calibrate } from '../../electron/core/analysis/calibrate.ts';
 import { cpuDevice } from '../../electron/core/base/devices.ts';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { Preparer } from '../../electron/core/correct/preparer.ts';

@@ -12,7 +12,7 @@ test('a scan on an arm is calibrated, merged into one pattern, and exported at a
   const window = await launch();
   const { page, button, choose, field, step } = window;
   await calibrateScan(window, scanFiles(truth, positionsOf('tth', 10.5, 1.9, 14)));
-  await expect(page.getByRole('group', { name: 'Residuals against tth' })).toBeVisible();
+  await expect(page.getByRole('figure', { name: 'Residuals against tth' })).toBeVisible();
   await button('Residuals').click();
   await expect(page.getByText(/^0\.0\d\d px RMS, measured anew/)).toBeVisible();
 

@@ -4,7 +4,7 @@ import { beyondPoni, poniOf } from '../../model/geometry/poni.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { beforeCalibration, relianceOf } from '../../model/results/basis.ts';
-import { isScan, likeResultOf } from '../analysis/calibration/joint/calibrate.ts';
+import { isScan, likeResultOf } from '../analysis/calibration/joint/from-recipe.ts';
 import { calibrateInBeam } from '../analysis/doublet-rings.ts';
 import { asciiLine } from '../base/files/comments.ts';
 import { geometryOutputs, requireGeometryFile } from '../exports/geometry-outputs.ts';

@@ -1,6 +1,6 @@
 // A calibration from the file with no hint, beside pyFAI's ring extraction and refinement from the true geometry.
 import { table } from '../../../electron/cli/output.ts';
-import { calibrate } from '../../../electron/core/analysis/calibration/calibrate.ts';
+import { calibrate } from '../../../electron/core/analysis/calibrate.ts';
 import { cpuDevice } from '../../../electron/core/base/devices.ts';
 import { Preparer } from '../../../electron/core/correct/preparer.ts';
 import { poniOf } from '../../../electron/model/geometry/poni.ts';
