@@ -95,14 +95,16 @@ void markUnplaced(const Napi::CallbackInfo& info) {
 
 bool hasProfiles(const Napi::CallbackInfo& info) {
   const Fields request(info);
-  return cpu::hasProfiles(request.array<const float>("corners"), std::max<size_t>(request.index("width"), 1), request.number("tolerance"));
+  return cpu::hasProfiles(request.array<const float>("corners"), std::max<size_t>(request.index("width"), 1),
+                          request.number("tolerance"));
 }
 
 double largestShift(const Napi::CallbackInfo& info) {
   const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
   const cpu::Placement other = placementFrom(request.object("other"));
-  if (other.rows != placement.rows || other.columns != placement.columns) throw Error("shape-mismatch", "The placements differ in shape.");
+  if (other.rows != placement.rows || other.columns != placement.columns)
+    throw Error("shape-mismatch", "The placements differ in shape.");
   return cpu::largestShift(placement, other);
 }
 

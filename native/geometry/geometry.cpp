@@ -151,8 +151,12 @@ CornerSurvey surveyCorners(std::span<float> corners) {
 
 bool hasProfiles(std::span<const float> corners, size_t width, double tolerance) {
   const size_t height = corners.size() / 12 / width;
-  const auto rowEdge = [&](size_t row) { return row < height ? corners[row * width * 12 + 1] : corners[(height - 1) * width * 12 + 4]; };
-  const auto columnEdge = [&](size_t column) { return column < width ? corners[column * 12 + 2] : corners[(width - 1) * 12 + 11]; };
+  const auto rowEdge = [&](size_t row) {
+    return row < height ? corners[row * width * 12 + 1] : corners[(height - 1) * width * 12 + 4];
+  };
+  const auto columnEdge = [&](size_t column) {
+    return column < width ? corners[column * 12 + 2] : corners[(width - 1) * 12 + 11];
+  };
   const auto isNear = [&](double a, double b) { return std::abs(a - b) <= tolerance; };
   for (size_t pixel = 0; pixel < height * width; ++pixel) {
     for (size_t corner = 0; corner < 4; ++corner) {

@@ -142,7 +142,9 @@ const moving = await Promise.all(
     const geometry = geometrySchema.parse({ ...given, pose });
     const { files, lost, notices } = await exported(geometry, given.detector.shape);
     const positions = [0, 33, 90, 150, -120].map((angle) =>
-      motions.map(({ kind }, index) => (kind === 'arm' ? angle / (motions.length > 2 ? 5 - index : index + 1) : 70 + angle / 10)),
+      motions.map(({ kind }, index) =>
+        kind === 'arm' ? angle / (motions.length > 2 ? 5 - index : index + 1) : 70 + angle / 10,
+      ),
     );
     return { geometry, files, lost, notices, positions, answer: asked('goniometer', files.goniometer, positions) };
   }),

@@ -24,7 +24,9 @@ def probed(geometry, shape=None):
     """Pixels at the ends, at the first joints between chips, and at random."""
     random = np.random.default_rng(1)
     rows, columns = (
-        np.concatenate([np.clip([0, size, *range(79, 81), *range(255, 257)], 0, size - 1), random.integers(0, size, 20)])
+        np.concatenate(
+            [np.clip([0, size, *range(79, 81), *range(255, 257)], 0, size - 1), random.integers(0, size, 20)]
+        )
         for size in shape or geometry.detector.shape
     )
     along, up, across = geometry.calc_pos_zyx(None, rows.astype(float), columns.astype(float))

@@ -80,7 +80,8 @@ export function cornerTable([rows, columns] = [60, 70], file = join(scratch(), '
 
 /** The same set-up with a panel of each pixel rule, none of which hides another, and a skew grid. */
 export function shaped(orientation = 3, detector = {}) {
-  const doubled = (count, size, chip) => Array.from({ length: count }, (_, at) => (at % chip > chip - 3 ? 2.5 * size : size));
+  const doubled = (count, size, chip) =>
+    Array.from({ length: count }, (_, at) => (at % chip > chip - 3 ? 2.5 * size : size));
   const panels = [
     { pixels: { kind: 'uneven', heights: doubled(60, 2e-4, 20), widths: doubled(70, 1.5e-4, 27) } },
     {

@@ -332,6 +332,12 @@ it('the hand that a file states is kept by an export, and its bad regions go int
   expect(lost).toMatchObject([{ what: "the panels' skew" }]);
 });
 
+it("the mask in pyFAI's detector file is used", async () => {
+  const geometry = withoutMotions(parsed(everything()));
+  const { files } = await exported({ geometry, shape: [125, 143] }, 'pyfai');
+  expect(await maskedBy(read(files.geometry).geometry, [125, 143])).toEqual(await maskedBy(geometry, [125, 143]));
+});
+
 it('flipping the rows of a JUNGFRAU module puts its last row where the first was', () => {
   const [plain, flipped] = [jungfrau('{}'), withImageFlipped(jungfrau('{}'))].map((each) =>
     placementOf(each, [512, 1024]),

@@ -1,7 +1,11 @@
 import { expect, test } from '@playwright/test';
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { geometryOutputs } from '../../electron/core/exports/geometry-outputs.ts';
+import { geometrySchema } from '../../electron/model/geometry/geometry.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
+import { hexrdInstrument } from '../support/geometry-files.ts';
 import { scratch } from '../support/paths.ts';
 import { launch, type Window } from '../support/window.ts';
 
@@ -54,6 +58,29 @@ test('case 26: in French, a comma and a point typed key by key give the same num
   await window.choose('Export for pyFAI…', folder);
   await window.button('Done').click();
   expect(readFileSync(join(folder, 'geometry.poni'), 'utf8')).toMatch(/^Distance: 0\.1$/m);
+});
+
+test("another program's geometry is dropped, and one of its images is chosen", async () => {
+  window = await launch({ args: [imageFile('uint16', [200, 160], (at) => at % 50, join(scratch(), 'ceria_ff1.h5'))] });
+  const groupIs = (name) => window.keptRecipe(({ geometry }) => geometry?.detector.groups[0].name === name);
+  await window.step('Geometry');
+  await drop(textFile('instrument.yml', stringify(hexrdInstrument)));
+  await expect(window.page.getByText(/taken for ff1, by their name/).first()).toBeVisible();
+  await groupIs('ff1');
+  await window.button('ff2').click();
+  const { geometry } = await groupIs('ff2');
+  expect(geometry.detector.panels.map(({ name }) => name)).toEqual(['ff2_0', 'ff2_1']);
+
+  // It holds a frame too, which must not take the place of those that are open.
+  const file = join(scratch(), 'fitted.nxs');
+  await geometryOutputs(
+    geometrySchema.parse({ ...geometry, beam: { wavelength: 1e-10 } }),
+    [200, 160],
+    file,
+  ).geometry.write(file);
+  await drop(file);
+  const { series } = await window.keptRecipe((recipe) => recipe.geometry.source === file);
+  expect(JSON.stringify(series.files)).toContain('ceria_ff1.h5');
 });
 
 test('work survives a killed application, moved files and a damaged record', async () => {

@@ -143,7 +143,7 @@ export async function judgeByRings(recipe: Recipe, geometry: Geometry, preparer:
   return undefined;
 }
 
-/** The one geometry whose rings the frames show. Undefined if none leads, or if the frames disagree. */
+/** The one geometry whose rings the frames show. Undefined unless it leads in each frame that is tried. */
 export async function bestByRings(
   recipe: Recipe,
   geometries: Geometry[],
@@ -160,7 +160,8 @@ export async function bestByRings(
       .sort((a, b) => b.share - a.share);
     if (!best || !second) continue;
     const lead = best.share < faint.share ? faint.leastLead : leastLead;
-    if (leads(best, second, lead) && isCentred(best, best, image, shape, lead)) winners.add(best.geometry);
+    if (!leads(best, second, lead) || !isCentred(best, best, image, shape, lead)) return undefined;
+    winners.add(best.geometry);
   }
   return winners.size === 1 ? [...winners][0] : undefined;
 }

@@ -25,7 +25,11 @@ function sealedIn({ datasets, attributes }: Hdf5Contents): Map<string, unknown[]
 }
 
 /** Tables of corners go into the file. So do displacement maps, as such a table, since a geometry cannot name them. */
-function withTablesIn(process: Hdf5Tree, geometry: Geometry, { shape, distortion, spline, keepsDisplacements }: Exportable): Geometry {
+function withTablesIn(
+  process: Hdf5Tree,
+  geometry: Geometry,
+  { shape, distortion, spline, keepsDisplacements }: Exportable,
+): Geometry {
   const added = (
     name: string,
     [height, width]: number[],

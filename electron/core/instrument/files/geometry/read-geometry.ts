@@ -24,6 +24,7 @@ import { simplified } from './simplified.ts';
 /** What a geometry is for: a series, or only the shape of one. */
 export type Frames = Input[] | FramesHint['shape'];
 
+const looksLikeJson = (text: string): boolean => /"(trans_function|__id__)"\s*:/.test(text);
 const isHdf5 = (file: string): boolean => withBytes(file, (bytes) => hdf5.recognises(bytes));
 
 /** Frames that cannot be opened say nothing here. The job that needs them refuses them. */
@@ -70,7 +71,7 @@ export function readGeometry({ file, dataset }: Input, frames?: Frames): ReadGeo
   const choice = dataset?.replace(/^\//, '');
   if (isHdf5(file)) return withChoice(fromHdf5(file, hintOf(frames)), file, choice);
   const text = readText(file, 'a geometry');
-  if (text.trimStart().startsWith('{')) {
+  if (text.trimStart().startsWith('{') || looksLikeJson(text)) {
     const json = readJson(file, 'a goniometer or an experiment list', 'unsupported-file');
     if (isObject(json) && json.__id__ === 'ExperimentList') return readDials(json, file, hintOf(frames), choice);
     if (isObject(json) && 'trans_function' in json) return withChoice(readGoniometer(json, file), file, choice);
@@ -92,7 +93,7 @@ export function readGeometry({ file, dataset }: Input, frames?: Frames): ReadGeo
 /** Whether JSON is a goniometer and not a recipe, or HDF5 is a geometry and not frames. */
 export function isGeometryFile(file: string): boolean {
   try {
-    if (!isHdf5(file)) return /"(trans_function|__id__)"\s*:/.test(readText(file, 'a geometry'));
+    if (!isHdf5(file)) return looksLikeJson(readText(file, 'a geometry'));
     return withHdf5(file, (opened) => {
       const detector = pyfaiDetectorIn(opened);
       const isPyfais = detector !== undefined && opened.node(`${detector}/IS_FLAT`) !== undefined;
