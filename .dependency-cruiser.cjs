@@ -11,7 +11,8 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from: { path: fro
 const coreLayers = [
   ...['base/native', 'base/files', 'base'],
   ...['frames/formats', 'frames/formats/hdf5', 'frames/formats/sls', 'frames/series', 'frames/values', 'frames'],
-  ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/files', 'instrument/placement'],
+  ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/placement'],
+  ...['instrument/files', 'instrument/files/geometry'],
   ...['correct/painting', 'correct/opening', 'correct/history', 'correct/corrections', 'correct/masks', 'correct'],
   ...['analysis/statistics', 'analysis/maps', 'analysis/warp', 'analysis/integration', 'analysis/hole-grid'],
   ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration'],

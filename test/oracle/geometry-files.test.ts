@@ -18,7 +18,7 @@ import { real, realData, scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
 
 const questions = [];
-let answers;
+const answers = [];
 /** Gives a function for the answer, which is there once all questions have been put. */
 function asked(...question) {
   const at = questions.push(question) - 1;
@@ -165,7 +165,7 @@ const ofHexrd = [hexrdInstrument, { ...hexrdInstrument, detectors: { ff1_0: bent
   panels: Object.keys(instrument.detectors).map((name) => asked('hexrd_two_theta', instrument, name, probes)),
 }));
 
-answers = python('oracle/geometry_files.py', textFile('questions.json', JSON.stringify(questions)));
+answers.push(...python('oracle/geometry_files.py', textFile('questions.json', JSON.stringify(questions))));
 
 const at = (geometry, positions) => {
   const names = [...new Set(geometry.pose.motions.map(({ value }) => value))];
@@ -252,7 +252,7 @@ describe("pyFAI's goniometers", () => {
     'are written for any arms and stages, and hold beyond 90°: %#',
     ({ geometry, files, lost, notices, positions, answer }) => {
       const { shape, panels } = geometry.detector;
-      const { fiducial: _, ...asPyfaiSaves } = JSON.parse(readFileSync(files.goniometer, 'utf8'));
+      const asPyfaiSaves = { ...JSON.parse(readFileSync(files.goniometer, 'utf8')), fiducial: undefined };
       const readBack = [read(files.goniometer), readText('g.json', JSON.stringify(asPyfaiSaves))].map(
         (each) => each.geometry,
       );

@@ -205,7 +205,7 @@ describe('a detector with an image for each part', () => {
   });
 
   it('is a plain geometry where the chosen part is one flat panel', () => {
-    const { roi: _, ...pixels } = hexrdInstrument.detectors.ff1_0.pixels;
+    const pixels = { ...hexrdInstrument.detectors.ff1_0.pixels, roi: null };
     const detectors = Object.fromEntries(
       ['ff1_0', 'ff2_1'].map((name) => [name, { ...hexrdInstrument.detectors[name], pixels }]),
     );

@@ -1,4 +1,4 @@
-import { sentenceOf, type Notice, type NoticeCode } from '../../../model/notice.ts';
+import { sentenceOf, warning, type Notice, type NoticeCode } from '../../../model/notice.ts';
 
 const spelledOut: Partial<Record<string, string>> = {
   σ: 'sigma',
@@ -26,4 +26,12 @@ export function noticeComments(notices: Notice[], marker: string): string[] {
 export function commentedAs(code: NoticeCode, text: string): string | undefined {
   const parts = [...text.matchAll(new RegExp(`^# \\[${code}\\] (.*)`, 'gm'))].map(([, part]) => part);
   return parts.join(' ').slice(0, 1000) || undefined;
+}
+
+/** Fiducial says in a file what was wrong with a geometry that it was made to write. */
+export function marksOf(said: (code: 'doubtful' | 'out-of-date') => string | undefined, file: string): Notice[] {
+  return (['doubtful', 'out-of-date'] as const).flatMap((code) => {
+    const text = said(code);
+    return text ? warning(code, `was written with this warning. ${text}`, { file }) : [];
+  });
 }

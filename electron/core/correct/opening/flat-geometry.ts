@@ -70,6 +70,9 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
 export function withFramesPanels(frames: Frames): { recipe: Recipe; notices: Notice[] } {
   const { recipe, series } = frames;
   if (!recipe.geometry) return { recipe, notices: [] };
-  const [geometry, notice] = forFrames(inOneArray(recipe.geometry, shapeOf(series), series.parts), frames);
+  const [geometry, notice] = forFrames(
+    inOneArray(recipe.geometry, shapeOf(series), series.header.panels?.value),
+    frames,
+  );
   return { recipe: geometry === recipe.geometry ? recipe : { ...recipe, geometry }, notices: notice ? [notice] : [] };
 }

@@ -16,14 +16,13 @@ import {
 import { warning, type Notice } from '../../../model/notice.ts';
 import { shapeSchema } from '../../../model/recipe.ts';
 import { parseDecimal } from '../../../model/text/decimal.ts';
-import { commentedAs } from '../../base/files/comments.ts';
+import { commentedAs, marksOf } from '../../base/files/comments.ts';
 import { startOf } from '../../base/files/own-files.ts';
 import { readText } from '../../base/files/text.ts';
 import { modelNamedByPyfai } from '../catalogue/catalogue.ts';
 import { layoutOf, pyfaiDetectorNamed, type Layout } from '../catalogue/pyfai-detectors.ts';
 import { readSpline } from '../distortion/spline-file.ts';
-import { marksOf } from './geometry/nexus-record.ts';
-import { readDetectorFile } from './geometry/pyfai-detector-file.ts';
+import { readDetectorFile } from './pyfai-detector-file.ts';
 import { absorbedKey, fittedAtKey, forFlippedRows, splineDigest, splineKey } from './poni-writer.ts';
 
 const knownVersions = [1, 2, 2.1, 3];

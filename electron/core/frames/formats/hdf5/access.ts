@@ -60,3 +60,9 @@ export function numberAt(opened: Hdf5File, path: string): number | undefined {
   const value = opened.node(path)?.values[0];
   return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
 }
+
+/** Those children of any of the parents that are of one of these NeXus classes. */
+export const groupsOfClass = (opened: Hdf5File, parents: string[], ...classes: string[]): string[] =>
+  parents
+    .flatMap((parent) => childPaths(opened, parent))
+    .filter((path) => classes.includes(textAttribute(opened, path, 'NX_class') ?? ''));

@@ -14,7 +14,7 @@ const operators: Partial<Record<string, (a: number, b: number) => number>> = {
 
 const functions = new Map<string, (...values: number[]) => number>([
   ...(['sin', 'cos', 'tan', 'sinh', 'cosh', 'tanh', 'sqrt', 'exp', 'log', 'log10', 'abs'] as const).map(
-    (name): [string, (value: number) => number] => [name, Math[name]],
+    (name): [string, (value: number) => number] => [name, (value) => Math[name](value)],
   ),
   ...Object.entries({ arcsin: Math.asin, arccos: Math.acos, arctan: Math.atan, arctan2: Math.atan2 }),
 ]);

@@ -1,13 +1,12 @@
 // pyFAI's goniometer files, which give a PONI's six values as formulas in the motors' positions.
 import { z } from 'zod';
 import { poseSchema, type Pose } from '../../../../model/geometry/geometry.ts';
-import { commentedAs } from '../../../base/files/comments.ts';
+import { commentedAs, marksOf } from '../../../base/files/comments.ts';
 import { faultIn, quoted } from '../faults.ts';
 import { parsePoni } from '../poni-reader.ts';
 import { checkedGeometry, type ReadGeometry } from './described.ts';
 import { formulaOf, type Formula } from './expressions.ts';
 import { poseOfGoniometer } from './goniometer-motions.ts';
-import { marksOf } from './nexus-record.ts';
 import { requireForm } from './structured.ts';
 
 const versions = ['Goniometer calibration v1.1', 'Goniometer calibration v2'];

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { geometrySchema, type Geometry } from '../../../../model/geometry/geometry.ts';
 import { noticesSchema, sentenceOf, warning, type Notice } from '../../../../model/notice.ts';
+import { marksOf } from '../../../base/files/comments.ts';
 import { fromWritten, InvalidValue, toWritten } from '../../../base/files/written-form.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
 import { faultIn } from '../faults.ts';
@@ -32,14 +33,6 @@ function noteIn(opened: Hdf5File, file: string, name: string): unknown {
   } catch {
     throw faultIn(file, `its record /entry/process/${name} is damaged`);
   }
-}
-
-/** Fiducial says in a file what was wrong with a geometry that it was made to write. */
-export function marksOf(said: (code: 'doubtful' | 'out-of-date') => string | undefined, file: string): Notice[] {
-  return (['doubtful', 'out-of-date'] as const).flatMap((code) => {
-    const text = said(code);
-    return text ? warning(code, `was written with this warning. ${text}`, { file }) : [];
-  });
 }
 
 /** Without a geometry if the file has no record, or if that no longer agrees with the rest. */

@@ -7,7 +7,7 @@ import { noticesOf, warning, type Notice } from '../../../../model/notice.ts';
 import type { Shape } from '../../../../model/recipe.ts';
 import { photonWavelength } from '../../../../model/units/photon.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
-import { childPaths, numberAt, textAttribute } from '../../../frames/formats/hdf5/access.ts';
+import { groupsOfClass, numberAt, textAttribute } from '../../../frames/formats/hdf5/access.ts';
 import { metresIn } from '../../../frames/formats/hdf5/nexus-header.ts';
 import { nxmxRejectingBits } from '../../../frames/read-mask.ts';
 import { faultIn } from '../faults.ts';
@@ -27,11 +27,6 @@ interface Module {
   chain: Link[];
   detector: string;
 }
-
-export const groupsOfClass = (opened: Hdf5File, parents: string[], ...classes: string[]): string[] =>
-  parents
-    .flatMap((parent) => childPaths(opened, parent))
-    .filter((path) => classes.includes(textAttribute(opened, path, 'NX_class') ?? ''));
 
 function lengthAt(opened: Hdf5File, path: string): number | undefined {
   const [value, scale] = [numberAt(opened, path), metresIn(textAttribute(opened, path, 'units')?.trim() ?? '')];

@@ -18,7 +18,7 @@ import { readDials } from './dials-reader.ts';
 import { readGoniometer } from './goniometer-reader.ts';
 import { looksLikeHexrd, parseYaml, readHexrd } from './hexrd-reader.ts';
 import { readNxmx } from './nxmx-reader.ts';
-import { pyfaiDetectorIn } from './pyfai-detector-file.ts';
+import { pyfaiDetectorIn } from '../pyfai-detector-file.ts';
 import { simplified } from './simplified.ts';
 
 /** What a geometry is for: a series, or only the shape of one. */

@@ -1,14 +1,13 @@
 // The HDF5 file in which pyFAI keeps a detector. It has no pose.
-import { panelSchema, reversedAxes, type Detector } from '../../../../model/geometry/detector.ts';
-import type { Shape } from '../../../../model/recipe.ts';
-import { native } from '../../../base/native/addon.ts';
-import type { Hdf5File } from '../../../base/native/file-types.ts';
-import { at } from '../../../base/typical.ts';
-import { numberAt, withHdf5 } from '../../../frames/formats/hdf5/access.ts';
-import { hexagonLayout, unevenPanel, type Layout } from '../../catalogue/pyfai-detectors.ts';
-import { cornerTableOf } from '../../placement/corner-tables.ts';
-import { faultIn } from '../faults.ts';
-import { groupsOfClass } from './nxmx-reader.ts';
+import { panelSchema, reversedAxes, type Detector } from '../../../model/geometry/detector.ts';
+import type { Shape } from '../../../model/recipe.ts';
+import { native } from '../../base/native/addon.ts';
+import type { Hdf5File } from '../../base/native/file-types.ts';
+import { at } from '../../base/typical.ts';
+import { groupsOfClass, numberAt, withHdf5 } from '../../frames/formats/hdf5/access.ts';
+import { hexagonLayout, unevenPanel, type Layout } from '../catalogue/pyfai-detectors.ts';
+import { cornerTableOf } from '../placement/corner-tables.ts';
+import { faultIn } from './faults.ts';
 
 type Pair = [number, number];
 /** In pixels. The corners are stored with seven digits. */
