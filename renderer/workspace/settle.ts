@@ -12,11 +12,12 @@ export function tellDecided(decided: Notice[]): void {
   }
 }
 
-/** For work that meets its frames: they may decide which way the rows of its PONI and its masks run. */
+/** For work that meets its frames: they may decide which way the rows of its PONI and its masks run, and which part they are. */
 export async function settled(work: Work): Promise<Work> {
   const { geometry, mask, maps } = work.recipe;
   const isOpen =
     geometry?.detector.orientationSource === 'assumed' ||
+    geometry?.detector.panels.some(({ part }) => part > 0) === true ||
     (mask.file !== null && mask.reading.flipRows === null) ||
     (maps.mask !== null && maps.flipMaskRows === null);
   if (!isOpen) return work;

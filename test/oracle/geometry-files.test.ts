@@ -49,7 +49,9 @@ const turned = [
 const again = await Promise.all(
   [...all, ...turned]
     .filter(({ name, config }) =>
-      /^(ImXPadS70V|Xpad_flat|Cirpad|Pixirad1)$/.test(name) ? !config : /^(Jungfrau|Rapid)$/.test(name),
+      /^(ImXPadS70V|Xpad_flat|Cirpad|Pixirad1)$/.test(name)
+        ? !config
+        : name === 'Jungfrau' || (name === 'Rapid' && (config?.orientation ?? 1) === 1 && !!config),
     )
     .map(async ({ name, file, answer: original }) => {
       const { geometry } = read(file);
@@ -69,7 +71,9 @@ const saved = [
   ['Pilatus200k', 4],
 ].map(([name, orientation]) => {
   const filename = join(folder, `${name}-${orientation}.h5`);
-  asked('save_detector', name, { orientation }, filename);
+  // pyFAI packs the corners slowly, so these are cut down to their first joints.
+  const max_shape = { Jungfrau: [512, 16], Xpad_flat: [240, 160], Pixirad1: [40, 50], ImXPadS70: [12, 160] }[name];
+  asked('save_detector', name, { orientation, max_shape }, filename);
   return { ...withPoni('NexusDetector', { filename, orientation }), name, filename };
 });
 

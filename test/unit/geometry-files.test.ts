@@ -178,6 +178,15 @@ describe('a detector with an image for each part', () => {
     });
   });
 
+  it('warns when the geometry of one part meets frames that are named for another', async () => {
+    const noticesFor = async (name) =>
+      (await new Preparer().prepare(recipeOf([framesOf('ff1', name)], alone('ff1')))).notices;
+    expect(await noticesFor('next_ff2.h5')).toMatchObject([
+      { text: expect.stringMatching(/part ff1, .* named for ff2/) },
+    ]);
+    expect(await noticesFor('diff2_ff01.h5')).toEqual([]);
+  });
+
   it('is refused where nothing tells, or the frames are of both parts in turn', async () => {
     const folder = scratch();
     for (const files of [

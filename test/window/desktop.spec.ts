@@ -63,6 +63,7 @@ test('case 26: in French, a comma and a point typed key by key give the same num
 test("another program's geometry is dropped, and one of its images is chosen", async () => {
   window = await launch({ args: [imageFile('uint16', [200, 160], (at) => at % 50, join(scratch(), 'ceria_ff1.h5'))] });
   const groupIs = (name) => window.keptRecipe(({ geometry }) => geometry?.detector.groups[0].name === name);
+  await window.keptRecipe(({ series }) => series);
   await window.step('Geometry');
   await drop(textFile('instrument.yml', stringify(hexrdInstrument)));
   await expect(window.page.getByText(/taken for ff1, by their name/).first()).toBeVisible();

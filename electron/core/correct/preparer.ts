@@ -12,7 +12,7 @@ import { disagreementsIn } from '../frames/series/file-facts.ts';
 import { checkFrames, headerOfFrames, knownFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { carriedValues, tableFor } from '../frames/values/frame-values.ts';
 import { withFramesLeftOut } from '../frames/values/left-out.ts';
-import { geometryNotices } from '../instrument/placement/geometry-notices.ts';
+import { geometryNotices, otherPartNotices } from '../instrument/placement/geometry-notices.ts';
 import { requireFittingShape } from '../instrument/placement/placement.ts';
 import { setupNotices } from '../instrument/placement/setup.ts';
 import { kernelMapsOf, type Applied } from './corrections/applied.ts';
@@ -93,7 +93,12 @@ export class Preparer {
     return this.parts.table.get([series, key], () => tableFor(series, table, isGrowing || series.isBeingWritten));
   }
 
-  private async positioned(recipe: Recipe, series: Series, table: FrameValue[], options: PrepareOptions): Promise<Positioned> {
+  private async positioned(
+    recipe: Recipe,
+    series: Series,
+    table: FrameValue[],
+    options: PrepareOptions,
+  ): Promise<Positioned> {
     const { geometry } = recipe;
     const names = geometry?.pose.motions.map(({ value }) => value).join('\n');
     const known = await this.parts.motions.get([series, series.frames, table, names], (): MotionValues => {
@@ -170,17 +175,30 @@ export class Preparer {
       doublePixels,
     });
     const doubts = [
-      ...disagreementsIn(knownFrames(series, recipe.series.frames), options.isScan === true || placed.values.length > 0),
+      ...disagreementsIn(
+        knownFrames(series, recipe.series.frames),
+        options.isScan === true || placed.values.length > 0,
+      ),
       ...placed.notices,
       ...noticesOf(rawWordsNotice(recipe, opened), forPatterns && keptSolidAngle(recipe, series)),
       ...(geometry
         ? [
             ...geometryNotices(geometry, series.header),
+            ...otherPartNotices(geometry, series.input.file),
             ...setupNotices(geometry, headerOfFrames(series, recipe.series.frames), shape),
           ]
         : []),
     ];
-    const parts: Partial<PartResult>[] = [inherited, laidOut, ...links, chain, kept, { notices: doubts }, distorted, masked];
+    const parts: Partial<PartResult>[] = [
+      inherited,
+      laidOut,
+      ...links,
+      chain,
+      kept,
+      { notices: doubts },
+      distorted,
+      masked,
+    ];
     const at = (frame: number): Promise<Prepared> => this.prepare(given, { ...options, frame });
     const sources = { series, inputs: recipe.series.files, table };
     return {

@@ -2,7 +2,7 @@
 import { hasFreePanels } from '../../model/geometry/detector.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import { poniOf, type Poni } from '../../model/geometry/poni.ts';
-import { stepped } from '../../model/geometry/vector.ts';
+import { lengthOf, stepped } from '../../model/geometry/vector.ts';
 import type { Shape } from '../../model/recipe.ts';
 import { native } from '../base/native/addon.ts';
 import { layoutOf, unevenPyfaiDetectors, type Layout } from '../instrument/catalogue/pyfai-detectors.ts';
@@ -30,6 +30,12 @@ function poseFor(
   const count = (boxes: Layout['panels']): number => boxes.reduce((sum, { height, width }) => sum + height * width, 0);
   if (!(moved.distance > 0) || count(detector.panels) !== count(panels)) return undefined;
   const other = placementOf({ ...theirs, pose: { ...pose, ...moved } }, shape);
+  // The far corner tells most candidates apart, and at no cost.
+  const [last, its] = [
+    positionAt(placement, shape[0] - 1, shape[1] - 1),
+    positionAt(other, shape[0] - 1, shape[1] - 1),
+  ];
+  if (lengthOf(stepped(last, its, -1, its, 0)) > Math.min(...pixelSize) / 10) return undefined;
   if (native.largestShift({ placement, other }) > negligible) return undefined;
   return { ...moved, poni1: moved.poni1 - poniShift[0], poni2: moved.poni2 - poniShift[1] };
 }

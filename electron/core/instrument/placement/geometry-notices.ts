@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { isGuess, reversedAxes } from '../../../model/geometry/detector.ts';
 import type { Geometry } from '../../../model/geometry/geometry.ts';
+import { groupsAround } from '../../../model/geometry/parts.ts';
 import { poniOf } from '../../../model/geometry/poni.ts';
 import { note, warning, type Notice } from '../../../model/notice.ts';
 import type { Header } from '../../../model/series.ts';
@@ -20,6 +22,17 @@ export function orientationNotices({ detector: { orientation, orientationSource 
     'states no orientation, and no rings have settled it, so rows are assumed to be in file order, as in pyFAI. ' +
     'A PONI from an older Dioptas needs its rows flipped.';
   return [warning('orientation-assumed', text, details)];
+}
+
+/** A geometry that is all one group, such as ff1, on frames that are named for its neighbour. */
+export function otherPartNotices({ detector, source }: Geometry, frames: string): Notice[] {
+  const [group = '', ...others] = new Set(detector.panels.map((panel) => groupsAround(detector, panel).at(-1)));
+  const [, word, number] = /^([a-z]+)_?(\d+)$/i.exec(group) ?? [];
+  if (others.length > 0 || word === undefined) return [];
+  const named = [...basename(frames).matchAll(new RegExp(`(?<![a-z])${word}_?(\\d+)`, 'gi'))];
+  if (named.length === 0 || named.some(([, own]) => Number(own) === Number(number))) return [];
+  const text = `is used for its part ${group}, but the frames are named for ${named[0]?.[0]}.`;
+  return [warning('part-chosen', text, { file: source, setting: 'geometry' })];
 }
 
 export function geometryNotices(geometry: Geometry, { pixelHeight, pixelWidth }: Header): Notice[] {
