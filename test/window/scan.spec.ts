@@ -19,7 +19,8 @@ test('a scan on an arm is calibrated, merged into one pattern, and exported at a
   await step('Patterns');
   await page.getByRole('combobox', { name: 'One pattern for' }).selectOption('all frames');
   await button('Integrate series').click();
-  await page.getByRole('button', { name: 'Waterfall', pressed: true }).waitFor();
+  await button('Combined').click();
+  await expect(page.getByRole('figure', { name: 'Pattern of 14 frames' })).toBeVisible();
 
   await step('Geometry');
   await page.getByRole('checkbox', { name: /^Set the arm to one position/ }).check();

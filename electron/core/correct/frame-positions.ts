@@ -76,7 +76,7 @@ export function positioned(recipe: Recipe, known: MotionValues, frame?: number, 
       moves ||= frame === undefined && (isGrowing || differs);
       if (!moves) positions.set(name, positionIn(value, start));
     } else if (travelOf(motion, taken, position) > rounding) {
-      const text = `The geometry's ${kind} is set to ${name} = ${position}, but these frames were taken elsewhere. Let it follow them.`;
+      const text = `The geometry's ${kind} is set to ${name} = ${position}, but these frames were taken elsewhere. That serves an export. For the frames, let it follow them.`;
       notices.push(conflict('position-differs', text, { setting: 'position' }));
     }
   }

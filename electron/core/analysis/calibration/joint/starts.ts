@@ -133,5 +133,9 @@ export async function* startsOf(task: JointTask, calibrant: Calibrant, rig: Rig,
   const usual = await ofArm?.next();
   if (usual && !usual.done) yield { geometries: usual.value };
   yield* fromSingleShots(task, calibrant, rig, scene);
-  if (ofArm) for await (const geometries of ofArm) yield { geometries };
+  if (!ofArm) return;
+  // Headers are often left as they were.
+  const anywhere = clues.distances.length > 0 ? await armCandidates(rig, scene).next() : undefined;
+  if (anywhere && !anywhere.done) yield { geometries: anywhere.value };
+  for await (const geometries of ofArm) yield { geometries };
 }
