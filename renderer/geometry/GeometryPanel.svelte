@@ -35,7 +35,9 @@
     residuals?.notices.filter(({ code, severity }) => code !== 'assumed' || severity !== 'note') ?? [],
   );
   const isScanInReach = $derived(
-    series.frames > 1 || Boolean(geometry?.pose.motions.length ?? 0) || (recipe.calibration.arm ?? recipe.calibration.stage) !== null,
+    series.frames > 1 ||
+      Boolean(geometry?.pose.motions.length ?? 0) ||
+      (recipe.calibration.arm ?? recipe.calibration.stage) !== null,
   );
   const { locks } = $derived(recipe.calibration);
 </script>

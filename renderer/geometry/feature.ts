@@ -14,10 +14,7 @@ import { ringTool } from './ring-tool.svelte.ts';
 /** Without a calibrant, the rings are drawn where the image's strongest ones should lie. */
 function predictsRings(): boolean {
   const recipe = workspace.work?.recipe;
-  return (
-    Boolean(recipe?.geometry?.beam.wavelength && calibrator.calibrant) &&
-    poniImport.candidates.length === 0
-  );
+  return Boolean(recipe?.geometry?.beam.wavelength && calibrator.calibrant) && poniImport.candidates.length === 0;
 }
 
 export default {

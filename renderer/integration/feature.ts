@@ -24,8 +24,10 @@ export default {
     panel: PatternsPanel,
   },
   sections: [{ steps: ['Patterns'], order: 10, when: hasGeometry, component: IntegrationSection }],
-  plots: [{ steps: ['Correct', 'Geometry', 'Patterns'], title: 'Pattern', when: hasGeometry, component: PatternPlot },
-    { steps: ['Patterns'], title: 'Combined', when: isCombined, component: CombinedPlot }],
+  plots: [
+    { steps: ['Correct', 'Geometry', 'Patterns'], title: 'Pattern', when: hasGeometry, component: PatternPlot },
+    { steps: ['Patterns'], title: 'Combined', when: isCombined, component: CombinedPlot },
+  ],
   views: [
     { title: 'Unwrapped', component: UnwrappedView },
     { title: 'Waterfall', component: WaterfallView },

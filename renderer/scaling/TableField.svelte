@@ -11,4 +11,9 @@
     chooseInput(tableQuestion, ({ file }) => workspace.editIfUsable(() => ({ values: { table: file } })));
 </script>
 
-<FileField noun="table" file={recipe.values.table} choose={load} remove={() => workspace.edit({ values: { table: null } })} />
+<FileField
+  noun="table"
+  file={recipe.values.table}
+  choose={load}
+  remove={() => workspace.edit({ values: { table: null } })}
+/>

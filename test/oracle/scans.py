@@ -26,7 +26,9 @@ def merged(goniometer, frames, positions, low, high, bins):
     for frame, position in zip(frames, positions, strict=True):
         integrator = loaded.get_ai(position)
         method = ("bbox", "histogram", "cython")
-        part = integrator.integrate1d(frame, bins, unit="2th_deg", radial_range=(low, high), mask=frame < 0, method=method)
+        part = integrator.integrate1d(
+            frame, bins, unit="2th_deg", radial_range=(low, high), mask=frame < 0, method=method
+        )
         signal += part.sum_signal
         divisor += part.sum_normalization
     with np.errstate(invalid="ignore"):
@@ -51,7 +53,9 @@ def main(request):
         ours = file["entry/data/intensity"][0]
     theirs = merged(request["goniometer"], frames_in(request["frames"]), request["positions"], low, high, ours.size)
     if "wavelength" in request:
-        return {name: misses(each, low, high, request["wavelength"]) for name, each in (("ours", ours), ("theirs", theirs))}
+        return {
+            name: misses(each, low, high, request["wavelength"]) for name, each in (("ours", ours), ("theirs", theirs))
+        }
     inner = slice(1, -1)
     return {"error": float(np.nanmax(np.abs(ours / theirs - 1)[inner])), "filled": int(np.isfinite(theirs).sum())}
 

@@ -15,7 +15,18 @@ const truth = geometryWith({ shape: [100, 300] }, { distance: 0.3, poni1: 40 * p
 const rows = positionsOf('tth', 6, 1.9, 18).toSpliced(4, 0, { tth: 11.7 });
 const { file, table } = scanFiles(truth, rows);
 const fitArgs = ['--calibrant', 'LaB6', '--wavelength', '0.8', '--pixel-size', '172', '--arm', 'tth'];
-const calibrated = job('arm.nxs', 'calibrate', file, '--values', table, ...fitArgs, '--distance', '280', '--save', 'arm');
+const calibrated = job(
+  'arm.nxs',
+  'calibrate',
+  file,
+  '--values',
+  table,
+  ...fitArgs,
+  '--distance',
+  '280',
+  '--save',
+  'arm',
+);
 const scan = [file, '--values', table, '--geometry', calibrated.out];
 const bins = ['--unit', '2th_deg', '--range', '4,42', '--bins', '900'];
 const exported = (format: string, ...args: string[]) =>
@@ -43,7 +54,19 @@ it('gives each frame the pattern of its own position, on bins that reach as far 
 });
 
 it('leaves the patterns of positions outside the range empty', async () => {
-  const { out } = job('low.h5', 'integrate', ...scan, '--unit', '2th_deg', '--range', '5,12', '--bins', '10', '--combine', '10');
+  const { out } = job(
+    'low.h5',
+    'integrate',
+    ...scan,
+    '--unit',
+    '2th_deg',
+    '--range',
+    '5,12',
+    '--bins',
+    '10',
+    '--combine',
+    '10',
+  );
   const intensity = await stored(out, 'intensity');
   expect([...intensity].map(Number.isNaN)).toEqual([...Array(10).fill(false), ...Array(10).fill(true)]);
 });
@@ -52,7 +75,9 @@ it('exports the geometry at a position as any other', async () => {
   const poni = exported('pyfai', 'arm', '--position', '21.2').files.geometry;
   const frame = ['--frames', '9:10', ...bins];
   const [ours, theirs] = await Promise.all(
-    [scan, [file, '--poni', poni]].map((args) => stored(job('one.h5', 'integrate', ...args, ...frame).out, 'intensity')),
+    [scan, [file, '--poni', poni]].map((args) =>
+      stored(job('one.h5', 'integrate', ...args, ...frame).out, 'intensity'),
+    ),
   );
   const differences = [...ours].map((value, bin) => Math.abs(value / theirs[bin] - 1)).filter(Number.isFinite);
   expect(differences.length).toBeGreaterThan(50);
@@ -64,7 +89,11 @@ it('repeats the run with the same bits', () => {
 });
 
 it.each([
-  ['frames that lack the position', ['integrate', file, '--geometry', calibrated.out], conflictOver('position-unknown')],
+  [
+    'frames that lack the position',
+    ['integrate', file, '--geometry', calibrated.out],
+    conflictOver('position-unknown'),
+  ],
   ['a position that is not theirs', ['integrate', ...scan, '--position', 'tth=10'], conflictOver('position-differs')],
   ['one polarization for all', ['correct', ...scan, '--polarization', '1'], conflictOver('detector-moved')],
   ['one background for all', ['integrate', ...scan, '--background', file], /no one background suits them all/],
@@ -75,7 +104,14 @@ it.each([
   ],
   [
     'a frame without its position',
-    ['integrate', file, '--geometry', calibrated.out, '--values', textFile('gap.csv', `n,tth\n${'1,5\n'.repeat(18)}2,\n`)],
+    [
+      'integrate',
+      file,
+      '--geometry',
+      calibrated.out,
+      '--values',
+      textFile('gap.csv', `n,tth\n${'1,5\n'.repeat(18)}2,\n`),
+    ],
     /Frame 18 has no number for tth/,
   ],
 ])('refuses %s', (_, args, message) => {

@@ -86,7 +86,9 @@ it('moves the panels of a group as one', async () => {
   const files = scanFiles(truth);
   const { geometry, fit } = await fitOf(files, { ...poses, start: grouped({}), modules: 'groups' });
   expect(errorAtRings(geometry, truth, files)).toBeLessThan(0.1);
-  expect(geometry.detector.panels.map(({ adjustment }) => adjustment)).toEqual(Array(4).fill(adjustmentSchema.parse({})));
+  expect(geometry.detector.panels.map(({ adjustment }) => adjustment)).toEqual(
+    Array(4).fill(adjustmentSchema.parse({})),
+  );
   const deviations = deviationsOf(fit.groups, geometry.detector.groups, truth.detector.groups);
   expect(deviations).toHaveLength(5);
   expect(Math.max(...deviations.map(Math.abs))).toBeLessThan(3.5);

@@ -94,7 +94,9 @@ async function calibrateSeries(files: string[], options: Options, command: Comma
       const fit2d = fit2dOf(geometry, shape);
       const { detector, pose } = fitted.geometry;
       // What a PONI's values leave out goes beside them, under the names that a recipe has.
-      const whole = beyondPoni(fitted.geometry) ? { ...geometry, pose, panels: detector.panels, groups: detector.groups } : geometry;
+      const whole = beyondPoni(fitted.geometry)
+        ? { ...geometry, pose, panels: detector.panels, groups: detector.groups }
+        : geometry;
       const lines = [...describe({ ...geometry, fit }, fit2d, fitted.geometry), `Wrote ${out}.`];
       return { json: { geometry: whole, ...fit, fit2d }, lines };
     },

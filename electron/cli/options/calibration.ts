@@ -119,12 +119,10 @@ export function addCalibrationOptions(command: Command): Command {
       repeated(furtherImage),
     )
     .addOption(
-      new Option('--refine-modules [what]', "the modules' shifts, their rotations too, or the whole poses of panels or groups").choices([
-        'shifts',
-        'rotations',
-        'poses',
-        'groups',
-      ]),
+      new Option(
+        '--refine-modules [what]',
+        "the modules' shifts, their rotations too, or the whole poses of panels or groups",
+      ).choices(['shifts', 'rotations', 'poses', 'groups']),
     )
     .option('--fixed-module <n>', 'the module that stays, counted from 1 row by row', (text) => ringNumbers(text)[0])
     .option('--refine-distortion', 'also fit a smooth distortion to the rings, and write it beside the PONI')

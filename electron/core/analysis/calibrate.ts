@@ -91,10 +91,7 @@ export async function calibrate(
   const boxes = main.recognised.model ? modulesOf(main.recognised.model) : [];
   const task = { template, isPosed: start !== null, boxes, calibrant, settings: calibration, clues, images };
   const { fit, field, ...poni } = await solve({ ...task, onStage: context.onProgress });
-  fit.notices.push(
-    ...surprisesIn(poni, calibration, header, shape),
-    assumptionsFor(poni, fit),
-  );
+  fit.notices.push(...surprisesIn(poni, calibration, header, shape), assumptionsFor(poni, fit));
   const geometry = geometryOf(poni, start);
   return {
     geometry: field ? withField(geometry, field) : geometry,

@@ -135,7 +135,8 @@ export async function measureRingsInBeam(
 ): Promise<RingEvidence> {
   const { geometry, calibration } = recipe;
   const anode = doubletAt(geometry?.beam.wavelength);
-  if (!anode || !geometry || !calibration.calibrant) return measureRings(preparer, recipe, measured, context, ringImages);
+  if (!anode || !geometry || !calibration.calibrant)
+    return measureRings(preparer, recipe, measured, context, ringImages);
 
   const frame = measured.isMean && drivingValues(geometry).length === 0 ? undefined : measured.frame;
   const doublet = await doubletIn({ ...context, preparer, ringImages }, recipe, frame, calibration.calibrant, anode);

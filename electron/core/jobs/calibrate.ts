@@ -46,7 +46,10 @@ export const calibrateJob = defineJob('calibrate', async (recipe, _params, conte
     conflicts.length > 0 &&
     warning('doubtful', `Fitted in spite of a conflict: ${conflicts.map(({ code }) => code).join(', ')}.`);
   const { fittedField, panels, groups } = geometry.detector;
-  const beyond = beyondPoni(geometry) && { motions: geometry.pose.motions, moved: [...panels, ...groups].map(({ adjustment }) => adjustment) };
+  const beyond = beyondPoni(geometry) && {
+    motions: geometry.pose.motions,
+    moved: [...panels, ...groups].map(({ adjustment }) => adjustment),
+  };
   const [poni, shape] = [poniOf(geometry), shapeOf(prepared.series)];
   if (context.out) {
     const outputs = geometryOutputs(geometry, shape, context.out.file, {

@@ -3,11 +3,7 @@ import type { PatternFormat } from '../../model/jobs.ts';
 import { conflict, noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { secondBinsOf } from '../../model/units/radial-units.ts';
 import { GrowingPatterns } from '../analysis/integration/growing-file.ts';
-import {
-  integrateSeries,
-  type IntegratedSeries,
-  type Patterns,
-} from '../analysis/integration/integrate.ts';
+import { integrateSeries, type IntegratedSeries, type Patterns } from '../analysis/integration/integrate.ts';
 import { appliedIn } from '../analysis/integration/integrated-file.ts';
 import { cellsOf, horizonNotice, type Matrix } from '../analysis/integration/matrix.ts';
 import { patternOutputs, placesOf, requireTextSettings } from '../analysis/integration/pattern-file.ts';

@@ -76,11 +76,7 @@ function solved(
 
 export function leftOutOfRigid(fit: Fit): LeftOut {
   const observations = stretchesIn(fit).map((stretch) => ({ stretch, slopes: stretch.slopes }));
-  const { microstrain, pixels } = solved(
-    equationsOf(observations, fit.size),
-    observations,
-    fit.wavelength,
-  );
+  const { microstrain, pixels } = solved(equationsOf(observations, fit.size), observations, fit.wavelength);
   return { microstrain, pixels };
 }
 

@@ -26,7 +26,8 @@ function pixelSizeOf({ recipe, series }: Prepared, nominal?: Detector): [number,
   const known = (geometry && poniOf(geometry)) ?? splineForFrames(recipe, shapeOf(series))?.spline;
   const [height, width] = [series.header.pixelHeight, series.header.pixelWidth].map(positiveValue);
   const [pixel1, pixel2] =
-    calibration.pixelSize ?? (known ? [known.pixel1, known.pixel2] : (nominal?.pixelSize ?? [height ?? width, width ?? height]));
+    calibration.pixelSize ??
+    (known ? [known.pixel1, known.pixel2] : (nominal?.pixelSize ?? [height ?? width, width ?? height]));
   if (pixel1 !== undefined && pixel2 !== undefined) return [pixel1, pixel2];
   throw lacking(`${series.source}: states no pixel size. Give it .`, 'pixelSize');
 }
@@ -40,7 +41,10 @@ function sensorOf({ recipe: { calibration }, series: { header } }: Prepared): Po
   throw lacking("Parallax needs the sensor's material and thickness, which the header lacks. Give them .", 'sensor');
 }
 
-function modulesFor({ recipe: { calibration }, recognised, series }: Prepared, hasLayout: boolean): MovedModule[] | undefined {
+function modulesFor(
+  { recipe: { calibration }, recognised, series }: Prepared,
+  hasLayout: boolean,
+): MovedModule[] | undefined {
   const earlier = calibration.start ? poniOf(calibration.start).modules : undefined;
   if (calibration.modules === 'none' || hasLayout) return earlier;
   const unmoved = { shiftRow: 0, shiftColumn: 0, rotation: 0, shiftNormal: 0 };

@@ -126,7 +126,8 @@ const outOfRange = (): FiducialError => refusal('No pixel outside the mask lies 
 /** Bins that reach as far as the pixels do at any position. */
 async function binsOfScan(prepared: Prepared, travel: Travel, secondBins: number | null): Promise<Matrix> {
   const { request, within } = binningOf(prepared, secondBins);
-  const isOpen = (request.azimuthBins > 0 || request.sampleAxes) && !request.azimuthRange && !request.sectorEnds?.length;
+  const isOpen =
+    (request.azimuthBins > 0 || request.sampleAxes) && !request.azimuthRange && !request.sectorEnds?.length;
   const stops = stopsOf(travel, selectFrames(prepared.series, prepared.recipe.series.frames).indices);
   let cover: Cover = { radialRange: [Infinity, -Infinity], azimuthRange: [Infinity, -Infinity] };
   for (const [frame] of request.radialRange && !isOpen ? stops.slice(0, 1) : stops) {

@@ -75,7 +75,11 @@ class Voting {
       const turned = trial.scale * angle + Math.atan2(ahead, depth);
       const inner = Math.acos(level * Math.cos(Math.max(0, Math.abs(turned) - reach)));
       const outer = Math.acos(level * Math.cos(Math.min(Math.PI, Math.abs(turned) + reach)));
-      for (let line = placeAmong(angles, Math.min(inner, outer)); (angles[line] ?? 9) < Math.max(inner, outer); line++) {
+      for (
+        let line = placeAmong(angles, Math.min(inner, outer));
+        (angles[line] ?? 9) < Math.max(inner, outer);
+        line++
+      ) {
         const inPlane = Math.acos(Math.cos(angles[line] ?? 0) / level);
         for (const asked of [inPlane - turned, -inPlane - turned]) {
           const bin = Math.floor((asked + reach) / blur);
@@ -86,7 +90,8 @@ class Voting {
     let [merit, offset] = [0, 0];
     for (let bin = 1; bin < votes.length; bin++) {
       const [before = 0, after = 0] = [votes[bin - 1], votes[bin]];
-      if (before + after > merit) [merit, offset] = [before + after, (bin - 0.5 + after / (before + after)) * blur - reach];
+      if (before + after > merit)
+        [merit, offset] = [before + after, (bin - 0.5 + after / (before + after)) * blur - reach];
     }
     return { ...trial, offset, merit };
   }
@@ -98,11 +103,10 @@ function geometryOf(base: Geometry, vote: Vote, middle: Vector): Geometry {
   // A small offset is taken for the beam's place on a detector that is square to it, and a large one for the motor's.
   const [shift, turn] = Math.abs(offset) < 10 * degree ? [-distance * Math.tan(offset), 0] : [0, offset];
   const axis: Vector = [-sine, cosine, 0];
-  const motions = base.pose.motions.map(
-    (motion): Motion =>
-      motion.kind === 'arm'
-        ? { ...motion, axis, scale: scale * degree, ...(turn !== 0 && { zero: -turn / scale / degree }) }
-        : { ...motion, axis: [0, 0, stageSign] },
+  const motions = base.pose.motions.map((motion): Motion =>
+    motion.kind === 'arm'
+      ? { ...motion, axis, scale: scale * degree, ...(turn !== 0 && { zero: -turn / scale / degree }) }
+      : { ...motion, axis: [0, 0, stageSign] },
   );
   const [poni1, poni2] = [middle[0] + shift * cosine - equator * sine, middle[1] + shift * sine + equator * cosine];
   return { ...base, pose: { distance, poni1, poni2, rot1: 0, rot2: 0, rot3: 0, motions } };
@@ -122,7 +126,9 @@ function spotsOf({ geometry }: Rig, { shots, marks }: Scene): { spots: Spot[]; c
     return { place: [first, second, third - 1], angle, slide: 1e-3 * positionOfKind('stage', exposure) - slide };
   });
   const placed = spots.filter(({ place }) => Number.isFinite(place[0]));
-  const ends = [Math.min, Math.max].map((end) => range(3).map((axis) => end(...placed.map(({ place }) => place[axis] ?? 0))));
+  const ends = [Math.min, Math.max].map((end) =>
+    range(3).map((axis) => end(...placed.map(({ place }) => place[axis] ?? 0))),
+  );
   return { spots: placed, corners: ends as Vector[] };
 }
 

@@ -2,7 +2,16 @@
 import { NormalEquations } from '../../../base/least-squares.ts';
 import { clamp, groupsOf, leastBy, middleOf, range } from '../../../base/numbers.ts';
 import { linearised, restrain, steppedBy } from './adjust.ts';
-import { everyFew, explainedShare, matchesOf, reachedAngles, rematched, scoreOf, type Marks, type Match } from './marks.ts';
+import {
+  everyFew,
+  explainedShare,
+  matchesOf,
+  reachedAngles,
+  rematched,
+  scoreOf,
+  type Marks,
+  type Match,
+} from './marks.ts';
 import { bodyOf, type Body, type Rig, type Shot, type Unknown } from './rig.ts';
 
 export interface Scene extends Marks {
@@ -33,7 +42,7 @@ export function capture(start: Rig, scene: Scene, unknowns: Unknown[], widest = 
   const { shots, marks, scale } = scene;
   let rig = start;
   const gap = middleOf(matchesOf(rig, shots, everyFew(marks, 200)), (match) => match.gap || 0);
-  for (let blur = Math.max(scale, Math.min(gap / 5, widest)) / narrowing; blur > scale; ) {
+  for (let blur = Math.max(scale, Math.min(gap / 5, widest)) / narrowing; blur > scale;) {
     blur = Math.max(scale, blur * narrowing);
     for (let pass = 0; pass < 2; pass++) rig = drawn(rig, scene, matchesOf(rig, shots, marks), unknowns, blur);
   }
@@ -49,7 +58,9 @@ function atBestOffset(matches: Match[], angles: readonly number[], blur: number)
     scoreOf(
       few.map((match) => rematched(match, angles, offset)),
       blur,
-    ) / few.length - 0.08 * Math.log1p(Math.abs(offset) / blur);
+    ) /
+      few.length -
+    0.08 * Math.log1p(Math.abs(offset) / blur);
   const best = leastBy(offsets, (offset) => -meritOf(offset)) ?? 0;
   return matches.map((match) => rematched(match, angles, best));
 }

@@ -60,8 +60,14 @@ function unprovenBodies({ indexed, solution, scene }: Case, blur: number): numbe
   return (reference ? [reference, ...bodies] : []).flatMap(({ panels }) => {
     const own = pairs.filter(({ now }) => panels.includes(now.module));
     const onLines = own.filter(({ now }) => isOnLine(now, blur));
-    const travel = middleOf(onLines, ({ now, before }) => Math.abs(now.twoTheta - before.twoTheta) / now.point.gradient / now.gap);
-    const matches = strongOnes(own.map(({ now }) => now), blur);
+    const travel = middleOf(
+      onLines,
+      ({ now, before }) => Math.abs(now.twoTheta - before.twoTheta) / now.point.gradient / now.gap,
+    );
+    const matches = strongOnes(
+      own.map(({ now }) => now),
+      blur,
+    );
     const isProven = linesIn(matches, blur) >= 4 && explainedShare(matches, blur) > 0.6;
     return travel > farthestTravel && !isProven ? (panels[0] ?? 0) + 1 : [];
   });

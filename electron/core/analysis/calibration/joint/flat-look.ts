@@ -32,7 +32,11 @@ export async function flatLookAt(base: Geometry, { ringImage }: Shot, clues: Clu
   }
   const placement = placementOf(withoutParallax(posedAs(base, poniOf(base))), shape, distortion);
   const map = assembledMap(placement);
-  const assembled = { ...ringImage, ...(await withUpright(assembledImage(map, image), map.shape)), distortion: undefined };
+  const assembled = {
+    ...ringImage,
+    ...(await withUpright(assembledImage(map, image), map.shape)),
+    distortion: undefined,
+  };
   const grid = new SearchGrid(assembled, { ...poniOf(base), modules: undefined, shape: map.shape });
   const [top, left] = map.offset;
   const fromPlane = ({ row, column }: Point): Point => ({ row: row - top, column: column - left });

@@ -35,7 +35,10 @@ const sorted = (lines: RigLine[]): RigLine[] => lines.toSorted((a, b) => b.spaci
 /** The rig with the rings that these marks show among its lines. They must be those of a body that is in its place. */
 function withRingsOf(rig: Rig, matches: Match[], scale: number): Rig {
   const wavelength = rig.geometry.beam.wavelength ?? NaN;
-  const found = crowdsIn(matches, scale).map((angle) => ({ spacing: (5e9 * wavelength) / Math.sin(angle / 2), own: null }));
+  const found = crowdsIn(matches, scale).map((angle) => ({
+    spacing: (5e9 * wavelength) / Math.sin(angle / 2),
+    own: null,
+  }));
   return { ...rig, lines: sorted([...rig.lines, ...found]) };
 }
 
@@ -51,7 +54,13 @@ function withSharedRings(rig: Rig, { shots, marks, scale }: Scene, bodies: reado
 }
 
 /** Moves the bodies onto the lines. The reference's other rings count from the start, and then those of each placed body. */
-export function tieBodies(start: Rig, scene: Scene, unknowns: Unknown[], reference: Body, bodies: readonly Body[]): Rig {
+export function tieBodies(
+  start: Rig,
+  scene: Scene,
+  unknowns: Unknown[],
+  reference: Body,
+  bodies: readonly Body[],
+): Rig {
   const { shots, marks, scale } = scene;
   const ofPlaced = (rig: Rig, some: typeof marks): Match[] =>
     groupsOf(matchesOf(rig, shots, some), (match) => bodyOf(bodies, match))

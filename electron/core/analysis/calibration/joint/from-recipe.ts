@@ -48,12 +48,19 @@ function requireSettings(settings: CalibrationSettings, detector: Detector): voi
   const refusal = (message: string, setting: 'scan' | 'refineDistortion' | 'modules'): FiducialError =>
     new FiducialError('bad-option', message, { setting });
   if (others.length > 0)
-    throw refusal(`A fit of ${what} takes no further images. Make them one series, with their distances as a stage.`, 'scan');
-  if (refineDistortion) throw refusal(`A distortion is fitted to one flat image, and not to ${what}.`, 'refineDistortion');
+    throw refusal(
+      `A fit of ${what} takes no further images. Make them one series, with their distances as a stage.`,
+      'scan',
+    );
+  if (refineDistortion)
+    throw refusal(`A distortion is fitted to one flat image, and not to ${what}.`, 'refineDistortion');
   if (arm !== null && arm === stage) throw refusal('The arm and the stage need a frame value each.', 'scan');
   if (modules === 'none') return;
   if (bodiesOf(detector, modules).length < 2)
-    throw refusal(`The detector has no two ${modules === 'groups' ? 'groups' : 'panels'} to move against each other.`, 'modules');
+    throw refusal(
+      `The detector has no two ${modules === 'groups' ? 'groups' : 'panels'} to move against each other.`,
+      'modules',
+    );
   if ((fixedModule ?? 0) >= detector.panels.length)
     throw refusal(`The fixed module must be one of 1 to ${detector.panels.length}.`, 'modules');
 }
@@ -82,12 +89,15 @@ export async function calibrateJointly(
   const { calibration: settings } = recipe;
   const { calibrant } = settings;
   // The frames may have given a plain start their own panels.
-  const start = settings.start && recipe.geometry && { ...recipe.geometry, pose: { ...recipe.geometry.pose, motions: settings.start.pose.motions } };
+  const start = settings.start &&
+    recipe.geometry && { ...recipe.geometry, pose: { ...recipe.geometry.pose, motions: settings.start.pose.motions } };
   const still = baseOf(template, start, nominal);
   requireSettings(settings, still.detector);
 
   // A stage rides on the arm, so it comes first.
-  const named = (['stage', 'arm'] as const).flatMap((kind) => (settings[kind] === null ? [] : { kind, name: settings[kind] }));
+  const named = (['stage', 'arm'] as const).flatMap((kind) =>
+    settings[kind] === null ? [] : { kind, name: settings[kind] },
+  );
   const sources = { series, inputs: recipe.series.files, table: await preparer.tableOf(series, recipe) };
   const driven = named.flatMap((each) => valuesNamed(sources, [each.name]).map((value) => ({ ...each, value })));
   const { shots, motions } = isScan(settings)

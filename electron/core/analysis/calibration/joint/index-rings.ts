@@ -62,7 +62,13 @@ function referenceAmong(bodies: Body[], matches: Match[], { settings }: JointTas
 }
 
 /** Once one start has done well, the others are only its rivals, and `isThorough` is false. */
-function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: Scene, isThorough: boolean): Omit<Indexed, 'searchDoubts'> {
+function tried(
+  geometry: Geometry,
+  lines: Rig['lines'],
+  task: JointTask,
+  scene: Scene,
+  isThorough: boolean,
+): Omit<Indexed, 'searchDoubts'> {
   const { shots, marks, scale } = scene;
   const nominal = { geometry: fromZero(geometry), lines };
   const shared = sharedUnknowns(nominal, ['wavelength']);
@@ -74,7 +80,9 @@ function tried(geometry: Geometry, lines: Rig['lines'], task: JointTask, scene: 
   let best = judged(capture(nominal, few, shared));
   if (isThorough && explainedShare(best.matches, scale) < clearShare) {
     // Many lines lie close together, and a start that is nearly right is then better not let loose.
-    const other = judged(shots.length > 1 ? captureGradually(nominal, few, shared) : capture(nominal, few, shared, 3 * scale));
+    const other = judged(
+      shots.length > 1 ? captureGradually(nominal, few, shared) : capture(nominal, few, shared, 3 * scale),
+    );
     if (other.score > best.score) best = other;
   }
   const { modules } = task.settings;

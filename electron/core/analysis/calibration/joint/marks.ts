@@ -76,7 +76,10 @@ export async function marksOf(
   );
   const all = found.flatMap(({ [level]: numbers = new Float32Array() }, exposure) =>
     range(numbers.length / 5).flatMap((at): Mark | [] => {
-      const [row = 0, column = 0, normalRow = 0, normalColumn = 0, significance = 0] = numbers.subarray(5 * at, 5 * at + 5);
+      const [row = 0, column = 0, normalRow = 0, normalColumn = 0, significance = 0] = numbers.subarray(
+        5 * at,
+        5 * at + 5,
+      );
       const point = { row, column };
       if (removed.some((disc) => norm(row - disc.row, column - disc.column) <= disc.radius)) return [];
       const module = panels.findIndex((panel) => holds(panel, point));
@@ -160,7 +163,9 @@ export function matchesOf(rig: Rig, shots: readonly Shot[], marks: readonly Mark
 export function scoreOf(matches: readonly Match[], blur: number): number {
   return sumOf(matches, ({ miss, gap, isAligned, isBeyond }) => {
     if (isBeyond) return 0;
-    const density = isAligned ? (Math.max(1, gap / blur / Math.sqrt(2 * Math.PI)) * Math.exp(-0.5 * (miss / blur) ** 2)) : 0;
+    const density = isAligned
+      ? Math.max(1, gap / blur / Math.sqrt(2 * Math.PI)) * Math.exp(-0.5 * (miss / blur) ** 2)
+      : 0;
     return Math.log(1 - usualShare + usualShare * (density || 0));
   });
 }

@@ -40,7 +40,8 @@ const motionNames: Record<keyof Adjustment, string> = {
 };
 
 function movedReport(solution: JointSolution, body: Body | undefined, reference: Body): Fit['modules'][number] {
-  const isOwn = (unknown: Unknown): unknown is Unknown & { of: 'body' } => unknown.of === 'body' && unknown.body === body;
+  const isOwn = (unknown: Unknown): unknown is Unknown & { of: 'body' } =>
+    unknown.of === 'body' && unknown.body === body;
   const names = Object.keys(motionNames) as (keyof Adjustment)[];
   const sigmas = names.map((name) => [
     name,
@@ -69,7 +70,8 @@ function nameOfHeld(unknown: Unknown, { pose }: Geometry): string[] {
 function motionReports(solution: JointSolution): NonNullable<Fit['motions']> {
   const { rig, unknowns, held, whole } = solution;
   return rig.geometry.pose.motions.map((_, index) => {
-    const isOwn = (unknown: Unknown): boolean => (unknown.of === 'axis' || unknown.of === 'scale') && unknown.index === index;
+    const isOwn = (unknown: Unknown): boolean =>
+      (unknown.of === 'axis' || unknown.of === 'scale') && unknown.index === index;
     const turns = unknowns.flatMap((each, at) => (each.of === 'axis' && isOwn(each) ? sigmaAt(whole, at) : []));
     const open = [...new Set(held.filter(isOwn).flatMap((unknown) => nameOfHeld(unknown, rig.geometry)))];
     return {
@@ -130,7 +132,8 @@ function angleErrorsOf(solution: JointSolution, points: Row[]): NonNullable<Fit[
     return { twoTheta, twoThetaSigma, q, qSigma: (q / (2 * Math.tan(twoTheta / 2))) * sigmaWith(() => true) };
   });
   const [least, greatest] = [Math.min, Math.max].map((end) => end(...places.map(({ twoTheta }) => twoTheta)));
-  const bandOf = (twoTheta: number): number => (bandCount * (twoTheta - (least ?? 0))) / ((greatest ?? 0) - (least ?? 0));
+  const bandOf = (twoTheta: number): number =>
+    (bandCount * (twoTheta - (least ?? 0))) / ((greatest ?? 0) - (least ?? 0));
   return groupsOf(places, ({ twoTheta }) => Math.floor(clamp(bandOf(twoTheta) || 0, 0, bandCount - 1)))
     .flatMap((band) => leastBy(band, ({ twoThetaSigma }) => -twoThetaSigma) ?? [])
     .filter(({ twoThetaSigma, qSigma }) => Number.isFinite(twoThetaSigma + qSigma));
@@ -156,7 +159,10 @@ export function jointEvidence(
   const { detector, pose } = rig.geometry;
   const ofCalibrant = solution.points.filter(({ point }) => rig.lines[point.line]?.own !== null);
   const used = ofCalibrant.filter((point) => !isOutlier(point));
-  const renumbered = used.map((row) => ({ ...row, point: { ...row.point, line: rig.lines[row.point.line]?.own ?? 0 } }));
+  const renumbered = used.map((row) => ({
+    ...row,
+    point: { ...row.point, line: rig.lines[row.point.line]?.own ?? 0 },
+  }));
   const sigmasOf = (errors: LinearFit): Fit['sigma'] =>
     Object.fromEntries(parameters.map((name) => [name, sigmaOfUnknown(solution, errors, name)])) as Fit['sigma'];
   const reportsOn = (part: Body['part'], fixed: Body): Fit['modules'] =>
@@ -185,7 +191,10 @@ export function jointEvidence(
     ...{ rmsPixels, points, rings: ringsIn(renumbered, calibrant) },
     modules: reference ? reportsOn('panels', reference) : [],
     ...(movesGroups && { groups: reportsOn('groups', reference) }),
-    ...(pose.motions.length > 0 && { motions: motionReports(solution), frames: frameReports(solution, shots, ofCalibrant) }),
+    ...(pose.motions.length > 0 && {
+      motions: motionReports(solution),
+      frames: frameReports(solution, shots, ofCalibrant),
+    }),
     notices: [...heldNotices(solution), ...unseenNotices(solution, bodies)],
   };
 }

@@ -38,7 +38,8 @@ export function withoutLargePixels(ringImage: RingImage, { panels }: Detector): 
   };
   for (const { top, left, height, width, pixels } of panels) {
     if (pixels.kind !== 'uneven') continue;
-    for (const row of largeIn(pixels.heights)) image.fill(NaN, (top + row) * columns + left, (top + row) * columns + left + width);
+    for (const row of largeIn(pixels.heights))
+      image.fill(NaN, (top + row) * columns + left, (top + row) * columns + left + width);
     for (const column of largeIn(pixels.widths))
       for (let row = top; row < top + height; row++) image[row * columns + left + column] = NaN;
   }
@@ -57,7 +58,9 @@ export async function scanOf(
     const positions = new Set(all.map(([frame]) => positionIn(value, frame)));
     if (positions.size > 1) continue;
     const cause = `every frame has ${name} = ${[...positions].join()}, which leaves the axis of the ${kind} undetermined`;
-    throw new FiducialError('bad-option', `${series.source}: ${cause}. Take frames at several positions.`, { setting: 'scan' });
+    throw new FiducialError('bad-option', `${series.source}: ${cause}. Take frames at several positions.`, {
+      setting: 'scan',
+    });
   }
   const count = Math.min(most.shots, Math.max(fewestShots, most.pixels / (series.rows * series.columns)));
   const shots: Shot[] = [];
@@ -65,7 +68,11 @@ export async function scanOf(
     const [frame] = stop;
     const positions = new Map(named.map(({ name, value }) => [name, positionIn(value, frame)]));
     const frames = { start: frame, end: (stop.at(-1) ?? frame) + 1 };
-    shots.push({ frame, positions, ringImage: await cleanImageOf(prepared, { ...context, onProgress: undefined }, frames) });
+    shots.push({
+      frame,
+      positions,
+      ringImage: await cleanImageOf(prepared, { ...context, onProgress: undefined }, frames),
+    });
   }
   const motions = named.map(({ kind, name }): Motion => {
     const zero = meanOf(shots, ({ positions }) => positions.get(name) ?? 0);

@@ -41,12 +41,22 @@ const ownLinesOf = (calibrant: Calibrant): Rig['lines'] =>
     .map(({ spacing }, own) => ({ spacing, own }))
     .slice(0, isLayered(calibrant) ? lastClearOrder + 1 : undefined);
 
-async function sightingsOf({ geometry, lines }: Rig, { shots, settings }: JointTask, name: string): Promise<Sighting[]> {
+async function sightingsOf(
+  { geometry, lines }: Rig,
+  { shots, settings }: JointTask,
+  name: string,
+): Promise<Sighting[]> {
   const calibrant: Calibrant = { kind: 'list', name, lines: lines.map(({ spacing }) => ({ spacing, label: '' })) };
   const excludedLines = lines.flatMap(({ own }, line) => (settings.excludedLines.includes(own ?? -1) ? line : []));
   const sightings: Sighting[] = [];
   for (const [exposure, { ringImage, positions }] of shots.entries()) {
-    const finder = new RingFinder(ringImage, calibrant, { removed: settings.removed, excludedLines }, undefined, narrowOf(geometry, ringImage.shape, shots.length));
+    const finder = new RingFinder(
+      ringImage,
+      calibrant,
+      { removed: settings.removed, excludedLines },
+      undefined,
+      narrowOf(geometry, ringImage.shape, shots.length),
+    );
     const here = atPositions(geometry, positions);
     await finder.find(here, 'coarse');
     for (const point of await finder.find(here, 'fine'))
@@ -55,12 +65,19 @@ async function sightingsOf({ geometry, lines }: Rig, { shots, settings }: JointT
   return sightings;
 }
 
-function unknownsOf({ nominal, bodies }: Indexed, { modules }: JointTask['settings'], locks: JointTask['settings']['locks']): Unknown[] {
+function unknownsOf(
+  { nominal, bodies }: Indexed,
+  { modules }: JointTask['settings'],
+  locks: JointTask['settings']['locks'],
+): Unknown[] {
   return [...sharedUnknowns(nominal, locks), ...bodyUnknowns(nominal, bodies, modules)];
 }
 
 /** With the stage's readings for a ruler. Undefined where the rings do not determine it. */
-function wavelengthByStage(solution: JointSolution, refit: (locks: JointTask['settings']['locks']) => JointSolution): Fit['wavelengthByStage'] {
+function wavelengthByStage(
+  solution: JointSolution,
+  refit: (locks: JointTask['settings']['locks']) => JointSolution,
+): Fit['wavelengthByStage'] {
   const { motions } = solution.rig.geometry.pose;
   if (motions.length !== 1 || motions[0]?.kind !== 'stage') return undefined;
   const freed = refit([]);
@@ -85,7 +102,9 @@ export async function solveJointly(task: JointTask): Promise<Fitted> {
   const indexed = scene.marks.length > 0 ? await indexRings(task, calibrant, ownLinesOf(calibrant), scene) : undefined;
   if (!indexed) {
     const advice = 'Check that the frames show rings, and that no mask hides them. A rough distance helps.';
-    throw untrustworthy(name, [{ text: `No rings of ${calibrant.name} were found.`, advice, setting: 'roughDistance' }]);
+    throw untrustworthy(name, [
+      { text: `No rings of ${calibrant.name} were found.`, advice, setting: 'roughDistance' },
+    ]);
   }
   onStage?.(2, stages);
 
@@ -94,7 +113,8 @@ export async function solveJointly(task: JointTask): Promise<Fitted> {
   let sightings: Sighting[] = [];
   for (let pass = 0; pass < 2; pass++) {
     sightings = await sightingsOf(rig, task, calibrant.name);
-    if (sightings.length < fewestPoints + loosely.length / 2) throw untrustworthy(name, [tooFewPoints(sightings.length)]);
+    if (sightings.length < fewestPoints + loosely.length / 2)
+      throw untrustworthy(name, [tooFewPoints(sightings.length)]);
     ({ rig } = adjust(rig, shots, sightings, [...loosely, ...lineUnknowns(rig)], 1));
   }
   onStage?.(3, stages);
@@ -111,11 +131,15 @@ export async function solveJointly(task: JointTask): Promise<Fitted> {
   if (doubts.length > 0 && !settings.acceptDoubts) throw untrustworthy(name, doubts, true);
 
   const evidence = jointEvidence(solution, shots, calibrant, indexed);
-  const sigmas = [evidence, ...evidence.modules, ...(evidence.motions ?? [])].flatMap(({ sigma }) => Object.values(sigma));
+  const sigmas = [evidence, ...evidence.modules, ...(evidence.motions ?? [])].flatMap(({ sigma }) =>
+    Object.values(sigma),
+  );
   if (!sigmas.every(Number.isFinite))
     throw untrustworthy(name, [{ text: 'The rings do not determine it.', advice: 'Lock what is known.' }]);
   const byStage = settings.locks.includes('wavelength') ? wavelengthByStage(solution, fitWith) : undefined;
-  const ofStage = byStage && `If the stage's readings are right, the wavelength is ${withSigma(1e10 * byStage.value, 1e10 * byStage.sigma)} Å.`;
+  const ofStage =
+    byStage &&
+    `If the stage's readings are right, the wavelength is ${withSigma(1e10 * byStage.value, 1e10 * byStage.sigma)} Å.`;
   onStage?.(stages, stages);
   return {
     geometry: solution.rig.geometry,

@@ -13,7 +13,10 @@ export interface JointTask {
   shots: Shot[];
   /** Null is to be told from the rings. */
   calibrant: Calibrant | null;
-  settings: Pick<CalibrationSettings, 'locks' | 'removed' | 'excludedLines' | 'modules' | 'fixedModule' | 'acceptDoubts'>;
+  settings: Pick<
+    CalibrationSettings,
+    'locks' | 'removed' | 'excludedLines' | 'modules' | 'fixedModule' | 'acceptDoubts'
+  >;
   clues: Clues;
   onStage?: (done: number, total: number) => void;
 }

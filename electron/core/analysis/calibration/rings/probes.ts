@@ -100,7 +100,13 @@ function surfacesOf(placement: Placement, turn: Turn, twoTheta: number): Surface
 }
 
 /** Stations all along the part of a ring that is on the detector, about `length` pixels apart. */
-export function stationsOn(placement: Placement, turn: Turn, twoTheta: number, line: number, length: number): Station[] {
+export function stationsOn(
+  placement: Placement,
+  turn: Turn,
+  twoTheta: number,
+  line: number,
+  length: number,
+): Station[] {
   return surfacesOf(placement, turn, twoTheta).flatMap((surface) => stationsAlong(surface, twoTheta, line, length));
 }
 

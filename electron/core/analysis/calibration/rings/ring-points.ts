@@ -170,7 +170,13 @@ export class RingFinder {
       .map(({ angle, line }) => ({
         angle,
         line,
-        stations: stationsOn(placement, this.ringImage.turn, angle, line, clamp((this.narrow?.side ?? 300) / 3, 8, 100)),
+        stations: stationsOn(
+          placement,
+          this.ringImage.turn,
+          angle,
+          line,
+          clamp((this.narrow?.side ?? 300) / 3, 8, 100),
+        ),
       }))
       .filter(({ stations }) => stations.length > 0);
     const sparseStations = sparse.flatMap(({ stations }) => stations);
