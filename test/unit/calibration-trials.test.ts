@@ -30,6 +30,11 @@ it('solves hard simulations, and calls none good that is wrong', long, async () 
   else expect(refused).toEqual([]);
 });
 
+it('allows for a doublet that only the outer rings resolve', long, async () => {
+  const { refused, wrong } = await outcomesOf(hardPowder, [1190, 3068]);
+  expect([...refused, ...wrong]).toEqual([]);
+});
+
 describe.skipIf(!realData)('a real image', () => {
   it.each(all)('%s is solved, or rightly refused', long, async (name) => {
     const powder = await powderOf(name);

@@ -38,9 +38,13 @@ export function splitOf({ best: { lines } }: Finding): number {
   return countOf(most) >= Math.max(2, all / 6) ? middleOf(most, shareOf) : 0;
 }
 
+export function noticesOfSplit(split: number): Notice[] {
+  const text = `The rings come in pairs ${(100 * split).toFixed(1)}% apart. The lines may lie anywhere between them, and the σ allow for that.`;
+  return split > 0 ? [warning('misfit', text)] : [];
+}
+
 export function noticesOfFinding(finding: Finding, isOneRing: boolean): Notice[] {
   const { pattern, best, isOnTrust } = finding;
-  const split = splitOf(finding);
   const { name } = best.calibrant;
   const first = Math.min(...best.lines.values());
   const foreign = pattern.rings.filter((ring) => ring.foreignness < 0.2 && !best.lines.has(ring)).length;
@@ -51,14 +55,6 @@ export function noticesOfFinding(finding: Finding, isOneRing: boolean): Notice[]
           warning(
             'assumed',
             `The innermost strong ring is taken for ${first === 0 ? 'the first line' : `line ${first + 1}`} of ${name}. There are too few rings to make sure of that.`,
-          ),
-        ]
-      : []),
-    ...(split > 0
-      ? [
-          warning(
-            'misfit',
-            `The rings come in pairs ${(100 * split).toFixed(1)}% apart. The lines may lie anywhere between them, and the σ allow for that.`,
           ),
         ]
       : []),

@@ -16,6 +16,8 @@ export type Grid = Pick<RingImage, 'shape' | 'distortion'> & {
   boxes?: PixelBox[];
   /** One σ of the calibrant's spacings, as a share of them. */
   cellUncertainty?: number;
+  /** The strain between the parts of lines that are double, unknown to the calibrant. */
+  split?: number;
   /** The images are those of one detector at many positions. */
   isScan?: boolean;
 };

@@ -10,7 +10,7 @@ import type { CalibrationSettings } from '../../../model/recipe/geometry.ts';
 import type { Fit } from '../../../model/summaries/fit.ts';
 import type { PixelBox } from '../../base/native/distortion.ts';
 import { angleErrorsOf } from './angle-errors.ts';
-import { noticesOfFinding, splitOf } from './assumptions.ts';
+import { noticesOfFinding, noticesOfSplit, splitOf } from './assumptions.ts';
 import {
   isShapeCertain,
   loneRingDoubts,
@@ -146,9 +146,9 @@ export async function solve(task: Task): Promise<FittedGeometry> {
     onStage?.(located.length, images.length + 1);
   }
   // An unlisted doublet leaves the spacings as uncertain as a poorly known cell does.
-  const split = Math.max(...located.map(({ finding }) => splitOf(finding)));
+  const split = Math.max(...located.map(({ finding, finder }) => splitOf(finding) || (finder.split ?? 0)));
   const cellUncertainty = Math.hypot(calibrant.cellUncertainty ?? 0, split / 3);
-  const grid = { ...main.ringImage, boxes: template.modules ?? task.boxes, cellUncertainty };
+  const grid = { ...main.ringImage, boxes: template.modules ?? task.boxes, cellUncertainty, split };
   let exposures = located.map(({ exposure }) => exposure);
   const fit = (from: Exposure[], held: readonly Parameter[]): Solution => {
     const plain = fitGeometry(grid, from, held, template);
@@ -203,6 +203,7 @@ export async function solve(task: Task): Promise<FittedGeometry> {
   const notices = [
     ...(task.calibrant ? [] : [recognisedNotice(calibrant)]),
     ...noticesOf(located.flatMap(({ finding }) => noticesOfFinding(finding, isOneRing))),
+    ...noticesOfSplit(split),
     ...(ofWavelength?.notices ?? []),
     ...misfitNotices(straight ?? judged),
   ];

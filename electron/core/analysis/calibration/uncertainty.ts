@@ -20,6 +20,8 @@ const sectorsInArc = 8;
 const highestDegree = 4;
 /** Of the lean. A flat field may have removed it already, and the polarization's share varies round a ring. */
 const leanDoubt = 0.4;
+/** In σ. Closer parts read as one peak. */
+const resolvedWidths = 2.7;
 const rounds = 5;
 /** In the logarithm of the likelihood. Noise alone seldom gains so much. */
 const leastGain = 5;
@@ -188,12 +190,17 @@ function lopsidednessOf({ points }: LinearFit): number {
 }
 
 /** Adds what no residual can show: the cell's own uncertainty, and that of the peaks' lean and shape. */
-export function withHiddenErrors({ cellUncertainty = 0 }: Grid, refinement: LinearFit, shown: Covariance): Covariance {
+export function withHiddenErrors({ cellUncertainty = 0, split = 0 }: Grid, refinement: LinearFit, shown: Covariance): Covariance {
   const strainSlope = strainSlopeIn(refinement);
   const lopsidedness = lopsidednessOf(refinement);
   return withShifts(shown, [
     responseTo(refinement, ({ width }) => lopsidedness * width),
     responseTo(refinement, (point) => cellUncertainty * strainSlope(point)),
+    // Where a doublet's parts stand apart, the point lies on one of them.
+    responseTo(refinement, (point) => {
+      const apart = split * strainSlope(point);
+      return Math.abs(apart) > resolvedWidths * point.width ? apart / 3 : 0;
+    }),
     responseTo(refinement, ({ lean }) => leanDoubt * lean),
   ]);
 }

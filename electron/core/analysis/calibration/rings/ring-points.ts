@@ -8,6 +8,7 @@ import type { Distortion, Placement } from '../../../base/native/geometry.ts';
 import { clamp, groupsOf, leastBy, middleOf, norm, sumOf } from '../../../base/numbers.ts';
 import { placementOf, placementOfPoni } from '../../../instrument/placement/placement.ts';
 import { leanOf } from './lean.ts';
+import { splitOfLines } from './pairs.ts';
 import {
   hasRoom,
   probeAt,
@@ -98,6 +99,8 @@ export class RingFinder {
   private looks: Look[] = [];
   /** In the last pass: the share of the places that showed their ring, among the rings that showed at all. */
   coverage = 0;
+  /** The strain between the parts of every line, as the first fine pass showed it. */
+  split?: number;
   private grainScatter = 0;
 
   constructor(
@@ -114,6 +117,7 @@ export class RingFinder {
     const finder = new RingFinder({ ...this.ringImage, distortion }, this.calibrant, this.exclusions, this.knownWidth);
     finder.looks = this.looks;
     finder.grainScatter = this.grainScatter;
+    finder.split = this.split;
     return finder;
   }
 
@@ -207,6 +211,7 @@ export class RingFinder {
       read = [...read.filter(({ station }) => seen.has(station.line)), ...(await readAlong(0, unseen))];
     }
     const readings = believable(read);
+    if (pass === 'fine' && !this.narrow) this.split ??= await splitOfLines({ ringImage, placement, angles }, readings);
     const shown = new Set(readings.map(({ station }) => station.line));
     this.coverage = readings.length / read.filter(({ station }) => shown.has(station.line)).length;
     const looks = groupsOf(readings, ({ station }) => station.line).map((ring) => ({
