@@ -190,7 +190,11 @@ function lopsidednessOf({ points }: LinearFit): number {
 }
 
 /** Adds what no residual can show: the cell's own uncertainty, and that of the peaks' lean and shape. */
-export function withHiddenErrors({ cellUncertainty = 0, split = 0 }: Grid, refinement: LinearFit, shown: Covariance): Covariance {
+export function withHiddenErrors(
+  { cellUncertainty = 0, split = 0 }: Grid,
+  refinement: LinearFit,
+  shown: Covariance,
+): Covariance {
   const strainSlope = strainSlopeIn(refinement);
   const lopsidedness = lopsidednessOf(refinement);
   return withShifts(shown, [

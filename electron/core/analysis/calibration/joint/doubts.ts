@@ -49,7 +49,8 @@ function astray(matches: Match[], key: (match: Match) => number, blur: number): 
     key,
   ).filter(({ length }) => length >= fewestMarks);
   // Among crowded lines every mark is on one by chance, which speaks neither for a group nor against it.
-  const missesSome = (group: Match[]): boolean => group.filter((match) => !isOnLine(match, blur)).length > 0.03 * group.length;
+  const missesSome = (group: Match[]): boolean =>
+    group.filter((match) => !isOnLine(match, blur)).length > 0.03 * group.length;
   const off = groups.filter((group) => explainedShare(group, blur) < astrayShare && missesSome(group));
   return { keys: off.map(([first]) => key(first)), share: off.flat().length / groups.flat().length };
 }
