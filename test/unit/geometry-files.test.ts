@@ -2,6 +2,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { formatRecipe, parseWork } from '../../electron/core/base/files/recipe-file.ts';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { Preparer } from '../../electron/core/correct/preparer.ts';
 import { settleGeometryParts } from '../../electron/core/correct/settle-conventions.ts';
@@ -78,6 +79,9 @@ describe('CrystFEL files', () => {
     const region = 'bad_x/min_x = 11.5\nbad_x/max_x = 12.5\nbad_x/min_y = -14.5\nbad_x/max_y = -13\nb1/no_index = 1\n';
     const { geometry } = read(textFile('d.geom', lines + crystfelText.replace(/^bad_.*/gm, '') + region, folder));
     const masked = await maskedBy(geometry, [80, 30]);
+    expect(parseWork(formatRecipe(recipeOf(['/frames.h5'], geometry)), 'recipe.json').recipe.geometry).toEqual(
+      geometry,
+    );
     expect([masked.slice(0, 5), masked.length]).toEqual([
       [
         [0, 0],

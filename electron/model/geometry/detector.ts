@@ -99,7 +99,7 @@ const detectorMaskSchema = z.discriminatedUnion('kind', [
   /** Of the array's shape. A pixel is bad if it lacks a good bit or has a bad one; null is any value but zero. */
   z.strictObject({
     kind: z.literal('image'),
-    image: inputSchema,
+    image: z.strictObject({ file: pathSchema, dataset: z.string() }),
     goodBits: bits.default(0),
     badBits: bits.nullable().default(null),
     /** Where it holds, if not everywhere. */
