@@ -187,7 +187,8 @@ function asFreePanels(described: Described, panels: [DescribedPanel, ...Describe
 
 /** Refuses what is no geometry, in words that name the panel. */
 export function checkedGeometry(geometry: unknown, file: string, names: (string | null)[] = []): Geometry {
-  const { data, error } = geometrySchema.safeParse(geometry);
+  // As it will be when it has been stored, which turns -0 into 0.
+  const { data, error } = geometrySchema.safeParse(JSON.parse(JSON.stringify(geometry)));
   if (data) {
     const fault = layoutFault(data.detector);
     if (fault) throw faultIn(file, fault);
