@@ -310,6 +310,11 @@ describe("a pixel's area", () => {
       (await corrected(...settings)).map((value) => value / 1000),
     );
   });
+
+  it('is not counted again by a flat that comes after the solid angle', () => {
+    const { out } = job('levelled.h5', 'correct', flood, ...displacement, ...tilted, '--solid-angle');
+    expect(() => job('c.h5', 'correct', out, '--flat', flood)).toThrow(/evened out the pixels' areas as the flat/);
+  });
 });
 
 it("takes a sensor's attenuation from the fine table, and from pyFAI's only on request or for want of another", () => {

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { correctionsOn, type Correction, type CorrectionKey } from '../../../model/corrections.ts';
 import { conflict, note, type Notice } from '../../../model/notice.ts';
+import type { Recipe } from '../../../model/recipe.ts';
 import { isSame } from '../../../model/same.ts';
 import { listed } from '../../../model/text/words.ts';
 import { Memo } from '../../base/memo.ts';
@@ -27,8 +28,13 @@ export function fingerprintOf(effect: Effect): string {
   return hash.digest('hex').slice(0, 32);
 }
 
+const hasUnevenAreas = ({ geometry, distortion }: Recipe): boolean =>
+  distortion.enabled ||
+  (geometry?.detector.panels.some(({ pixels }) => pixels.kind === 'uneven' || pixels.kind === 'corners') ?? false);
+
 /** Why a correction that the frames lack can no longer be applied to them. */
-function tooLate({ key, needs }: Correction, { corrections, warpedFrom, planes }: FoundHistory): string | undefined {
+function tooLate({ key, needs }: Correction, history: FoundHistory, recipe: Recipe): string | undefined {
+  const { corrections, warpedFrom, planes } = history;
   const had = (...keys: CorrectionKey[]): boolean => corrections.some((earlier) => keys.includes(earlier.key));
   const isDivided = had('flat', 'solidAngle', 'polarization', 'beamPath', 'absoluteScale');
   if (warpedFrom && needs.includes('files')) return 'were warped, so their pixels are no longer those of its map';
@@ -36,6 +42,9 @@ function tooLate({ key, needs }: Correction, { corrections, warpedFrom, planes }
   if (['dark', 'linearity'].includes(key) && had('normalize')) return 'were normalised, which comes after it';
   if (['dark', 'linearity', 'normalize'].includes(key) && had('background'))
     return 'have lost their background, which comes after it';
+  const solidAngle = corrections.findLast((earlier) => earlier.key === 'solidAngle');
+  if (key === 'flat' && recipe.flat.holdsArea && solidAngle && hasUnevenAreas(solidAngle.recipe))
+    return "have had the solid angle, which evened out the pixels' areas as the flat would";
   const comesBeforeDivision = key === 'linearity' || (key === 'dark' && !planes.divisor);
   return comesBeforeDivision && isDivided ? 'were divided, which comes after it' : undefined;
 }
@@ -57,7 +66,7 @@ export class CorrectionChain {
       if (built === 'same') skipped.push(name);
       if (!built || built === 'same') continue;
       const isReplaced = 'replaces' in built;
-      const late = history && !earlier && tooLate(correction, history);
+      const late = history && !earlier && tooLate(correction, history, input.recipe);
       if (earlier && !isReplaced) {
         const text = `has had another ${name} already. Start from the raw frames, or do without this one.`;
         notices.push(conflict('already-applied', text, { file, setting }));
