@@ -42,8 +42,7 @@ function tooLate({ key, needs }: Correction, history: FoundHistory, recipe: Reci
   if (['dark', 'linearity'].includes(key) && had('normalize')) return 'were normalised, which comes after it';
   if (['dark', 'linearity', 'normalize'].includes(key) && had('background'))
     return 'have lost their background, which comes after it';
-  const solidAngle = corrections.findLast((earlier) => earlier.key === 'solidAngle');
-  if (key === 'flat' && recipe.flat.holdsArea && solidAngle && hasUnevenAreas(solidAngle.recipe))
+  if (key === 'flat' && recipe.flat.holdsArea && had('solidAngle') && hasUnevenAreas(history.recipe))
     return "have had the solid angle, which evened out the pixels' areas as the flat would";
   const comesBeforeDivision = key === 'linearity' || (key === 'dark' && !planes.divisor);
   return comesBeforeDivision && isDivided ? 'were divided, which comes after it' : undefined;
