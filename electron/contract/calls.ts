@@ -6,6 +6,7 @@ import { desktopCalls, desktopEvents } from './calls/desktop.ts';
 import { exportsCalls } from './calls/exports.ts';
 import { geometryCalls } from './calls/geometry.ts';
 import { integrationCalls } from './calls/integration.ts';
+import { keptWorkCalls } from './calls/kept-work.ts';
 import { mapsCalls } from './calls/maps.ts';
 import { runsCalls } from './calls/runs.ts';
 import { seriesCalls } from './calls/series.ts';
@@ -51,6 +52,7 @@ export const windowCalls = {
   ...exportsCalls.main,
   ...geometryCalls.main,
   ...integrationCalls.main,
+  ...keptWorkCalls.main,
   ...mapsCalls.main,
   ...runsCalls.main,
   ...seriesCalls.main,

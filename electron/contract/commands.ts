@@ -3,6 +3,7 @@ export const commandList = {
   open: { label: '&Open Frames…', keys: 'Ctrl+O' },
   openFolder: { label: 'Open a &Folder…', keys: 'Ctrl+Shift+O' },
   openRecipe: { label: 'Open a Reci&pe…' },
+  earlierWork: { label: 'Earlier &Work…' },
   openDemo: { label: 'Open the &Demo' },
   close: { label: '&Close', keys: 'Ctrl+W' },
   saveRun: { label: '&Save Run…', keys: 'Ctrl+S' },

@@ -80,6 +80,10 @@ export type TilesRequest = z.infer<typeof tilesRequestSchema>;
 
 const frameReportSchema = z.object({
   frame: z.int(),
+  /** The file that holds it. */
+  file: z.string(),
+  /** Of the corrected values. */
+  unit: z.string(),
   statistics: frameStatisticsSchema,
   /** Of the other layers, only the pixels outside the gaps and the file's own mask are counted. */
   maskedBy: z.array(z.object({ layer: layerIdSchema, pixels: z.int() })),
@@ -115,6 +119,8 @@ export const pictureSchema = tileSchema.extend({
   version,
   shape: shapeSchema,
   limits: limitsSchema,
+  /** Those of the raw frame, where it would be one flat colour within `limits`. */
+  rawLimits: limitsSchema.optional(),
   /** Of a sample of the valid pixels. */
   histogram: z.object({ edges: z.instanceof(Float64Array), counts: z.instanceof(Uint32Array) }),
   report: frameReportSchema.optional(),

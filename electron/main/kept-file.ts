@@ -1,20 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { partialPath, removeLeftovers } from '../core/base/files/partial-files.ts';
-import { fiducialHome } from '../core/base/home.ts';
+import { partialPath } from '../core/base/files/partial-files.ts';
 
-/** A value that outlives the application, as JSON in its home folder. */
+/** A value that outlives the application, as a JSON file. */
 export class KeptFile<Value> {
-  private readonly path: string;
-
   constructor(
-    name: string,
+    private readonly path: string,
     private readonly schema: z.ZodType<Value>,
-  ) {
-    this.path = join(fiducialHome(), name);
-    removeLeftovers(dirname(this.path));
-  }
+  ) {}
 
   /** A file that cannot be understood is set aside, never overwritten, and `onUnreadable` is told where. */
   read(onUnreadable?: (keptAs: string) => void): Value | undefined {

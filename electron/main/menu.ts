@@ -12,7 +12,7 @@ function recentItems(window: BrowserWindow): Item[] {
   const { recent } = preferences.values;
   const items = recent.map(({ name, files }) => ({
     label: `${name} (${dirname(files[0]?.file ?? '')})`.replaceAll('&', '&&'),
-    click: () => tell(window, { kind: 'open', files }),
+    click: () => tell(window, { kind: 'open-recent', files }),
   }));
   const clear = { label: '&Clear the List', enabled: recent.length > 0, click: () => preferences.set({ recent: [] }) };
   return [...items, separator, clear];
@@ -50,7 +50,7 @@ export function installMenu(window: BrowserWindow): void {
     '&File': [
       ...items('open', 'openFolder', 'openRecipe'),
       { id: 'recent', label: 'Open &Recent', submenu: recentItems(window) },
-      ...items('openDemo', 'close'),
+      ...items('earlierWork', 'openDemo', 'close'),
       separator,
       ...items('saveRun', 'importRuns', 'export', 'saveView'),
       separator,

@@ -7,6 +7,7 @@ import { tell, type MainContext } from './calls/context.ts';
 import { desktopHandlers } from './calls/desktop.ts';
 import { exportsHandlers } from './calls/exports.ts';
 import { integrationHandlers } from './calls/integration.ts';
+import { keptWorkHandlers } from './calls/kept-work.ts';
 import { mapsHandlers } from './calls/maps.ts';
 import { runsHandlers } from './calls/runs.ts';
 import { seriesHandlers } from './calls/series.ts';
@@ -28,6 +29,7 @@ function handlersFor(context: MainContext): Omit<Handlers<WindowCalls, CallOptio
     ...desktopHandlers(context),
     ...exportsHandlers(context),
     ...integrationHandlers(context),
+    ...keptWorkHandlers(context),
     ...mapsHandlers(context),
     ...runsHandlers(context),
     ...seriesHandlers(context),

@@ -2,6 +2,7 @@ import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
 import { join } from 'node:path';
 import { callsSwitch } from '../contract/bridge.ts';
 import { windowCallNames } from '../contract/calls.ts';
+import { removeLeftovers } from '../core/base/files/partial-files.ts';
 import { fiducialHome } from '../core/base/home.ts';
 import { log, logErrors, logFile } from './log.ts';
 import { installMenu } from './menu.ts';
@@ -56,6 +57,7 @@ async function openWindow(): Promise<void> {
 }
 
 logErrors();
+removeLeftovers(fiducialHome());
 log('start', `Fiducial ${app.getVersion()}, Electron ${process.versions.electron}`);
 app.on('child-process-gone', (_event, { name, type, reason, exitCode }) => {
   log('error', `${name ?? type} ended: ${reason}, code ${exitCode}.`);

@@ -41,6 +41,10 @@ export type Input = z.infer<typeof inputSchema>;
 export const inputChoiceSchema = inputSchema.omit({ file: true });
 export type InputChoice = z.infer<typeof inputChoiceSchema>;
 
+/** Maps that Fiducial made are named by a hash, which tells a user nothing. A run's copy of one keeps that name. */
+export const isDerivedMap = (path: string): boolean =>
+  /\/(maps|restored\/[0-9a-f]{64})\/[\w-]+-[0-9a-f]{12}\.h5(::|$)/.test(path);
+
 export const wholeFile = (file: string): Input => ({ file });
 
 /** The written form, as in `scan.h5::/entry/data::channel=1`. The core's `parseInput` reads it. */

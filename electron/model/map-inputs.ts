@@ -26,6 +26,13 @@ function canHoldFiles(schema: z.core.$ZodType): boolean {
   return holds;
 }
 
+/** A tag tells the option also while the value is in its written form, and so fits none. */
+function isOption(union: z.core.$ZodType, option: z.core.$ZodType, value: unknown): boolean {
+  const tag = union instanceof z.ZodDiscriminatedUnion ? union.def.discriminator : undefined;
+  if (tag === undefined || !(option instanceof z.ZodObject)) return z.safeParse(option, value).success;
+  return z.safeParse(option.shape[tag] as z.core.$ZodType, (value as Record<string, unknown>)[tag]).success;
+}
+
 /** Copies a value, with each part for whose schema there is a change passed through it. The value need not be valid yet. */
 export function visitParts(
   schema: z.core.$ZodType,
@@ -51,7 +58,7 @@ export function visitParts(
     return Object.fromEntries(entries);
   }
   const parts = partsOf(schema);
-  const inner = parts.length > 1 ? parts.find((option) => z.safeParse(option, value).success) : parts[0];
+  const inner = parts.length > 1 ? parts.find((option) => isOption(schema, option, value)) : parts[0];
   return inner ? visitParts(inner, value, changeFor, path) : value;
 }
 

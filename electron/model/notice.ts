@@ -25,7 +25,7 @@ export const noticeCodes = [
   ...['not-exported', 'export-incomplete', 'export-hand', 'receiver'],
   // Devices and runs
   ...['cpu-default', 'device-failed', 'input-changed', 'copy-used', 'not-repeated', 'not-comparable', 'in-bin'],
-  ...['local-locks', 'not-hashed', 'work-not-restored'],
+  ...['local-locks', 'not-hashed', 'work-not-restored', 'withdrawn'],
   // A warning that was stored as plain text
   'stored',
 ] as const;

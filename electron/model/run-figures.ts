@@ -37,6 +37,9 @@ const styles = new Map<string, FigureStyle>([
   ['frameMean', { label: "First frame's mean", ...plain() }],
 ]);
 
+/** A difference of so many σ is pointed out. */
+export const notableSigmas = 3;
+
 export const figureStyle = (name: string): FigureStyle => styles.get(name) ?? { label: name, ...plain() };
 
 /** The names that occur in any of them, in the order in which they are shown. */

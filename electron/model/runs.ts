@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { jobNameSchema } from './jobs.ts';
-import { noticesSchema } from './notice.ts';
+import { noticesSchema, warning, type Notice } from './notice.ts';
 import { shapeSchema } from './recipe.ts';
 import { figuresSchema } from './run-figures.ts';
 
@@ -46,8 +46,35 @@ export const runSummarySchema = z.object({
   figures: figuresSchema,
   /** Set while it is in the bin. */
   deletedAt: z.string().nullable(),
+  /** Set while it is withdrawn. */
+  withdrawnAt: z.string().nullable(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
+
+/** Approving a run gives it this tag, and so does saving it with that tag. */
+export const approvedTag = 'approved';
+export const isApproved = ({ tags }: Pick<RunSummary, 'tags'>): boolean => tags.includes(approvedTag);
+
+/** To be said wherever a withdrawn run is used. */
+export const withdrawalNotice = ({ id, withdrawnAt }: RunSummary): Notice | false =>
+  withdrawnAt !== null && warning('withdrawn', `Run ${id} was withdrawn on ${withdrawnAt.slice(0, 10)}.`);
+
+/** What frames, or a run, tell of the detector that they came from. */
+export const detectorIdentitySchema = runSummarySchema.pick({
+  detector: true,
+  serialNumber: true,
+  shape: true,
+  simulated: true,
+});
+export type DetectorIdentity = z.infer<typeof detectorIdentitySchema>;
+
+/** Serial numbers decide where both are known, and else the model. */
+export function maybeSameDetector(a: DetectorIdentity, b: DetectorIdentity): boolean {
+  if (a.simulated !== b.simulated || a.shape.join() !== b.shape.join()) return false;
+  return a.serialNumber !== null && b.serialNumber !== null
+    ? a.serialNumber === b.serialNumber
+    : a.detector === b.detector;
+}
 
 /** The serial number where there is one, since a beamline may own two detectors of one model. */
 export function detectorLabel(run: Pick<RunSummary, 'detector' | 'serialNumber' | 'shape'>): string {
@@ -68,11 +95,18 @@ export const storedInputSchema = runInputSchema.extend({
   /** Where it was found again. */
   movedTo: z.string().nullable(),
 });
-export type StoredInput = z.infer<typeof storedInputSchema>;
+export type StoredInput = z.infer<typeof storedInputSchema> & {
+  /** A file of Fiducial's own making, of which the run has a copy. */
+  isOwnCopy?: boolean;
+};
 
-/** `touched` has another modification time, and its content has not been compared. */
-export const inputStateSchema = z.enum(['unchanged', 'touched', 'changed', 'missing']);
+/**
+ * `touched` has another modification time, and its content has not been compared. `kept` is a file that Fiducial made,
+ * and that now lies only in the run.
+ */
+export const inputStateSchema = z.enum(['unchanged', 'kept', 'touched', 'changed', 'missing']);
 export type InputState = z.infer<typeof inputStateSchema>;
+export const isWhole = ({ state }: { state: InputState }): boolean => state === 'unchanged' || state === 'kept';
 export const checkedInputSchema = storedInputSchema.extend({ state: inputStateSchema });
 export type CheckedInput = z.infer<typeof checkedInputSchema>;
 
@@ -89,7 +123,8 @@ export const runFilterSchema = z
     since: time,
     until: time,
     inBin: z.boolean(),
-    withoutReruns: z.boolean(),
+    /** Leaves out reruns and withdrawn runs. */
+    onlyInForce: z.boolean(),
     limit: z.int().positive(),
   })
   .partial();
@@ -139,3 +174,7 @@ export const comparisonSchema = z.object({
   notices: noticesSchema,
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
+
+/** From a run to work that has not been saved. */
+export const changesSchema = comparisonSchema.pick({ figures: true, pixels: true, notices: true });
+export type Changes = z.infer<typeof changesSchema>;

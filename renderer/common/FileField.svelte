@@ -1,7 +1,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
-  import { formatInput, type Input } from '../../electron/model/input.ts';
+  import { formatInput, isDerivedMap, type Input } from '../../electron/model/input.ts';
   import { fileName } from './format.ts';
 
   interface Props {
@@ -14,9 +14,6 @@
   const { noun, file, choose, remove }: Props = $props();
 
   const written = $derived(typeof file === 'string' ? file : file && formatInput(file));
-
-  /** The names that derived maps are given are hashes, which tell a user nothing. */
-  const isDerived = (input: string): boolean => /\/maps\/[\w-]+-[0-9a-f]{12}\.h5(::|$)/.test(input);
 </script>
 
 <div class="row">
@@ -24,7 +21,9 @@
     <button onclick={choose}><FolderOpen /> Load a {noun}…</button>
   {:else}
     <button class="grow" title={`${written}\nClick to choose another ${noun}.`} onclick={choose}>
-      <FolderOpen /><span class="grow clip">{isDerived(written ?? '') ? 'Made in the Maps step' : fileName(file)}</span>
+      <FolderOpen /><span class="grow clip">
+        {isDerivedMap(written ?? '') ? 'Made in the Maps step' : fileName(file)}
+      </span>
     </button>
     <button class="icon quiet" aria-label="Remove the {noun}" title="Remove the {noun}" onclick={remove}><X /></button>
   {/if}

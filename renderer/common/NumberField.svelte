@@ -1,83 +1,33 @@
 <script lang="ts">
-  import { readTypedNumber, type NumberBounds } from '../../electron/model/text/decimal.ts';
+  import type { NumberBounds } from '../../electron/model/text/decimal.ts';
+  import { readTypedQuantity } from '../../electron/model/text/typed-quantity.ts';
+  import TypedField from './TypedField.svelte';
 
   interface Props extends NumberBounds {
     label: string;
     /** Undefined leaves the field empty. */
     value: number | undefined;
+    /** Of the value. Any other unit of its kind may be typed, in a bare field too. */
     unit?: string;
     /** Only the field, named for screen readers and in its tooltip. */
     bare?: boolean;
     disabled?: boolean;
+    /** What else speaks against a number, if anything. */
+    objection?: (value: number) => string | false;
     set: (value: number) => void;
   }
-  const { label, value, unit = '', bare = false, disabled = false, set, ...bounds }: Props = $props();
+  const { label, value, unit = '', bare, disabled, objection, set, ...bounds }: Props = $props();
 
-  /** While the user types, the field shows their text and not the number made of it. */
-  let typing = $state<{ text: string; before: number | undefined; problem?: string }>();
-
-  function type(text: string): void {
-    const typed = readTypedNumber(text, bounds);
-    typing = { text, before: typing?.before ?? value, problem: 'problem' in typed ? typed.problem : undefined };
-    if ('value' in typed && typed.value !== value) set(typed.value);
-  }
-
-  /** A number that was begun and never finished must not stay in force. */
-  function finish(keep: boolean): void {
-    if (typing?.before !== undefined && !keep && typing.before !== value) set(typing.before);
-    typing = undefined;
-  }
-
-  function onkeydown({ key }: KeyboardEvent): void {
-    if (key === 'Escape') finish(false);
-    if (key === 'Enter' && !typing?.problem) finish(true);
+  function read(text: string): ReturnType<typeof readTypedQuantity> {
+    const typed = readTypedQuantity(text, unit, bounds);
+    const problem = 'value' in typed && objection?.(typed.value);
+    return problem ? { problem } : typed;
   }
 </script>
 
-<div class={{ bare }}>
-  <label class="row">
-    {#if !bare}<span class="grow muted">{label}</span>{/if}
-    <input
-      type="text"
-      inputmode="decimal"
-      class={{ settled: !typing }}
-      aria-label={label}
-      title={bare ? (typing?.problem ?? label) : undefined}
-      aria-invalid={typing?.problem !== undefined}
-      {disabled}
-      bind:value={() => typing?.text ?? (value === undefined ? '' : String(Number(value.toPrecision(12)))), type}
-      onblur={() => finish(!typing?.problem)}
-      {onkeydown}
-    />
-    {#if !bare}<span class="unit hint">{unit}</span>{/if}
-  </label>
-  {#if typing?.problem && !bare}<p role="alert">{typing.problem}</p>{/if}
-</div>
-
-<style>
-  input {
-    width: 92px;
-    text-align: right;
-    text-overflow: ellipsis;
-  }
-
-  .bare input {
-    width: 72px;
-  }
-
-  input[aria-invalid='true'] {
-    border-color: var(--danger);
-    outline-color: var(--danger);
-  }
-
-  .unit {
-    min-width: 40px;
-    white-space: nowrap;
-  }
-
-  p {
-    margin-top: 3px;
-    color: var(--danger);
-    font-size: 12px;
-  }
-</style>
+<TypedField
+  inputmode="decimal"
+  shown={value === undefined ? '' : String(Number(value.toPrecision(12)))}
+  {...{ label, unit, bare, disabled, read }}
+  set={(typed) => typed !== value && set(typed)}
+/>

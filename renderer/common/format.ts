@@ -28,3 +28,8 @@ export function counted(count: number, noun: string): string {
 /** A file's name without its folder, and with its dataset if it has one. */
 export const fileName = (input: Input | string): string =>
   nameOfInputs([typeof input === 'string' ? wholeFile(input) : input]);
+
+const timeFormat = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
+
+/** "2026-03-14 09:30" in local time, which reads the same in every country. */
+export const when = (time: string | number): string => timeFormat.format(new Date(time));

@@ -16,20 +16,10 @@
   import ExportOptions from './ExportOptions.svelte';
   import Losses from './Losses.svelte';
   import SeriesExport from './SeriesExport.svelte';
+  import WrittenFiles from './WrittenFiles.svelte';
   import { exporting } from './exports.svelte.ts';
 
   const { source, title, work }: { source: ExportSource; title: string; work?: OpenWork } = $props();
-
-  const descriptions: Record<ExportFormat, string> = {
-    pyfai: 'A PONI file with the mask (1 is bad), the dark, the flat and the recipe.',
-    dioptas: 'A PONI file and a mask, for the flipped image that Dioptas works on.',
-    nxmx: 'One NXmx file with the modules, the mask, the flat and where they came from.',
-    dials: 'A reference geometry, and the mask both as PHIL and ready for mask=.',
-    xds: 'The geometry and the untrusted rectangles, as lines for XDS.INP.',
-    crystfel: 'A geometry file that names its HDF5 mask.',
-    fit2d: 'The values to type into FIT2D, and its mask file.',
-    jungfrau: 'The JUNGFRAU pedestals and the mask, in one HDF5 file.',
-  };
 
   const { settings } = $derived(exporting);
   const receiver = $derived(receiverNames[settings.format]);
@@ -56,7 +46,11 @@
 </script>
 
 {#snippet action(isReady: boolean)}
-  <button class="primary" disabled={!isReady} onclick={() => exporting.calibration({ source, settings, allowed })}>
+  <button
+    class="primary"
+    disabled={!isReady || jobs.isRunning('exportCalibration')}
+    onclick={() => exporting.calibration({ source, settings, allowed })}
+  >
     Export for {receiver}…
   </button>
 {/snippet}
@@ -77,21 +71,19 @@
     {/each}
   </div>
   <div class="details">
-    <p>{descriptions[settings.format]}</p>
     <ExportOptions />
     {#await preview}
       <p class="hint" role="status">Checking what {receiver} can hold…</p>
     {:then { files, lost, notices }}
       {const conflicts = $derived(conflictsIn(notices))}
-      <p class="hint">
-        Writes {Object.values(files)
-          .map((path) => path.split('/').at(-1))
-          .join(', ')}.
-      </p>
+      <section aria-label="What is written">
+        <h3>What is written</h3>
+        <WrittenFiles format={settings.format} {files} />
+      </section>
       {#if lost.length > 0}
-        <Losses title="{receiver} cannot hold" {lost} />
+        <Losses title="What is lost, since {receiver} cannot hold it" {lost} />
       {:else if !notices.some(({ code }) => ['out-of-date', 'doubtful', 'export-incomplete'].includes(code))}
-        <p>{receiver} holds the whole calibration.</p>
+        <p>Nothing is lost: {receiver} holds the whole calibration.</p>
       {/if}
       <NoticeList {notices} />
       {#if conflicts.length > 0}
@@ -151,9 +143,14 @@
     display: flex;
     flex-direction: column;
     gap: 8px;
-    height: min(310px, 100vh - 320px);
+    height: min(380px, 100vh - 320px);
     padding: 2px;
     overflow-y: auto;
+  }
+
+  h3 {
+    margin-bottom: 4px;
+    font-size: 13px;
   }
 
   button {

@@ -6,7 +6,7 @@
 </script>
 
 {#if exporting.isChoosing && exporting.run}
-  <ExportDialog source={{ run: exporting.run.id }} title="Export {exporting.run.name ?? `run ${exporting.run.id}`}" />
+  <ExportDialog source={{ run: exporting.run.id }} title="Export {exporting.run.name}" />
 {:else if exporting.isChoosing && workspace.work}
   <ExportDialog source={{ work: workspace.work }} title="Export" work={workspace.work} />
 {/if}

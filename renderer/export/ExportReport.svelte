@@ -3,6 +3,7 @@
   import Dialog from '../common/Dialog.svelte';
   import NoticeList from '../common/NoticeList.svelte';
   import Losses from './Losses.svelte';
+  import WrittenFiles from './WrittenFiles.svelte';
   import { exporting } from './exports.svelte.ts';
 
   const { files, lost, notices }: ExportResult = $props();
@@ -10,22 +11,16 @@
 </script>
 
 <Dialog title="Exported" onclose={close}>
-  <dl>
-    {#each Object.entries(files) as [role, path] (role)}<dt>{role.replace(/[A-Z]/g, ' $&')}</dt>
-      <dd>{path}</dd>{/each}
-  </dl>
+  <p class="folder">Into {Object.values(files)[0]?.replace(/\/[^/]*$/, '')}</p>
+  <WrittenFiles format={exporting.settings.format} {files} />
   {#if lost.length > 0}<Losses title="Not exported" {lost} />{/if}
   <NoticeList {notices} />
   <button class="primary" onclick={close}>Done</button>
 </Dialog>
 
 <style>
-  dt {
-    text-transform: capitalize;
-  }
-
-  dd {
-    text-align: left;
+  .folder {
+    overflow-wrap: anywhere;
   }
 
   button {

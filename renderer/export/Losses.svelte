@@ -8,7 +8,9 @@
   <h3>{title}</h3>
   <ul>
     {#each lost as loss, index (index)}
-      <li class="row"><span class="grow">{loss.what}</span><b>{describeError(loss)}</b></li>
+      <li class="row">
+        <span class="grow">{loss.what}</span>{#if describeError(loss)}<b>moves pixels by {describeError(loss)}</b>{/if}
+      </li>
     {/each}
   </ul>
 </section>

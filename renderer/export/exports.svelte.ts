@@ -2,7 +2,9 @@ import type { ExportRequest } from '../../electron/contract/calls/exports.ts';
 import type { ExportResult, ExportSettings } from '../../electron/model/exports.ts';
 import type { FrameFormat } from '../../electron/model/jobs.ts';
 import type { Work } from '../../electron/model/results/work.ts';
+import type { RunSummary } from '../../electron/model/runs.ts';
 import { settleConflicts } from '../results/settle.ts';
+import { openDetector } from '../runs/open-detector.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
@@ -11,14 +13,14 @@ import { workspace } from '../workspace/workspace.svelte.ts';
 class Exports {
   isChoosing = $state(false);
   /** The saved run that is being exported in place of the work in the window. */
-  run = $state.raw<{ id: number; name?: string }>();
+  run = $state.raw<RunSummary>();
   /** The dialog opens as it was left. */
   settings = $state.raw<ExportSettings>({ format: 'pyfai' });
   /** What the last export for another program wrote, until the user has read it. */
   result = $state.raw<ExportResult>();
 
-  open({ run, name }: { run: number; name?: string }): void {
-    this.run = { id: run, name };
+  open(run: RunSummary): void {
+    this.run = run;
     this.isChoosing = true;
   }
 
@@ -27,9 +29,16 @@ class Exports {
     this.run = undefined;
   }
 
+  /** The dialog stays if the user goes back at the folder, or at the question whether to replace its files. */
   async calibration(request: ExportRequest): Promise<void> {
+    const { run } = this;
+    const distance = run ? run.figures.distance?.value : workspace.work?.recipe.geometry?.pose.distance;
+    const identity = run ?? openDetector();
+    const subject = identity && distance !== undefined ? { identity, distance } : undefined;
+    const result = await jobs.run('Exporting', 'exportCalibration', { ...request, subject });
+    if (result === null) return;
     this.close();
-    this.result = (await jobs.run('Exporting', 'exportCalibration', request)) ?? undefined;
+    this.result = result;
   }
 
   async correctedSeries({ recipe, results }: Work, form: { format?: FrameFormat; compress?: boolean }): Promise<void> {

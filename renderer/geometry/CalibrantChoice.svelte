@@ -58,6 +58,7 @@
         <NumberField
           bare
           {label}
+          {unit}
           {least}
           {most}
           value={cell[key][index]}

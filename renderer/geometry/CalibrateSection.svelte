@@ -8,11 +8,13 @@
   import StandingBadge from '../results/StandingBadge.svelte';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import type { OpenWork } from '../workspace/workspace.svelte.ts';
+  import AlsoInForce from './AlsoInForce.svelte';
   import CalibrantChoice from './CalibrantChoice.svelte';
   import GivenField from './GivenField.svelte';
   import Refusal from './Refusal.svelte';
   import TubeChoice from './TubeChoice.svelte';
-  import { calibrator, pixelSizeOf, wavelengthOf, type Given } from './calibration.svelte.ts';
+  import { calibrator } from './calibration.svelte.ts';
+  import { pixelSizeOf, wavelengthOf, type Given } from './given.ts';
 
   const work: OpenWork = $props();
 
@@ -111,5 +113,6 @@
       {/if}
     </p>
   </div>
+  <AlsoInForce recipe={work.recipe} />
   {#if refusal}<Refusal {refusal} canPick={calibrantOf(work) !== null} />{/if}
 </Section>

@@ -18,6 +18,8 @@
   };
   const names = Object.keys(bounds) as (keyof typeof bounds)[];
 
+  const zeroed = (tilt: 'rot1' | 'rot2'): number => (locks.includes(tilt) ? geometry[tilt] : 0);
+
   function set(name: keyof typeof bounds, value: number): void {
     const { rot1, rot2 }: Poni = { ...geometry, [name]: value };
     calibrator.edit({}, name, { ...tilted(geometry, rot1, rot2, locks), [name]: value });
@@ -40,8 +42,8 @@
   <div class="row">
     <p class="hint grow">Tilts turn about the beam's spot. Lock a value to keep it in the next fit.</p>
     <button
-      disabled={geometry.rot1 === 0 && geometry.rot2 === 0}
-      onclick={() => calibrator.edit({}, '', tilted(geometry, 0, 0, locks))}
+      disabled={geometry.rot1 === zeroed('rot1') && geometry.rot2 === zeroed('rot2')}
+      onclick={() => calibrator.edit({}, '', tilted(geometry, zeroed('rot1'), zeroed('rot2'), locks))}
     >
       Zero the tilts
     </button>

@@ -10,6 +10,7 @@
   import AccuracySection from './AccuracySection.svelte';
   import CalibrateSection from './CalibrateSection.svelte';
   import EditSection from './EditSection.svelte';
+  import FirstLocks from './FirstLocks.svelte';
   import HintsSection from './HintsSection.svelte';
   import ModulesSection from './ModulesSection.svelte';
   import OrientationChoice from './OrientationChoice.svelte';
@@ -60,6 +61,7 @@
       {recipe}
       isFitted={result !== undefined}
     />{/if}
+  {#if !geometry}<FirstLocks {recipe} />{/if}
   <RingsSection {recipe} {series} />
   <HintsSection {recipe} {series} />
   <OtherImages {recipe} {series} />

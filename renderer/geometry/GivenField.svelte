@@ -1,6 +1,6 @@
 <script lang="ts">
   import NumberField from '../common/NumberField.svelte';
-  import type { Given } from './calibration.svelte.ts';
+  import type { Given } from './given.ts';
 
   interface Props {
     label: string;
@@ -24,7 +24,7 @@
       header
     </button>
   {/if}
-  <NumberField bare {label} value={given.value && Number(given.value.toPrecision(7))} {least} {most} {set} />
+  <NumberField bare {label} {unit} value={given.value && Number(given.value.toPrecision(7))} {least} {most} {set} />
 </div>
 
 <style>

@@ -18,6 +18,7 @@
     <NumberField
       bare
       label="Rough distance"
+      unit="mm"
       least={0.1}
       most={1e6}
       value={roughDistance ? roughDistance * 1e3 : undefined}
@@ -31,11 +32,12 @@
     />
   </div>
   <div class="row tight">
-    <span class="grow muted">Beam row, column</span>
+    <span class="grow muted">Row, column (px)</span>
     {#each ['row', 'column'] as const as axis (axis)}
       <NumberField
         bare
         label="Rough beam {axis}"
+        unit="px"
         least={-1e6}
         most={1e6}
         value={roughCentre?.[axis]}

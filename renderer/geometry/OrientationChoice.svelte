@@ -1,6 +1,7 @@
 <script lang="ts">
   import { fileName } from '../common/format.ts';
   import Section from '../common/Section.svelte';
+  import { notices } from '../workspace/notices.svelte.ts';
   import { poniImport } from './poni-import.svelte.ts';
 
   const options = ['As written, rows in file order', 'From Dioptas, rows flipped'];
@@ -47,7 +48,7 @@
   {/each}
   <div class="row">
     <button class="primary" onclick={() => poniImport.accept()}>Use this geometry</button>
-    <button onclick={() => poniImport.dismiss()}>Cancel</button>
+    <button onclick={() => (notices.clearErrors(), poniImport.dismiss())}>Cancel</button>
   </div>
 </Section>
 

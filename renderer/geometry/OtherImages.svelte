@@ -50,6 +50,7 @@
       <NumberField
         bare
         label="Offset of image {index + 2}"
+        unit="mm"
         disabled={offset === null}
         least={-1e5}
         most={1e5}

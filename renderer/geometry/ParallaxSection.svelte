@@ -39,6 +39,7 @@
       <NumberField
         bare
         label="Sensor thickness"
+        unit="µm"
         least={1}
         most={1e5}
         value={sensor.thickness ? sensor.thickness * 1e6 : undefined}

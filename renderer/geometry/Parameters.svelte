@@ -44,10 +44,6 @@
     if (value === null) return 'not given';
     return withSigma(value * factor, fit && fit.sigma[name] * factor, name === 'wavelength' ? 6 : 4);
   }
-
-  function toggle(name: Parameter): void {
-    calibrator.edit({ locks: locks.includes(name) ? locks.filter((other) => other !== name) : [...locks, name] });
-  }
 </script>
 
 <Section title="Parameters" {note}>
@@ -62,7 +58,7 @@
             label="Lock {title}"
             icon={isLocked ? Lock : LockOpen}
             pressed={isLocked}
-            onclick={() => toggle(name)}
+            onclick={() => calibrator.toggleLock(name)}
           />
           <dl>
             <dt>{title} ({unit}){fit?.locked.includes(name) && !isLocked ? ', held' : ''}</dt>

@@ -2,10 +2,10 @@
   import { isGuess } from '../../electron/model/geometry/detector.ts';
   import { geometryOf, poniOf, withRowsFlipped, type Poni } from '../../electron/model/geometry/poni.ts';
   import type { Recipe } from '../../electron/model/recipe.ts';
-  import { withoutGeometry } from '../../electron/model/results/basis.ts';
   import FileField from '../common/FileField.svelte';
   import Section from '../common/Section.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import { calibrator } from './calibration.svelte.ts';
   import { poniImport } from './poni-import.svelte.ts';
 
   const { recipe, isFitted }: { recipe: Recipe; isFitted: boolean } = $props();
@@ -23,7 +23,7 @@
   const use = (poni: Poni): void => workspace.edit({ geometry: geometryOf(poni, recipe.geometry) });
 
   function remove(): void {
-    workspace.edit(withoutGeometry(recipe));
+    calibrator.discardGeometry();
   }
 </script>
 

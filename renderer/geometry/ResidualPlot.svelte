@@ -48,6 +48,7 @@
     x={groupings[by].axis}
     y={{ label: 'Outwards', unit: 'px' }}
     {series}
+    isWaiting={!evidence && !rings.failure}
     empty={rings.failure?.message ?? (evidence ? 'No rings near their predicted places.' : 'Measuring the rings…')}
   >
     {#if points.length > 0}<span class="hint">{rms.toFixed(3)} px RMS, measured anew</span>{/if}

@@ -67,12 +67,14 @@
         <NumberField
           bare
           label="The {axis} of pick {index + 1}"
+          unit="px"
           least={-1e6}
           most={1e6}
           value={pick[axis]}
           set={(value) => calibrator.edit({ picks: picks.with(index, { ...pick, [axis]: value }) }, `pick ${index}`)}
         />
       {/each}
+      <span class="hint">px</span>
       <IconButton
         label="Remove pick {index + 1}"
         icon={X}

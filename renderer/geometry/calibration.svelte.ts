@@ -1,9 +1,9 @@
 import type { Failure } from '../../electron/model/errors.ts';
-import { withField } from '../../electron/model/geometry/geometry.ts';
+import { withField, type Parameter } from '../../electron/model/geometry/geometry.ts';
 import { withPoniValues, type Poni } from '../../electron/model/geometry/poni.ts';
 import type { Recipe } from '../../electron/model/recipe.ts';
 import type { CalibrationSettings } from '../../electron/model/recipe/geometry.ts';
-import { basisOf } from '../../electron/model/results/basis.ts';
+import { basisOf, withoutGeometry } from '../../electron/model/results/basis.ts';
 import { calibrantOf, forNextFit, workAfter } from '../../electron/model/results/use-fit.ts';
 import { fitOf } from '../../electron/model/results/work.ts';
 import { isSame } from '../../electron/model/same.ts';
@@ -13,27 +13,15 @@ import { runForResult } from '../results/run-job.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { looks } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
-import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
+import { locksOf } from './given.ts';
 
-/** A value that a calibration will use, and whether only the header vouches for it. */
-export interface Given {
-  value: number | undefined;
-  isFromHeader: boolean;
-}
+const withLocksOnShow = (recipe: Recipe): Recipe => ({
+  ...recipe,
+  calibration: { ...recipe.calibration, locks: locksOf(recipe) },
+});
 
-function given(set: number | null | undefined, inHeader: number | undefined): Given {
-  return { value: set ?? inHeader, isFromHeader: !set && inHeader !== undefined };
-}
-
-export const wavelengthOf = ({ recipe, series }: OpenRecipe): Given =>
-  given(recipe.geometry?.beam.wavelength ?? recipe.calibration.wavelength, series.header.wavelength?.value);
-
-export function pixelSizeOf({ recipe: { geometry, calibration }, series: { header } }: OpenRecipe, axis: 0 | 1): Given {
-  const set = geometry ? geometry.detector.pixelSize : calibration.pixelSize;
-  return given(set?.[axis], [header.pixelHeight, header.pixelWidth][axis]?.value);
-}
-
-const askedWith = (recipe: Recipe): Recipe => basisOf('calibrate', forNextFit(recipe, false));
+const askedWith = (recipe: Recipe): Recipe => basisOf('calibrate', forNextFit(withLocksOnShow(recipe), false));
 
 /** The Geometry step's actions, and the rings that it shows. */
 class Calibrator {
@@ -61,6 +49,24 @@ class Calibrator {
     workspace.edit({ calibration: { ...calibration, ...settled, ...change }, geometry: edited }, control);
   }
 
+  toggleLock(name: Parameter): void {
+    const locks = workspace.work ? locksOf(workspace.work.recipe) : [];
+    this.edit({ locks: locks.includes(name) ? locks.filter((other) => other !== name) : [...locks, name] });
+  }
+
+  /** Its locks and its orientation go with it. */
+  discardGeometry(): void {
+    if (!workspace.work) return;
+    const recipe = withoutGeometry(workspace.work.recipe);
+    const calibration: CalibrationSettings = {
+      ...recipe.calibration,
+      start: null,
+      orientation: null,
+      locks: ['wavelength'],
+    };
+    workspace.edit({ ...recipe, calibration });
+  }
+
   dropField(): void {
     const { calibration, geometry } = workspace.work?.recipe ?? {};
     if (calibration && geometry)
@@ -76,7 +82,7 @@ class Calibrator {
     const { recipe, results, series } = workspace.work;
     // A doubtful fit must not vouch for its own repeat.
     const isDoubtful = Boolean(recipe.geometry && fitOf(workspace.work)?.fitted.fit.doubts.length);
-    const work = { recipe: forNextFit(recipe, acceptDoubts, isDoubtful), results };
+    const work = { recipe: forNextFit(withLocksOnShow(recipe), acceptDoubts, isDoubtful), results };
     this.refused = undefined;
     const answer = await runForResult('Calibrating', 'calibrate', { work, devices: [compute.device] });
     const now = workspace.work;

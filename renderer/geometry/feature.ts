@@ -35,5 +35,6 @@ export default {
     { steps: ['Geometry'], component: HandworkOverlay },
   ],
   plots: [{ steps: ['Geometry'], when: predictsRings, title: 'Residuals', component: ResidualPlot }],
+  reset: () => (ringTool.mode = undefined),
   tool: (step) => (step === 'Geometry' && ringTool.mode ? ringTool : undefined),
 } satisfies Feature;

@@ -6,6 +6,7 @@ import { chooseInput } from '../workspace/choose-input.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { tellDecided } from '../workspace/settle.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import { withShownWavelength } from './given.ts';
 
 /** Loads a PONI. If neither it nor the rings give the orientation, or they disagree, it is previewed both ways. */
 class PoniImport {
@@ -28,9 +29,10 @@ class PoniImport {
   async load(file: string): Promise<void> {
     const { work, opening } = workspace;
     if (!work) return;
-    const { geometry, notices: told } = await api.readPoni({ file, recipe: work.recipe });
+    const { geometry: read, notices: told } = await api.readPoni({ file, recipe: work.recipe });
     // What these frames have decided is not for any that were opened meanwhile.
     if (workspace.opening !== opening) return;
+    const geometry = withShownWavelength(read, work);
     const isContradicted = told.some(({ severity }) => severity === 'conflict');
     if (geometry.detector.orientationSource === 'assumed' || isContradicted) {
       await api.checkRecipe({ ...work.recipe, geometry });

@@ -7,6 +7,7 @@
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
   import { formatNumber, formatTick } from '../common/format.ts';
+  import { above, below } from '../common/ordered.ts';
   import Plot from '../plot/Plot.svelte';
   import type { Axis } from '../plot/model.ts';
   import { display } from '../viewer/display.svelte.ts';
@@ -65,20 +66,35 @@
     onpick={(_, up) => onpick?.(up)}
   >
     {#if pointed !== undefined}
-      <span class="hint">{Number.isNaN(pointed) ? 'Empty bin' : `Intensity ${formatNumber(pointed, 4)}`}</span>
+      <span class="hint">
+        {Number.isNaN(pointed) ? 'Empty bin' : `Intensity ${formatNumber(pointed, 4)} ${display.report?.unit ?? ''}`}
+      </span>
     {/if}
     {@render children?.()}
     {#if markers.length > 0}<LinesSwitch />{/if}
   </Plot>
 </div>
 <div class="colours" role="group" aria-label="Colour bar">
-  <NumberField bare label="Upper limit" value={limits[1]} set={(high) => (chosenLimits = [limits[0], high])} />
+  <NumberField
+    bare
+    label="Upper limit"
+    objection={above(limits[0], 'lower limit')}
+    value={limits[1]}
+    set={(high) => (chosenLimits = [limits[0], high])}
+  />
   <div class="bar" style:background-image="linear-gradient(to top, {gradient})">
     {#each ticks as { value, place } (value)}
       <span class="hint" style:bottom="{100 * place}%">{formatTick(value)}</span>
     {/each}
   </div>
-  <NumberField bare label="Lower limit" value={limits[0]} set={(low) => (chosenLimits = [low, limits[1]])} />
+  <NumberField
+    bare
+    label="Lower limit"
+    objection={below(limits[1], 'upper limit')}
+    value={limits[0]}
+    set={(low) => (chosenLimits = [low, limits[1]])}
+  />
+  <span class="hint clip">{display.report?.unit}</span>
   <span class="hint"><Swatch colour={emptyColour} />Empty</span>
   <button aria-pressed={!chosenLimits} onclick={() => (chosenLimits = chosenLimits ? undefined : limits)}>Auto</button>
 </div>

@@ -5,11 +5,15 @@
   import { counted } from '../common/format.ts';
   import Plot from '../plot/Plot.svelte';
   import UsedStanding from '../results/UsedStanding.svelte';
+  import { display } from '../viewer/display.svelte.ts';
   import LinesSwitch, { lines } from './LinesSwitch.svelte';
   import { calibrantLines, radialAxis } from './axes.ts';
   import { LiveIntegration } from './live.svelte.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
+
+  /** A line needs two neighbours that have a value. */
+  const mostBinsAsPoints = 20;
 
   const live = new LiveIntegration(api.integrateFrame);
   const { request, result } = $derived(live.answer ?? { request: undefined, result: undefined });
@@ -21,11 +25,11 @@
     const names = sectors.length > 0 ? sectors.map(([from, to]) => `${from}° to ${to}°`) : ['Intensity'];
     return names.map((name, sector) => ({
       ...{ name, x: binCentres(result.range, bins, logarithmic) },
+      kind: bins <= mostBinsAsPoints ? ('points' as const) : undefined,
       y: result.intensity.subarray(sector * bins, (sector + 1) * bins),
       sigma: result.sigma.subarray(sector * bins, (sector + 1) * bins),
     }));
   });
-  const { absoluteScale } = $derived(shown);
   const markers = $derived(calibrantLines(shown));
   const lacking = $derived(result?.saturated.filter((_, bin) => Number.isNaN(result.intensity[bin])) ?? []);
   const saturatedBins = $derived(lacking.filter((share) => share > 0).length);
@@ -36,10 +40,11 @@
   <Plot
     title={request ? `Pattern of frame ${request.frame}` : 'Pattern'}
     x={radialAxis(shown, result?.range)}
-    y={{ label: 'Intensity', unit: absoluteScale.enabled ? absoluteScale.unit : undefined }}
+    y={{ label: 'Intensity', unit: display.report?.unit }}
     {series}
     markers={lines.areShown ? markers : []}
     empty={live.absence}
+    isWaiting={live.isBusy && !live.hasFailed}
     logSwitch
   >
     <UsedStanding />

@@ -13,7 +13,7 @@
   }
   const { integration, change }: Props = $props();
   const { sectors, azimuthRange, azimuthBins } = $derived(integration);
-  const bounds = { least: -360, most: 360 };
+  const bounds = { unit: '°', least: -360, most: 360 };
 
   /** The next one starts a quarter turn after the last. */
   function addSector(): void {
@@ -28,7 +28,7 @@
 {#if sectors.length === 0}
   <RangeFields
     label="azimuth"
-    unit="°"
+    wraps
     range={azimuthRange}
     suggestion={[-180, 180]}
     {...bounds}

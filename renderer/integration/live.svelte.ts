@@ -49,6 +49,10 @@ export class LiveIntegration {
     return this.isPausing || this.latest.busy;
   }
 
+  get hasFailed(): boolean {
+    return this.latest.failure !== undefined;
+  }
+
   /** What to say while there is no answer. */
   get absence(): string {
     if (!workspace.work?.recipe.geometry) return needsGeometry;

@@ -75,7 +75,7 @@
         <div role="group" aria-label={title} title="{title}: {says}">
           <div class="row tight">
             <span class="grow clip">{title} <span class="muted">{formatNumber(reasons[name])} px</span></span>
-            <NumberField bare label="{title} threshold" {...bounds} value={thresholds[name]} set={change} />
+            <NumberField bare label="{title} threshold" {unit} {...bounds} value={thresholds[name]} set={change} />
             <span class="hint">{unit}</span>
           </div>
           <Histogram

@@ -1,19 +1,24 @@
 <script lang="ts">
   import * as ranges from '../../electron/model/frame-ranges.ts';
+  import type { FrameRange } from '../../electron/model/recipe/maps.ts';
+  import TypedField from '../common/TypedField.svelte';
   import { counted } from '../common/format.ts';
   import Plot from '../plot/Plot.svelte';
   import type { PlotSeries } from '../plot/model.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
-  import TextField from './TextField.svelte';
   import { filesOf, intensities, leaveOut, leftOutOf, type Role } from './intensities.svelte.ts';
 
   const { recipe, series }: OpenRecipe = $props();
 
   const names: Record<Role, string> = { series: 'This series', darks: 'Darks', flats: 'Flats' };
-  const roles = $derived((['series', 'darks', 'flats'] as const).filter((one) => filesOf(one, recipe).length > 0));
+  const roles = $derived(
+    (['series', 'darks', 'flats'] as const).filter(
+      (one) => filesOf(one, recipe).length > 0 && (one !== 'series' || series.frames > 1),
+    ),
+  );
   let chosen = $state<Role>('series');
-  const role = $derived(roles.includes(chosen) ? chosen : 'series');
+  const role = $derived(roles.includes(chosen) ? chosen : (roles[0] ?? 'series'));
   const measured = $derived(intensities.of(role, { recipe, series }));
   const leftOut = $derived(leftOutOf(role, recipe));
   const suspects = $derived(ranges.withoutRanges(measured?.outliers ?? [], leftOut));
@@ -27,6 +32,11 @@
     const kept: PlotSeries = { name: 'Kept', x, y: part(false), kind: x.length > 300 ? 'line' : 'points' };
     return leftOut.length > 0 ? [kept, { name: 'Left out', x, y: part(true), kind: 'points' }] : [kept];
   });
+
+  function readRanges(text: string): { value: FrameRange[] } | { problem: string } {
+    const value = ranges.parseRanges(text);
+    return value ? { value } : { problem: ranges.rangesAdvice };
+  }
 
   function toggle(place: number): void {
     const frame = Math.round(place);
@@ -43,22 +53,23 @@
   x={{ label: 'Frame', whole: true }}
   y={{ label: 'Mean', unit: 'ADU' }}
   series={curves}
-  empty={series.frames === 1 && role === 'series'
-    ? 'This series is one frame.'
-    : 'Measure the frames to see their intensities.'}
+  empty="Measure the frames to see their intensities."
   onpick={toggle}
 >
   <select aria-label="Frames of" bind:value={() => role, (one) => (chosen = one)}>
     {#each roles as one (one)}<option value={one}>{names[one]}</option>{/each}
   </select>
-  <TextField
-    label="Left out"
-    placeholder="click a frame"
-    value={ranges.formatRanges(leftOut)}
-    read={ranges.parseRanges}
-    advice={ranges.rangesAdvice}
-    set={(frames) => leaveOut(role, recipe, frames)}
-  />
+  <div class="row left-out">
+    <span class="muted">Left out</span>
+    <TypedField
+      bare
+      label="Left out"
+      placeholder="click a frame"
+      shown={ranges.formatRanges(leftOut)}
+      read={readRanges}
+      set={(frames) => leaveOut(role, recipe, frames)}
+    />
+  </div>
   {#if !measured}
     <button disabled={jobs.isRunning('measureFrames')} onclick={() => intensities.measure(role, { recipe, series })}>
       Measure
@@ -74,5 +85,15 @@
   select,
   button {
     height: 24px;
+  }
+
+  .left-out {
+    white-space: nowrap;
+  }
+
+  .left-out :global(.bare input) {
+    width: 110px;
+    height: 24px;
+    text-align: left;
   }
 </style>

@@ -1,9 +1,7 @@
 <script lang="ts">
-  import ArrowDown from '@lucide/svelte/icons/arrow-down';
-  import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import type { JungfrauSettings } from '../../electron/model/recipe/maps.ts';
-  import IconButton from '../common/IconButton.svelte';
   import { fileName } from '../common/format.ts';
+  import OrderButtons from './OrderButtons.svelte';
 
   interface Props {
     jungfrau: JungfrauSettings;
@@ -11,9 +9,6 @@
   }
   const { jungfrau, set }: Props = $props();
   const { gains } = $derived(jungfrau);
-
-  const swap = (upper: number): void =>
-    set({ gains: gains.toSpliced(upper, 2, ...gains.slice(upper, upper + 2).reverse()) });
 </script>
 
 <ol aria-label="Gain files by module">
@@ -22,13 +17,7 @@
     <li class="row tight">
       <span class="muted">Module {place + 1}</span>
       <span class="grow clip" title={file.file}>{name}</span>
-      <IconButton label="Move {name} up" icon={ArrowUp} disabled={place === 0} onclick={() => swap(place - 1)} />
-      <IconButton
-        label="Move {name} down"
-        icon={ArrowDown}
-        disabled={place === gains.length - 1}
-        onclick={() => swap(place)}
-      />
+      <OrderButtons {name} {place} count={gains.length} reorder={(swapped) => set({ gains: swapped(gains) })} />
     </li>
   {/each}
 </ol>

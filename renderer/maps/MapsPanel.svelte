@@ -74,6 +74,7 @@
 
 <Section title="Dark current" folded note={noteOf('dark-current')}>
   <LevelsField
+    job="dark-current"
     noun="darks of each exposure"
     levels={darkCurrent}
     set={(change) => setMapSetting('darkCurrent', { ...darkCurrent, ...change })}
@@ -97,6 +98,7 @@
 
 <Section title="Photon transfer" folded note={noteOf('transfer')}>
   <LevelsField
+    job="transfer"
     noun="flats of each level"
     levels={transfer}
     set={(change) => setMapSetting('transfer', { ...transfer, ...change })}

@@ -15,6 +15,11 @@ import { resultWithDefects } from './maps.svelte.ts';
 const hasDefects = (): boolean => Boolean(workspace.work && resultWithDefects(workspace.work));
 const hasTransfer = (): boolean => Boolean(workspace.work && mapsOf(workspace.work, 'transfer'));
 
+function hasSeveralFrames(): boolean {
+  const { darks, flats } = workspace.work?.recipe.maps ?? {};
+  return (workspace.series?.frames ?? 1) > 1 || Boolean(darks?.files.length) || Boolean(flats?.files.length);
+}
+
 export default {
   step: {
     name: 'Maps',
@@ -37,6 +42,6 @@ export default {
   plots: [
     { steps: ['Maps'], title: 'Defects', component: DefectThresholds, when: hasDefects },
     { steps: ['Maps'], title: 'Transfer', component: TransferPlots, when: hasTransfer },
-    { steps: ['Maps'], title: 'Frames', component: FramesPlot },
+    { steps: ['Maps'], title: 'Frames', component: FramesPlot, when: hasSeveralFrames },
   ],
 } satisfies Feature;

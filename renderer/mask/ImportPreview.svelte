@@ -1,38 +1,31 @@
 <script lang="ts">
-  import type { Input } from '../../electron/model/input.ts';
-  import type { MaskReading } from '../../electron/model/recipe/mask.ts';
+  import { untrack } from 'svelte';
+  import type { Recipe } from '../../electron/model/recipe.ts';
   import Section from '../common/Section.svelte';
   import Swatch from '../common/Swatch.svelte';
   import { fileName, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
   import { layerStyles } from '../viewer/layer-styles.svelte.ts';
-  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import ReadingFields from './ReadingFields.svelte';
-  import { maskImport } from './mask-import.svelte.ts';
+  import { maskImport, withImport, type PendingMask } from './mask-import.svelte.ts';
 
-  const { recipe, file, reading }: OpenRecipe & { file: Input; reading: MaskReading } = $props();
+  const { recipe, pending }: { recipe: Recipe; pending: PendingMask } = $props();
+  const { file, reading } = $derived(pending);
+  const { mask, layer } = $derived(withImport(recipe.mask, pending));
 
   $effect(() => {
-    display.preview = { mask: { ...recipe.mask, file, reading } };
+    display.preview = { mask };
+    untrack(() => (layerStyles.hidden = layerStyles.hidden.filter((hidden) => hidden !== layer)));
     return () => (display.preview = undefined);
   });
-  const { opening } = workspace;
-  $effect(() => {
-    if (workspace.opening !== opening) maskImport.pending = undefined;
-  });
 
-  const imported = $derived(display.report?.maskedBy.find(({ layer }) => layer === 'imported')?.pixels);
+  const imported = $derived(display.report?.maskedBy.find((count) => count.layer === layer)?.pixels);
   const said = $derived([
     ...maskImport.decided,
     ...(reading.flipRows === null ? (display.report?.notices ?? []) : []).filter(
       ({ setting }) => setting === 'maskRows',
     ),
   ]);
-
-  function set(to: MaskReading): void {
-    if (to.flipRows !== reading.flipRows) maskImport.decided = [];
-    maskImport.pending = { file, reading: to };
-  }
 </script>
 
 <Section title="Import a mask" note={fileName(file)}>
@@ -40,10 +33,13 @@
   {#each said as notice (notice.text)}
     <p class={notice.severity === 'note' ? 'hint' : 'open'}>This file {notice.text}</p>
   {/each}
-  <ReadingFields {reading} {set} />
+  {#if reading.flipRows === null && layer !== 'imported'}
+    <p class="open">Nothing tells which way its rows run. They are shown as they are stored.</p>
+  {/if}
+  <ReadingFields {reading} set={(to) => maskImport.read(to)} />
   {#if display.report}
     <dl>
-      <dt><Swatch colour={layerStyles.of('imported').colour} />Pixels that it masks</dt>
+      <dt><Swatch colour={layerStyles.of(layer).colour} />Pixels that it masks</dt>
       <dd>{formatNumber(imported ?? 0)}</dd>
       <dt>Valid pixels left</dt>
       <dd>{formatNumber(display.report.statistics.valid)}</dd>
@@ -53,7 +49,7 @@
     <button class="primary" disabled={reading.flipRows === null} onclick={() => maskImport.accept()}>
       Use this mask
     </button>
-    <button onclick={() => (maskImport.pending = undefined)}>Cancel</button>
+    <button onclick={() => maskImport.cancel()}>Cancel</button>
   </div>
 </Section>
 

@@ -4,7 +4,7 @@
   import EyeOff from '@lucide/svelte/icons/eye-off';
   import { namedLayers, type LayerId } from '../../electron/model/mask/pixel.ts';
   import type { Recipe } from '../../electron/model/recipe.ts';
-  import { mostRules, plainReading, type MaskRule, type RangeUnit } from '../../electron/model/recipe/mask.ts';
+  import { mostRules, plainReading, type RangeUnit } from '../../electron/model/recipe/mask.ts';
   import FileField from '../common/FileField.svelte';
   import IconButton from '../common/IconButton.svelte';
   import Menu from '../common/Menu.svelte';
@@ -13,13 +13,15 @@
   import { display } from '../viewer/display.svelte.ts';
   import { layerStyles } from '../viewer/layer-styles.svelte.ts';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
+  import { jobs } from '../workspace/jobs.svelte.ts';
+  import { notices } from '../workspace/notices.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import MaskErrors from './MaskErrors.svelte';
   import ReadingFields from './ReadingFields.svelte';
   import RuleFields from './RuleFields.svelte';
   import { editMask } from './edit-mask.ts';
   import { maskImport } from './mask-import.svelte.ts';
-  import { addRule, changeRule } from './rules.ts';
+  import { addRule, changeRule, type ComputedRule } from './rules.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
   const { mask, geometry } = $derived(recipe);
@@ -43,7 +45,12 @@
       workspace.editIfUsable((now) => ({ mask: { ...now.mask, defects } })),
     );
 
-  function ruleItem(name: string, note: string, kind: MaskRule['kind'], lacks: string | false, unit?: RangeUnit) {
+  async function saveMask(): Promise<void> {
+    const file = await jobs.run('Saving the mask', 'saveMask', recipe);
+    if (file) notices.add('done', `Wrote ${file}, with 1 where a pixel is masked.`);
+  }
+
+  function ruleItem(name: string, note: string, kind: ComputedRule, lacks: string | false, unit?: RangeUnit) {
     const act = async (): Promise<void> => {
       if (await addRule(kind, unit)) opened = mask.rules.length - 1;
     };
@@ -97,7 +104,7 @@
             <FileField
               noun="mask"
               file={mask.file}
-              choose={() => maskImport.choose()}
+              choose={() => maskImport.choose('imported')}
               remove={() => editMask({ file: null, reading: plainReading })}
             />
             <ReadingFields reading={mask.reading} set={(reading) => editMask({ reading })} />
@@ -118,7 +125,14 @@
   <MaskErrors {recipe} />
   <div class="row buttons">
     <Menu label="Add a layer" {items} />
-    <button onclick={() => maskImport.choose()}>Import a mask…</button>
+    <button disabled={mask.rules.length >= mostRules} onclick={() => maskImport.choose()}>Import a mask…</button>
+    <button
+      aria-label="Save the mask…"
+      title="All layers in one file, with 1 where a pixel is masked"
+      onclick={saveMask}
+    >
+      Save…
+    </button>
   </div>
 </Section>
 

@@ -14,7 +14,7 @@
 </script>
 
 {#if maskImport.pending}
-  <ImportPreview {...work} {...maskImport.pending} />
+  <ImportPreview recipe={work.recipe} pending={maskImport.pending} />
 {:else}
   <DrawTools />
   <NoticeList {notices} />

@@ -1,11 +1,14 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
   import { largestGrowth, nameOfRule, rangeUnits, type MaskRule } from '../../electron/model/recipe/mask.ts';
+  import FileField from '../common/FileField.svelte';
   import IconButton from '../common/IconButton.svelte';
   import NumberField from '../common/NumberField.svelte';
   import Histogram from '../plot/Histogram.svelte';
   import { display } from '../viewer/display.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
+  import ReadingFields from './ReadingFields.svelte';
+  import { maskImport } from './mask-import.svelte.ts';
   import { changeRule, removeRule, thresholdRange } from './rules.ts';
 
   const { rule, index }: { rule: MaskRule; index: number } = $props();
@@ -32,7 +35,7 @@
 
 <div class="fields">
   {#if rule.kind === 'threshold'}
-    {const unit = $derived(rule.of === 'raw' ? 'ADU' : '')}
+    {const unit = $derived(rule.of === 'raw' ? 'ADU' : display.report?.unit)}
     <select aria-label="Values" bind:value={() => rule.of, (of) => (change({ of }), display.showLayer(of))}>
       <option value="raw">Of raw values</option>
       <option value="corrected">Of corrected values</option>
@@ -67,6 +70,12 @@
         </div>
       </div>
     {/each}
+  {:else if rule.kind === 'file'}
+    <FileField noun="mask" file={rule.file} choose={() => maskImport.choose(index)} remove={() => removeRule(index)} />
+    <ReadingFields
+      reading={rule.reading}
+      set={(reading) => change({ reading: { ...reading, flipRows: reading.flipRows ?? false } })}
+    />
   {:else if rule.kind === 'moduleEdges'}
     <NumberField
       label="Edge width"

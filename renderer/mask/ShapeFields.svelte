@@ -31,6 +31,7 @@
       <NumberField
         bare
         {label}
+        unit="px"
         {...anywhere}
         value={point[axis]}
         set={(at) => change(to({ ...point, [axis]: at }), label)}

@@ -27,6 +27,12 @@
     return ['pixels' in step && `${step.pixels} px`, step.scope === 'all' && 'every layer'].filter(Boolean).join(', ');
   }
 
+  /** The keys that act on the chosen shape do so from its row too. */
+  function onkeydown(event: KeyboardEvent): void {
+    if (!/^(Arrow|Delete|Backspace)/.test(event.key) || event.ctrlKey || event.altKey) return;
+    if (maskTool.key(event.key)) event.preventDefault();
+  }
+
   /** With no shape to work on, it can only mean the layers. */
   function operate(kind: MaskOperation['kind']): void {
     const scope = maskTool.steps.some(isShape) ? 'drawn' : 'all';
@@ -44,6 +50,7 @@
           <button
             class="quiet name"
             aria-pressed={isSelected}
+            {onkeydown}
             onclick={() => {
               maskTool.selected = isSelected ? undefined : index;
               maskTool.choose('select');

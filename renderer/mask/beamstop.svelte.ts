@@ -1,5 +1,5 @@
 import type { Point } from '../../electron/model/recipe.ts';
-import type { MaskShape } from '../../electron/model/recipe/mask.ts';
+import { emptyMask, type MaskShape } from '../../electron/model/recipe/mask.ts';
 import { api } from '../bridge/api.ts';
 import { display } from '../viewer/display.svelte.ts';
 import { aboutSubject } from '../viewer/subject-calls.ts';
@@ -16,23 +16,24 @@ class Beamstop {
   private newest = 0;
 
   /** Gives the new polygon's place among the shapes. */
-  fill(seed: Point): Promise<number | undefined> {
+  fill(seed: Point, unmasks: boolean): Promise<number | undefined> {
     this.last = undefined;
-    return this.outline(seed);
+    return this.outline(seed, unmasks);
   }
 
   async tune(change: Partial<Pick<Beamstop, 'percent' | 'margin'>>): Promise<void> {
     Object.assign(this, change);
     const { last } = this;
-    if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon)) await this.outline(last.seed);
+    if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon))
+      await this.outline(last.seed, last.polygon.unmask === true);
   }
 
-  private async outline(seed: Point): Promise<number | undefined> {
+  private async outline(seed: Point, unmasks: boolean): Promise<number | undefined> {
     const { subject } = display;
     const { opening } = workspace;
     if (!subject?.recipe) return undefined;
-    // What is drawn already must not wall the fill in.
-    const recipe = { ...subject.recipe, mask: { ...subject.recipe.mask, shapes: [] } };
+    // What is drawn already must not wall the fill in, nor may any layer hide a shadow that is to be freed.
+    const recipe = { ...subject.recipe, mask: unmasks ? emptyMask : { ...subject.recipe.mask, shapes: [] } };
     const settings = { share: this.percent / 100, margin: this.margin };
     const turn = ++this.newest;
     let place: number | undefined;
@@ -47,7 +48,7 @@ class Beamstop {
       if (turn !== this.newest || workspace.opening !== opening) return;
       const shapes = workspace.work?.recipe.mask.shapes ?? [];
       const earlier = this.last ? shapes.indexOf(this.last.polygon) : -1;
-      const polygon: MaskShape = { kind: 'polygon', points };
+      const polygon: MaskShape = { kind: 'polygon', points, ...(unmasks && { unmask: true }) };
       place = earlier < 0 ? shapes.length : earlier;
       editMask({ shapes: shapes.toSpliced(place, 1, polygon) }, earlier < 0 ? undefined : 'beamstop');
       this.last = { seed, polygon };

@@ -13,5 +13,6 @@ export default {
     panel: MaskPanel,
   },
   overlays: [{ steps: ['Mask'], component: MaskOverlay }],
+  reset: () => maskTool.reset(),
   tool: (step) => (step === 'Mask' && !maskImport.pending ? maskTool : undefined),
 } satisfies Feature;

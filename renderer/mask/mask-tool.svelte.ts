@@ -48,8 +48,21 @@ class MaskTool implements Tool {
     if (mode !== 'select') this.selected = undefined;
   }
 
+  reset(): void {
+    this.choose(this.mode);
+    this.selected = this.draft = undefined;
+    this.unmasks = false;
+  }
+
+  /** Undoes the last corner of a polygon that is being drawn. False if none is. */
+  takeBackVertex(): boolean {
+    if (this.vertices.length === 0 || workspace.step !== 'Mask') return false;
+    this.vertices = this.vertices.slice(0, -1);
+    return true;
+  }
+
   add(step: MaskStep): void {
-    const unmasks = isShape(step) && (this.mode === 'eraser' || (this.unmasks && this.mode !== 'stroke'));
+    const unmasks = isShape(step) && (this.mode === 'eraser' || this.unmasks);
     editMask({ shapes: [...this.steps, unmasks ? { ...step, unmask: true } : step] });
     this.selected = this.steps.length - 1;
   }
@@ -119,7 +132,7 @@ class MaskTool implements Tool {
     const arrow = arrows[key];
     const mode = (Object.keys(modes) as Mode[]).find((name) => modes[name].key === key.toLowerCase());
     if (this.vertices.length > 0 && key === 'Enter') this.closePolygon();
-    else if (this.vertices.length > 0 && isDeleting) this.vertices = this.vertices.slice(0, -1);
+    else if (this.vertices.length > 0 && isDeleting) this.takeBackVertex();
     else if (this.vertices.length > 0 && key === 'Escape') this.vertices = [];
     else if (this.selected !== undefined && this.selectedStep && isDeleting) this.remove(this.selected);
     else if (this.selectedShape && arrow)
@@ -136,7 +149,7 @@ class MaskTool implements Tool {
 
   private fill(point: Point): void {
     const seed = camera.pixelAt(point);
-    if (seed) void beamstop.fill(seed).then((place) => (this.selected = place));
+    if (seed) void beamstop.fill(seed, this.unmasks).then((place) => (this.selected = place));
   }
 
   private handleAt(point: Point): number {

@@ -6,6 +6,9 @@ import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import { editMask } from './edit-mask.ts';
 
+/** A further imported mask comes through its preview instead. */
+export type ComputedRule = Exclude<MaskRule['kind'], 'file'>;
+
 const rules = (): MaskRule[] => workspace.work?.recipe.mask.rules ?? [];
 
 /** Where thresholds start: at the ends of the automatic colour scale. */
@@ -29,7 +32,7 @@ function startingRange(unit: RangeUnit): { from: number; to: number } {
   return { from: Math.min(...ends), to: Math.max(...ends) };
 }
 
-function newRule(kind: MaskRule['kind'], unit: RangeUnit): MaskRule {
+function newRule(kind: ComputedRule, unit: RangeUnit): MaskRule {
   const unused = ruleColours.find((colour) => rules().every((rule) => rule.colour !== colour));
   const common = { colour: unused, enabled: true, grow: 0 };
   const { frame } = workspace;
@@ -50,7 +53,7 @@ function newRule(kind: MaskRule['kind'], unit: RangeUnit): MaskRule {
 }
 
 /** Adds the rule if it can be used, and says whether it could. */
-export async function addRule(kind: MaskRule['kind'], unit: RangeUnit = '2th_deg'): Promise<boolean> {
+export async function addRule(kind: ComputedRule, unit: RangeUnit = '2th_deg'): Promise<boolean> {
   const [rule, before] = [newRule(kind, unit), rules().length];
   await notices.attempt('Applying the rule', () =>
     workspace.editIfUsable(({ mask }) => ({ mask: { ...mask, rules: [...mask.rules, rule] } })),

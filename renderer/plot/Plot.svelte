@@ -21,12 +21,15 @@
     logSwitch?: boolean;
     /** Shown in place of the curves while there are none. */
     empty?: string;
+    /** Keeps the room of curves that are on their way. */
+    isWaiting?: boolean;
     onpick?: (x: number, y: number) => void;
     onhover?: (x: number | undefined, y: number | undefined) => void;
     /** More controls for the heading's row. */
     children?: Snippet;
   }
-  const { title, x, y, series, markers, image, height, logSwitch, empty, onpick, onhover, children }: Props = $props();
+  const { title, x, y, series, markers, image, height, logSwitch, empty, isWaiting, onpick, onhover, children }: Props =
+    $props();
 
   const isDark = new MediaQuery('prefers-color-scheme: dark');
   const palette = $derived(palettes[isDark.current ? 'dark' : 'light']);
@@ -37,6 +40,7 @@
   let pressedAt = 0;
 
   const data: PlotData = $derived({ title, x, y: { ...y, log: chosenLog ?? y.log }, series, markers, image });
+  const isEmpty = $derived(series.length === 0 && !image && Boolean(empty));
   const xTitle = $derived(axisTitle(x));
   // A zoom means nothing on another axis.
   let zoomed = $derived<Range | undefined>(void xTitle);
@@ -61,7 +65,10 @@
     const source = { data: () => data, ranges: () => ranges, onzoom: (range: Range) => (zoomed = range) };
     const made = untrack(() => createChart(parent, colours, source));
     chart = made;
-    return () => made.destroy();
+    return () => {
+      chart = undefined;
+      made.destroy();
+    };
   }
   $effect(() => chart?.setSize({ ...size }));
   $effect(() => {
@@ -123,7 +130,11 @@
   }
 </script>
 
-<figure aria-label={title} style:height={height === undefined ? undefined : `${height}px`} class={{ fills: !height }}>
+<figure
+  aria-label={title}
+  style:height={height === undefined ? undefined : `${height}px`}
+  class={{ fills: !height, idle: isEmpty && !isWaiting }}
+>
   <div class="row heading">
     <strong class="clip" {title}>{title}</strong>
     <span class="grow clip hint">
@@ -168,7 +179,7 @@
     {onpointerup}
     {onwheel}
   >
-    {#if series.length > 0 || image || !empty}
+    {#if !isEmpty}
       <div class="chart" {@attach mount}></div>
     {:else}
       <p class="hint">{empty}</p>
@@ -222,6 +233,16 @@
     place-content: center;
     overflow: hidden;
     outline-offset: -2px;
+  }
+
+  .idle {
+    min-height: 0;
+  }
+
+  .idle .area {
+    flex: none;
+    place-content: start;
+    padding: 0 12px 6px;
   }
 
   .chart {

@@ -2,6 +2,7 @@ import type { WindowCalls } from '../../electron/contract/calls.ts';
 import type { CallInput, CallOutput } from '../../electron/contract/calls/call.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
+import { waitsForPreview } from './previews.ts';
 import { lookAtInputs } from './watch-inputs.svelte.ts';
 
 type JobCall = 'calibrate' | 'deriveMaps' | 'integrateSeries' | 'saveIntegrated' | 'measureHoleGrid';
@@ -12,6 +13,7 @@ export async function runForResult<Name extends JobCall>(
   call: Name,
   input: CallInput<WindowCalls[Name]>,
 ): Promise<CallOutput<WindowCalls[Name]> | undefined> {
+  if (waitsForPreview()) return undefined;
   const answer = await jobs.run(label, call, input);
   const finished: CallOutput<WindowCalls[JobCall]> | undefined = answer;
   if (finished && 'result' in finished) {

@@ -1,5 +1,4 @@
 import { inputGroups } from '../../electron/model/map-inputs.ts';
-import type { Recipe } from '../../electron/model/recipe.ts';
 import { basisOf } from '../../electron/model/results/basis.ts';
 import type { Result } from '../../electron/model/results/result.ts';
 import { nameOfInputs } from '../../electron/model/results/standing.ts';
@@ -8,7 +7,7 @@ import { api } from '../bridge/api.ts';
 import { runs } from '../runs/runs.svelte.ts';
 import { following } from '../series/upkeep.svelte.ts';
 import { compute } from '../workspace/compute.svelte.ts';
-import { isOf, looks, type Look } from '../workspace/looks.svelte.ts';
+import { isOf, looks, shownInputs, type Look } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 
@@ -16,20 +15,13 @@ const lookEveryMs = 2500;
 /** The first picture comes first, and a drag makes many edits. */
 const lookAfterEditMs = 400;
 
-/** The files behind the picture and the Frames plot. */
-export function shownInputs(recipe: Recipe): Recipe {
-  const read = basisOf('integrate', recipe);
-  const { darks, flats } = recipe.maps;
-  return { ...read, maps: { ...read.maps, darks, flats } };
-}
-
 /** Names the files, ends the claim that the work is saved, and offers what was. */
 export function tellOfChanges(names: string[], hasCopies: boolean): void {
   const { run } = workspace;
   const distinct = names.filter((name, at) => names.indexOf(name) === at);
   const subject = `${listed(distinct)} ${distinct.length > 1 ? 'have' : 'has'} changed on disk`;
   workspace.run = undefined;
-  if (!run) return notices.add('warning', `${subject}. The work now uses the new content.`);
+  if (!run) return void notices.add('warning', `${subject}. The work now uses the new content.`);
   const action = hasCopies ? { label: "Use the run's copy", act: () => runs.open(run.id) } : undefined;
   notices.add('warning', `${subject} since “${run.name}” was saved. The work now uses the new content.`, action);
 }

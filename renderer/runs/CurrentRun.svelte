@@ -1,7 +1,8 @@
 <script lang="ts">
   import { detectorLabel } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
-  import { timeOf, when } from './format.ts';
+  import { when } from '../common/format.ts';
+  import { timeOf } from './format.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 

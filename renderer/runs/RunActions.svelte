@@ -1,13 +1,16 @@
 <script lang="ts">
+  import BadgeCheck from '@lucide/svelte/icons/badge-check';
+  import Ban from '@lucide/svelte/icons/ban';
   import FileText from '@lucide/svelte/icons/file-text';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import Package from '@lucide/svelte/icons/package';
   import Repeat from '@lucide/svelte/icons/repeat';
   import Share from '@lucide/svelte/icons/share';
+  import Tag from '@lucide/svelte/icons/tag';
   import Trash from '@lucide/svelte/icons/trash-2';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import type { RunSummary } from '../../electron/model/runs.ts';
+  import { isApproved, type RunSummary } from '../../electron/model/runs.ts';
   import { exporting } from '../export/exports.svelte.ts';
   import { jobs } from '../workspace/jobs.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
@@ -27,7 +30,7 @@
       <GitBranch /> Branch
     </button>
     <button
-      title="OpenRecipe it out again from its inputs, save that, and compare the two"
+      title="Work it out again from its inputs, save that, and compare the two"
       disabled={jobs.isRunning('rerun')}
       onclick={() => runs.rerun(run)}
     >
@@ -37,8 +40,28 @@
     <button title="One file for another workstation" onclick={() => runs.exportBundle([run.id])}>
       <Package /> Bundle…
     </button>
-    <button title="For pyFAI, DIALS and other programs" onclick={() => exporting.open({ run: run.id, name: run.name })}>
+    <button title="For pyFAI, DIALS and other programs" onclick={() => exporting.open(run)}>
       <Share /> Export…
+    </button>
+    <button
+      title="Make it its detector's reference"
+      disabled={isApproved(run) || run.relation === 'rerun'}
+      onclick={() => (runs.amending = { run, kind: 'approved' })}
+    >
+      <BadgeCheck /> Approve…
+    </button>
+    <button
+      title="Mark it as one not to use"
+      disabled={run.withdrawnAt !== null}
+      onclick={() => (runs.amending = { run, kind: 'withdrawn' })}
+    >
+      <Ban /> Withdraw…
+    </button>
+    <button
+      title="Correct its name, operator, serial number, tags or notes"
+      onclick={() => (runs.amending = { run, kind: 'relabelled' })}
+    >
+      <Tag /> Relabel…
     </button>
     <button
       class="wide"

@@ -1,15 +1,14 @@
 <script lang="ts">
   import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
-  import { figureStyle, formatFigure } from '../../electron/model/run-figures.ts';
+  import { figureStyle, formatFigure, notableSigmas } from '../../electron/model/run-figures.ts';
   import { api } from '../bridge/api.ts';
   import NoticeList from '../common/NoticeList.svelte';
-  import { formatNumber } from '../common/format.ts';
+  import { formatNumber, when } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { mapTitle, when } from './format.ts';
+  import { mapTitle } from './format.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 
-  const notableSigmas = 3;
   const mostPixelsListed = 12;
 
   const compared = watch(api.compareRuns, () =>

@@ -1,13 +1,15 @@
 <script lang="ts">
+  import { describeAmendment } from '../../electron/model/run-amendments.ts';
   import { figureNames, figureStyle, formatFigure } from '../../electron/model/run-figures.ts';
-  import { detectorLabel } from '../../electron/model/runs.ts';
+  import { detectorLabel, isApproved, isWhole } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import Section from '../common/Section.svelte';
   import NoticeList from '../common/NoticeList.svelte';
+  import { when } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import RunActions from './RunActions.svelte';
   import RunInputs from './RunInputs.svelte';
-  import { mapTitle, when } from './format.ts';
+  import { mapTitle } from './format.ts';
   import { history } from './history.svelte.ts';
   import { runs } from './runs.svelte.ts';
   import { watch } from './watch.svelte.ts';
@@ -24,15 +26,25 @@
     </button>
   </Section>
 {:else if details.result}
-  {const { run, parent, maps, inputs, notices } = $derived(details.result)}
-  {const hasProblem = $derived(inputs.some(({ state }) => state !== 'unchanged'))}
+  {const { run, parent, maps, inputs, notices, amendments } = $derived(details.result)}
+  {const hasProblem = $derived(!inputs.every(isWhole))}
   <Section title="Run {run.id}">
+    {#snippet actions()}{#if isApproved(run)}<span class="badge good">Approved</span>{/if}{/snippet}
     <strong>{run.name}</strong>
-    {#if run.notes}<p class="notes">{run.notes}</p>{/if}
     <RunActions {run} />
   </Section>
   <NoticeList {notices} />
   {#if hasProblem}<RunInputs {...details.result} />{/if}
+  {#if run.notes}<Section title="Notes" folded={false}><p class="notes">{run.notes}</p></Section>{/if}
+  {#if amendments.length > 0}
+    <Section title="Record" folded={false}>
+      <ul>
+        {#each amendments.toReversed() as amendment (amendment.uuid)}
+          <li class="notes"><span class="hint">{when(amendment.at)}</span> {describeAmendment(amendment)}</li>
+        {/each}
+      </ul>
+    </Section>
+  {/if}
   <Section title="Results" folded={false}>
     <dl>
       {#each figureNames([run.figures]) as name (name)}

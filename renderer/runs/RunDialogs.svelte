@@ -1,4 +1,5 @@
 <script lang="ts">
+  import AmendDialog from './AmendDialog.svelte';
   import { history } from './history.svelte.ts';
   import { runs } from './runs.svelte.ts';
   import SaveRunDialog from './SaveRunDialog.svelte';
@@ -8,3 +9,4 @@
 <svelte:window onfocus={() => history.changes++} />
 
 {#if runs.isNaming}<SaveRunDialog />{/if}
+{#if runs.amending}<AmendDialog {...runs.amending} />{/if}

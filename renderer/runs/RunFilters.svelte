@@ -10,6 +10,12 @@
     { field: 'operator', label: 'Operator', options: operators },
     { field: 'tag', label: 'Tag', options: tags },
   ] as const);
+
+  // A choice that no run has any more could not be seen in its list, and would still filter.
+  $effect(() => {
+    for (const { field, options } of choices)
+      if (!options.some(({ value }) => value === history.fields[field])) history.fields[field] = '';
+  });
 </script>
 
 <search>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { api } from '../bridge/api.ts';
-  import { when } from './format.ts';
+  import { when } from '../common/format.ts';
   import { runs } from './runs.svelte.ts';
   import { watch } from './watch.svelte.ts';
 

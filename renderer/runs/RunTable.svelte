@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { detectorLabel, type RunFilter } from '../../electron/model/runs.ts';
+  import { approvedTag, detectorLabel, isApproved, type RunFilter } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
-  import { counted, formatNumber } from '../common/format.ts';
-  import { markLabels, when } from './format.ts';
+  import { counted, formatNumber, when } from '../common/format.ts';
+  import { markLabels } from './format.ts';
   import { history, pageSize } from './history.svelte.ts';
   import { runs } from './runs.svelte.ts';
   import { watch } from './watch.svelte.ts';
@@ -13,6 +13,13 @@
   let limit = $derived(filter && pageSize);
   const found = watch(api.searchRuns, () => ({ ...filter, limit }));
   const shown = $derived(found.result?.runs ?? []);
+  // What is done to several runs must reach none that a search has hidden. A single one is on show beside the table.
+  $effect(() => {
+    if (!found.result || found.isStale) return;
+    history.inSight = shown;
+    const inSight = history.selected.filter((id) => shown.some((run) => run.id === id));
+    if (history.selected.length > Math.max(1, inSight.length)) history.selected = inSight;
+  });
   const marked = watch(api.markRuns, () => shown.map(({ id }) => id));
   const marks = $derived(new Map(marked.result));
   const nothing = $derived(
@@ -59,7 +66,13 @@
                 >
                   <span class="clip">{run.name}</span>
                 </button>
-                {#each run.tags.slice(0, 2) as tag, index (index)}<span class="tag own clip">{tag}</span>{/each}
+                {#if isApproved(run)}<span class="badge good">Approved</span>{/if}
+                {#if run.withdrawnAt}<span class="badge">Withdrawn</span>{/if}
+                {#each run.tags.filter((tag) => tag !== approvedTag).slice(0, 2) as tag, index (index)}<span
+                    class="tag own clip"
+                  >
+                    {tag}
+                  </span>{/each}
                 {#if run.simulated}<span class="tag">Simulated</span>{/if}
                 {#if mark}<span class="badge">{mark}</span>{/if}
               </div>

@@ -20,4 +20,11 @@
     <button onclick={() => runs.exportBundle(ids)}><Package /> Save as a bundle…</button>
     <button onclick={() => runs.setDeleted(ids, true)}><Trash /> Move to the bin</button>
   {/if}
+  <ul aria-label="Chosen runs">
+    {#each ids as id (id)}
+      <li class="clip">
+        {history.inSight.find((run) => run.id === id)?.name ?? ''} <span class="hint">Run {id}</span>
+      </li>
+    {/each}
+  </ul>
 </Section>

@@ -1,12 +1,8 @@
 import type { InputState } from '../../electron/model/runs.ts';
 
-const format = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
-
-/** "2026-03-14 09:30" in local time, which reads the same in every country. */
-export const when = (time: string): string => format.format(new Date(time));
-
 export const markLabels: Record<InputState | 'damaged', string> = {
   unchanged: '',
+  kept: '',
   touched: 'Input touched',
   changed: 'Input changed',
   missing: 'Input missing',

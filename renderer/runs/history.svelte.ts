@@ -1,4 +1,4 @@
-import type { RunFilter } from '../../electron/model/runs.ts';
+import type { RunFilter, RunSummary } from '../../electron/model/runs.ts';
 import { timeOf } from './format.ts';
 
 export const tabs = ['History', 'Compare', 'Drift', 'Bin'] as const;
@@ -12,6 +12,8 @@ class History {
   fields = $state({ ...noFilter });
   /** Ids, in the order in which they were chosen. */
   selected = $state.raw<number[]>([]);
+  /** Those that the table last showed. */
+  inSight = $state.raw<RunSummary[]>([]);
   /** Counts the changes to the store, so that whatever shows runs asks again. */
   changes = $state(0);
 
@@ -31,6 +33,13 @@ class History {
   show(tab: History['tab']): void {
     if ((tab === 'Bin') !== (this.tab === 'Bin')) this.selected = [];
     this.tab = tab;
+  }
+
+  /** With no filter in the way. */
+  showRuns(ids: number[]): void {
+    this.clearFilter();
+    this.show('History');
+    this.selected = ids;
   }
 
   toggle(id: number): void {

@@ -1,49 +1,67 @@
 import { FiducialError } from '../../electron/model/errors.ts';
-import type { Input } from '../../electron/model/input.ts';
 import { basisOf } from '../../electron/model/results/basis.ts';
 import { onOtherSeries } from '../../electron/model/results/work.ts';
+import type { AmendmentRequest } from '../../electron/model/run-amendments.ts';
 import type { RunLabel, RunSummary } from '../../electron/model/runs.ts';
+import { listed } from '../../electron/model/text/words.ts';
 import { api } from '../bridge/api.ts';
 import { counted } from '../common/format.ts';
 import { openWork } from '../series/open.ts';
 import { compute } from '../workspace/compute.svelte.ts';
 import { jobs } from '../workspace/jobs.svelte.ts';
+import { keepNow } from '../workspace/keeper.svelte.ts';
 import { looks } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import { history } from './history.svelte.ts';
 
+const mostProblemsTold = 20;
+const mostNamed = 5;
+
 /** What the user does with runs. */
 class Runs {
   isNaming = $state(false);
-  /** The run that the work came from, and whether the user asked for a branch of it. */
-  origin = $state.raw<{ run: RunSummary; files: Input[]; isBranch: boolean }>();
-  /** A label is kept until its run is saved, so that a full disk does not cost the user's notes. */
-  draft = $state.raw<RunLabel>();
-  lastOperator?: string;
+  /** The question that is open about a saved run. */
+  amending = $state.raw<{ run: RunSummary; kind: AmendmentRequest['kind'] }>();
+  /** The run that each piece of work came from. */
+  private origins = $state.raw<Partial<Record<string, RunSummary>>>({});
+  readonly origin = $derived(this.origins[workspace.piece ?? '']);
 
-  save(label: RunLabel, branchOf: string | null): Promise<void> {
+  /** What was typed is kept until its run is saved, so that neither Escape nor a full disk costs the user's notes. */
+  async save(label: RunLabel, branchOf: string | null, approves = false): Promise<RunSummary | undefined> {
+    const { work, piece = '' } = workspace;
+    let saved: RunSummary | undefined;
     this.isNaming = false;
-    this.draft = label;
-    this.lastOperator = label.operator;
-    return this.change('Saving the run', async () => {
-      if (!workspace.work) return;
-
-      const { recipe, results } = workspace.work;
-      const { run, notices: told } = await api.saveRun({
-        label,
-        branchOf,
-        work: { recipe, results },
-        devices: [compute.device],
-      });
+    await this.change('Saving the run', async () => {
+      if (!work) return;
+      const { recipe, results } = work;
+      const request = { label, branchOf, approves, work: { recipe, results }, devices: [compute.device] };
+      const { run, notices: told } = await api.saveRun(request);
+      saved = run;
       workspace.run = { ...run, recipe, results };
-      this.origin = { run, files: recipe.series.files, isBranch: false };
-      this.draft = undefined;
-      history.show('History');
-      history.selected = [run.id];
+      workspace.drafts = { ...workspace.drafts, [piece]: undefined };
+      this.noteOrigin(run, piece);
+      history.showRuns([run.id]);
       notices.tell(told);
-      notices.add('done', `Saved the run “${run.name}”.`);
+      notices.add('done', `Saved ${approves ? 'and approved ' : ''}the run “${run.name}”.`);
     });
+    return saved;
+  }
+
+  noteOrigin(origin: RunSummary, piece = workspace.piece ?? ''): void {
+    this.origins = { ...this.origins, [piece]: origin };
+  }
+
+  /** Throws if it is refused, so that the dialog can stay open. */
+  async amend(id: number, request: AmendmentRequest): Promise<void> {
+    const run = await api.amendRun({ id, ...request });
+    if (workspace.run?.id === id) workspace.run = { ...workspace.run, name: run.name };
+    const renewed = Object.entries(this.origins).map(
+      ([piece, origin]) => [piece, origin?.id === id ? run : origin] as const,
+    );
+    this.origins = Object.fromEntries(renewed);
+    this.amending = undefined;
+    history.changes++;
   }
 
   /** A branch opens as unsaved work, either with the run's own frames or with those that are open. */
@@ -66,7 +84,7 @@ class Runs {
       await api.forgetFiles();
       await openWork(work);
       workspace.run = as === 'saved' ? { ...run, ...work } : undefined;
-      this.origin = { run, files: recipe.series.files, isBranch: as !== 'saved' };
+      this.noteOrigin(run);
       if (as !== 'saved') notices.add('done', `This is a branch of “${run.name}”. Change what you like, then save it.`);
       if (workspace.step === 'Runs') workspace.step = 'Series';
     });
@@ -92,16 +110,19 @@ class Runs {
 
   setDeleted(ids: number[], isDeleted: boolean): Promise<void> {
     return this.change(isDeleted ? 'Deleting' : 'Restoring', async () => {
-      await api.setRunsDeleted({ ids, isDeleted });
+      const moved = await api.setRunsDeleted({ ids, isDeleted });
       history.selected = [];
       if (isDeleted && ids.includes(workspace.run?.id ?? 0)) workspace.run = undefined;
-      const count = counted(ids.length, 'run');
+      const count =
+        moved.length > mostNamed ? counted(moved.length, 'run') : listed(moved.map(({ name }) => `“${name}”`));
       notices.add('done', isDeleted ? `Moved ${count} to the bin, where you can undo that.` : `Restored ${count}.`);
     });
   }
 
   emptyBin(ids: number[]): Promise<void> {
     return this.change('Emptying the bin', async () => {
+      // The store spares what kept work uses, so that has to be the latest.
+      await keepNow();
       notices.add('done', `Removed ${counted(await api.emptyBin(ids), 'run')} for good.`);
       history.selected = [];
     });
@@ -124,21 +145,21 @@ class Runs {
       const others = present.length > 0 ? ` Already here${inBin}: ${counted(present.length, 'run')}.` : '';
       notices.add('done', `Imported ${counted(added.length, 'run')}.${others}`);
       workspace.step = 'Runs';
-      history.clearFilter();
-      history.show('History');
-      history.selected = added.map(({ id }) => id);
+      history.showRuns(added.map(({ id }) => id));
     });
   }
 
   async verify(): Promise<void> {
     const result = await jobs.run('Verifying the runs', 'verifyRuns', undefined);
     if (!result) return;
-    const [first, ...others] = result.problems;
+    const { problems } = result;
     notices.tell(result.notices);
-    if (first === undefined)
+    if (problems.length === 0)
       notices.add('done', `Checked ${counted(result.runs, 'run')} with their maps: all are sound.`);
-    else
-      notices.add('error', others.length > 0 ? `${first} “fiducial runs verify” lists ${others.length} more.` : first);
+    else {
+      const rest = problems.length > mostProblemsTold ? ` There are ${problems.length - mostProblemsTold} more.` : '';
+      notices.add('error', problems.slice(0, mostProblemsTold).join(' ') + rest);
+    }
   }
 
   private async change(activity: string, action: () => Promise<void>): Promise<void> {

@@ -3,7 +3,7 @@
   import { scaleLimits } from '../../electron/model/recipe/scaling.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import TextField from '../maps/TextField.svelte';
+  import TypedField from '../common/TypedField.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
 
   const { recipe }: { recipe: Recipe } = $props();
@@ -23,12 +23,12 @@
       value={factor}
       set={(factor) => change({ factor }, 'absolute scale')}
     />
-    <TextField
+    <TypedField
       label="Unit"
-      value={unit}
+      shown={unit}
       placeholder="1/cm"
-      read={(text) => (text.length <= unitLength ? text.trim() : undefined)}
-      advice="It may have {unitLength} characters."
+      read={(text) =>
+        text.length <= unitLength ? { value: text.trim() } : { problem: `It may have ${unitLength} characters.` }}
       set={(unit) => change({ unit })}
     />
   {/if}

@@ -1,4 +1,5 @@
 import type { Feature } from '../workspace/feature.ts';
+import { workspace } from '../workspace/workspace.svelte.ts';
 import BackgroundSection from './BackgroundSection.svelte';
 import ScaleSection from './ScaleSection.svelte';
 import ValuesPlot from './ValuesPlot.svelte';
@@ -10,5 +11,12 @@ export default {
     { steps: ['Patterns'], order: 30, component: BackgroundSection },
     { steps: ['Patterns'], order: 40, component: ScaleSection },
   ],
-  plots: [{ steps: ['Patterns'], title: 'Frame values', component: ValuesPlot }],
+  plots: [
+    {
+      steps: ['Patterns'],
+      title: 'Frame values',
+      component: ValuesPlot,
+      when: () => (workspace.series?.frames ?? 1) > 1,
+    },
+  ],
 } satisfies Feature;

@@ -1,20 +1,18 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { flagStyles } from '../../electron/model/mask/pixel.ts';
-  import { newRecipe } from '../../electron/model/recipe.ts';
-  import { workOf } from '../../electron/model/results/work.ts';
   import { listed } from '../../electron/model/text/words.ts';
   import NoticeList from '../common/NoticeList.svelte';
   import Section from '../common/Section.svelte';
   import Swatch from '../common/Swatch.svelte';
   import { counted, formatNumber } from '../common/format.ts';
   import { display } from '../viewer/display.svelte.ts';
-  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
+  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
   import DetectorSection from './DetectorSection.svelte';
   import HeaderValues from './HeaderValues.svelte';
   import RangeSection from './RangeSection.svelte';
   import ReadingSection from './ReadingSection.svelte';
-  import { chooseFolder, chooseFrames, hasEdits } from './open.ts';
+  import { chooseFolder, chooseFrames, clearWork, hasEdits } from './open.ts';
   import { following } from './upkeep.svelte.ts';
 
   const { series, recipe }: OpenRecipe = $props();
@@ -50,11 +48,7 @@
   </label>
   {#if following.isOn && following.problem}<p class="hint wrap">Waiting. {following.problem}</p>{/if}
   {#if hasEdits(recipe)}
-    <button
-      onclick={() => workspace.change(() => workOf({ ...newRecipe(recipe.series.files), series: recipe.series }))}
-    >
-      Clear mask, geometry and corrections
-    </button>
+    <button onclick={clearWork}> Clear mask, geometry and corrections </button>
   {/if}
 </Section>
 <NoticeList notices={series.notices} />

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
   import { onEvent } from '../bridge/api.ts';
+  import { finishTyping } from '../common/typing.ts';
   import { followDefectLimits } from '../maps/defect-limits.svelte.ts';
   import { watchInputs } from '../results/watch-inputs.svelte.ts';
+  import { openRecent } from '../series/open.ts';
   import Viewer from '../viewer/Viewer.svelte';
   import { camera } from '../viewer/camera.svelte.ts';
   import { display } from '../viewer/display.svelte.ts';
@@ -10,11 +12,12 @@
   import { measure } from '../viewer/measure.svelte.ts';
   import { capture } from '../viewer/save-view.svelte.ts';
   import { compute } from '../workspace/compute.svelte.ts';
+  import { keepWork } from '../workspace/keeper.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import ConflictDialog from './ConflictDialog.svelte';
   import DropZone from './DropZone.svelte';
-  import Notices from './Notices.svelte';
   import Part from '../workspace/Part.svelte';
+  import EarlierWork from './EarlierWork.svelte';
   import PlotDock from './PlotDock.svelte';
   import Shortcuts from './Shortcuts.svelte';
   import StatusBar from './StatusBar.svelte';
@@ -23,15 +26,15 @@
   import TitleBar from './TitleBar.svelte';
   import Welcome from './Welcome.svelte';
   import { commands, handleShortcut } from './commands.ts';
+  import { shell } from './dialogs.svelte.ts';
   import { features, partsIn, stepNamed } from './features.ts';
-  import { help } from './help.svelte.ts';
-  import { openAny } from './open-any.ts';
-  import { keepWork, startUp } from './session.svelte.ts';
+  import { startUp } from './start-up.ts';
 
   onDestroy(
     onEvent((event) => {
+      if (event.kind === 'menu' || event.kind === 'open-recent') finishTyping();
       if (event.kind === 'menu') commands[event.command]();
-      else if (event.kind === 'open') void openAny(event.files);
+      else if (event.kind === 'open-recent') void openRecent(event.files);
       else if (event.kind === 'engine-stopped') compute.stopped = true;
     }),
   );
@@ -42,6 +45,7 @@
   watchInputs();
   followDefectLimits();
 
+  const closeDialog = (): undefined => (shell.dialog = undefined);
   const { step, work, series } = $derived(workspace);
   const Page = $derived(display.map ? undefined : stepNamed(step)?.page);
 
@@ -53,6 +57,11 @@
       if (step === 'Mask') display.view = undefined;
       measure.kind = undefined;
     });
+  });
+  // Whatever a tool has begun belongs to the frames that it was begun on.
+  $effect.pre(() => {
+    void workspace.opening;
+    untrack(() => features.forEach(({ reset }) => reset?.()));
   });
   const seriesFiles = $derived(series && work?.recipe.series.files);
   $effect.pre(() => {
@@ -70,7 +79,8 @@
   });
 </script>
 
-<svelte:window onkeydown={handleShortcut} />
+<!-- What was typed applies before a press can change what its field stands for. -->
+<svelte:window onkeydown={handleShortcut} onpointerdowncapture={({ target }) => finishTyping(target)} />
 
 <div class={['window', { capturing: capture.isUnderWay }]}>
   <TitleBar />
@@ -102,14 +112,14 @@
     {:else}
       <Welcome />
     {/if}
-    <Notices />
   </main>
   <StepPanel showsPixel={!Page && (work !== undefined || display.map !== undefined)} />
   <StatusBar />
 </div>
 
 {#each features as feature (feature)}{#if feature.dialogs}<feature.dialogs />{/if}{/each}
-{#if help.showsShortcuts}<Shortcuts />{/if}
+{#if shell.dialog === 'shortcuts'}<Shortcuts onclose={closeDialog} />{/if}
+{#if shell.dialog === 'earlier work'}<EarlierWork onclose={closeDialog} />{/if}
 <ConflictDialog />
 <DropZone />
 

@@ -5,49 +5,59 @@
   import { notices } from '../workspace/notices.svelte.ts';
 </script>
 
+<!-- At the foot of the panel they cover nothing, and neither the picture nor a control moves when one comes or goes. -->
 <div class="notices">
   {#if compute.stopped}
-    <div class="notice row error" role="alert">
-      <p class="grow">The compute engine stopped. Your mask and settings are safe.</p>
-      <button class="primary" onclick={() => compute.resumeOn('cpu')}>Continue on the CPU</button>
-      {#if compute.device !== 'cpu'}<button onclick={() => compute.resumeOn(compute.device)}>
-          Try the same device
-        </button>{/if}
+    <div class="notice error" role="alert">
+      <p>The compute engine stopped. Your mask and settings are safe.</p>
+      <div class="row">
+        <button class="primary" onclick={() => compute.resumeOn('cpu')}>Continue on the CPU</button>
+        {#if compute.device !== 'cpu'}<button onclick={() => compute.resumeOn(compute.device)}>
+            Try the same device
+          </button>{/if}
+      </div>
     </div>
   {/if}
-  {#each notices.list as { id, kind, text, remedy } (id)}
-    <div class="notice row {kind}" role={kind === 'done' ? 'status' : 'alert'}>
-      <p class="grow">
+  {#each notices.list.toReversed() as { id, kind, text, remedy } (id)}
+    <div class="notice {kind}" role={kind === 'done' ? 'status' : 'alert'}>
+      <p>
         {text}
         {#if typeof remedy === 'string'}<SettingLink setting={remedy} />{/if}
       </p>
-      {#if typeof remedy === 'object'}
-        <button onclick={() => (notices.dismiss(id), remedy.act())}>{remedy.label}</button>
-      {/if}
       <button class="icon quiet" aria-label="Dismiss" onclick={() => notices.dismiss(id)}><X /></button>
+      {#if typeof remedy === 'object'}
+        <div class="row"><button onclick={() => (notices.dismiss(id), remedy.act())}>{remedy.label}</button></div>
+      {/if}
     </div>
   {/each}
 </div>
 
 <style>
   .notices {
-    position: absolute;
-    bottom: 52px;
-    left: 50%;
-    display: grid;
-    gap: 6px;
-    width: min(640px, 90%);
-    translate: -50%;
+    flex: none;
+    max-height: 32vh;
+    overflow-y: auto;
   }
 
   .notice {
-    padding: 6px 6px 6px 12px;
-    border: 1px solid var(--line);
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: start;
+    padding: 2px 2px 2px 10px;
+    border-top: 1px solid var(--line);
     border-left: 4px solid var(--good);
-    border-radius: var(--radius);
-    background: var(--surface);
-    box-shadow: var(--shadow);
+    background: var(--sunken);
+    font-size: 12px;
     overflow-wrap: anywhere;
+  }
+
+  p {
+    padding: 5px 0;
+  }
+
+  .row {
+    grid-column: 1 / -1;
+    padding-bottom: 6px;
   }
 
   .warning {

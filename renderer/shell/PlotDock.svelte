@@ -60,6 +60,15 @@
     height: 50vh;
   }
 
+  /* A plot with nothing to show needs only the line that says why. */
+  section:has(:global(figure.idle)) {
+    height: auto;
+  }
+
+  section:has(:global(figure.idle)) .sizes {
+    display: none;
+  }
+
   .tabs {
     display: flex;
     flex-direction: column;

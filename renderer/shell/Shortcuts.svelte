@@ -3,7 +3,8 @@
   import { capitalised } from '../../electron/model/text/words.ts';
   import Dialog from '../common/Dialog.svelte';
   import { modes } from '../mask/modes.ts';
-  import { help } from './help.svelte.ts';
+
+  const { onclose }: { onclose: () => void } = $props();
 
   const plain = (label: string): string => capitalised(label.replace(/[&…]/g, '').toLowerCase()).replace('png', 'PNG');
   const groups: Record<string, string[][]> = {
@@ -28,7 +29,7 @@
   };
 </script>
 
-<Dialog title="Keyboard shortcuts" width={760} onclose={() => (help.showsShortcuts = false)}>
+<Dialog title="Keyboard shortcuts" width={760} {onclose}>
   <div>
     {#each Object.entries(groups) as [title, rows] (title)}
       <h3>{title}</h3>

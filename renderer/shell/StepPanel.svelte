@@ -4,7 +4,8 @@
   import PixelPanel from '../viewer/PixelPanel.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import Part from '../workspace/Part.svelte';
-  import { partsIn, stepNamed } from './features.ts';
+  import Notices from './Notices.svelte';
+  import { features, partsIn, stepNamed } from './features.ts';
 
   const { showsPixel }: { showsPixel: boolean } = $props();
 
@@ -17,6 +18,9 @@
   {#key step}
     <div>
       {#if work}
+        {#each stepNamed(step)?.page ? [] : features as feature (feature)}
+          {#if feature.banner}<Part component={feature.banner} {work} />{/if}
+        {/each}
         {#if Panel}<Part component={Panel} {work} />{/if}
         {#each sections as section (section)}<Part component={section.component} {work} />{/each}
       {:else if EmptyPanel}
@@ -30,6 +34,7 @@
     </div>
   {/key}
   {#if showsPixel}<PixelPanel />{/if}
+  <Notices />
 </aside>
 
 <style>

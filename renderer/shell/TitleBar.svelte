@@ -4,12 +4,18 @@
   import Share from '@lucide/svelte/icons/share';
   import Undo from '@lucide/svelte/icons/undo-2';
   import icon from '../../resources/icon.svg';
-  import { counted } from '../common/format.ts';
+  import { counted, fileName } from '../common/format.ts';
   import Caveats from '../results/Caveats.svelte';
+  import { display } from '../viewer/display.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { commands } from './commands.ts';
 
   const { series, work } = $derived(workspace);
+  const shownFile = $derived.by(() => {
+    const { file, frame } = display.report ?? {};
+    const isOneOfSeveral = file && series && fileName(file) !== series.name;
+    return isOneOfSeveral && `Frame ${frame} is in ${fileName(file)}`;
+  });
 </script>
 
 <svelte:head>
@@ -20,8 +26,8 @@
   <img src={icon} alt="" width="24" height="24" />
   <h1 class="clip">{series?.name ?? 'Fiducial'}</h1>
   {#if series?.simulated}<span class="badge">Simulated data</span>{/if}
-  <span class="grow clip muted">
-    {series && [series.detector, counted(series.frames, 'frame')].filter(Boolean).join(' · ')}
+  <span class="grow clip muted" title={display.report?.file}>
+    {series && [shownFile, series.detector, counted(series.frames, 'frame')].filter(Boolean).join(' · ')}
   </span>
   {#if work}<Caveats {...work} />{/if}
   {#if series}<span class="clip hint run">

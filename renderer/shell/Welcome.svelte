@@ -1,12 +1,13 @@
 <script lang="ts">
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import History from '@lucide/svelte/icons/history';
   import type { Input } from '../../electron/model/input.ts';
   import icon from '../../resources/icon.svg';
   import { api } from '../bridge/api.ts';
+  import { openRecent } from '../series/open.ts';
   import { notices } from '../workspace/notices.svelte.ts';
   import { commands } from './commands.ts';
-  import { openAny } from './open-any.ts';
 
   const folderOf = (input?: Input): string | undefined => input?.file.replace(/\/[^/]*$/, '');
 </script>
@@ -28,12 +29,13 @@
       <ul aria-label="Recent files">
         {#each recent.slice(0, 5) as { name, files }, index (index)}
           <li>
-            <button class="quiet" title={files[0]?.file} onclick={() => openAny(files)}>
+            <button class="quiet" title={files[0]?.file} onclick={() => openRecent(files)}>
               <span class="clip">{name}</span><span class="grow clip hint">{folderOf(files[0])}</span>
             </button>
           </li>
         {/each}
       </ul>
+      <button class="quiet" onclick={commands.earlierWork}><History /> All earlier work…</button>
     {/if}
   {/await}
 </div>

@@ -1,5 +1,8 @@
 import { commandList, commandNames, type MenuCommand, type CommandName } from '../../electron/contract/commands.ts';
+import { finishTyping } from '../common/typing.ts';
 import { exporting } from '../export/exports.svelte.ts';
+import { maskTool } from '../mask/mask-tool.svelte.ts';
+import { waitsForPreview } from '../results/previews.ts';
 import { runs } from '../runs/runs.svelte.ts';
 import { chooseFolder, chooseFrames, chooseRecipe, openDemo } from '../series/open.ts';
 import { display } from '../viewer/display.svelte.ts';
@@ -7,7 +10,7 @@ import { measure } from '../viewer/measure.svelte.ts';
 import { playback } from '../viewer/playback.svelte.ts';
 import { saveView } from '../viewer/save-view.svelte.ts';
 import { workspace, type Step } from '../workspace/workspace.svelte.ts';
-import { help } from './help.svelte.ts';
+import { shell } from './dialogs.svelte.ts';
 
 const goTo = (step: Step) => () => (workspace.step = step);
 
@@ -16,13 +19,14 @@ export const commands: Record<CommandName, () => unknown> = {
   open: chooseFrames,
   openFolder: chooseFolder,
   openRecipe: chooseRecipe,
+  earlierWork: () => (shell.dialog = 'earlier work'),
   openDemo,
   close: () => workspace.close(),
-  saveRun: () => (runs.isNaming = workspace.work !== undefined),
+  saveRun: () => (runs.isNaming = workspace.work !== undefined && !waitsForPreview()),
   importRuns: () => runs.importBundle(),
-  export: () => (exporting.isChoosing = workspace.work !== undefined),
+  export: () => (exporting.isChoosing = workspace.work !== undefined && !waitsForPreview()),
   saveView,
-  undo: () => workspace.undo(),
+  undo: () => maskTool.takeBackVertex() || workspace.undo(),
   redo: () => workspace.redo(),
   split: () => display.toggleSplit(),
   profile: () => measure.toggle('profile'),
@@ -37,7 +41,7 @@ export const commands: Record<CommandName, () => unknown> = {
   previousFrame: () => workspace.showFrame(workspace.frame - 1),
   nextFrame: () => workspace.showFrame(workspace.frame + 1),
   play: () => playback.toggle(),
-  shortcuts: () => (help.showsShortcuts = true),
+  shortcuts: () => (shell.dialog = 'shortcuts'),
 };
 
 function commandFor({ ctrlKey, shiftKey, key, code }: KeyboardEvent): CommandName | undefined {
@@ -55,5 +59,6 @@ export function handleShortcut(event: KeyboardEvent): void {
   if (!command || (isTyping && (command === 'undo' || command === 'redo'))) return;
   if (event.altKey || document.querySelector('dialog[open]')) return;
   event.preventDefault();
+  finishTyping();
   commands[command]();
 }

@@ -5,6 +5,7 @@
   import { flagStyles } from '../../electron/model/mask/pixel.ts';
   import NumberField from '../common/NumberField.svelte';
   import Swatch from '../common/Swatch.svelte';
+  import { above, below } from '../common/ordered.ts';
   import Histogram from '../plot/Histogram.svelte';
   import { display } from './display.svelte.ts';
 
@@ -38,7 +39,14 @@
       {#each Object.values(flagStyles) as { label, colour } (label)}<li><Swatch {colour} />{label}</li>{/each}
     </ul>
   {:else if picture}
-    <NumberField bare label="Upper limit" value={shown(high)} set={setHigh} />
+    <NumberField
+      bare
+      label="Upper limit"
+      unit={display.unit}
+      objection={above(shown(low), 'lower limit')}
+      value={shown(high)}
+      set={setHigh}
+    />
     <Histogram
       vertical
       label="Histogram of the valid pixels"
@@ -49,7 +57,14 @@
         { label: 'Brightest value', value: high, set: setHigh },
       ]}
     />
-    <NumberField bare label="Lower limit" value={shown(low)} set={setLow} />
+    <NumberField
+      bare
+      label="Lower limit"
+      unit={display.unit}
+      objection={below(shown(high), 'upper limit')}
+      value={shown(low)}
+      set={setLow}
+    />
     <div class="row">
       <button
         class="off-capture"

@@ -32,7 +32,7 @@
         <dd class="wide result">
           {chain.flags
             ? reasonsOf(chain)
-            : `${formatNumber(chain.value, 6)} ± ${formatNumber(Math.sqrt(chain.variance), 3)}`}
+            : `${formatNumber(chain.value, 6)} ± ${formatNumber(Math.sqrt(chain.variance), 3)} ${display.report?.unit ?? ''}`}
         </dd>
       {/if}
     </dl>

@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { formatNumber } from '../common/format.ts';
   import { camera } from './camera.svelte.ts';
   import { display } from './display.svelte.ts';
 
   const share = $derived(display.split ?? 0.5);
+  const own = $derived(display.picture.answer?.result.rawLimits);
   const moveTo = (to: number): number => (display.split = Math.max(0, Math.min(1, to)));
 
   function onpointermove({ currentTarget, pointerId, clientX }: PointerEvent & { currentTarget: HTMLElement }): void {
@@ -25,7 +27,9 @@
   {onpointermove}
   {onkeydown}
 >
-  <span class="before">Raw</span>
+  <span class="before">
+    Raw{own ? `, on its own scale: ${own.map((limit) => formatNumber(limit, 3)).join(' to ')} ADU` : ''}
+  </span>
   <span class="after">Corrected</span>
 </div>
 
@@ -59,5 +63,9 @@
 
   .after {
     left: 14px;
+  }
+
+  .before {
+    white-space: nowrap;
   }
 </style>

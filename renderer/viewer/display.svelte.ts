@@ -61,7 +61,12 @@ class Display {
   readonly isSplit = $derived(this.split !== undefined && !this.map && this.layer === 'corrected');
   readonly hasFramesPixels = $derived(!this.map?.likeFrames || this.map.masked === true);
   readonly title = $derived(this.map?.title ?? this.layer);
-  readonly unit = $derived(this.map ? this.map.unit : this.layer === 'raw' ? 'ADU' : undefined);
+  readonly unit = $derived.by(() => {
+    if (this.map) return this.map.unit;
+    const corrected = this.report?.unit;
+    const variance = corrected && (/^\w+$/.test(corrected) ? `${corrected}²` : `(${corrected})²`);
+    return { raw: 'ADU', corrected, variance, flags: undefined }[this.layer];
+  });
 
   readonly shape: Shape = $derived.by(() => {
     const { answer } = this.picture;

@@ -2,6 +2,7 @@ import type { Tint } from '../../electron/contract/view.ts';
 import { maskLayerStyles, namedLayers, type LayerId, type LayerStyle } from '../../electron/model/mask/pixel.ts';
 import { nameOfRule } from '../../electron/model/recipe/mask.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
+import { display } from './display.svelte.ts';
 
 export const ruleColours = ['#ff5fd0', '#5cffb0', '#6f9bff', '#e8f0ff', '#b48cff', '#3df5ff'];
 
@@ -11,7 +12,7 @@ class LayerStyles {
   /** A rule has its colour in the recipe. */
   colours = $state.raw<Record<string, string>>({});
 
-  private readonly rules = $derived(workspace.work?.recipe.mask.rules ?? []);
+  private readonly rules = $derived((display.preview?.mask ?? workspace.work?.recipe.mask)?.rules ?? []);
 
   readonly tints: Tint[] = $derived(
     [...namedLayers, ...this.rules.keys()]
@@ -25,7 +26,11 @@ class LayerStyles {
     }
     const rule = this.rules[layer];
     const colour = rule?.colour ?? ruleColours[layer % ruleColours.length] ?? maskLayerStyles.rules.colour;
-    return { ...maskLayerStyles.rules, ...(rule && { label: nameOfRule(rule) }), colour };
+    return {
+      ...maskLayerStyles[rule?.kind === 'file' ? 'imported' : 'rules'],
+      ...(rule && { label: nameOfRule(rule) }),
+      colour,
+    };
   }
 
   toggle(layer: LayerId): void {

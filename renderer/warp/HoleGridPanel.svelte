@@ -13,15 +13,12 @@
   const { measurement, result } = $derived(holeGrid);
   const isStale = $derived(result !== undefined && standingOf(result, recipe).kind === 'out-of-date');
 
-  let known = $state<'pitch' | 'pixel' | 'both'>('pitch');
-  let pitch = $state(2.5);
-  let pixelSize = $derived((series.header.pixelWidth?.value ?? 50e-6) * 1e6);
+  const { known, pitch } = $derived(holeGrid.choice);
+  const pixelSize = $derived(holeGrid.pixelSize ?? series.header.pixelWidth?.value ?? 50e-6);
+  void holeGrid.recallChoice();
 
   const measure = (): Promise<void> =>
-    holeGrid.measure({
-      holePitch: known === 'pixel' ? null : pitch / 1e3,
-      pixelSize: known === 'pitch' ? null : pixelSize / 1e6,
-    });
+    holeGrid.measure({ holePitch: known === 'pixel' ? null : pitch, pixelSize: known === 'pitch' ? null : pixelSize });
 </script>
 
 <Disclosure summary="Measure it from a hole grid" open={measurement !== undefined}>
@@ -56,16 +53,28 @@
     <p class="hint">
       The open frames have to show a square or hexagonal grid. Their mean is used, after dark, flat and mask.
     </p>
-    <select aria-label="What is known" bind:value={known}>
+    <select aria-label="What is known" bind:value={() => known, (known) => holeGrid.choose({ known })}>
       <option value="pitch">I know the holes' pitch</option>
       <option value="pixel">I know the pixel size</option>
       <option value="both">I know both: hold the scale</option>
     </select>
     {#if known !== 'pixel'}
-      <NumberField label="Hole pitch" unit="mm" least={0.001} value={pitch} set={(value) => (pitch = value)} />
+      <NumberField
+        label="Hole pitch"
+        unit="mm"
+        least={0.001}
+        value={pitch * 1e3}
+        set={(value) => holeGrid.choose({ pitch: value / 1e3 })}
+      />
     {/if}
     {#if known !== 'pitch'}
-      <NumberField label="Pixel size" unit="µm" least={0.001} value={pixelSize} set={(value) => (pixelSize = value)} />
+      <NumberField
+        label="Pixel size"
+        unit="µm"
+        least={0.001}
+        value={pixelSize * 1e6}
+        set={(value) => (holeGrid.pixelSize = value / 1e6)}
+      />
     {/if}
     <button disabled={jobs.isRunning('measureHoleGrid')} onclick={measure}>Find the holes and fit</button>
   {/if}

@@ -20,14 +20,18 @@
       Boolean(geometry?.detector.spline ?? geometry?.detector.fittedField) ||
       Boolean(geometry?.detector.panels.length),
   );
+  const isBare = $derived(!hasMapping && !warp.shift && !warp.project);
 
   const described = new Latest(api.describeWarp);
-  $effect(() => described.ask(warp.enabled && !compute.stopped ? { recipe, device: compute.device } : undefined));
+  $effect(() =>
+    described.ask(warp.enabled && !isBare && !compute.stopped ? { recipe, device: compute.device } : undefined),
+  );
   const summary = $derived(described.answer?.result);
 
   const titles = { value: 'Warped', variance: 'Warped variance', flags: 'Warped flags' };
   const mapOf = (plane: keyof typeof titles): ShownMap => ({
     title: titles[plane],
+    unit: plane === 'value' ? display.report?.unit : undefined,
     likeFrames: plane !== 'flags',
     source: { kind: 'computed', name: 'warp', settings: plane },
   });
@@ -36,11 +40,10 @@
     workspace.edit({ warp: { ...warp, ...change } }, control);
   }
 
-  /** With nothing else to undo, the warp starts as the projection or as a shift of zero. */
+  /** It chooses no mapping by itself, or that would depend on what had been loaded by then. */
   function start(on: boolean): void {
-    const isBare = on && !hasMapping && !warp.shift && !(warp.project && geometry);
-    edit({ enabled: on, ...(isBare && { project: geometry !== null, shift: geometry ? null : [0, 0] }) });
-    if (on) display.showMap(mapOf('value'));
+    edit({ enabled: on });
+    if (on && !isBare) display.showMap(mapOf('value'));
     else if (Object.values(titles).includes(display.map?.title ?? '')) display.closeMap();
   }
 
@@ -60,12 +63,19 @@
         () => mapping, (chosen) => edit({ project: chosen === 'project', shift: chosen === 'shift' ? [0, 0] : null })
       }
     >
-      <option value="plane" disabled={!hasMapping}>Undo distortion and module shifts</option>
+      <option value="plane">Undo distortion and module shifts</option>
       <option value="project" disabled={!geometry}>
         {hasMapping ? 'That, and project' : 'Project'} normal to the beam
       </option>
       <option value="shift">Only shift</option>
     </select>
+    {#if isBare}
+      <NoticeList
+        failure={{ message: 'There is nothing to undo yet. Load a distortion, or choose another mapping.' }}
+      />
+    {:else if warp.shift && hasMapping}
+      <NoticeList failure={{ message: 'A shift leaves the distortion and the modules as they are.' }} />
+    {/if}
     {#if warp.shift}
       {const [down, across] = $derived(warp.shift)}
       <NumberField

@@ -12,6 +12,7 @@ export default {
     { steps: ['Correct'], order: 22, component: DistortionSection },
     { steps: ['Correct'], order: 23, component: WarpSection },
   ],
+  reset: () => (holeGrid.pixelSize = undefined),
   overlays: [{ steps: ['Correct'], when: isMeasured, component: HoleOverlay }],
   plots: [{ steps: ['Correct'], when: isMeasured, title: 'Holes', component: HoleResiduals }],
 } satisfies Feature;

@@ -1,3 +1,4 @@
+import type { HoleGridChoice } from '../../electron/contract/calls/desktop.ts';
 import type { Result } from '../../electron/model/results/result.ts';
 import type { GridMeasurement, GridScale } from '../../electron/model/summaries/hole-grid.ts';
 import { api } from '../bridge/api.ts';
@@ -10,6 +11,11 @@ import { workspace } from '../workspace/workspace.svelte.ts';
 /** The distortion that was measured on the open series. It joins the recipe once it is saved as a spline. */
 class HoleGrid {
   arrows = $state<'shift' | 'residual'>('shift');
+  /** It belongs to the user's grid, and so outlasts the frames and the window. */
+  choice = $state.raw<HoleGridChoice>({ known: 'pitch', pitch: 2.5e-3 });
+  /** In metres, where it was typed for the open frames. */
+  pixelSize = $state<number>();
+  private isChosen = false;
   private last = $state.raw<{ series: unknown; result: Result; measurement: GridMeasurement }>();
 
   readonly measurement = $derived(this.last?.series === workspace.series ? this.last?.measurement : undefined);
@@ -24,6 +30,17 @@ class HoleGrid {
     const decade = 10 ** Math.floor(Math.log10(room));
     return Math.max(1, decade * ([5, 2].find((step) => step * decade <= room) ?? 1));
   });
+
+  async recallChoice(): Promise<void> {
+    const kept = await api.lastHoleGrid().catch(() => null);
+    if (kept && !this.isChosen) this.choice = kept;
+  }
+
+  choose(change: Partial<HoleGridChoice>): void {
+    this.choice = { ...this.choice, ...change };
+    this.isChosen = true;
+    void api.keepHoleGrid(this.choice);
+  }
 
   async measure(scale: GridScale): Promise<void> {
     const { work } = workspace;

@@ -1,6 +1,7 @@
 import type { Input } from '../../electron/model/input.ts';
 import { inputGroups } from '../../electron/model/map-inputs.ts';
 import type { Recipe } from '../../electron/model/recipe.ts';
+import { basisOf } from '../../electron/model/results/basis.ts';
 import { isSameStamp, type Result, type Stamp } from '../../electron/model/results/result.ts';
 import type { Work } from '../../electron/model/results/work.ts';
 import { isSame } from '../../electron/model/same.ts';
@@ -61,6 +62,13 @@ class Looks {
     const results = work.results.map((result) => this.checked(result));
     return results.every((result, index) => result === work.results[index]) ? work : { ...work, results };
   }
+}
+
+/** The files behind the picture and the Frames plot. */
+export function shownInputs(recipe: Recipe): Recipe {
+  const read = basisOf('integrate', recipe);
+  const { darks, flats } = recipe.maps;
+  return { ...read, maps: { ...read.maps, darks, flats } };
 }
 
 export function looksFrom(recipe: Recipe, stamps: Stamp[]): Look[] {

@@ -7,7 +7,7 @@ export interface Action {
   act: () => unknown;
 }
 
-/** A line above the picture. */
+/** A line at the foot of the panel. */
 export interface Message {
   id: number;
   kind: 'error' | 'warning' | 'done';
@@ -24,12 +24,13 @@ class Notices {
   activity = $state<string>();
   private nextId = 0;
 
-  add(kind: Message['kind'], text: string, remedy?: Message['remedy']): void {
+  add(kind: Message['kind'], text: string, remedy?: Message['remedy']): number {
     // The main process puts what the page prints into the log.
     console.info(`${kind}: ${text}`);
     const id = this.nextId++;
     this.list = [...this.list.filter((other) => other.text !== text), { id, kind, text, remedy }].slice(-4);
-    if (kind === 'done') setTimeout(() => this.dismiss(id), doneNoticeMs);
+    if (kind === 'done') setTimeout(() => this.dismiss(id), (typeof remedy === 'object' ? 4 : 1) * doneNoticeMs);
+    return id;
   }
 
   /** Notes are left to the panels, and a conflict has been put to the user already. */

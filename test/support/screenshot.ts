@@ -118,6 +118,7 @@ async function longSeries() {
   await choose('Load a PONI…', textFile('geometry.poni', poniG({ Poni1: 0.011, Poni2: 0.014, Distance: 0.05 })));
   await step('Patterns');
   await page.getByRole('textbox', { name: 'Bins', exact: true }).fill('150');
+  await page.keyboard.press('Enter');
   await button('Unwrapped').click();
   await picture('unwrapped');
   await button('Integrate series').click();

@@ -1,5 +1,5 @@
 import { _electron, expect, type Locator } from '@playwright/test';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { root, scratch } from './paths.ts';
@@ -11,7 +11,7 @@ const electronPath: string = createRequire(import.meta.url)('electron');
  * With `restore`, it takes up the work that was left in `home`.
  */
 export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720], restore = false } = {}) {
-  if (!restore) rmSync(join(home, 'session.json'), { force: true });
+  if (!restore) rmSync(join(home, 'work'), { recursive: true, force: true });
   const app = await _electron.launch({
     executablePath: electronPath,
     args: [root, ...args],
@@ -70,6 +70,12 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     resize,
     screenPoint,
     field: (name: string) => page.getByRole('textbox', { name, exact: true }),
+    /** Types a value into a field, and presses Enter. */
+    async enter(name: string, text: string) {
+      const field = page.getByRole('textbox', { name, exact: true });
+      await field.fill(text);
+      await field.press('Enter');
+    },
     toggle: (name: string) => page.getByRole('switch', { name, exact: true }),
     step: (name: string) => page.getByRole('navigation').getByRole('button', { name }).click(),
 
@@ -107,7 +113,7 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
 
     /** Waits until the work on disk passes the test, and gives its recipe. */
     async keptRecipe(isAwaited: (recipe) => unknown) {
-      const read = () => JSON.parse(readFileSync(join(home, 'session.json'), 'utf8')).recipe;
+      const read = () => keptWork(home).find(({ isOpen = true }) => isOpen).recipe;
       await expect(() => expect(isAwaited(read())).toBeTruthy()).toPass();
       return read();
     },
@@ -121,6 +127,14 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
         .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
     },
   };
+}
+
+/** The work on disk, the last that was edited first. The released fixtures are made with 0.1.0, which has one file. */
+export function keptWork(home: string) {
+  const folder = join(home, 'work');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const files = [join(home, 'session.json'), ...names.map((name) => join(folder, name))].filter(existsSync);
+  return files.map((file) => JSON.parse(readFileSync(file, 'utf8'))).sort((a, b) => b.editedAt - a.editedAt);
 }
 
 /** The first number in an element's text. */

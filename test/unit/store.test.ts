@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from '
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { formatWork, parseWork, recipeToJson } from '../../electron/core/base/files/recipe-file.ts';
+import { amendmentsOf } from '../../electron/core/runs/amendments.ts';
 import { emptyBin, setDeleted } from '../../electron/core/runs/bin.ts';
 import { importBundle } from '../../electron/core/runs/bundle.ts';
 import { maskOf } from '../../electron/core/runs/contents.ts';
@@ -225,16 +226,16 @@ describe('migration', () => {
     expect(stored.inputs[0]).toMatchObject({ path: '/data/frames.h5', modifiedMs: 1700000000000.5, sha256: null });
     expect([...maskOf(stored)]).toEqual(Array.from({ length: 24 }, (_, i) => (i >= 8 && i < 11 ? 8 : 0)));
     const versionAndRows = (database) => [database.pragma('user_version', { simple: true }), rowsOf(database)];
-    expect(withDatabase(store, versionAndRows)).toEqual([3, before]);
+    expect(withDatabase(store, versionAndRows)).toEqual([4, before]);
     expect((await saveAs(store, 'new', snapshot)).id).toBe(2);
     expect(await verifyStore(store)).toMatchObject({ runs: 2, problems: [] });
 
     const backups = readdirSync(join(store.home, 'backups'));
-    expect(backups).toEqual([expect.stringMatching(/^runs-version-2-.*\.sqlite$/)]);
+    expect(backups).toEqual([2, 3].map((version) => expect.stringMatching(`^runs-version-${version}-.*\\.sqlite$`)));
     expect(versionAndRows(new Sqlite(join(store.home, 'backups', backups[0])))).toEqual([2, before]);
   });
 
-  it('makes a new store of version 2, with the tables and columns of a released one', async () => {
+  it('gives a new store and a released one the same tables and columns', async () => {
     const layoutOf = (database) => [
       database.pragma('user_version', { simple: true }),
       database
@@ -245,7 +246,18 @@ describe('migration', () => {
     ];
     const store = newStore();
     await store.check();
-    expect(withDatabase(store, layoutOf)).toEqual(withDatabase(storeFrom('store-2.sql'), layoutOf));
+    for (const name of ['store-2.sql', 'store-3.sql']) {
+      const released = storeFrom(name);
+      await released.check();
+      expect(withDatabase(released, layoutOf)).toEqual(withDatabase(store, layoutOf));
+    }
+  });
+
+  it('opens version 3 with its record', async () => {
+    const store = storeFrom('store-3.sql');
+    expect(await store.summary(1)).toMatchObject({ name: 'Relabelled fixture', tags: ['approved', 'a', 'b'] });
+    expect((await amendmentsOf(store, 1)).map(({ kind }) => kind)).toEqual(['relabelled', 'approved']);
+    expect((await verifyStore(store)).problems).toEqual([expect.stringMatching(/"flat" of run 1 is missing/)]);
   });
 
   it('opens version 2 whole, and a bundle of version 1 brings back its map', async () => {

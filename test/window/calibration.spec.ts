@@ -13,9 +13,9 @@ async function describeG({ page, step, field, button }: Window) {
   await step('Geometry');
   await expect(button('Calibrate')).toBeDisabled();
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
-  await field('Energy').fill('24.79684');
+  await window.enter('Energy', '24.79684');
   await expect(field('Wavelength')).toHaveValue('0.5');
-  await field('Pixel size').fill('200');
+  await window.enter('Pixel size', '200');
 }
 
 const parameters = ({ page }: Window) => page.getByRole('region', { name: 'Parameters' });
@@ -117,11 +117,11 @@ test('an own cell, rough values and a second image at a known offset give the wa
   const window = await launch({ args: [imageOf(near)] });
   const { page, button, field } = window;
   await describeG(window);
-  await field('Wavelength').fill('0.202');
+  await window.enter('Wavelength', '0.202');
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('cell');
-  for (const edge of ['a', 'b', 'c']) await field(edge).fill('4.156826');
+  for (const edge of ['a', 'b', 'c']) await window.enter(edge, '4.156826');
   await button(/^Rough values/).click();
-  await field('Rough distance').fill('380');
+  await window.enter('Rough distance', '380');
   await button('Calibrate').click();
   // Alone, the image takes the wrong wavelength for a distance that is 1% too short.
   await expect(shown(window, 'Distance')).toContainText(/^39[56]\.\d+ ±/);
@@ -129,7 +129,7 @@ test('an own cell, rough values and a second image at a known offset give the wa
   await button(/^More images/).click();
   await window.choose('Add an image…', imageOf({ ...near, distance: 0.6 }));
   await page.getByRole('checkbox', { name: 'Further away by' }).check();
-  await field('Offset of image 2').fill('200');
+  await window.enter('Offset of image 2', '200');
   await button('Lock Wavelength').click();
   await button('Calibrate').click();
   await expect(shown(window, 'Wavelength')).toContainText('±');
@@ -145,8 +145,8 @@ test("a module's shift is refined, and parallax shortens the distance", async ()
   const window = await launch({ args: [imageOf({}, { place })] });
   const { page, button, field } = window;
   await page.getByRole('combobox', { name: 'Detector model' }).selectOption('custom');
-  await field('Module height').fill('192');
-  await field('Pixel size').fill('200');
+  await window.enter('Module height', '192');
+  await window.enter('Pixel size', '200');
   await button('Use this detector').click();
   await expect(window.value('Pixel width')).toHaveText('200 µm');
   await describeG(window);
@@ -173,8 +173,8 @@ test('the calibrant is recognised, and a distortion is offered, fitted and remov
   const window = await launch({ args: [imageOf({}, { place, height: () => 3000 })] });
   const { page, button, field } = window;
   await window.step('Geometry');
-  await field('Wavelength').fill('0.5');
-  await field('Pixel size').fill('200');
+  await window.enter('Wavelength', '0.5');
+  await window.enter('Pixel size', '200');
   await button('Calibrate').click();
   const warnings = page.getByRole('list', { name: 'Warnings' });
   await expect(warnings).toContainText('recognised as those of LaB6');

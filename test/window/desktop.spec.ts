@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
@@ -85,10 +85,11 @@ test('work survives a killed application, moved files and a damaged record', asy
   await expect(colourMap()).toHaveValue('cividis');
   await window.app.close();
 
-  writeFileSync(join(home, 'session.json'), '{"recipe": ');
+  const damaged = join(home, 'work', readdirSync(join(home, 'work'))[0]);
+  writeFileSync(damaged, '{"recipe": ');
   window = await launch({ home, restore: true });
   await expect(window.page.getByRole('alert')).toContainText('could not be restored');
-  expect(readFileSync(join(home, 'session.json.unreadable'), 'utf8')).toBe('{"recipe": ');
+  expect(readFileSync(`${damaged}.unreadable`, 'utf8')).toBe('{"recipe": ');
 });
 
 test('frames opened while a restore waits for its files leave the kept work to Undo', async () => {

@@ -29,7 +29,7 @@ test('a shape can be moved, reshaped, typed and deleted, and each of those undon
   await expect(value('Drawn')).toHaveText('400');
   await drag(await at(60, 20), await at(70, 30));
   await expect(value('Drawn')).toHaveText('900');
-  await field('Height').fill('1');
+  await window.enter('Height', '1');
   await expect(value('Drawn')).toHaveText('30');
   await window.image.press('Delete');
   await expect(value('Drawn')).toHaveText('0');
@@ -47,7 +47,7 @@ test('a number that is left unfinished does not stay in force', async () => {
   await window.page.getByRole('region', { name: 'Variance' }).getByRole('button').click();
   await page.getByRole('checkbox', { name: 'I know the gain' }).check();
   await field('Gain').selectText();
-  await page.keyboard.type('65,535');
+  await page.keyboard.type('65,535\n');
   await expect(page.getByRole('alert')).toContainText('the comma could mean either');
   await page.keyboard.press('Tab');
   await expect(field('Gain')).toHaveValue('1');
@@ -96,7 +96,8 @@ test('an export asks before it replaces files', async () => {
       });
     }, response);
     expect(readFileSync(mask, 'utf8')).toBe('earlier');
-    await button('Export').click();
+    // The dialog is still open after Cancel.
+    if (response === 0) await button('Export').click();
     await choose('Export for pyFAI…', folder);
     expect(await inMain(() => globalThis.asked)).toContain(mask);
     await expect(page.getByText('Exporting…')).toBeHidden();

@@ -44,7 +44,7 @@ test('a crash of the engine keeps the edits and offers the CPU', async () => {
   await button('Continue on the CPU').click();
   await expect(deviceChooser(window)).toHaveValue('cpu');
   expect(await window.picture()).toBe(onOpencl);
-  await window.field('Width').fill('30');
+  await window.enter('Width', '30');
   await expect(value('Drawn')).toHaveText('300');
   expect(window.problems).toEqual([]);
   await window.app.close();

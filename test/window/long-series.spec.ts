@@ -66,13 +66,13 @@ test('a long series is corrected and integrated', async () => {
   await test.step('choose the bins, and see the pattern follow', async () => {
     await page.getByRole('combobox', { name: 'Radial unit' }).selectOption('r_mm');
     await tick('Limit the radial range');
-    await field('End of the radial range').fill('20');
-    await field('Bins').fill('100');
+    await window.enter('End of the radial range', '20');
+    await window.enter('Bins', '100');
     await split('none');
     // The farthest pixel's centre is 13.9 mm from the beam.
     await expect(group('Pattern')).toContainText('30 empty bins');
-    await field('End of the radial range').fill('10');
-    await field('Bins').fill('50');
+    await window.enter('End of the radial range', '10');
+    await window.enter('Bins', '50');
     await expect(group('Pattern')).toHaveAttribute('aria-busy', 'false');
     await expect(group('Pattern')).not.toContainText('empty');
     await expectAccessible();
@@ -92,7 +92,7 @@ test('a long series is corrected and integrated', async () => {
 
   await test.step('a cancelled job writes nothing, and the window answers meanwhile', async () => {
     await tick('Clip outliers');
-    await field('Bins').fill('20000');
+    await window.enter('Bins', '20000');
     await choose('To HDF5…', join(out, 'cancelled.h5'));
     await expect(page.getByRole('contentinfo')).toContainText(/\d+ of 2\s?400/);
     await button('Next frame').click();
@@ -100,7 +100,7 @@ test('a long series is corrected and integrated', async () => {
     await button('Cancel').click();
     await expect(page.getByText('Cancelled. Nothing was written.')).toBeVisible();
     expect(readdirSync(out)).toEqual([]);
-    await field('Bins').fill('50');
+    await window.enter('Bins', '50');
     await tick('Clip outliers');
   });
 

@@ -39,7 +39,7 @@ test('from frames through mask and corrections to a run that reopens unchanged a
     await page.keyboard.press('PageDown');
     await expect(page.getByRole('heading', { name: 'Raw counts of frame 2' })).toBeVisible();
     expect(await window.picture()).not.toBe(first);
-    await field('Frame number').fill('0');
+    await window.enter('Frame number', '0');
     expect(await window.picture()).toBe(first);
   });
 
@@ -106,16 +106,16 @@ test('from frames through mask and corrections to a run that reopens unchanged a
     for (const name of ['Variance', 'Invalid values'])
       await page.getByRole('region', { name }).getByRole('button').click();
     await page.getByRole('checkbox', { name: 'I know the gain' }).check();
-    await field('Gain').fill('0');
-    await field('Read noise').fill('7');
+    await window.enter('Gain', '0');
+    await window.enter('Read noise', '7');
     await expect(value('Result')).toHaveText(`${raw} ± 7`);
     await toggle('Dummy value').click();
-    await field('Dummy').fill(String(raw + 1));
-    await field('Tolerance').fill('1');
+    await window.enter('Dummy', String(raw + 1));
+    await window.enter('Tolerance', '1');
     await expect(value('No result')).toHaveText('Error value');
     await toggle('Dummy value').click();
     await toggle('Own saturation value').click();
-    await field('Largest valid').fill(String(raw - 1));
+    await window.enter('Largest valid', String(raw - 1));
     await expect(value('No result')).toHaveText('Saturated');
     for (const name of ['Own saturation value', 'Dark', 'Flat field', 'Solid angle', 'Polarization']) {
       await toggle(name).click();

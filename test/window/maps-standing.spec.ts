@@ -1,12 +1,12 @@
 import { expect, test } from '@playwright/test';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { releasedFixtures } from '../released/fixtures.ts';
 import { fiducialJson } from '../support/cli.ts';
 import { imageFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { darksFile, powderFile, recipeFile, shape } from '../support/scenes.ts';
-import { launch, numberIn } from '../support/window.ts';
+import { keptWork, launch, numberIn } from '../support/window.ts';
 
 let window: Window;
 
@@ -73,7 +73,7 @@ test('what is in use follows a defect limit and other darks, and a run lists the
   await openMaps(first);
   await expect(section('Plots').getByRole('status')).toContainText('defective');
   const atFirst = await defectsOnShow();
-  await window.field('Hot threshold').fill('20');
+  await window.enter('Hot threshold', '20');
   await window.field('Hot threshold').press('Enter');
   await expect.poll(defectsOnShow).toBeLessThan(atFirst - 20);
   expect(await exported()).toEqual({ masked: await defectsOnShow(), dark: 200 });
@@ -132,13 +132,7 @@ test("an input that changed while the window was closed is named, and the run's 
   window = await launch({ args: [recipeFile(powderFile(), { mask: { file: mask } })] });
   await window.settled();
   await saveRun('X');
-  await expect
-    .poll(
-      () =>
-        existsSync(join(window.home, 'session.json')) &&
-        JSON.parse(readFileSync(join(window.home, 'session.json'), 'utf8')).run?.name,
-    )
-    .toBe('X');
+  await expect.poll(() => keptWork(window.home)[0]?.run?.name).toBe('X');
   await window.app.close();
 
   renameSync(maskOf(500), mask);

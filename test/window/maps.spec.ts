@@ -17,7 +17,7 @@ test('goes from darks and flats to a saved run', async () => {
 
   await window.step('Maps');
   await expect(page.getByRole('img', { name: 'Intensity of each frame' }).locator('path')).toHaveAttribute('d', /^M/);
-  await field('Left out').fill('0:2, 7');
+  await window.enter('Left out', '0:2, 7');
   await field('Left out').press('Enter');
   await window.choose('Choose the darks', at('darks'));
   await button('Take the open series as the flats').click();
@@ -108,7 +108,7 @@ test('converts JUNGFRAU frames, shows them assembled, and takes their statistics
   await button('Take the open series as the G0 darks').click();
   await button('Make the pedestals').click();
   await expect(window.value('Median', section('JUNGFRAU pedestals'))).toHaveText('2600 ADU');
-  await window.field('Hot threshold').fill('9');
+  await window.enter('Hot threshold', '9');
   await window.keptRecipe(({ mask }) => mask.defects?.includes('/defects-'));
   await expect(button('Use as mask')).toHaveAttribute('aria-pressed', 'true');
   expect(window.problems).toEqual([]);

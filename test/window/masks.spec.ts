@@ -69,7 +69,7 @@ test('case 9: turning the view changes no data, and a mask of another shape is r
   await button('Rectangle').click();
   await button('Add one at the centre of the view').click();
   for (const [name, typed] of Object.entries({ Top: '2', Left: '5', Height: '1', Width: '1' })) {
-    await field(name).fill(typed);
+    await window.enter(name, typed);
   }
   await expect(value('Drawn')).toHaveText('1');
   const recipe = await window.keptRecipe(({ mask }) => mask.shapes[0]?.width === 1);
@@ -145,9 +145,9 @@ test('every tool and rule gives a mask that is the same on the screen, in the ex
   await expectChange(1000 + 25 * Math.PI);
   await button('Sector').click();
   await drag(await at(196, 217), await at(76, 317));
-  await field('Sweep').fill('90');
-  await field('Outer radius').fill('120');
-  await field('Inner radius').fill('100');
+  await window.enter('Sweep', '90');
+  await window.enter('Outer radius', '120');
+  await window.enter('Inner radius', '100');
   await expectChange((Math.PI * (120 ** 2 - 100 ** 2)) / 4, 0.01);
   await checkbox('Unmasks what it covers').check();
   await expectChange((-Math.PI * (120 ** 2 - 100 ** 2)) / 4, 0.01);

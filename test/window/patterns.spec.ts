@@ -17,7 +17,7 @@ async function openInPatterns(frames: string) {
   await window.choose('Load a PONI…', poni);
   await window.step('Patterns');
   await window.page.getByRole('checkbox', { name: 'Divide by the solid angle' }).click();
-  await window.field('Bins').fill('20');
+  await window.enter('Bins', '20');
   return window;
 }
 
@@ -57,13 +57,13 @@ test('a series is normalised, freed of its background, and saved as a file for e
   );
   await select("The waterfall's axis", 'T');
   await button('Frame values').click();
-  await field('Scale').fill('1');
+  await window.enter('Scale', '1');
   await expect(group('Waterfall')).toContainText('Out of date');
 
   await button('Pattern').click();
   await select('Radial unit', 'qip_nm^-1');
   await expect(group('Pattern')).toContainText('needs the angle of incidence');
-  await field('Incidence').fill('0.2');
+  await window.enter('Incidence', '0.2');
   await button('Unwrapped').click();
   await expect(group('Unwrapped')).toContainText('Frame 0, unwrapped');
   await select('Radial unit', 'q_nm^-1');

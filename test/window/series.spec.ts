@@ -38,8 +38,8 @@ test('a headerless file is asked about, a wrong detector is refused, and a custo
   await expect(select('Detector model')).toHaveValue('');
 
   await select('Detector model').selectOption('custom');
-  await field('Module width').fill('510');
-  await field('Gap width').fill('4');
+  await window.enter('Module width', '510');
+  await window.enter('Gap width', '4');
   for (const typed of ['1,54', '1.54']) {
     await field('Pixel size').clear();
     await field('Pixel size').pressSequentially(typed);

@@ -88,7 +88,7 @@ test('playback, sum and maximum, the split view and the maps of corrections', as
   await expect.poll(() => field('Frame number').inputValue(), { intervals: [30] }).toBe('3');
   await expect.poll(() => field('Frame number').inputValue(), { intervals: [30] }).toBe('1');
   await button('Pause').click();
-  await field('Frame number').fill('2');
+  await window.enter('Frame number', '2');
 
   for (const [name, text] of [
     ['Sum', 'Sum of 4 raw frames 6628'],

@@ -25,7 +25,7 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
 
   await test.step('the grid gives arrows, residuals and a spline', async () => {
     await page.getByText('Measure it from a hole grid').click();
-    await field('Hole pitch').fill('3.2');
+    await window.enter('Hole pitch', '3.2');
     await button('Find the holes and fit').click();
     await expect(value('Holes')).toContainText(/7\d\d, square/);
     expect(await numberIn(value('Residuals'))).toBeLessThan(0.05);
@@ -47,7 +47,7 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
     await page.getByRole('combobox', { name: 'Kernel', exact: true }).selectOption('nearest');
     expect(new Set([unwarped, warped, await picture()]).size).toBe(3);
     await page.getByText('Flags, grid and flux').click();
-    await field('Grid pitch').fill('20');
+    await window.enter('Grid pitch', '20');
     await expect(value('Position error')).toHaveText(/^0\.0\d+ px at most/);
     await value('Without data').scrollIntoViewIfNeeded();
     await picture();
@@ -80,10 +80,10 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
     }
     await expect(value('Energy')).toHaveText('24.797 keV');
     await expect(value('Divisor')).toHaveText(/^1\.000\d to 1\.2\d+$/);
-    await field('Arm width').fill('0');
-    await field('Diameter').fill('4');
+    await window.enter('Arm width', '0');
+    await window.enter('Diameter', '4');
     await expect(value('In shadow')).toHaveText('1356 px');
-    await field('Arm width').fill('1');
+    await window.enter('Arm width', '1');
     await value('In shadow').scrollIntoViewIfNeeded();
     await picture();
     await button(/^Sensor: Si/).click();

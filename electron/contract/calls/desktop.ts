@@ -1,9 +1,5 @@
 import { z } from 'zod';
 import { inputSchema } from '../../model/input.ts';
-import { noticesSchema } from '../../model/notice.ts';
-import { stampSchema } from '../../model/results/result.ts';
-import { workSchema } from '../../model/results/work.ts';
-import { seriesSummarySchema } from '../../model/series.ts';
 import { commandNames } from '../commands.ts';
 import { call, chosenFile, nothing, texts, type CallGroup } from './call.ts';
 
@@ -21,21 +17,15 @@ const fileQuestionSchema = z.union([
 ]);
 export type FileQuestion = z.infer<typeof fileQuestionSchema>;
 
-/** Work in progress, as it is kept for the next start. */
-export const sessionSchema = workSchema.extend({
-  /** The identity of the recipe's inputs, as the user last saw them. */
-  seen: z.array(stampSchema),
-  /** Lets the edits live on when the files have been moved. */
-  series: seriesSummarySchema,
-  step: z.string(),
-  frame: z.int().nonnegative(),
-  /** The run that holds this very recipe. */
-  run: z.object({ id: z.int(), name: z.string() }).optional(),
-});
-export type Session = z.infer<typeof sessionSchema>;
-
 export const recentSchema = z.object({ name: z.string(), files: z.array(inputSchema).min(1) });
 export type Recent = z.infer<typeof recentSchema>;
+
+/** What the user knows of their grid of holes. The pitch is in metres. */
+export const holeGridChoiceSchema = z.object({
+  known: z.enum(['pitch', 'pixel', 'both']),
+  pitch: z.number().positive(),
+});
+export type HoleGridChoice = z.infer<typeof holeGridChoiceSchema>;
 
 const bytes = z.instanceof(Uint8Array);
 /** What the page makes by itself. Each is also its own ending. */
@@ -48,13 +38,11 @@ export const desktopCalls = {
     writeBytes: call(z.object({ ...chosenFile, format: savedFormatSchema, bytes }), nothing),
   },
   main: {
-    /** What the command line named, and the work that was left. */
-    startUp: call(
-      nothing,
-      z.object({ files: z.array(inputSchema), session: sessionSchema.nullable(), notices: noticesSchema }),
-    ),
-    keepSession: call(sessionSchema.nullable(), nothing),
+    /** What the command line named. A page that is loaded again after a crash gets none. */
+    namedFiles: call(nothing, z.array(inputSchema)),
     recentFiles: call(nothing, z.array(recentSchema)),
+    lastHoleGrid: call(nothing, holeGridChoiceSchema.nullable()),
+    keepHoleGrid: call(holeGridChoiceSchema, nothing),
     chooseFiles: call(fileQuestionSchema, texts),
     /** `name` is a suggestion. Gives the file that was written. */
     saveFile: call(z.object({ name: z.string(), bytes }), z.string().nullable()),
@@ -66,5 +54,5 @@ export const desktopCalls = {
 /** What the desktop tells the window unasked. */
 export const desktopEvents = [
   z.object({ kind: z.literal('menu'), command: z.enum(commandNames) }),
-  z.object({ kind: z.literal('open'), files: z.array(inputSchema) }),
+  z.object({ kind: z.literal('open-recent'), files: z.array(inputSchema) }),
 ] as const;

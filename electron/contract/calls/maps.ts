@@ -5,7 +5,7 @@ import { mapJobs } from '../../model/jobs.ts';
 import { defectCountsSchema } from '../../model/mask/defects.ts';
 import { noticesSchema } from '../../model/notice.ts';
 import { recipeSchema } from '../../model/recipe.ts';
-import { thresholdsSchema } from '../../model/recipe/maps.ts';
+import { levelsSchema, sourceSchema, thresholdsSchema } from '../../model/recipe/maps.ts';
 import { resultSchema } from '../../model/results/result.ts';
 import { workSchema } from '../../model/results/work.ts';
 import { binsSchema, intensitiesSchema, mapsReportSchema } from '../../model/summaries/maps.ts';
@@ -25,6 +25,11 @@ export const mapsCalls = {
     ),
     /** The result as it would have been with other defect limits. */
     applyThresholds: call(z.object({ result: resultSchema, thresholds: thresholdsSchema }), resultSchema),
+    /** The levels as that job would take them, each with the exposure of its header. */
+    listLevels: call(
+      z.object({ levels: levelsSchema, job: z.enum(['dark-current', 'transfer']) }),
+      z.array(z.object({ source: sourceSchema, frames: z.int(), exposure: z.number().optional() })),
+    ),
     readMapsReport: call(pathSchema, mapsReportSchema),
     binMap: call(derivedMapSchema, binsSchema),
     countDefects: call(

@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { deviceIdSchema } from '../../model/devices.ts';
 import { noticesSchema } from '../../model/notice.ts';
 import { workSchema } from '../../model/results/work.ts';
+import { amendmentRequestSchema, amendmentSchema } from '../../model/run-amendments.ts';
 import {
+  changesSchema,
   checkedInputSchema,
   comparisonSchema,
+  detectorIdentitySchema,
   facetsSchema,
   inputStateSchema,
   runFilterSchema,
@@ -24,6 +27,8 @@ const imported = z.object({ added: runs, present: runs });
 export const runDetailsSchema = z.object({
   run: runSummarySchema,
   parent: runSummarySchema.optional(),
+  /** Oldest first. */
+  amendments: z.array(amendmentSchema),
   /** The first few, with those that are missing or changed in front. */
   inputs: z.array(checkedInputSchema),
   inputCount: z.int(),
@@ -45,6 +50,8 @@ export const runsCalls = {
       z.object({ run: runSummarySchema, work: workSchema, notices: noticesSchema, hasFrames: z.boolean() }),
     ),
     compareRuns: call(z.tuple([id, id]), comparisonSchema),
+    /** The work as it stands, minus the run. */
+    changesSince: call(z.object({ id, work: workSchema }), changesSchema),
     verifyRuns: call(nothing, z.object({ runs: z.int(), objects: z.int(), problems: texts, notices: noticesSchema })),
   },
   engine: {
@@ -55,9 +62,16 @@ export const runsCalls = {
     writeReport: call(z.object({ id, ...chosenFile }), nothing),
   },
   main: {
-    saveRun: call(saving, saved),
+    saveRun: call(saving.extend({ approves: z.boolean().optional() }), saved),
+    amendRun: call(amendmentRequestSchema.extend({ id }), runSummarySchema),
     rerun: call(rerunning, saved),
-    defaultOperator: call(nothing, z.string()),
+    /** Who last worked here, and the serial number that this detector was last given. */
+    labelDefaults: call(
+      detectorIdentitySchema.nullable(),
+      z.object({ operator: z.string(), serialNumber: z.string().nullable() }),
+    ),
+    /** The last approved calibration of each detector that this may be. */
+    approvedRuns: call(detectorIdentitySchema, runs),
     searchRuns: call(runFilterSchema, z.object({ runs, total: z.int() })),
     runFacets: call(nothing, facetsSchema),
     /** One detector's runs, newest first. */
@@ -66,7 +80,7 @@ export const runsCalls = {
     /** A quick look at the inputs of each. */
     markRuns: call(ids, z.array(z.tuple([id, z.union([inputStateSchema, z.literal('damaged')])]))),
     relinkRun: call(id, z.object({ relinked: z.int(), notFound: z.int() }).nullable()),
-    setRunsDeleted: call(z.object({ ids, isDeleted: z.boolean() }), nothing),
+    setRunsDeleted: call(z.object({ ids, isDeleted: z.boolean() }), runs),
     emptyBin: call(ids, z.int()),
     /** These two give the file that was written. */
     exportBundle: call(ids.min(1), z.string().nullable()),

@@ -4,7 +4,7 @@ import { recipeSchema } from '../../model/recipe.ts';
 import { stampSchema } from '../../model/results/result.ts';
 import { workSchema } from '../../model/results/work.ts';
 import { layoutGuessSchema, seriesSummarySchema } from '../../model/series.ts';
-import { call, nothing, type CallGroup } from './call.ts';
+import { call, nothing, texts, type CallGroup } from './call.ts';
 
 export const seriesCalls = {
   relayed: {
@@ -21,6 +21,11 @@ export const seriesCalls = {
     guessLayouts: call(pathSchema, z.object({ bytes: z.int(), guesses: z.array(layoutGuessSchema) })),
     /** Fails if a file of the recipe cannot be used with its series. */
     checkRecipe: call(recipeSchema, nothing),
+    /** Where the work's lost files are now, going by files that the user has chosen, and which are still lost. */
+    findMoved: call(
+      z.object({ work: workSchema, chosen: texts, seen: z.array(stampSchema) }),
+      z.object({ moves: z.array(z.tuple([z.string(), z.string()])), missing: texts }),
+    ),
     readRecipe: call(pathSchema, workSchema),
     /** The work with what its results' files say now. */
     checkResults: call(workSchema, workSchema),

@@ -10,3 +10,9 @@ export function fiducialHome(): string {
 
 /** Where a run's kept files are written out once the originals are gone. */
 export const restoredFolder = (home: string): string => join(home, 'restored');
+
+/** Where the windows keep each piece of work, in a file of its own. */
+export const keptWorkFolder = (home: string): string => join(home, 'work');
+
+/** Where release 0.1.0 kept its one piece of work. */
+export const releasedSessionFile = (home: string): string => join(home, 'session.json');

@@ -2,7 +2,7 @@
 // XDS.INP. So each export's digests are noted in Fiducial's own folder, and only a file that still has its digest goes.
 import { readFileSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import { listed } from '../../model/text/words.ts';
@@ -81,4 +81,12 @@ export async function supersededFiles(directory: string, paths: string[], guard:
     );
   }
   return left.map(({ path }) => path);
+}
+
+/** Whether each of these files that is there is just as the last export into the folder left it. */
+export async function areAsExported(directory: string, paths: string[]): Promise<boolean> {
+  const note = readNote(directory);
+  for (const path of paths.filter((each) => statFileSync(each)))
+    if (note.get(basename(path)) !== (await hashFile(path).catch(() => ''))) return false;
+  return true;
 }

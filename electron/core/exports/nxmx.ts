@@ -3,6 +3,7 @@ import { geometrySchema, type Geometry } from '../../model/geometry/geometry.ts'
 import { poniOf } from '../../model/geometry/poni.ts';
 import { dot, lengthOf, scaled, stepped, type Vector } from '../../model/geometry/vector.ts';
 import { warning } from '../../model/notice.ts';
+import { statFileSync } from '../base/files/hashing.ts';
 import { formatWork } from '../base/files/recipe-file.ts';
 import { toWritten } from '../base/files/written-form.ts';
 import { native } from '../base/native/addon.ts';
@@ -109,7 +110,9 @@ async function writeNxmx(file: string, planned: PlannedExport, geometry: Geometr
   const { shape, provenance, simulated, results = [] } = calibration;
   const tree = new Hdf5Tree(file);
   const entry = tree.group('entry', 'NXentry', simulated ? { simulated: 'true' } : {});
-  const time = provenance?.savedAt ?? new Date().toISOString();
+  // The frames' own time, so that the same work gives the same file.
+  const frames = statFileSync(calibration.recipe?.series.files[0]?.file ?? calibration.inputs?.[0] ?? '');
+  const time = provenance?.savedAt ?? new Date(frames?.mtimeMs ?? Date.now()).toISOString();
   entry.texts({
     definition: 'NXmx',
     title: provenance?.name ?? planned.credit,

@@ -4,6 +4,7 @@ import type { Input } from '../../model/input.ts';
 import { noticesOf, type Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import { plainReading } from '../../model/recipe/mask.ts';
+import { maskFilesOf } from '../../model/recipe/mask.ts';
 import { withLastingResults, type Work } from '../../model/results/work.ts';
 import type { FramePlan } from '../base/native/file-types.ts';
 import { namedMapsOf } from '../correct/corrections/applied.ts';
@@ -69,7 +70,7 @@ export async function fromWork(work: Work): Promise<Exportable> {
       flat: named.get('flat'),
       distortion,
     },
-    reasons: [...series.ownMasks, ...reasonsIn(recipe.mask.file, recipe.mask.defects)],
+    reasons: [...series.ownMasks, ...reasonsIn(...maskFilesOf(recipe.mask))],
     spline: splineForFrames(recipe, shape)?.spline,
     model: recognised.model ?? modelOf(shape, geometry),
     detector: detectorName(series, recognised),

@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256Schema, type RunSummary } from '../../model/runs.ts';
-import { restoredFolder } from '../base/home.ts';
+import { ifPossible } from '../base/files/system-errors.ts';
+import { keptWorkFolder, releasedSessionFile, restoredFolder } from '../base/home.ts';
 import { lookUp } from './queries.ts';
 import type { RunStore } from './store.ts';
 
@@ -18,6 +19,13 @@ export function setDeleted(store: RunStore, wanted: (number | string)[], isDelet
   });
 }
 
+/** What the windows have open or have kept, their steps of undo included. It may name a run's copies of its inputs. */
+function keptWorkAsText(home: string): string[] {
+  const folder = keptWorkFolder(home);
+  const files = (ifPossible(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  return [releasedSessionFile(home), ...files].flatMap((file) => ifPossible(() => readFileSync(file, 'utf8')) ?? []);
+}
+
 /** Removes the bin's runs for good, and says how many. With `only`, any that came in since the user looked are spared. */
 export async function emptyBin(store: RunStore, only?: number[]): Promise<number> {
   if (!store.database.exists) return 0;
@@ -30,13 +38,15 @@ export async function emptyBin(store: RunStore, only?: number[]): Promise<number
     for (const id of ids) remove.run(id);
     return { count: ids.length, hashes };
   });
+  const inUse = keptWorkAsText(store.home);
   // Files go only after the rows that name them, so a kill in between leaves no run without its maps.
   await store.database.write((database) => {
     const used = new Set(database.prepare<[], string>('SELECT sha256 FROM run_objects').pluck().all());
     for (const sha256 of hashes) {
       if (used.has(sha256) || !sha256Schema.safeParse(sha256).success) continue;
       store.objects.remove(sha256);
-      rmSync(join(restoredFolder(store.home), sha256), { recursive: true, force: true });
+      const isNamed = inUse.some((text) => text.includes(`/${sha256}/`));
+      if (!isNamed) rmSync(join(restoredFolder(store.home), sha256), { recursive: true, force: true });
     }
   });
   return count;

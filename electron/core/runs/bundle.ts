@@ -6,12 +6,14 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { z } from 'zod';
 import { FiducialError, toFailure } from '../../model/errors.ts';
+import { amendmentSchema, type Amendment } from '../../model/run-amendments.ts';
 import type { RunSummary } from '../../model/runs.ts';
 import { hashBytes, statFile } from '../base/files/hashing.ts';
 import { requireEnding } from '../base/files/endings.ts';
 import { requirePlaces, withInputs, type Guard } from '../base/files/guard.ts';
 import { publisher } from '../base/files/publish.ts';
 import { describeSystemError } from '../base/files/system-errors.ts';
+import { addAmendments, amendmentsOf } from './amendments.ts';
 import { maskOf, unpack } from './contents.ts';
 import { placeOf } from './input-states.ts';
 import { lookUp, select } from './queries.ts';
@@ -31,8 +33,11 @@ const limits = {
 const manifestSchema = z.object({
   format: z.literal('fiducial-runs'),
   version: z.literal(bundleVersion),
-  runs: z.array(recordSchema.extend({ packedMask: z.base64() })).min(1),
+  runs: z
+    .array(recordSchema.extend({ packedMask: z.base64(), amendments: z.array(amendmentSchema).default([]) }))
+    .min(1),
 });
+type BundledRun = RunRecord & { amendments: Amendment[] };
 
 const entryOf = (sha256: string): string => `objects/${sha256}.gz`;
 
@@ -48,13 +53,13 @@ export async function writeBundle(
   );
   requireEnding(file, 'bundle');
   const entries: Record<string, Uint8Array> = {};
-  const runs = new Map<number, { run: RunSummary; record: RunRecord }>();
+  const runs = new Map<number, { run: RunSummary; record: BundledRun }>();
   let bytes = 0;
   for (const each of wanted) {
     guard.signal?.throwIfAborted();
     const { run, record } = await store.record(each);
     maskOf(unpack(record, store.nameOf(run)), store.nameOf(run));
-    runs.set(run.id, { run, record });
+    runs.set(run.id, { run, record: { ...record, amendments: await amendmentsOf(store, run.id) } });
     for (const { sha256, name } of record.objects) {
       if (entryOf(sha256) in entries) continue;
       const packed = await promisify(gzip)(await store.objects.read(sha256, `"${name}" of run ${run.id}`), {
@@ -105,7 +110,7 @@ class Bundle {
     return new FiducialError('unsupported-file', `${this.file}: ${cause}. Nothing was imported.`);
   }
 
-  records(): RunRecord[] {
+  records(): BundledRun[] {
     let json: { version?: unknown } | null;
     const text = new TextDecoder().decode(this.entry(manifestName, limits.manifestBytes));
     try {
@@ -167,7 +172,7 @@ class Bundle {
   }
 }
 
-/** All of the bundle's runs or none. Those that the store has already are left as they are. */
+/** All of the bundle's runs or none. Those that the store has already gain only the amendments that they lack. */
 export async function importBundle(
   store: RunStore,
   file: string,
@@ -195,8 +200,9 @@ export async function importBundle(
         if (twin && (!stored || sealOf(stored) !== sealOf(record))) {
           throw bundle.refuse(`its run "${record.run.name}" has the identity of run ${twin.id}, but other content`);
         }
-        if (twin) present.push(twin);
-        else added.push(lookUp(database, insertRecord(database, record), store.file));
+        const id = twin?.id ?? insertRecord(database, record);
+        addAmendments(database, id, record.amendments);
+        (twin ? present : added).push(lookUp(database, id, store.file));
       }
       place();
       return { added, present };

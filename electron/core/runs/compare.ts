@@ -1,14 +1,15 @@
 import { sentenceOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { evidenceOf, standingNotices } from '../../model/results/standing.ts';
-import { fitOf } from '../../model/results/work.ts';
+import { fitOf, withLastingResults, type Work } from '../../model/results/work.ts';
 import { figureNames, figureStyle, type Figures } from '../../model/run-figures.ts';
-import { detectorLabel, type Comparison } from '../../model/runs.ts';
+import { detectorLabel, maybeSameDetector, type Changes, type Comparison } from '../../model/runs.ts';
 import { listed } from '../../model/text/words.ts';
 import { recipeToJson } from '../base/files/recipe-file.ts';
 import { badPixels } from './bad-pixels.ts';
 import { maskOf, type Run, type Snapshot } from './contents.ts';
 import { changedContents, recordedDifferences, uncomparedNotices } from './differences.ts';
+import { takeSnapshot } from './snapshot.ts';
 import type { RunStore } from './store.ts';
 
 const mostPixelsListed = 1000;
@@ -190,7 +191,7 @@ export async function compareRuns(
     notices: [
       ...standings,
       ...uncompared.notices,
-      ...(labelA === labelB
+      ...(labelA === labelB || maybeSameDetector(a.run, b.run)
         ? []
         : [warning('not-comparable', `The runs are of different detectors: ${labelA} and ${labelB}.`)]),
       ...(isSameShape
@@ -200,4 +201,16 @@ export async function compareRuns(
     ],
   };
   return { comparison, differences };
+}
+
+/** The figures and bad pixels of work as it would be saved now, minus those of a run. */
+export async function changesSince(store: RunStore, id: number, work: Work): Promise<Changes> {
+  const [then, now] = [await store.find(id), await takeSnapshot(withLastingResults(work))];
+  const figures = compareFigures(claimedFigures(then), now.figures);
+  const notices = geometryNotices(then.snapshot.recipe.geometry, now.recipe.geometry, [then.run.figures, now.figures]);
+  if (then.run.shape.join() !== now.shape.join()) return { figures, pixels: null, notices };
+  const masks: Pair = [maskOf(then.snapshot), maskOf(now)];
+  const { errors } = await store.mapsOf(then, ['errors']);
+  const bad: Pair = [badPixels(masks[0], errors), badPixels(masks[1], now.maps.errors)];
+  return { figures, notices, pixels: compareMasks(masks, bad, now.shape[1], new Float32Array(masks[0].length)) };
 }

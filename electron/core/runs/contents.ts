@@ -2,6 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { FiducialError } from '../../model/errors.ts';
+import { isDerivedMap } from '../../model/input.ts';
 import { noticesSchema } from '../../model/notice.ts';
 import type { Shape } from '../../model/recipe.ts';
 import type { Work } from '../../model/results/work.ts';
@@ -56,7 +57,7 @@ export interface Run {
   objects: RunObject[];
 }
 
-export type SummaryRow = RunRow & { id: number; deleted_at: string | null };
+export type SummaryRow = RunRow & { id: number; deleted_at: string | null; withdrawn_at: string | null };
 
 function parseJson<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
@@ -79,6 +80,7 @@ export function summaryOf(row: SummaryRow): RunSummary {
     ...{ job, device, appVersion: row.app_version, parent, relation },
     figures: parseJson(figuresSchema, row.figures) ?? {},
     deletedAt: row.deleted_at,
+    withdrawnAt: row.withdrawn_at,
   };
 }
 
@@ -88,7 +90,7 @@ export const isPlane = (object: RunObject): object is RunObject & { kind: PlaneT
 export function unpack(record: RunRecord, source: string): Run['snapshot'] {
   const refuse = (cause: string): FiducialError =>
     new FiducialError('store-unusable', `${source}: is damaged (${cause}).`);
-  const { run, seal, packedMask, unmaskedErrors, inputs } = record;
+  const { run, seal, packedMask, unmaskedErrors } = record;
   if (seal !== sealOf(record)) throw refuse('it no longer matches its checksum');
   const [issue] = recordSchema.safeParse(record).error?.issues ?? [];
   if (issue) throw refuse(`${issue.path.join('.')}: ${issue.message}`);
@@ -100,6 +102,11 @@ export function unpack(record: RunRecord, source: string): Run['snapshot'] {
     const bytes = shape[0] * shape[1] * planeTypes[kind].BYTES_PER_ELEMENT;
     if (size !== bytes) throw refuse(`its map "${name}" does not have the frames' shape`);
   }
+  const copies = new Set(record.objects.filter(({ kind }) => kind === 'file').map(({ name }) => name));
+  const isOwn = (path: string): boolean => isDerivedMap(path) || /\/restored\/[0-9a-f]{64}\/[^/]+$/.test(path);
+  const inputs = record.inputs.map((input) =>
+    copies.has(input.path) && isOwn(input.path) ? { ...input, isOwnCopy: true } : input,
+  );
   return {
     ...details,
     ...{ series: run.series, detector: run.detector, serialNumber: run.serial_number, simulated: run.simulated !== 0 },

@@ -13,7 +13,7 @@ export const hasRole = ({ roles }: StoredInput, role: string): boolean => roles.
 
 async function stateOf(input: StoredInput, mayHash: boolean, signal?: AbortSignal): Promise<InputState> {
   const stats = await statFile(placeOf(input));
-  if (!stats) return 'missing';
+  if (!stats) return input.isOwnCopy ? 'kept' : 'missing';
   if (stats.size !== input.size) return 'changed';
   if (input.sha256 !== null && (mayHash || knownHash(stats))) {
     return (await hashInput(placeOf(input), stats, signal)) === input.sha256 ? 'unchanged' : 'changed';
@@ -55,7 +55,7 @@ export async function glanceAt(inputs: StoredInput[], savedAt: string): Promise<
   return worstState(await checkInputs(suspects, bytes));
 }
 
-const problems: Record<Exclude<InputState, 'unchanged'>, string> = {
+const problems: Record<Exclude<InputState, 'unchanged' | 'kept'>, string> = {
   missing: 'this input of the run is missing',
   changed: 'this input has changed: it was modified after the run was saved',
   touched: 'has a new modification time, so this input may have changed since the run was saved',
@@ -63,7 +63,9 @@ const problems: Record<Exclude<InputState, 'unchanged'>, string> = {
 
 export function inputNotices(inputs: CheckedInput[]): Notice[] {
   const notices = inputs.flatMap((input) =>
-    input.state === 'unchanged' ? [] : warning('input-changed', `${problems[input.state]}.`, { file: placeOf(input) }),
+    input.state === 'unchanged' || input.state === 'kept'
+      ? []
+      : warning('input-changed', `${problems[input.state]}.`, { file: placeOf(input) }),
   );
   return shorten(notices, mostListed, 'inputs are missing or modified.');
 }

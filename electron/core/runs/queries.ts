@@ -3,22 +3,39 @@ import { FiducialError } from '../../model/errors.ts';
 import { detectorLabel, type Facets, type RunFilter, type RunSummary } from '../../model/runs.ts';
 import { summaryOf, type SummaryRow } from './contents.ts';
 
-const allRuns = 'runs LEFT JOIN bin ON run_id = id';
+const allRuns = 'labelled_runs AS runs LEFT JOIN bin ON run_id = runs.id';
 const newestFirst = 'ORDER BY created_at DESC, id DESC';
 const tagsOfRun = `json_each(iif(json_valid(tags), tags, '[]'))`;
 const label = 'detector_label(detector, serial_number, frame_rows, frame_columns)';
+const serial = 'detector_serial(detector, serial_number, frame_rows, frame_columns)';
 const searched = `concat_ws(' ', name, notes, operator, series, detector, serial_number, job,
   iif(tags = '[]', NULL, (SELECT group_concat(value, ' ') FROM ${tagsOfRun})))`;
 
 /** SQLite's own LIKE knows the case of ASCII letters only. */
 const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
+type DetectorColumns = [detector: string | null, serialNumber: string | null, rows: number, columns: number];
+
+/** A run with no serial number belongs to the one detector of its model that has one. Among several it stands apart. */
 function defineLabel(database: Database): void {
-  database.function(
-    'detector_label',
-    (detector: string | null, serialNumber: string | null, rows: number, columns: number) =>
-      detectorLabel({ detector, serialNumber, shape: [rows, columns] }),
-  );
+  const modelOf = ([detector, , rows, columns]: DetectorColumns): string => JSON.stringify([detector, rows, columns]);
+  const serials = new Map<string, (string | null)[]>();
+  const query = `SELECT DISTINCT detector, serial_number, frame_rows, frame_columns FROM ${allRuns}
+    WHERE serial_number IS NOT NULL AND deleted_at IS NULL`;
+  for (const known of database.prepare<[], DetectorColumns>(query).raw().all())
+    serials.set(modelOf(known), [...(serials.get(modelOf(known)) ?? []), known[1]]);
+
+  function serialOf(...run: DetectorColumns): string | null {
+    const [only = null, ...others] = run[1] === null ? (serials.get(modelOf(run)) ?? []) : [run[1]];
+    return others.length === 0 ? only : null;
+  }
+  function labelOf(...run: DetectorColumns): string {
+    const serialNumber = serialOf(...run);
+    const text = detectorLabel({ detector: run[0], serialNumber, shape: [run[2], run[3]] });
+    return serialNumber === null && serials.has(modelOf(run)) ? `${text}, no serial number` : text;
+  }
+  database.function('detector_serial', { varargs: true }, serialOf);
+  database.function('detector_label', { varargs: true }, labelOf);
 }
 
 /** The condition's text is fixed: the user's values only ever reach SQLite as parameters. */
@@ -34,14 +51,14 @@ function conditionOf(database: Database, filter: RunFilter): { where: string; va
     ['created_at <= ?', filter.until && new Date(filter.until).toISOString()],
     ['operator = ?', filter.operator],
     ['job = ?', filter.job],
-    [`? IN (serial_number, detector, ${label})`, filter.detector],
+    [`? IN (${serial}, detector, ${label})`, filter.detector],
     ...(filter.tags ?? []).map((tag): [string, string] => [`? IN (SELECT value FROM ${tagsOfRun})`, tag]),
   ];
   const used = tests.filter((test): test is [string, string] => test[1] !== undefined);
   const where = [
     `deleted_at IS ${filter.inBin ? 'NOT NULL' : 'NULL'}`,
     ...used.map(([test]) => test),
-    ...(filter.withoutReruns ? ["relation IS NOT 'rerun'"] : []),
+    ...(filter.onlyInForce ? ["relation IS NOT 'rerun' AND withdrawn_at IS NULL"] : []),
     ...(words.length > 0 ? [`has_words(${searched})`] : []),
   ].join(' AND ');
   return { where, values: used.map(([, value]) => value) };
@@ -94,7 +111,7 @@ export function facets(database: Database): Facets {
   return {
     detectors: tally(database, label, allRuns, kept),
     operators: tally(database, 'operator', allRuns, `${kept} AND operator <> ''`),
-    tags: tally(database, 'tag.value', `runs LEFT JOIN bin ON run_id = runs.id, ${tagsOfRun} AS tag`, kept),
+    tags: tally(database, 'tag.value', `${allRuns}, ${tagsOfRun} AS tag`, kept),
     inBin: database.prepare('SELECT count(*) FROM bin').pluck().get() as number,
   };
 }
@@ -102,7 +119,7 @@ export function facets(database: Database): Facets {
 /** Refuses to mix two detectors: their drift or their "current" run would mean nothing. */
 export function requireOneDetector(database: Database, filter: RunFilter): void {
   const { where, values } = conditionOf(database, filter);
-  const query = `SELECT ${label} FROM ${allRuns} WHERE ${where} GROUP BY coalesce(serial_number, ${label})`;
+  const query = `SELECT ${label} FROM ${allRuns} WHERE ${where} GROUP BY coalesce(${serial}, ${label})`;
   const detectors = database
     .prepare<unknown[], string>(query)
     .pluck()

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import type { CheckedInput } from '../../model/runs.ts';
+import { isWhole, type CheckedInput } from '../../model/runs.ts';
 import { hashInput, statFile } from '../base/files/hashing.ts';
 import { describeSystemError } from '../base/files/system-errors.ts';
 import { checkInputs, placeOf } from './input-states.ts';
@@ -34,7 +34,7 @@ export async function relink(
   signal?: AbortSignal,
 ): Promise<Relinked> {
   const { run, snapshot } = await store.find(wanted);
-  const lost = (await checkInputs(snapshot.inputs)).filter(({ state }) => state !== 'unchanged');
+  const lost = (await checkInputs(snapshot.inputs)).filter((input) => !isWhole(input));
   // The names of a series' files give its order, and a master finds its data files by theirs.
   const filesFor = new Map<string, number>();
   for (const { roles } of snapshot.inputs) filesFor.set(roles, (filesFor.get(roles) ?? 0) + 1);

@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from 'node:path';
 import { wholeFile, type Input } from '../../model/input.ts';
 import { inputGroups } from '../../model/map-inputs.ts';
-import { warning, type Notice } from '../../model/notice.ts';
+import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { basisOf, recipeParts } from '../../model/results/basis.ts';
 import type { Result, Stamp } from '../../model/results/result.ts';
 import { withFilesMoved, type Work } from '../../model/results/work.ts';
-import type { CheckedInput } from '../../model/runs.ts';
+import { withdrawalNotice, type CheckedInput } from '../../model/runs.ts';
 import { isSame } from '../../model/same.ts';
 import { restoredFolder } from '../base/home.ts';
 import { withResponse } from '../frames/maps-file.ts';
@@ -26,7 +26,7 @@ export interface Reopened extends Work {
 /** Where each relinked file now is, and each folder whose files all went to one place. */
 function movesOf(inputs: CheckedInput[]): Map<string, string> {
   const folders = new Map<string, Set<string>>();
-  for (const input of inputs.filter(({ state }) => state !== 'missing')) {
+  for (const input of inputs.filter(({ state }) => state !== 'missing' && state !== 'kept')) {
     const from = dirname(input.path);
     folders.set(from, (folders.get(from) ?? new Set<string>()).add(dirname(placeOf(input))));
   }
@@ -115,7 +115,9 @@ export async function reopen(
 ): Promise<Reopened> {
   const { recipe: saved, results } = found.snapshot;
   const inputs = await checkInputs(found.snapshot.inputs);
-  const lost = inputs.filter(({ state }) => state === 'missing' || (state !== 'unchanged' && changed === 'as saved'));
+  const lost = inputs.filter(
+    ({ state }) => state === 'missing' || state === 'kept' || (state !== 'unchanged' && changed === 'as saved'),
+  );
   const restorer = new Restorer(store, found);
   const places = movesOf(inputs);
   const named = new Set<string>();
@@ -130,7 +132,7 @@ export async function reopen(
   }
   const moved = withFilesMoved({ recipe: saved, results }, (file) => places.get(file) ?? file);
   let { recipe } = moved;
-  const standIns = [...copied].map(({ path }) => basename(path));
+  const standIns = [...copied].flatMap(({ path, state }) => (state === 'kept' ? [] : basename(path)));
   const uncopied = lost.filter((input) => !copied.has(input));
   for (const role of ['dark', 'flat'] as const) {
     const file = uncopied.some((input) => hasRole(input, role)) ? await restorer.map(role) : undefined;
@@ -163,6 +165,6 @@ export async function reopen(
     recipe,
     results: followed,
     inputs,
-    notices: [...inputNotices(inputs), ...notice, ...seriesNotices(recipe, inputs)],
+    notices: noticesOf(withdrawalNotice(found.run), inputNotices(inputs), notice, seriesNotices(recipe, inputs)),
   };
 }

@@ -39,8 +39,8 @@ export class Restorer {
 
   /** The settings with the stored layer in place of the mask's file. */
   async importedMask(settings: Recipe['mask']): Promise<Recipe['mask']> {
-    // What has been grown or inverted once must not be so again, and then only the whole mask will do.
-    const isPlain = settings.shapes.every(isShape);
+    // What has been grown or inverted once must not be so again, and imports share a layer. Then only the whole mask will do.
+    const isPlain = settings.shapes.every(isShape) && settings.rules.every(({ kind }) => kind !== 'file');
     const plane = bitmapOf({ mask: maskOf(this.found.snapshot), layers: isPlain ? MaskLayer.imported : undefined });
     const file = wholeFile(await this.writePlane(hashBytes(plane), 'mask', plane));
     return isPlain ? { ...settings, file, reading: plainReading } : { ...emptyMask, file };

@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
+import { noticesOf } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
+import { maskFilesOf } from '../../model/recipe/mask.ts';
+import { withdrawalNotice } from '../../model/runs.ts';
 import type { Exportable } from '../exports/exportable.ts';
 import { distorted, reasonsIn } from '../exports/sources.ts';
 import { madeMask } from '../frames/formats/format.ts';
@@ -21,7 +24,7 @@ export async function savedCalibration(
   const isOverridden = run.serialNumber !== null && run.serialNumber !== snapshot.header.serialNumber?.value;
   return {
     ...{ shape: run.shape, simulated: run.simulated, recipe, geometry: recipe.geometry },
-    ...{ results, notices: snapshot.notices },
+    ...{ results, notices: noticesOf(withdrawalNotice(run), snapshot.notices) },
     mask: maskOf(snapshot, store.nameOf(run)),
     errors: errors instanceof Uint8Array ? errors : undefined,
     // A run keeps the name of its first file, and not its format.
@@ -46,7 +49,7 @@ export async function fromRun(wanted: number | string): Promise<Exportable> {
   const saved = await savedCalibration(wanted);
   const { recipe, shape, detector } = saved;
   // The run's mask is whole without these files. They only say why a pixel is in it.
-  const masks = [recipe.mask.file, recipe.mask.defects].filter((input) => input && existsSync(input.file));
+  const masks = maskFilesOf(recipe.mask).filter((input) => existsSync(input.file));
   return {
     ...saved,
     ...(await distorted(recipe, shape, detector)),

@@ -101,9 +101,9 @@ export class RunStore {
     return this.database.read(facets);
   }
 
-  /** One detector's calibrations, newest first, which a rerun is not. Refuses a filter that lets several detectors through. */
+  /** One detector's calibrations, newest first, without reruns and withdrawn runs. Refuses a filter that lets several detectors through. */
   history(given: RunFilter): Promise<RunSummary[]> {
-    const filter = { ...given, withoutReruns: true };
+    const filter = { ...given, onlyInForce: true };
     return this.database.read((database) => {
       requireOneDetector(database, filter);
       return search(database, filter).runs;

@@ -1,5 +1,6 @@
 import { toFailure } from '../../model/errors.ts';
 import type { Notice } from '../../model/notice.ts';
+import { checkLabel } from './amendments.ts';
 import { maskOf } from './contents.ts';
 import { lockingNotices } from './disk.ts';
 import type { RunStore } from './store.ts';
@@ -46,6 +47,7 @@ export async function verifyStore(store: RunStore, options: Options = {}): Promi
         if (fault) problems.push(`${store.objects.pathOf(sha256)}: ${what} of run ${id} is ${fault}.`);
       }
       maskOf(snapshot, store.nameOf(run));
+      await checkLabel(store, id);
     } catch (error) {
       const { code, message } = toFailure(error);
       if (code === 'fault') throw error;

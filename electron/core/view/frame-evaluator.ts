@@ -11,6 +11,7 @@ import { countLayers } from '../correct/masks/layers.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import type { Preparer } from '../correct/preparer.ts';
 import { correctionOf } from '../correct/request.ts';
+import { valueUnitOf } from '../correct/value-unit.ts';
 import { readFrame } from '../frames/read-frame.ts';
 import { planOfFrame } from '../frames/series/series.ts';
 
@@ -86,7 +87,19 @@ export class FrameEvaluator {
       const statistics = await correction.statistics;
       const noise = { ...prepared.noise.settings, isStored: prepared.noise.isStored };
       const names = [...namedMapsOf(prepared.corrections).keys()];
-      const report = { frame, statistics, maskedBy, rules, maps: names, mapNotes, notices, noise };
+      const file = planOfFrame(series, frame).stretches[0]?.file ?? series.input.file;
+      const report = {
+        frame,
+        file,
+        unit: valueUnitOf(prepared),
+        statistics,
+        maskedBy,
+        rules,
+        maps: names,
+        mapNotes,
+        notices,
+        noise,
+      };
       return await use({ prepared, raw, ...correction.planes, report });
     } finally {
       correction.holders--;

@@ -19,6 +19,8 @@ import { contrastOf, type Contrast } from './contrast.ts';
 import { sceneOfFrame, valueAt, type Scene } from './scene.ts';
 
 const mostNumbers = 20_000;
+/** Raw and corrected values share one colour scale while their spans differ by less than this factor. */
+const mostSharedRatio = 4;
 
 let labelled = { mask: undefined as Uint8Array | undefined, key: '', labels: new Uint8Array() as Uint8Array };
 
@@ -79,9 +81,22 @@ function render(scene: Scene, request: Look, viewport: Viewport, limits: Limits)
   return { numbers, pixels: new Uint8Array(into.buffer) };
 }
 
+/** A flat of raw counts divides by thousands. The raw frame then gets limits that lie to its values as `limits` do. */
+function rawLimitsOf(scene: Scene, look: Look, limits: Limits): Limits | undefined {
+  if (!look.withRaw || !scene.frame) return undefined;
+  const [low, high] = contrastFor(scene, look).limits;
+  const [rawLow, rawHigh] = contrastFor(sceneOfFrame(scene.frame, 'raw'), look).limits;
+  const ratio = (rawHigh - rawLow) / (high - low);
+  const overlaps = rawLow < (low + high) / 2 && low < (rawLow + rawHigh) / 2;
+  if (overlaps && ratio < mostSharedRatio && ratio > 1 / mostSharedRatio) return undefined;
+  return [rawLow + ratio * (limits[0] - low), rawLow + ratio * (limits[1] - low)];
+}
+
 function renderTile(scene: Scene, look: Look, viewport: Viewport, limits: Limits): Tile {
   const raw =
-    look.withRaw && scene.frame ? render(sceneOfFrame(scene.frame, 'raw'), look, viewport, limits) : undefined;
+    look.withRaw && scene.frame
+      ? render(sceneOfFrame(scene.frame, 'raw'), look, viewport, rawLimitsOf(scene, look, limits) ?? limits)
+      : undefined;
   return { raw, ...render(scene, look, viewport, limits) };
 }
 
@@ -95,6 +110,7 @@ export function renderPicture(scene: Scene, request: ViewRequest): Picture {
     version: nameOf(scene.version),
     shape: [scene.image.rows, scene.image.columns],
     limits,
+    rawLimits: rawLimitsOf(scene, request, limits),
     histogram,
     report: scene.frame?.report,
     // The pixels come last, or the message's buffer would be doubled and copied for what follows them.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { derivedMapSchema, thresholdedSchema, type mapsCalls } from '../../contract/calls/maps.ts';
 import { markDefects, readEvidence, type Evidence } from '../../core/analysis/maps/defects.ts';
+import { levelsOf } from '../../core/analysis/maps/levels.ts';
 import { openSource, wholeSource } from '../../core/analysis/maps/sources.ts';
 import { measureIntensities } from '../../core/analysis/statistics/intensities.ts';
 import { keyOf, Memo } from '../../core/base/memo.ts';
@@ -55,6 +56,7 @@ export const mapsHandlers: EngineHandlers<typeof mapsCalls> = {
   applyThresholds: ({ result, thresholds }) => (hasMaps(result) ? withThresholds(result, thresholds) : result),
   writeMaps: ({ work, job, file, open }, control) => saveMaps(work, job, file, guardOf(open, control)),
   readMapsReport: readMapsReport,
+  listLevels: ({ levels, job }) => levelsOf({ ...levels, exposures: [] }, job === 'transfer' ? 2 : 1),
   binMap: ({ file, name }) => results.binDerivedMap(file, name),
 
   async countDefects({ file, thresholds }) {

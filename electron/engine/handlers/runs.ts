@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { runMapSchema, type runsCalls } from '../../contract/calls/runs.ts';
 import { importBundle, writeBundle } from '../../core/runs/bundle.ts';
-import { compareRuns } from '../../core/runs/compare.ts';
+import { changesSince, compareRuns } from '../../core/runs/compare.ts';
 import { reopen } from '../../core/runs/reopen.ts';
 import { writeReport } from '../../core/runs/report/report.ts';
 import { rerun } from '../../core/runs/rerun.ts';
@@ -33,6 +33,7 @@ export const runsHandlers: EngineHandlers<typeof runsCalls> = {
 
   storeRerun: async ({ id, device }, control) => rerun(store, await store.find(id), await callerOf([device], control)),
   compareRuns: async ([a, b]) => (await compareRuns(store, a, b)).comparison,
+  changesSince: ({ id, work }) => changesSince(store, id, work),
   verifyRuns: (_input, control) => verifyStore(store, control),
   readBundle: (file) => importBundle(store, file),
   writeBundle: async ({ ids, file, open }) => void (await writeBundle(store, ids, file, guardOf(open))),

@@ -2,6 +2,7 @@ import type { seriesCalls } from '../../contract/calls/series.ts';
 import { readWork } from '../../core/base/files/recipe-file.ts';
 import { summarise } from '../../core/correct/opening/opener.ts';
 import { writeDemo } from '../../core/demo/write-demo.ts';
+import { findMoved } from '../../core/frames/find-moved.ts';
 import { catchUp, checkGradually } from '../../core/frames/series/follow.ts';
 import { stampInputs, withInputsChecked } from '../../core/frames/stamps.ts';
 import { catalogue } from '../../core/instrument/catalogue/catalogue.ts';
@@ -13,6 +14,7 @@ import { preparer, shownMaps, type EngineHandlers } from './context.ts';
 export const seriesHandlers: EngineHandlers<typeof seriesCalls> = {
   readRecipe: (file) => withInputsChecked(readWork(file)),
 
+  findMoved: ({ work, chosen, seen }) => findMoved(work, chosen, seen),
   checkResults: withInputsChecked,
 
   async stampInputs(bases) {

@@ -1,11 +1,14 @@
 import type { RunDetails, runsCalls } from '../../contract/calls/runs.ts';
+import { amend, amendmentsOf } from '../../core/runs/amendments.ts';
 import { emptyBin, setDeleted } from '../../core/runs/bin.ts';
 import { checkInputs, finishHashes, glanceAt } from '../../core/runs/input-states.ts';
 import { relink } from '../../core/runs/relink.ts';
+import { approvedRuns, lastSerialNumber } from '../../core/runs/same-detector.ts';
 import { defaultOperator, RunStore } from '../../core/runs/store.ts';
 import { noticesOf } from '../../model/notice.ts';
 import { standingNotices } from '../../model/results/standing.ts';
-import type { InputState } from '../../model/runs.ts';
+import { isWhole, withdrawalNotice, type InputState } from '../../model/runs.ts';
+import { preferences } from '../preferences.ts';
 import { writeChosen, type MainContext, type MainHandlers } from './context.ts';
 
 const mostInputsShown = 30;
@@ -20,13 +23,14 @@ const asFileName = (name: string): string =>
 async function describe(store: RunStore, id: number): Promise<RunDetails> {
   const { run, snapshot, objects } = await store.find(id);
   const inputs = await checkInputs(snapshot.inputs);
-  const rank = ({ state, roles }: (typeof inputs)[number]): number =>
-    (state === 'unchanged' ? 2 : 0) + Number(/^(frames|source)$/.test(roles));
+  const rank = (input: (typeof inputs)[number]): number =>
+    (isWhole(input) ? 2 : 0) + Number(/^(frames|source)$/.test(input.roles));
   return {
     run,
+    amendments: await amendmentsOf(store, id),
     parent: await store.parentOf(run),
     inputs: [...inputs].sort((a, b) => rank(a) - rank(b)).slice(0, mostInputsShown),
-    notices: noticesOf(standingNotices(snapshot.results, snapshot.recipe), snapshot.notices),
+    notices: noticesOf(withdrawalNotice(run), standingNotices(snapshot.results, snapshot.recipe), snapshot.notices),
     inputCount: inputs.length,
     unhashed: inputs.filter(({ sha256 }) => sha256 === null).length,
     maps: objects.filter(({ kind }) => kind === 'float32').map(({ name }) => name),
@@ -60,16 +64,29 @@ export function runsHandlers(context: MainContext): MainHandlers<typeof runsCall
   }
 
   return {
-    defaultOperator,
+    labelDefaults: async (identity) => ({
+      operator: process.env.FIDUCIAL_OPERATOR ?? preferences.values.operator ?? defaultOperator(),
+      serialNumber: identity && (identity.serialNumber ?? (await lastSerialNumber(store, identity))),
+    }),
+    approvedRuns: (identity) => approvedRuns(store, identity),
     searchRuns: (filter) => store.search(filter),
     runFacets: () => store.facets(),
     runHistory: (filter) => store.history(filter),
     describeRun: (id) => describe(store, id),
     emptyBin: (ids) => emptyBin(store, ids),
-    setRunsDeleted: async ({ ids, isDeleted }) => void (await setDeleted(store, ids, isDeleted)),
+    setRunsDeleted: ({ ids, isDeleted }) => setDeleted(store, ids, isDeleted),
 
-    async saveRun(request) {
+    async amendRun({ id, ...request }) {
+      const run = await amend(store, id, request);
+      preferences.set({ operator: request.by });
+      return run;
+    },
+
+    async saveRun({ approves, ...request }) {
       const saved = await engine.call('storeRun', request);
+      const { operator: by, id } = saved.run;
+      preferences.set({ operator: by });
+      if (approves) saved.run = await amend(store, id, { kind: 'approved', by, reason: '', label: {} });
       hashLater(saved.run.id);
       return saved;
     },

@@ -60,7 +60,8 @@ const levelsFields = {
   /** Seconds, one for each level. Without them the headers' hold. */
   exposures: z.array(z.number().nonnegative()).default([]),
 };
-export type Levels = z.infer<z.ZodObject<typeof levelsFields>>;
+export const levelsSchema = z.object(levelsFields);
+export type Levels = z.infer<typeof levelsSchema>;
 
 /** In σ, except `dead`, which is a share of the neighbours' response. */
 export const thresholdsSchema = z.strictObject({

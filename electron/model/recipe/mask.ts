@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { inputSchema } from '../input.ts';
+import { inputSchema, type Input } from '../input.ts';
 import { coordinate, index, pointSchema, positive } from './basics.ts';
 
 export const largestGrowth = 100;
@@ -61,6 +61,15 @@ const bound = z.number().nullable().default(null);
 export const rangeUnits = { '2th_deg': '2θ', 'q_A^-1': 'q', d_A: 'd' } as const;
 export type RangeUnit = keyof typeof rangeUnits;
 
+const readingSchema = z.strictObject({
+  bad: z.enum(['nonzero', 'zero']).default('nonzero'),
+  /** Null leaves it to the file's convention, or else to the frames. */
+  flipRows: z.boolean().nullable().default(null),
+  flipColumns: z.boolean().default(false),
+});
+export type MaskReading = z.infer<typeof readingSchema>;
+export const plainReading: MaskReading = { bad: 'nonzero', flipRows: null, flipColumns: false };
+
 const ruleSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('threshold'),
@@ -71,6 +80,13 @@ const ruleSchema = z.discriminatedUnion('kind', [
     ...everyRule,
   }),
   z.strictObject({ kind: z.literal('moduleEdges'), width: z.int().min(1).max(largestGrowth).default(1), ...everyRule }),
+  /** A further imported mask. It has to say which way its rows run. */
+  z.strictObject({
+    kind: z.literal('file'),
+    file: inputSchema,
+    reading: readingSchema.extend({ flipRows: z.boolean() }),
+    ...everyRule,
+  }),
   z.strictObject({ kind: z.literal('chipEdges'), ...everyRule }),
   z.strictObject({ kind: z.literal('outliers'), sigmas: positive.default(5), frame, ...everyRule }),
   /** Masks between the two values, whichever is the larger; with `outside`, everywhere else. */
@@ -85,7 +101,7 @@ const ruleSchema = z.discriminatedUnion('kind', [
 ]);
 export type MaskRule = z.infer<typeof ruleSchema>;
 
-const ruleKindNames: Record<MaskRule['kind'], string> = {
+const ruleKindNames: Record<Exclude<MaskRule['kind'], 'file'>, string> = {
   threshold: 'Threshold',
   moduleEdges: 'Module edges',
   chipEdges: 'Chip edges',
@@ -95,17 +111,9 @@ const ruleKindNames: Record<MaskRule['kind'], string> = {
 
 export function nameOfRule(rule: MaskRule): string {
   if (rule.name?.trim()) return rule.name;
+  if (rule.kind === 'file') return rule.file.file.slice(rule.file.file.lastIndexOf('/') + 1);
   return rule.kind === 'range' ? `Range of ${rangeUnits[rule.unit]}` : ruleKindNames[rule.kind];
 }
-
-const readingSchema = z.strictObject({
-  bad: z.enum(['nonzero', 'zero']).default('nonzero'),
-  /** Null leaves it to the file's convention, or else to the frames. */
-  flipRows: z.boolean().nullable().default(null),
-  flipColumns: z.boolean().default(false),
-});
-export type MaskReading = z.infer<typeof readingSchema>;
-export const plainReading: MaskReading = { bad: 'nonzero', flipRows: null, flipColumns: false };
 
 export const maskFields = {
   mask: z
@@ -126,6 +134,12 @@ export const maskFields = {
 
 /** A mask of nothing but the detector's gaps and the file's own mask. */
 export const emptyMask = maskFields.mask.parse({});
+
+/** The files that a mask reads. */
+export function maskFilesOf({ file, defects, rules }: typeof emptyMask): Input[] {
+  const further = rules.flatMap((rule) => (rule.kind === 'file' && rule.enabled ? rule.file : []));
+  return [file, defects, ...further].filter((input) => input !== null);
+}
 
 export const needsGeometry = ({ kind }: MaskRule): boolean => kind === 'range' || kind === 'outliers';
 

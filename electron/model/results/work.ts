@@ -3,6 +3,7 @@ import type { Input } from '../input.ts';
 import { jobNames, jobParams, type JobName, type MapJob } from '../jobs.ts';
 import { visitFiles, type KeyPath } from '../map-inputs.ts';
 import { recipeSchema, type Recipe } from '../recipe.ts';
+import { isSame } from '../same.ts';
 import { resultSchema, type FitResult, type MapsResult, type Result } from './result.ts';
 
 /** A recipe with its results, at most one of each job. The window edits one, and a run is one that was saved. */
@@ -40,11 +41,14 @@ export function withLastingResults(work: Work): Work {
   return { recipe: work.recipe, results: work.results.filter((result) => hasMaps(result) || result === fitOf(work)) };
 }
 
-/** For work that moves to other frames, which have their own statistics, frames to leave out and conflicts. */
+/** For work that moves to other frames, which have their own statistics, frames to leave out, conflicts and ring points. */
 export function onOtherSeries({ recipe, results }: Work, series: Recipe['series']): Work {
   const maps = { ...recipe.maps, statistics: { ...recipe.maps.statistics, leftOut: [] } };
+  const calibration = isSame(recipe.series.files, series.files)
+    ? recipe.calibration
+    : { ...recipe.calibration, picks: [], removed: [], others: [], roughDistance: null, roughCentre: null };
   return {
-    recipe: { ...recipe, series, maps, values: { table: null }, allowed: [] },
+    recipe: { ...recipe, series, maps, calibration, values: { table: null }, allowed: [] },
     results: results.filter(({ job }) => job !== 'reduce'),
   };
 }

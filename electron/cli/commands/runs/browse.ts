@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
 import { formatRecipe, recipeToJson } from '../../../core/base/files/recipe-file.ts';
+import { amendmentsOf } from '../../../core/runs/amendments.ts';
 import { isPlane } from '../../../core/runs/contents.ts';
 import { checkInputs, inputNotices, placeOf, worstState } from '../../../core/runs/input-states.ts';
 import { RunStore } from '../../../core/runs/store.ts';
 import { FiducialError } from '../../../model/errors.ts';
-import { warning } from '../../../model/notice.ts';
+import { noticesOf, warning } from '../../../model/notice.ts';
 import { standingNotices, standingOf, standingTitles } from '../../../model/results/standing.ts';
+import { describeAmendment } from '../../../model/run-amendments.ts';
 import { figureNames, figureStyle, formatFigure } from '../../../model/run-figures.ts';
-import { detectorLabel, type RunSummary } from '../../../model/runs.ts';
+import { detectorLabel, withdrawalNotice, type RunSummary } from '../../../model/runs.ts';
 import { textCell } from '../../../model/text/csv.ts';
 import { numberFrom } from '../../option-values.ts';
 import { printResult, table } from '../../output.ts';
@@ -21,7 +23,8 @@ export const oneLine = (text: string): string => text.replace(/[\n\t]/g, ' ');
 export function runTable(runs: RunSummary[]): string[] {
   const rows = runs.map((run) => [
     run.id,
-    ...[run.createdAt, run.name, run.series, detectorLabel(run), run.operator, run.tags.join(', ')].map(oneLine),
+    ...[run.createdAt, run.name, run.series, detectorLabel(run), run.operator].map(oneLine),
+    oneLine([...(run.withdrawnAt ? ['(withdrawn)'] : []), ...run.tags].join(', ')),
   ]);
   return table([['id', 'saved', 'name', 'series', 'detector', 'operator', 'tags'], ...rows]);
 }
@@ -57,11 +60,14 @@ async function list(
 }
 
 async function show(wanted: string, options: { deep?: boolean }, command: Command): Promise<void> {
-  const { run, snapshot, objects } = await new RunStore().find(wanted);
+  const store = new RunStore();
+  const { run, snapshot, objects } = await store.find(wanted);
+  const amendments = await amendmentsOf(store, run.id);
   const { recipe, header, dtype, frames, results } = snapshot;
   const inputs = await checkInputs(snapshot.inputs, options.deep ? Infinity : undefined);
   const notices = [
     ...(run.deletedAt ? [warning('in-bin', `Run ${run.id} is in the bin.`)] : []),
+    ...noticesOf(withdrawalNotice(run)),
     ...inputNotices(inputs),
     ...standingNotices(results, recipe),
     ...snapshot.notices,
@@ -79,6 +85,7 @@ async function show(wanted: string, options: { deep?: boolean }, command: Comman
     frames,
     results: jobs.find(({ job }) => job === run.job)?.summary ?? {},
     jobs,
+    amendments,
     maps,
     recipe: recipeToJson(recipe),
     inputs,
@@ -95,6 +102,7 @@ async function show(wanted: string, options: { deep?: boolean }, command: Comman
         ['maps', ['mask', ...maps.map(({ name }) => name)].join(', ')],
         ...jobs.map(({ job, standing }) => [`result of ${job}`, standingTitles[standing].toLowerCase()]),
         ...figureNames([figures]).map((name) => [name, figureText(run, name)]),
+        ...amendments.map((each) => [each.at, oneLine(describeAmendment(each))]),
       ]),
       '',
       ...table([

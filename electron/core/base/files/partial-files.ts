@@ -36,7 +36,7 @@ export function targetOf(path: string): string {
 
 /** A new name beside `target`. */
 export function partialPath(target: string): string {
-  const owner = `${machine}-${process.pid}-${randomBytes(4).toString('hex')}`;
+  const owner = `${thisProcess}-${randomBytes(4).toString('hex')}`;
   return join(dirname(target), `.${basename(target).slice(0, 60)}.fiducial-${owner}.partial`);
 }
 
@@ -46,6 +46,13 @@ function isAlive(pid: number): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== 'ESRCH';
   }
+}
+
+export const thisProcess = `${machine}-${process.pid}`;
+
+/** False also for a process of another machine, of which nothing is known. */
+export function isOtherLiveProcess(name: string): boolean {
+  return name !== thisProcess && name.startsWith(`${machine}-`) && isAlive(Number(name.slice(machine.length + 1)));
 }
 
 /** Removes what killed jobs left in a folder. `ending` is a process of this machine that is about to be killed. */

@@ -2,27 +2,28 @@
 import { MaskLayer, namedLayers, type LayerId } from '../../../model/mask/pixel.ts';
 import { native } from '../../base/native/addon.ts';
 import type { PixelSelection } from '../../base/native/view.ts';
-import { countByLayer, countRule } from '../painting/compose.ts';
+import { countByLayer, countSelected, type MaskPart } from '../painting/compose.ts';
 
-/** What each of the recipe's rules found. Undefined for one that is switched off. */
-export type RuleBitmaps = (Uint8Array | undefined)[];
+type Selection = PixelSelection & { layers: number };
 
-const ruleBitmaps = new WeakMap<Uint8Array, RuleBitmaps>();
+const shared = new WeakMap<Uint8Array, Map<LayerId, Pick<Selection, 'layers' | 'within'>>>();
 
-/** A mask has one bit for all rules, so telling them apart takes their bitmaps. */
-export function withRules(mask: Uint8Array, bitmaps: RuleBitmaps): Uint8Array {
-  ruleBitmaps.set(mask, bitmaps);
+/** A mask has one bit for all rules and one for all imports, so telling them apart takes their bitmaps. */
+export function withRules(mask: Uint8Array, rules: MaskPart[], firstImport?: MaskPart): Uint8Array {
+  const parts = new Map<LayerId, MaskPart | undefined>(rules.entries());
+  const sharesImports = rules.some(({ layer, bitmap }) => bitmap && layer === 'imported');
+  if (sharesImports)
+    parts.set('imported', { layer: 'imported', bitmap: firstImport?.bitmap ?? new Uint8Array(mask.length) });
+  const entries = [...parts].flatMap(([id, part]) =>
+    part?.bitmap ? [[id, { layers: MaskLayer[part.layer], within: part.bitmap }] as const] : [],
+  );
+  shared.set(mask, new Map(entries));
   return mask;
 }
 
-function selectionsOf(mask: Uint8Array): Map<LayerId, PixelSelection & { layers: number }> {
-  const selections = new Map<LayerId, PixelSelection & { layers: number }>();
-  for (const name of namedLayers) {
-    selections.set(name, { mask, layers: MaskLayer[name] });
-  }
-  ruleBitmaps.get(mask)?.forEach((within, index) => {
-    if (within) selections.set(index, { mask, layers: MaskLayer.rules, within });
-  });
+function selectionsOf(mask: Uint8Array): Map<LayerId, Selection> {
+  const selections = new Map<LayerId, Selection>(namedLayers.map((name) => [name, { mask, layers: MaskLayer[name] }]));
+  for (const [layer, part] of shared.get(mask) ?? []) selections.set(layer, { mask, ...part });
   return selections;
 }
 
@@ -31,11 +32,10 @@ const counts = new WeakMap<Uint8Array, LayerCounts>();
 
 function countAnew(mask: Uint8Array): LayerCounts {
   const byName = countByLayer(mask);
-  const rules = ruleBitmaps.get(mask) ?? [];
-  return [
-    ...namedLayers.map((layer) => ({ layer, pixels: byName[layer] })),
-    ...rules.flatMap((bitmap, layer) => (bitmap ? [{ layer, pixels: countRule(mask, bitmap) }] : [])),
-  ];
+  return [...selectionsOf(mask)].map(([layer, where]) => ({
+    layer,
+    pixels: typeof layer === 'string' && !where.within ? byName[layer] : countSelected(where),
+  }));
 }
 
 export function countLayers(mask: Uint8Array): LayerCounts {

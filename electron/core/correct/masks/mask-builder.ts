@@ -1,7 +1,7 @@
 import { formatInput, type Input } from '../../../model/input.ts';
 import { Flag } from '../../../model/mask/pixel.ts';
 import { conflict, type Notice } from '../../../model/notice.ts';
-import { nameOfRule, type MaskReading } from '../../../model/recipe/mask.ts';
+import { maskFilesOf, nameOfRule, type MaskReading } from '../../../model/recipe/mask.ts';
 import { keyOf, Memo } from '../../base/memo.ts';
 import { firstFrameStatistics } from '../../frames/first-frame.ts';
 import { nxmxRejectingBits, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
@@ -40,7 +40,11 @@ function inWords(
     mask.defects && `the defects in ${formatInput(mask.defects)}`,
     doublePixels && 'the double pixels',
     shadow && "the beam path's shadow",
-    ...mask.rules.map((rule) => rule.enabled && `the rule “${nameOfRule(rule)}”`),
+    ...mask.rules.map(
+      (rule) =>
+        rule.enabled &&
+        (rule.kind === 'file' ? describeImport(rule.file, rule.reading) : `the rule “${nameOfRule(rule)}”`),
+    ),
     mask.shapes.length > 0 && 'the drawn shapes',
     mask.firstFrameErrors && 'the error pixels of the first frame',
   ].filter((rule) => typeof rule === 'string');
@@ -62,7 +66,7 @@ export class MaskBuilder {
 
   async build(input: MaskInput): Promise<PartResult & { mask: Uint8Array; rules: string[] }> {
     const { recipe, opened, shape, shadow, doublePixels } = input;
-    const { file, defects, shapes } = recipe.mask;
+    const { defects, rules, shapes } = recipe.mask;
     const panels = await this.panels.build(recipe.geometry?.detector, shape);
     const ofDetector: MaskPart[] = [
       { layer: 'gaps', bitmap: doublePixels },
@@ -76,18 +80,23 @@ export class MaskBuilder {
     const { bitmaps, notices } = await this.rules.evaluate({ ...input, fixed });
     const rows = await this.findRows(input);
     const reading = { ...recipe.mask.reading, flipRows: rows.flipRows };
-    const parts: MaskPart[] = [
-      ...(await this.readLayers(input, fixed, reading)),
-      { layer: 'shadow', bitmap: shadow },
-      ...bitmaps.map((bitmap): MaskPart => ({ layer: 'rules', bitmap })),
-    ];
+    const read = await this.readLayers(input, fixed, reading);
+    const ofRules = bitmaps.map((bitmap, index): MaskPart => ({
+      layer: rules[index]?.kind === 'file' ? 'imported' : 'rules',
+      bitmap,
+    }));
+    const parts: MaskPart[] = [...read, { layer: 'shadow', bitmap: shadow }, ...ofRules];
     const layers = await this.layers.get([fixed, ...parts.map(({ bitmap }) => bitmap)], () =>
       composeMask(shape, [...fixedParts, ...parts]),
     );
     const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
-      withRules(await this.steps.paint(layers, shape, shapes), bitmaps),
+      withRules(
+        await this.steps.paint(layers, shape, shapes),
+        ofRules,
+        read.find(({ layer }) => layer === 'imported'),
+      ),
     );
-    const files = [file, defects, ...panels.inputs].filter((one) => one !== null).map((one) => one.file);
+    const files = [...maskFilesOf(recipe.mask), ...panels.inputs].map((one) => one.file);
     const told = [...rows.notices, ...defectsNotices(defects), ...notices];
     return { mask, rules: inWords(input, panels, reading), files, notices: told };
   }

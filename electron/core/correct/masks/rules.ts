@@ -6,19 +6,20 @@ import { warning, type Notice } from '../../../model/notice.ts';
 import { nameOfRule, needsGeometry, type MaskRule, type MaskShape } from '../../../model/recipe/mask.ts';
 import type { Setting } from '../../../model/settings.ts';
 import { leavesOf } from '../../base/leaves.ts';
-import { Memo } from '../../base/memo.ts';
+import { keyOf, Memo } from '../../base/memo.ts';
 import { native } from '../../base/native/addon.ts';
 import type { CorrectionMaps, Validity } from '../../base/native/correction.ts';
 import type { PixelBox } from '../../base/native/distortion.ts';
 import { runNative } from '../../base/native/run-native.ts';
 import type { FlaggedImage } from '../../base/native/view.ts';
 import { readFrame } from '../../frames/read-frame.ts';
+import { readMaskFile } from '../../frames/read-mask.ts';
 import { planOfFirstFrame, planOfFrame } from '../../frames/series/series.ts';
 import { chipEdgesOf, moduleRectangles } from '../../instrument/catalogue/gaps.ts';
 import { pixelAngleOf, placementOf } from '../../instrument/placement/placement.ts';
 import type { PartInput } from '../opening/part.ts';
 import { composeMask, spread } from '../painting/compose.ts';
-import type { RuleBitmaps } from './layers.ts';
+import { asRead } from './imported.ts';
 
 export interface RuleInput extends PartInput {
   validity: Validity;
@@ -27,6 +28,9 @@ export interface RuleInput extends PartInput {
   /** The gaps and the file's own mask. */
   fixed: Uint8Array;
 }
+
+/** What each of the recipe's rules found. Undefined for one that is switched off. */
+type RuleBitmaps = (Uint8Array | undefined)[];
 
 type Rule<Kind extends MaskRule['kind']> = MaskRule & { kind: Kind };
 type Planes = Record<'value' | 'variance', Float32Array> & { flags: Uint8Array };
@@ -140,6 +144,8 @@ export class RuleEvaluator {
 
   private async find(rule: MaskRule, input: RuleInput): Promise<Uint8Array> {
     switch (rule.kind) {
+      case 'file':
+        return asRead(await readMaskFile(rule.file, input.shape), input.shape, rule.reading);
       case 'moduleEdges':
         return moduleEdges(rule, input);
       case 'chipEdges':
@@ -215,6 +221,7 @@ function groundsOf(rule: MaskRule, input: RuleInput): unknown[] {
   return [
     JSON.stringify({ ...rule, name: undefined, colour: undefined }),
     input.fixed,
+    rule.kind === 'file' && keyOf(null, rule.file),
     rule.kind === 'moduleEdges' && JSON.stringify(freePanelsOf(input)),
     ...(needsGeometry(rule) ? placeGrounds(input) : []),
     ...(usesValues ? valueGrounds(input) : []),

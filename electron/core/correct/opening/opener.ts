@@ -76,7 +76,7 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
     detector: detectorName(series, recognised) ?? null,
     model: recognised.model?.name ?? null,
     fittingModels: modelsWithShape(rows, columns).map((model) => model.name),
-    samples: series.samples ?? (series.levels || dtype === 'uint8' ? 1 : undefined),
+    samples: series.levels || dtype === 'uint8' ? (series.samples ?? 1) : undefined,
     isChecked: isChecked(series),
     isBeingWritten: series.isBeingWritten ?? false,
     isFresh: !simulated && Date.now() - lastChange < freshMs,

@@ -26,8 +26,8 @@ export function composeMask(shape: Shape, parts: MaskPart[]): Uint8Array {
 /** A layer that the user adds counts only real pixels: none in the gaps or in the file's own mask. */
 const uncountedFor = (layer: number): number => (layer & fixedLayers ? 0 : fixedLayers);
 
-export function countRule(mask: Uint8Array, within: Uint8Array): number {
-  return native.countMasked({ mask, layers: MaskLayer.rules, except: uncountedFor(MaskLayer.rules), within });
+export function countSelected(where: PixelSelection & { layers: number }): number {
+  return native.countMasked({ ...where, except: uncountedFor(where.layers) });
 }
 
 export function countByLayer(mask: Uint8Array): Record<MaskLayerName, number> {

@@ -1,12 +1,13 @@
 import type { Database } from 'better-sqlite3';
 import { FiducialError } from '../../../model/errors.ts';
 import { createTables } from './002-schema.ts';
+import { addAmendments } from './003-amendments.ts';
 
 /** The first released format. */
 const firstVersion = 2;
 
 /** The first makes an empty database, and each later one adds a version. A released one is never edited: add the next. */
-export const migrations = [createTables];
+export const migrations = [createTables, addAmendments];
 const newestOf = (steps: string[]): number => firstVersion + steps.length - 1;
 
 /** "FIDU", which tells our databases from other programs'. */

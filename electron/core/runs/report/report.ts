@@ -3,17 +3,19 @@ import { basename } from 'node:path';
 import { correctionsOn, noiseOf } from '../../../model/corrections.ts';
 import { MaskLayer, maskLayerStyles, namesOfBits } from '../../../model/mask/pixel.ts';
 import { noticesOf, sentenceOf } from '../../../model/notice.ts';
-import type { Recipe } from '../../../model/recipe.ts';
+import { describeDerived } from '../../../model/results/derived-names.ts';
 import { evidenceOf, standingNotices } from '../../../model/results/standing.ts';
-import { fitOf } from '../../../model/results/work.ts';
+import { fitOf, type Work } from '../../../model/results/work.ts';
+import { describeAmendment } from '../../../model/run-amendments.ts';
 import { figureNames, figureStyle, formatFigure } from '../../../model/run-figures.ts';
-import { detectorLabel, type CheckedInput, type RunSummary } from '../../../model/runs.ts';
+import { detectorLabel, isWhole, withdrawalNotice, type CheckedInput, type RunSummary } from '../../../model/runs.ts';
 import { capitalised } from '../../../model/text/words.ts';
 import { requireEnding } from '../../base/files/endings.ts';
 import { requirePlaces, withInputs, type Guard } from '../../base/files/guard.ts';
 import { publisher } from '../../base/files/publish.ts';
 import { recipeToJson } from '../../base/files/recipe-file.ts';
 import { countByLayer } from '../../correct/painting/compose.ts';
+import { amendmentsOf } from '../amendments.ts';
 import { maskOf, type Run } from '../contents.ts';
 import { checkInputs, placeOf } from '../input-states.ts';
 import { previewPicture } from '../preview.ts';
@@ -56,13 +58,14 @@ function factsOf({ run, snapshot }: Run, parent?: RunSummary): Rows {
 const inWords = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** The corrections in the kernel's order, then the noise model and every other setting that is switched on. */
-function correctionsOf(recipe: Recipe): Rows {
+function correctionsOf({ recipe, results }: Work): Rows {
+  const nameOf = (path: string): string => describeDerived(path, results) ?? basename(path);
   const describe = ([key, value]: [string, unknown]): string[] => {
     if (key === 'enabled' || value === null || value === false) return [];
     if (value === true) return [inWords(key)];
     if (Array.isArray(value)) return value.length > 0 ? [`${inWords(key)}: ${value.length}`] : [];
     if (typeof value === 'string')
-      return [key === 'file' ? basename(value.split('::')[0] ?? '') : `${inWords(key)} ${basename(value)}`];
+      return [key === 'file' ? nameOf(value.split('::')[0] ?? '') : `${inWords(key)} ${nameOf(value)}`];
     return typeof value === 'number' ? [`${inWords(key)} ${Number(value.toPrecision(6))}`] : [];
   };
   const written = recipeToJson({ ...recipe, noise: noiseOf(recipe) }) as Record<string, { enabled?: unknown } | null>;
@@ -111,19 +114,18 @@ function table(page: Page, title: string, rows: Rows, x: number, top: number, na
   return y;
 }
 
-function listInputs(page: Page, inputs: CheckedInput[], top: number): void {
+function listInputs(page: Page, inputs: CheckedInput[], { results }: Work, top: number): void {
   let y = heading(page, 'Inputs, with the start of their SHA-256', margin, top, width);
   const room = Math.floor((bottom - y) / rowHeight);
-  const rank = ({ state, roles }: CheckedInput): number => (state === 'unchanged' ? 2 : 0) + Number(roles === 'frames');
+  const rank = (input: CheckedInput): number => (isWhole(input) ? 2 : 0) + Number(input.roles === 'frames');
   const shown = [...inputs].sort((a, b) => rank(a) - rank(b)).slice(0, inputs.length > room ? room - 1 : room);
   const mostCharacters = 70;
   for (const input of shown) {
-    const path = placeOf(input);
+    const path = describeDerived(input.path, results) ?? placeOf(input);
     page.text(path.length > mostCharacters ? `…${path.slice(1 - mostCharacters)}` : path, margin, y, 300, { size: 7 });
     page.text(`${input.size} bytes`, margin + 300, y, 76, { size: 7, muted: true, align: 'right' });
     page.text(input.sha256?.slice(0, 16) ?? 'not hashed', margin + 386, y, 78, { size: 7, muted: true });
-    if (input.state !== 'unchanged')
-      page.text(input.state, margin + width - 44, y, 44, { size: 7, bold: true, align: 'right' });
+    if (!isWhole(input)) page.text(input.state, margin + width - 44, y, 44, { size: 7, bold: true, align: 'right' });
     y += rowHeight;
   }
   if (shown.length < inputs.length)
@@ -143,12 +145,16 @@ export async function writeReport(
   requirePlaces([file], guard);
   requireEnding(file, 'pdf');
   const page = await Page.create(run.name);
-  const kind = `Detector calibration, run ${run.id}${run.simulated ? '. Simulated data' : ''}${run.deletedAt ? '. In the bin' : ''}`;
+  const kind = `Detector calibration, run ${run.id}${run.simulated ? '. Simulated data' : ''}${run.withdrawnAt ? '. Withdrawn' : ''}${run.deletedAt ? '. In the bin' : ''}`;
   page.text(kind, margin, margin, width, { size: 9, muted: true });
   let y = margin + 14 + page.text(run.name, margin, margin + 14, width, { size: 15, bold: true, lines: 2 });
 
   // Above all else, so that a page which is cut short never loses it.
-  const caveats = noticesOf(standingNotices(snapshot.results, snapshot.recipe), snapshot.notices);
+  const caveats = noticesOf(
+    withdrawalNotice(run),
+    standingNotices(snapshot.results, snapshot.recipe),
+    snapshot.notices,
+  );
   if (caveats.length > 0)
     y += 4 + page.text(caveats.map(sentenceOf).join('\n'), margin, y + 4, width, { bold: true, lines: 8 });
 
@@ -168,7 +174,7 @@ export async function writeReport(
     const { value = NaN, sigma } = run.figures[name] ?? {};
     return [figureStyle(name).label, formatFigure(name, value, sigma)];
   });
-  const corrections = table(page, 'Corrections', correctionsOf(snapshot.recipe), right, y, 70, 9);
+  const corrections = table(page, 'Corrections', correctionsOf(snapshot), right, y, 70, 9);
   y = Math.max(
     table(page, 'Results', figures, margin, y, 110, 18),
     table(page, 'Mask', layersOf(found), right, corrections, 130, 8),
@@ -179,7 +185,9 @@ export async function writeReport(
     y = heading(page, 'Rings, with their mean and rms residual in pixels', margin, y, width);
     y += page.text(rings, margin, y, width, { size: 7, lines: 3 });
   }
+  const amendments = await amendmentsOf(store, run.id);
   const notes = [
+    ...amendments.map((each) => `${each.at.slice(0, 16).replace('T', ' ')} UTC: ${describeAmendment(each)}`),
     run.notes,
     ...(fitOf(snapshot)?.fitted.fit.notices ?? []).map((notice) => `Warning of the fit: ${sentenceOf(notice)}`),
   ]
@@ -189,7 +197,7 @@ export async function writeReport(
     y = heading(page, 'Notes', margin, y, width);
     y += page.text(notes, margin, y, width, { lines: Math.max(2, Math.floor((bottom - y - 90) / 10)) });
   }
-  listInputs(page, await checkInputs(snapshot.inputs), y);
+  listInputs(page, await checkInputs(snapshot.inputs), snapshot, y);
   page.text(`Run ${run.uuid}. Uncertainties are one σ.`, margin, bottom + 8, width, { size: 7, muted: true });
 
   const pdf = await page.finish();
