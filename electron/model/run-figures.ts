@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { withSigma } from './text/uncertain.ts';
 
-/** A run's results that are single numbers, in metres and radians. They are compared and plotted over time. */
-export const figuresSchema = z.record(z.string(), z.object({ value: z.number(), sigma: z.number().optional() }));
+/** A run's results that are single numbers, in metres and radians. One whose unit depends on the recipe states it. */
+export const figuresSchema = z.record(
+  z.string(),
+  z.object({ value: z.number(), sigma: z.number().optional(), unit: z.string().optional() }),
+);
 export type Figures = z.infer<typeof figuresSchema>;
 
 export interface FigureStyle {
@@ -49,8 +52,9 @@ export function figureNames(all: Figures[]): string[] {
 }
 
 /** "100.0123 ± 0.0035 mm": σ has two digits, and the value ends where σ does. */
-export function formatFigure(name: string, value: number, sigma?: number | null): string {
-  const { unit, scale, digits = 7 } = figureStyle(name);
+export function formatFigure(name: string, value: number, sigma?: number | null, ownUnit?: string): string {
+  const { scale, digits = 7, ...style } = figureStyle(name);
+  const unit = ownUnit ?? style.unit;
   const suffix = unit === '°' || unit === '' ? unit : ` ${unit}`;
   if (!sigma || sigma < 0) {
     const shown = value * scale;

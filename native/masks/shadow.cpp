@@ -17,6 +17,7 @@ constexpr double kLargestShadow = 0.2;
 constexpr float kLeastContrast = 0.1F;
 constexpr long kSmoothingRadius = 2;
 constexpr int kWidestGap = 64;
+constexpr long kSteepestSlant = 2;  // Pixels along a gap for each one across it.
 
 struct Place {
   long row = 0;
@@ -136,15 +137,22 @@ std::vector<Flooded> flood(const Image& image, Place seed, size_t most) {
   const auto columns = static_cast<long>(image.layout.columns);
   std::priority_queue<Flooded, std::vector<Flooded>, std::greater<>> shore;
   std::vector<bool> seen(image.layout.pixels());
+  const auto land = [&](Place from, Place to) {
+    if (!relief.holds(to) || seen[relief.indexOf(to)]) return true;
+    const float level = relief.levelAt(to);
+    if (std::isnan(level)) return false;
+    seen[relief.indexOf(to)] = true;
+    shore.push({level, static_cast<uint32_t>(relief.indexOf(to)), static_cast<uint32_t>(relief.indexOf(from))});
+    return true;
+  };
   const auto reach = [&](Place from, Place step) {
     Place to = from + step;
-    for (int crossed = 0; crossed <= kWidestGap && relief.holds(to) && !seen[relief.indexOf(to)]; ++crossed) {
-      if (const float level = relief.levelAt(to); !std::isnan(level)) {
-        seen[relief.indexOf(to)] = true;
-        shore.push({level, static_cast<uint32_t>(relief.indexOf(to)), static_cast<uint32_t>(relief.indexOf(from))});
-        return;
-      }
-      to = to + step;
+    long crossed = 0;
+    for (; crossed <= kWidestGap && !land(from, to); ++crossed) to = to + step;
+    if (crossed > kWidestGap) return;
+    // An arm that meets a gap at a slant comes out of it further along.
+    for (long aside = -kSteepestSlant * crossed; aside <= kSteepestSlant * crossed; ++aside) {
+      land(from, to + Place{aside * step.column, aside * step.row});
     }
   };
   // The seed itself may lie in a gap.
@@ -186,10 +194,14 @@ bool floodShadow(const Image& image, size_t row, size_t column, double share, st
   const float top = surroundingsOf(covered, most);
   if (!(top - bottom > kLeastContrast * std::abs(top))) return false;
   std::ranges::fill(into, 0);
-  const size_t columns = image.layout.columns;
+  const auto columns = static_cast<long>(image.layout.columns);
   for (const Flooded& pixel : std::span(covered).first(countUpTo(covered, bottom + share * (top - bottom)))) {
-    const auto [first, last] = std::minmax(pixel.at, pixel.from);
-    for (size_t at = first; at <= last; at += last - first < columns ? 1 : columns) into[at] = 1;
+    const Place from{pixel.from / columns, pixel.from % columns};
+    const Place way{pixel.at / columns - from.row, pixel.at % columns - from.column};
+    const long steps = std::max(std::abs(way.row), std::abs(way.column));
+    for (long i = 0; i <= steps; ++i) {
+      into[(from.row + way.row * i / steps) * columns + from.column + way.column * i / steps] = 1;
+    }
   }
   return true;
 }

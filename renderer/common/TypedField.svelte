@@ -1,4 +1,5 @@
 <script lang="ts" generics="Value">
+  import { untrack } from 'svelte';
   import { notices } from '../workspace/notices.svelte.ts';
 
   interface Props {
@@ -20,9 +21,15 @@
   let typed = $state<string>();
   /** Why the text was not taken. It goes when the value in force changes. */
   let problem = $derived<string | undefined>(void shown);
-  let told: number | undefined;
+  /** The notice about a text that was left behind. */
+  let told = -1;
   let field: HTMLInputElement;
   const id = $props.id();
+
+  $effect(() => {
+    void shown;
+    if (told >= 0) untrack(() => notices.dismiss(told));
+  });
 
   function type(text: string): void {
     typed = text;
@@ -35,7 +42,6 @@
     if ('problem' in found) problem = found.problem;
     else {
       typed = undefined;
-      if (told !== undefined) notices.dismiss(told);
       set(found.value);
     }
   }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { evidenceOf } from '../../electron/model/results/standing.ts';
+  import { fitOf } from '../../electron/model/results/work.ts';
   import { detectorLabel, type DetectorIdentity } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import IconButton from '../common/IconButton.svelte';
@@ -21,12 +22,14 @@
   const approved = watch(api.approvedRuns, () => JSON.parse(detector) as DetectorIdentity);
   const reference = watch(api.describeRun, () => refitOf);
 
+  /** Some beamlines write each day's calibrant into the same file. */
+  const isRewritten = $derived(fitOf(work)?.inputs.some(({ key, isChanged }) => key === 'series.files' && isChanged));
   /** Frames that have a current fit of their own, or that came with a run, need no offer. */
+  const isDue = $derived(
+    isRewritten || (!evidenceOf(work).residuals && !runs.origin && !workspace.isSaved && refitOf === undefined),
+  );
   const isOffered = $derived(
-    !evidenceOf(work).residuals &&
-      !runs.origin &&
-      !workspace.isSaved &&
-      (step === 'Series' || step === 'Geometry' || !workspace.moment?.isEdited),
+    isDue && !daily.isBusy && (step === 'Series' || step === 'Geometry' || !workspace.moment?.isEdited),
   );
   const offers = $derived(isOffered && !approved.isStale ? (approved.result ?? []) : []);
 </script>
@@ -37,7 +40,7 @@
 
 {#if !daily.closed.includes(piece)}
   <div>
-    {#if refitOf !== undefined}
+    {#if refitOf !== undefined && offers.length === 0}
       {#if step === 'Geometry' && reference.result?.run.id === refitOf}
         <Section title="Daily calibration" actions={close}><RefitResult {work} from={reference.result.run} /></Section>
       {/if}
@@ -49,14 +52,7 @@
               <strong>{detectorLabel(run)}</strong>
               <span class="hint">Last approved: “{run.name}”, saved {when(run.createdAt)}</span>
             </p>
-            <button
-              class="primary"
-              aria-label="Refit from {run.name}"
-              disabled={daily.isBusy}
-              onclick={() => daily.refit(run)}
-            >
-              Refit
-            </button>
+            <button class="primary" aria-label="Refit from {run.name}" onclick={() => daily.refit(run)}> Refit </button>
           </div>
         {/each}
         <p class="hint">

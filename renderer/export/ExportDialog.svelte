@@ -143,7 +143,7 @@
     display: flex;
     flex-direction: column;
     gap: 8px;
-    height: min(380px, 100vh - 320px);
+    height: min(360px, 100vh - 330px);
     padding: 2px;
     overflow-y: auto;
   }

@@ -34,32 +34,37 @@
   );
 </script>
 
-<div class="row">
-  <div class="grow">
-    <p class="hint">
-      The corrected series: {counted(frames, 'frame')}
-      {'format' in form ? 'without' : 'with'} variance and flags, {'compress' in form ? 'at most' : 'about'}
-      {size}.
-    </p>
+<section aria-label="The corrected series">
+  <p class="hint">
+    The corrected series: {counted(frames, 'frame')}
+    {'format' in form ? 'without' : 'with'} variance and flags, {'compress' in form ? 'at most' : 'about'}
+    {size}.
+  </p>
+  <div class="row">
     <select aria-label="Form of the corrected series" bind:value={formName}>
       {#each Object.keys(forms) as name (name)}<option>{name}</option>{/each}
     </select>
     {#if recipe.warp.enabled}
       <label class="row"><input type="checkbox" bind:checked={warps} /> Warp the frames ({recipe.warp.kernel})</label>
     {/if}
+    <button
+      disabled={jobs.isRunning('exportCorrected') || (isStale && !allowsStale)}
+      onclick={() => exporting.correctedSeries({ recipe: chosen, results }, form)}
+    >
+      Export the series…
+    </button>
   </div>
-  <button
-    disabled={jobs.isRunning('exportCorrected') || (isStale && !allowsStale)}
-    onclick={() => exporting.correctedSeries({ recipe: chosen, results }, form)}
-  >
-    Export the series…
-  </button>
-</div>
+</section>
 
 <style>
-  div.row {
-    gap: 16px;
-    padding-top: 12px;
+  section {
+    display: grid;
+    gap: 6px;
+    padding-top: 10px;
     border-top: 1px solid var(--line);
+  }
+
+  button {
+    margin-left: auto;
   }
 </style>

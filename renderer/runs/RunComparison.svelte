@@ -14,8 +14,8 @@
   const compared = watch(api.compareRuns, () =>
     history.selected.length === 2 ? (history.selected as [number, number]) : undefined,
   );
-  const shown = (name: string, value: number | null, sigma?: number | null): string =>
-    value === null ? '–' : formatFigure(name, value, sigma);
+  const shown = (name: string, value: number | null, sigma?: number | null, unit?: string): string =>
+    value === null ? '–' : formatFigure(name, value, sigma, unit);
   const listed = ({ count, first }: { count: number; first: [number, number][] }): string =>
     first
       .slice(0, mostPixelsListed)
@@ -63,9 +63,9 @@
           {const { name, difference, sigma, sigmas } = $derived(figure)}
           <tr class={{ notable: Math.abs(sigmas ?? 0) >= notableSigmas }}>
             <th scope="row">{figureStyle(name).label}</th>
-            <td>{shown(name, figure.a, a.figures[name]?.sigma)}</td>
-            <td>{shown(name, figure.b, b.figures[name]?.sigma)}</td>
-            <td class={{ muted: difference === 0 }}>{shown(name, difference, sigma)}</td>
+            <td>{shown(name, figure.a, a.figures[name]?.sigma, a.figures[name]?.unit)}</td>
+            <td>{shown(name, figure.b, b.figures[name]?.sigma, b.figures[name]?.unit)}</td>
+            <td class={{ muted: difference === 0 }}>{shown(name, difference, sigma, b.figures[name]?.unit)}</td>
             <td>{sigmas?.toFixed(1) ?? '–'}</td>
           </tr>
         {/each}

@@ -48,8 +48,9 @@
   <Section title="Results" folded={false}>
     <dl>
       {#each figureNames([run.figures]) as name (name)}
+        {const { value = NaN, sigma, unit } = $derived({ ...run.figures[name] })}
         <dt>{figureStyle(name).label}</dt>
-        <dd>{formatFigure(name, run.figures[name]?.value ?? NaN, run.figures[name]?.sigma)}</dd>
+        <dd>{formatFigure(name, value, sigma, unit)}</dd>
       {/each}
     </dl>
     {#each ['mask', ...maps] as name (name)}

@@ -44,7 +44,7 @@
       <Plot
         title={label}
         x={{ label: 'Saved', time: true }}
-        y={{ label, unit }}
+        y={{ label, unit: withFigure(name).at(-1)?.figures[name]?.unit ?? unit }}
         series={[seriesOf(name)]}
         {markers}
         height={210}

@@ -60,6 +60,13 @@ describe('on simulated frames, one click', () => {
     expect(faults(frame(isDiscOrArm, scattering, isGap), [58, 80], isDiscOrArm)).toEqual([]);
   });
 
+  it('follows an arm that crosses a gap at a slant', () => {
+    const isShadow = (point, margin = 0) =>
+      isDisc(point, margin) || (Math.abs(point.row + point.column - 140) < 6 + 1.5 * margin && point.row > 60);
+    const isGap = ({ row }) => row > 90 && row < 107;
+    expect(faults(frame(isShadow, scattering, isGap), [58, 80], isShadow)).toEqual([]);
+  });
+
   it('does not fill up to a strong ring', () => {
     const ringed = (point) => 50 + 5000 * Math.exp(-((radiusOf(point) - 35) ** 2) / 2);
     expect(faults(frame(isDisc, ringed), [58, 77], isDisc)).toEqual([]);
@@ -83,6 +90,7 @@ describe('on simulated frames, one click', () => {
 const realShadows = [
   ['adsc-agbh/AgBe_Quantum.img', [1110, 610], [[1085, 535], [1085, 690]], [[1050, 610], [1090, 480], [600, 610]]],
   ['bruker-ceo2/powCeO2_00.sfrm', [520, 385], [[300, 378], [20, 370]], [[620, 385], [300, 430]]],
+  ['cbf/in16c_010001.cbf', [300, 245], [[380, 160], [460, 77], [525, 8]], [[300, 290], [460, 130], [430, 60]]],
   ['mar345-agbh/agbe_60sec_006.mar1200', [685, 595], [[675, 600]], [[640, 595], [730, 595]]],
   ['pilatus1m-agbh-edf/AgB_10s_lo_1m.edf', [535, 342], [[700, 342], [1000, 342]], [[480, 342], [700, 380], [100, 900]]],
   ['pilatus1m-ceo2/CeO2_Pilatus1M.tif', [530, 478], [[530, 500]], [[530, 420], [460, 470]]],

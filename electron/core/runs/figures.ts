@@ -7,7 +7,9 @@ import type { Work } from '../../model/results/work.ts';
 import type { Figures } from '../../model/run-figures.ts';
 import { native } from '../base/native/addon.ts';
 import { namedMapsOf } from '../correct/corrections/applied.ts';
+import { unitOf } from '../correct/corrections/jungfrau.ts';
 import type { Prepared } from '../correct/prepared.ts';
+import { valueUnitOf } from '../correct/value-unit.ts';
 import { shapeOf } from '../frames/series/series.ts';
 import { placementOf, pointOfRay } from '../instrument/placement/placement.ts';
 import { badPixels } from './bad-pixels.ts';
@@ -45,22 +47,18 @@ function geometryFigures(geometry: Geometry, work: Work, shape: Shape): Figures 
   };
 }
 
-export function figuresOf(
-  { recipe, series, corrections, maps }: Prepared,
-  work: Work,
-  firstFrame: Float32Array,
-  errors?: Uint8Array,
-): Figures {
+export function figuresOf(prepared: Prepared, work: Work, firstFrame: Float32Array, errors?: Uint8Array): Figures {
+  const { recipe, series, corrections, maps } = prepared;
   const { mask } = maps;
   const named = namedMapsOf(corrections);
   const figures: Figures = {
     ...(recipe.geometry && geometryFigures(recipe.geometry, work, shapeOf(series))),
     maskedPixels: { value: native.countMasked({ mask, layers: 0xff }) },
     badPixels: { value: native.countMasked({ mask: badPixels(mask, errors), layers: 1 }) },
-    darkMean: { value: moments(named.get('dark'), mask).mean },
+    darkMean: { value: moments(named.get('dark'), mask).mean, unit: unitOf(recipe) },
     pedestalMean: { value: moments(named.get('pedestals')?.subarray(0, mask.length), mask).mean },
     flatSpread: { value: moments(named.get('flat'), mask).spread },
-    frameMean: { value: moments(firstFrame, mask).mean },
+    frameMean: { value: moments(firstFrame, mask).mean, unit: valueUnitOf(prepared) },
   };
   return Object.fromEntries(Object.entries(figures).filter(([, { value }]) => Number.isFinite(value)));
 }

@@ -44,7 +44,7 @@ function runsAsCsv(runs: RunSummary[]): string[] {
 
 function figureText({ figures }: RunSummary, name: string): string | null {
   const figure = figures[name];
-  return figure ? formatFigure(name, figure.value, figure.sigma) : null;
+  return figure ? formatFigure(name, figure.value, figure.sigma, figure.unit) : null;
 }
 
 async function list(

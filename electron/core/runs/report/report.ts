@@ -171,8 +171,8 @@ export async function writeReport(
   y = Math.max(facts, preview ? y + 229 : 0);
 
   const figures = figureNames([run.figures]).map((name): Rows[number] => {
-    const { value = NaN, sigma } = run.figures[name] ?? {};
-    return [figureStyle(name).label, formatFigure(name, value, sigma)];
+    const { value = NaN, sigma, unit } = run.figures[name] ?? {};
+    return [figureStyle(name).label, formatFigure(name, value, sigma, unit)];
   });
   const corrections = table(page, 'Corrections', correctionsOf(snapshot), right, y, 70, 9);
   y = Math.max(
