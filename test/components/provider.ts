@@ -1,20 +1,46 @@
 // Gives the page a world without Electron.
-import { answer } from '../../electron/contract/answer.ts';
+import './own-home.ts';
+import { EventEmitter } from 'node:events';
+import { answer, outputOf } from '../../electron/contract/answer.ts';
 import { engineCalls, windowCalls } from '../../electron/contract/calls.ts';
 import { handlers } from '../../electron/engine/handlers.ts';
+import { exportsHandlers } from '../../electron/main/calls/exports.ts';
+import { keptWorkHandlers } from '../../electron/main/calls/kept-work.ts';
+import { runsHandlers } from '../../electron/main/calls/runs.ts';
+import { OpenedFiles } from '../../electron/main/opened-files.ts';
 import { provide } from '../../renderer/bridge/api.ts';
-import { scratch } from '../support/paths.ts';
 
-/** The engine's own handlers answer in this process. `main` stands in for the main process, or for any other call. */
-export function provideEngine(main = {}) {
-  process.env.FIDUCIAL_HOME = scratch();
-  const calls = { ...engineCalls, ...windowCalls };
-  provide({
-    async call(name, input) {
-      const handle = main[name] ?? handlers[name];
-      // As between processes, nothing is shared.
-      return structuredClone(await answer(calls[name], structuredClone(input), (valid) => handle(valid, {})));
+/** What the user answers in the system's dialogs, and the questions about replacing files that they were asked. */
+export const dialogs = { paths: [] as string[], replaces: false, questions: [] as string[] };
+
+function mainHandlers() {
+  const first = async () => dialogs.paths[0];
+  const context = {
+    window: new EventEmitter(),
+    opened: new OpenedFiles(),
+    engine: {
+      call: async (name, input) =>
+        outputOf(engineCalls[name], await answer(engineCalls[name], input, (valid) => handlers[name](valid, {}))),
     },
+    dialogs: {
+      ...{ chooseName: first, chooseExportFolder: first, chooseFiles: async () => dialogs.paths },
+      confirmReplacing: async (question) => (dialogs.questions.push(question), dialogs.replaces),
+    },
+  };
+  return {
+    ...{ ...exportsHandlers(context), ...keptWorkHandlers(context), ...runsHandlers(context) },
+    ...{ chooseFiles: context.dialogs.chooseFiles, lastHoleGrid: () => null, keepHoleGrid: () => undefined },
+  };
+}
+
+/** The handlers of the engine and of the main process answer in this process. `standIns` take the place of any of them. */
+export function provideEngine(standIns = {}) {
+  const calls = { ...engineCalls, ...windowCalls };
+  const all = { ...handlers, ...mainHandlers(), ...standIns };
+  provide({
+    // As between processes, nothing is shared.
+    call: async (name, input) =>
+      structuredClone(await answer(calls[name], structuredClone(input), (valid) => all[name](valid, {}))),
     pathOf: ({ name }) => name,
     onEvent: () => undefined,
   });

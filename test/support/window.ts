@@ -108,6 +108,19 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
       await page.mouse.up();
     },
 
+    /** As the desktop delivers a drop: real paths, through Chromium's own input. It is let go on entering another element. */
+    async drop(...files: string[]) {
+      const session = await page.context().newCDPSession(page);
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const [type, x] of [
+        ['dragEnter', 30],
+        ['dragOver', 30],
+        ['drop', 400],
+      ] as const) {
+        await session.send('Input.dispatchDragEvent', { type, x, y: 300, data });
+      }
+    },
+
     /** Clicks an item of the application's menu. */
     menu: (id: string) => inMain(({ Menu }, item) => void Menu.getApplicationMenu().getMenuItemById(item).click(), id),
 

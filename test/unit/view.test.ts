@@ -57,6 +57,34 @@ describe('the picture', () => {
     expect([...histogram.counts]).toEqual(below.slice(1).map((count, bin) => count - below[bin]));
   });
 
+  it('gives the raw half limits of its own only where the corrected ones would leave it one colour', async () => {
+    const frames = imageFile('uint16', [10, 10], (i) => 1000 + 10 * i);
+    const split = async (level) => {
+      const flat = { enabled: true, file: imageFile('float32', [10, 10], () => level) };
+      const scene = sceneOfFrame(await evaluate(recipeOf(frames, { flat })), 'corrected');
+      return draw(scene, { zoom: 1, width: 10, height: 10 }, { withRaw: true });
+    };
+    expect((await split(1.1)).rawLimits).toBeUndefined();
+    const { raw, rawLimits, colours } = await split(4096);
+    expect(rawLimits[0]).toBeCloseTo(1000);
+    expect([...new Uint32Array(raw.pixels.buffer)]).toEqual(colours);
+  });
+
+  it.for([
+    [{}, 'ADU'],
+    [{ solidAngle: { enabled: true, absolute: true } }, 'ADU/sr'],
+    [{ absoluteScale: { enabled: true, factor: 2, unit: '1/cm' } }, '1/cm'],
+  ])('names the unit of corrected values: %j', async ([settings, unit]) => {
+    const { geometry } = readPoni(textFile('g.poni', poniG()));
+    const { report } = await evaluate(
+      recipeOf(
+        imageFile('uint16', [4, 4], () => 1),
+        { geometry, ...settings },
+      ),
+    );
+    expect(report.unit).toBe(unit);
+  });
+
   it('gives single photons in a sparse frame room above them', async () => {
     const recipe = recipeOf(imageFile('uint16', [200, 200], (i) => (i === 39_000 ? 500 : i % 9 === 0 ? 1 : 0)));
     expect((await render(recipe, { zoom: 1, width: 1, height: 1 })).limits).toEqual([0, 30]);

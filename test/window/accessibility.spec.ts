@@ -60,6 +60,11 @@ test('axe finds nothing serious in any step or dialog, in either theme', async (
   await step('Runs');
   await expect(page.getByRole('main')).toContainText('A run');
   await check('Runs');
+  await button('Approve…').click();
+  await check('Approve');
+  await button('Approve').click();
+  await window.menu('earlierWork');
+  await check('Earlier work');
 
   expect([...findings]).toEqual([]);
   expect(window.problems).toEqual([]);

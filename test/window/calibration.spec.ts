@@ -2,14 +2,18 @@ import { expect, test } from '@playwright/test';
 import { join } from 'node:path';
 import { imageFile, shapeG, textFile, withCrashingDriver, withoutOpencl } from '../support/fixtures.ts';
 import { counted, geometryG, powderMeans } from '../support/powder.ts';
+import { sharedWindow } from '../support/shared-window.ts';
 import { launch, numberIn, type Window } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 function imageOf(changes = {}, options = {}) {
   const image = counted(powderMeans({ ...geometryG, ...changes }, shapeG, options), 1);
   return imageFile('uint32', shapeG, (pixel) => image[pixel]);
 }
 
-async function describeG({ page, step, field, button }: Window) {
+async function describeG(window: Window) {
+  const { page, step, field, button } = window;
   await step('Geometry');
   await expect(button('Calibrate')).toBeDisabled();
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
@@ -44,7 +48,7 @@ for (const [machine, environment] of [
 }
 
 test('zeroed tilts keep the beam in place, locks hold, points can be removed, and undo restores everything', async () => {
-  const window = await launch({ args: [imageOf({ rot1: 0.02 })] });
+  const window = await reopen(imageOf({ rot1: 0.02 }));
   const { page, button } = window;
   await describeG(window);
   await button('Calibrate').click();
@@ -82,12 +86,10 @@ test('zeroed tilts keep the beam in place, locks hold, points can be removed, an
   const rings = await numberIn(summary);
   await button('Calibrate').click();
   await expect.poll(() => numberIn(summary)).toBe(rings - 1);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('a lone ring is refused until it is picked by hand, also for a list of spacings', async () => {
-  const window = await launch({ args: [imageOf({}, { height: (line) => (line === 2 ? 300 : 0) })] });
+  const window = await reopen(imageOf({}, { height: (line) => (line === 2 ? 300 : 0) }));
   const { page, button } = window;
   await describeG(window);
   await window.inMain(
@@ -108,13 +110,11 @@ test('a lone ring is refused until it is picked by hand, also for a list of spac
   await expect(page.getByRole('list', { name: 'Warnings' })).toContainText('One ring does not determine');
   expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(100, 1);
   await picture(window, 'picked');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('an own cell, rough values and a second image at a known offset give the wavelength', async () => {
   const near = { wavelength: 2e-11, distance: 0.4 };
-  const window = await launch({ args: [imageOf(near)] });
+  const window = await reopen(imageOf(near));
   const { page, button, field } = window;
   await describeG(window);
   await window.enter('Wavelength', '0.202');
@@ -136,13 +136,11 @@ test('an own cell, rough values and a second image at a known offset give the wa
   expect(await numberIn(shown(window, 'Wavelength'))).toBeCloseTo(0.2, 4);
   expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(400, 0);
   await picture(window, 'joint');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test("a module's shift is refined, and parallax shortens the distance", async () => {
   const place = (row, column) => [row < 192 ? row : row + 0.3, column];
-  const window = await launch({ args: [imageOf({}, { place })] });
+  const window = await reopen(imageOf({}, { place }));
   const { page, button, field } = window;
   await page.getByRole('combobox', { name: 'Detector model' }).selectOption('custom');
   await window.enter('Module height', '192');
@@ -164,13 +162,11 @@ test("a module's shift is refined, and parallax shortens the distance", async ()
   await window.toggle('Parallax').click();
   await button('Calibrate').click();
   await expect.poll(() => numberIn(shown(window, 'Distance'))).toBeCloseTo(99.78, 1);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('the calibrant is recognised, and a distortion is offered, fitted and removed', async () => {
   const place = (row, column) => [row + 0.5 * Math.sin(column / 90), column + 0.5 * Math.cos(row / 70)];
-  const window = await launch({ args: [imageOf({}, { place, height: () => 3000 })] });
+  const window = await reopen(imageOf({}, { place, height: () => 3000 }));
   const { page, button, field } = window;
   await window.step('Geometry');
   await window.enter('Wavelength', '0.5');
@@ -193,6 +189,4 @@ test('the calibrant is recognised, and a distortion is offered, fitted and remov
   await picture(window, 'straightened');
   await button('Remove it').click();
   await expect(accuracy).toBeHidden();
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });

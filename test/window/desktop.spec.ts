@@ -13,19 +13,6 @@ test.afterEach(async () => {
 
 const frames = (name = 'image.h5') => imageFile('uint16', [3, ...shapeG], (at) => at % 50, join(scratch(), name));
 
-/** As the desktop delivers a drop: real paths, through Chromium's own input. It is let go on entering another element. */
-async function drop(...files: string[]) {
-  const session = await window.page.context().newCDPSession(window.page);
-  const data = { items: [], files, dragOperationsMask: 1 };
-  for (const [type, x] of [
-    ['dragEnter', 30],
-    ['dragOver', 30],
-    ['drop', 400],
-  ] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x, y: 300, data });
-  }
-}
-
 test('case 26: in French, a comma and a point typed key by key give the same number', async () => {
   const env = { LANG: 'fr_FR.UTF-8', LANGUAGE: 'fr_FR', LC_ALL: 'fr_FR.UTF-8' };
   window = await launch({ env, args: ['--lang=fr-FR', frames()] });
@@ -79,7 +66,7 @@ test('work survives a killed application, moved files and a damaged record', asy
   renameSync(file, moved);
   window = await launch({ home, restore: true });
   await expect(window.page.getByText('Your edits are still here')).toContainText('image.h5');
-  await drop(moved);
+  await window.drop(moved);
   await expect(window.value('Drawn')).toHaveText('800');
   await window.button('Display').click();
   await expect(colourMap()).toHaveValue('cividis');
@@ -110,7 +97,7 @@ test('frames opened while a restore waits for its files leave the kept work to U
   });
   await page.reload();
   await expect.poll(() => inMain(() => !!globalThis.release)).toBe(true);
-  await drop(frames('other.h5'));
+  await window.drop(frames('other.h5'));
   await expect(page).toHaveTitle(/^other\.h5/);
   await inMain(() => globalThis.release());
   await expect(page.getByText('Undo leads back')).toBeVisible();
@@ -140,7 +127,7 @@ test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI s
   window = await launch({ args: ['--force-device-scale-factor=1.5'] });
   const { page, button, inMain, menu, value } = window;
   await expect(button('Open the demo')).toBeVisible();
-  await drop(frames('first <b>.h5'), textFile('g.poni', poniG()));
+  await window.drop(frames('first <b>.h5'), textFile('g.poni', poniG()));
   await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await window.settled();
   const canvas = window.image.locator('canvas').first();
@@ -173,7 +160,7 @@ test('drops, recent files, menus, shortcuts, themes and the log, on a high-DPI s
   }
   expect(JSON.parse(readFileSync(join(window.home, 'preferences.json'), 'utf8')).theme).toBe('dark');
 
-  await drop(textFile('cut.tif', 'II*\0'));
+  await window.drop(textFile('cut.tif', 'II*\0'));
   await expect(page.getByRole('alert')).toContainText('cut.tif');
   await inMain(({ shell }) => void (shell.openPath = async (path) => ((globalThis.opened = path), '')));
   await menu('openLog');

@@ -4,16 +4,14 @@ import { join } from 'node:path';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
-import { launch, type Window } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import type { Window } from '../support/window.ts';
 
+const reopen = sharedWindow();
 let window: Window;
 test.beforeEach(async () => {
-  window = await launch({ args: [imageFile('uint16', shapeG, (i) => 10 + (i % 7))] });
+  window = await reopen(imageFile('uint16', shapeG, (i) => 10 + (i % 7)));
   await expect(window.value('Valid pixels')).toHaveText(/196\s608/);
-});
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('a shape can be moved, reshaped, typed and deleted, and each of those undone', async () => {

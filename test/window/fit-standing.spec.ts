@@ -7,15 +7,12 @@ import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { calibration, powderFile, recipeFile, shape } from '../support/scenes.ts';
-import { launch, numberIn } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import { numberIn, type Window } from '../support/window.ts';
 
 const residual = /\d+ rings of CeO2, 0\.\d+ px RMS/;
+const reopen = sharedWindow();
 let window: Window;
-
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
-});
 
 const panel = () => window.page.getByRole('complementary');
 const stepMark = () => window.page.getByRole('navigation').getByRole('button', { name: 'Geometry' }).getByRole('img');
@@ -23,7 +20,7 @@ const parameters = () => window.page.getByRole('region', { name: 'Parameters' })
 const dialog = () => window.page.getByRole('dialog');
 
 async function open(settings = {}, frames = powderFile()) {
-  window = await launch({ args: [recipeFile(frames, settings)] });
+  window = await reopen(recipeFile(frames, settings));
   await window.settled();
   await window.step('Geometry');
 }
@@ -243,7 +240,7 @@ test('a dark of another exposure and a PONI of other pixels are named in every s
   };
   native.writeHdf5(nexusContents({ file: dark, datasets: [frame, exposure], signal: 'data', simulated: true }));
   const poni = textFile('other.poni', poniG({ config: { pixel1: 3e-4, pixel2: 3e-4 } }));
-  window = await launch({ args: [recipeFile(files.powder, { dark: { enabled: true, file: dark } }), poni] });
+  window = await reopen(recipeFile(files.powder, { dark: { enabled: true, file: dark } }), poni);
   const both = /this dark's exposure is 77 s.*has pixels of 300 × 300 µm/s;
 
   for (const step of ['Series', 'Mask', 'Geometry']) {

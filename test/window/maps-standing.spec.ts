@@ -1,19 +1,16 @@
 import { expect, test } from '@playwright/test';
-import { readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { releasedFixtures } from '../released/fixtures.ts';
 import { fiducialJson } from '../support/cli.ts';
 import { imageFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { darksFile, powderFile, recipeFile, shape } from '../support/scenes.ts';
-import { keptWork, launch, numberIn } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import { keptWork, launch, numberIn, type Window } from '../support/window.ts';
 
+const reopen = sharedWindow();
 let window: Window;
-
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
-});
 
 const section = (name: string) => window.page.getByRole('region', { name, exact: true });
 const banner = () => window.page.getByRole('banner');
@@ -27,7 +24,7 @@ async function makeMaps(darks: string) {
 }
 
 async function openMaps(darks: string) {
-  window = await launch({ args: [powderFile()] });
+  window = await reopen(powderFile());
   await window.step('Maps');
   await makeMaps(darks);
   await expect(window.button('Use as dark')).toBeVisible();
@@ -125,44 +122,51 @@ test('statistics are out of date without their dark, and maps and the Frames plo
   expect(await plottedMean()).toBe(60);
 });
 
-test("an input that changed while the window was closed is named, and the run's copy is offered", async () => {
-  const maskOf = (pixels: number) =>
-    imageFile('uint8', shape, (i) => Number(i < pixels), join(scratch(), 'beamstop.h5'));
-  const mask = maskOf(10);
-  window = await launch({ args: [recipeFile(powderFile(), { mask: { file: mask } })] });
-  await window.settled();
-  await saveRun('X');
-  await expect.poll(() => keptWork(window.home)[0]?.run?.name).toBe('X');
-  await window.app.close();
+test.describe('after a restart', () => {
+  test.afterEach(async () => {
+    expect(window.problems).toEqual([]);
+    await window.app.close();
+  });
 
-  renameSync(maskOf(500), mask);
-  window = await launch({ home: window.home, restore: true });
-  await expect(window.page.getByRole('alert')).toContainText('beamstop.h5 has changed on disk since “X” was saved');
-  await expect(banner()).toContainText('Not saved');
-  await expect(window.page.getByText('as you left it')).toBeHidden();
-  expect((await exported()).masked).toBe(500);
-  await window.button("Use the run's copy").click();
-  await expect(banner()).toContainText('Saved as “X”');
-  expect((await exported()).masked).toBe(10);
-});
+  test("an input that changed while the window was closed is named, and the run's copy is offered", async () => {
+    const maskOf = (pixels: number) =>
+      imageFile('uint8', shape, (i) => Number(i < pixels), join(scratch(), 'beamstop.h5'));
+    const mask = maskOf(10);
+    window = await launch({ args: [recipeFile(powderFile(), { mask: { file: mask } })] });
+    await window.settled();
+    await saveRun('X');
+    await expect.poll(() => keptWork(window.home)[0]?.run?.name).toBe('X');
+    await window.app.close();
 
-test('the work that release 0.1.0 left opens with its fit and its maps in use', async () => {
-  const { home } = releasedFixtures();
-  const left = JSON.parse(readFileSync(join(home, 'session.json'), 'utf8')).recipe;
-  window = await launch({ home, restore: true });
-  await expect(window.page.getByText('as you left it')).toBeVisible();
-  await window.step('Geometry');
-  const { rings, calibrant, rmsPixels } = left.geometry.fit;
-  await expect(section('Calibration')).toContainText(
-    `${rings.length} rings of ${calibrant}, ${rmsPixels.toFixed(3)} px RMS`,
-  );
-  await window.step('Maps');
-  await expect(window.button('Use as dark')).toHaveAttribute('aria-pressed', 'true');
-  const kept = await window.keptRecipe(({ version }) => version === 2);
-  expect(kept).toMatchObject({
-    dark: left.dark,
-    flat: left.flat,
-    mask: left.mask,
-    geometry: { distance: left.geometry.distance },
+    renameSync(maskOf(500), mask);
+    window = await launch({ home: window.home, restore: true });
+    await expect(window.page.getByRole('alert')).toContainText('beamstop.h5 has changed on disk since “X” was saved');
+    await expect(banner()).toContainText('Not saved');
+    await expect(window.page.getByText('as you left it')).toBeHidden();
+    expect((await exported()).masked).toBe(500);
+    await window.button("Use the run's copy").click();
+    await expect(banner()).toContainText('Saved as “X”');
+    expect((await exported()).masked).toBe(10);
+  });
+
+  test('the work that release 0.1.0 left opens with its fit and its maps in use', async () => {
+    const { home } = releasedFixtures();
+    const left = JSON.parse(readFileSync(join(home, 'session.json'), 'utf8')).recipe;
+    window = await launch({ home, restore: true });
+    await expect(window.page.getByText('as you left it')).toBeVisible();
+    await window.step('Geometry');
+    const { rings, calibrant, rmsPixels } = left.geometry.fit;
+    await expect(section('Calibration')).toContainText(
+      `${rings.length} rings of ${calibrant}, ${rmsPixels.toFixed(3)} px RMS`,
+    );
+    await window.step('Maps');
+    await expect(window.button('Use as dark')).toHaveAttribute('aria-pressed', 'true');
+    const kept = await window.keptRecipe(({ version }) => version === 2);
+    expect(kept).toMatchObject({
+      dark: left.dark,
+      flat: left.flat,
+      mask: left.mask,
+      geometry: { distance: left.geometry.distance },
+    });
   });
 });

@@ -4,14 +4,17 @@ import { join } from 'node:path';
 import { fiducialJson } from '../support/cli.ts';
 import { scratch } from '../support/paths.ts';
 import { python } from '../support/python.ts';
-import { launch, numberIn } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import { numberIn } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 test('goes from darks and flats to a saved run', async () => {
   const folder = scratch();
   const at = (name) => join(folder, `${name}.h5`);
   const oracle = (action, ...args) => python('oracle/maps_cases.py', action, folder, ...args);
   oracle('integrating');
-  const window = await launch({ args: [at('flats')] });
+  const window = await reopen(at('flats'));
   const { page, button, field, value, home } = window;
   const plots = page.getByRole('region', { name: 'Plots' });
 
@@ -50,8 +53,6 @@ test('goes from darks and flats to a saved run', async () => {
   await page.keyboard.type('Monday');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('banner')).toContainText('Saved as “Monday”');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 
   // The run has its own copy of the maps.
   rmSync(join(home, 'maps'), { recursive: true });
@@ -65,7 +66,7 @@ test('goes from darks and flats to a saved run', async () => {
 test('measures the gain and puts it to use', async () => {
   const folder = scratch();
   python('oracle/maps_cases.py', 'transfer', folder, '6e-7');
-  const window = await launch();
+  const window = await reopen();
   const { button, field, value } = window;
   await window.step('Maps');
   await window.choose('Open darks…', join(folder, 'darks.h5'));
@@ -78,14 +79,12 @@ test('measures the gain and puts it to use', async () => {
   await expect(button('Use as gain and linearity')).toHaveAttribute('aria-pressed', 'true');
   await window.step('Correct');
   expect(Number(await field('c0').inputValue()) / 6e-7).toBeCloseTo(1, 1);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('converts JUNGFRAU frames, shows them assembled, and takes their statistics and pedestals', async () => {
   const folder = scratch();
   python('oracle/jungfrau_cases.py', 'modules', folder);
-  const window = await launch({ args: [join(folder, 'lit.h5')] });
+  const window = await reopen(join(folder, 'lit.h5'));
   const { page, button } = window;
   await window.step('Correct');
   await button('JUNGFRAU').click();
@@ -111,15 +110,13 @@ test('converts JUNGFRAU frames, shows them assembled, and takes their statistics
   await window.enter('Hot threshold', '9');
   await window.keptRecipe(({ mask }) => mask.defects?.includes('/defects-'));
   await expect(button('Use as mask')).toHaveAttribute('aria-pressed', 'true');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('fits the dark current, with the work shared among devices', async () => {
   const folder = scratch();
   python('oracle/maps_cases.py', 'dark_current', folder);
   const levels = [0.5, 2, 8].map((seconds) => join(folder, `dark_${seconds}.h5`));
-  const window = await launch({ args: [levels[0]] });
+  const window = await reopen(levels[0]);
   const { page, button } = window;
   // Sharing is offered only with a GPU, so the page is told that the OpenCL device is one.
   const { devices } = fiducialJson(['devices']);
@@ -149,6 +146,4 @@ test('fits the dark current, with the work shared among devices', async () => {
     join(folder, 'current.h5'),
   ]);
   expect(maps.mean.mean).toBeCloseTo(40, 0);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });

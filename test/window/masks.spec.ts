@@ -4,13 +4,11 @@ import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { ask, python } from '../support/python.ts';
-import { launch, numberIn, type Window } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import { numberIn, type Window } from '../support/window.ts';
 
+const reopen = sharedWindow();
 let window: Window;
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
-});
 
 async function exportFor(receiver: string) {
   const folder = scratch();
@@ -25,7 +23,7 @@ const checkbox = (name: string) => window.page.getByRole('checkbox', { name });
 
 test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, export and import', async () => {
   const isKept = (at: number) => at < 10;
-  window = await launch({ args: [imageFile('uint16', [10, 10], (at) => (isKept(at) ? 5 : 1000))] });
+  window = await reopen(imageFile('uint16', [10, 10], (at) => (isKept(at) ? 5 : 1000)));
   const { page, button, choose, step, value } = window;
   const expectMean = async (mean: string) => {
     await step('Series');
@@ -62,7 +60,10 @@ test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, expo
 });
 
 test('case 9: turning the view changes no data, and a mask of another shape is refused', async () => {
-  window = await launch({ args: [imageFile('uint16', shapeG, (at) => at % 100), textFile('g.poni', poniG())] });
+  window = await reopen(
+    imageFile('uint16', shapeG, (at) => at % 100),
+    textFile('g.poni', poniG()),
+  );
   const { page, button, field, step, value } = window;
   await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await step('Mask');
@@ -95,7 +96,7 @@ test('case 9: turning the view changes no data, and a mask of another shape is r
 test('case 13: a rectangle over a gap counts real pixels, and can be moved after its run is reopened', async () => {
   const file = join(scratch(), 'two-panels.h5');
   python('oracle/masks.py', 'write_two_panels', file);
-  window = await launch({ args: [file] });
+  window = await reopen(file);
   const at = (row, column) => window.screenPoint([40, 82], row, column);
   await window.step('Mask');
   await window.button('Rectangle').click();
@@ -104,9 +105,9 @@ test('case 13: a rectangle over a gap counts real pixels, and can be moved after
   await window.page.keyboard.press('Control+s');
   await window.page.keyboard.type('Over the gap\n');
   await expect(window.page.getByRole('banner')).toContainText('Saved as');
-  await window.app.close();
 
-  window = await launch({ home: window.home });
+  await window.menu('close');
+  await window.step('Series');
   await window.page.getByRole('button', { name: 'Over the gap' }).click();
   await expect(window.image).toBeVisible();
   await window.step('Mask');
@@ -118,7 +119,7 @@ test('case 13: a rectangle over a gap counts real pixels, and can be moved after
 
 test('every tool and rule gives a mask that is the same on the screen, in the export and on the command line', async () => {
   const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
-  window = await launch({ args: [files.recipe] });
+  window = await reopen(files.recipe);
   const { page, button, drag, field, value } = window;
   const at = (row, column) => window.screenPoint(planted.shape, row, column);
   let drawn = 0;

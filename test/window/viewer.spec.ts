@@ -3,20 +3,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
-import { launch, type Window } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import type { Window } from '../support/window.ts';
 
 // Frame f holds 1000·f + 30·row + column, so that every number says where it is from.
 const shape: [number, number] = [20, 30];
 const frames = imageFile('int32', [4, ...shape], (at) => 1000 * Math.floor(at / 600) + (at % 600));
 
+const reopen = sharedWindow();
 let window: Window;
 test.beforeEach(async () => {
-  window = await launch({ args: [frames] });
+  window = await reopen(frames);
   await expect(window.value('Valid pixels')).toHaveText('600');
-});
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 const at = (row: number, column: number) => window.screenPoint(shape, row, column);
@@ -112,7 +110,7 @@ test('playback, sum and maximum, the split view and the maps of corrections', as
   await window.toggle('Solid angle').click();
   await page.mouse.click(...(await at(5.5, 7.5)));
   await expect(value('− dark')).toHaveText('157 ADU');
-  await expect(value('Result')).toHaveText('2000 ± 44.7');
+  await expect(value('Result')).toHaveText('2000 ± 44.7 ADU');
 
   // After the dark the frame is flat, and before it a ramp.
   await button('Compare before and after').click();
