@@ -3,6 +3,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Failure } from '../../electron/model/errors.ts';
   import { sentenceOf, type Notice } from '../../electron/model/notice.ts';
+  import { settingAtFault } from '../workspace/places.svelte.ts';
   import ConflictChoice from './ConflictChoice.svelte';
   import SettingLink from './SettingLink.svelte';
 
@@ -21,7 +22,7 @@
           {
             text: failure.message,
             whole: failure.message,
-            setting: failure.setting,
+            setting: settingAtFault(failure),
             isNote: false,
             conflict: undefined,
           },

@@ -21,7 +21,7 @@ const looksOf = (correction: Correction): [string, Look][] => {
 const looks: Partial<Record<string, Look>> = {
   ...Object.fromEntries(corrections.flatMap(looksOf)),
   pedestals: { title: 'Pedestal', unit: 'ADU', stages: 3 },
-  gains: { title: 'Gain', stages: 3 },
+  gains: { title: 'Gain', unit: 'ADU/keV', stages: 3 },
 };
 
 export function correctionMap(name: string): ShownMap {

@@ -2,7 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import { evidenceOf } from '../../electron/model/results/standing.ts';
   import { fitOf } from '../../electron/model/results/work.ts';
-  import { detectorLabel, type DetectorIdentity } from '../../electron/model/runs.ts';
+  import { detectorLabel, maybeSameDetector, type DetectorIdentity } from '../../electron/model/runs.ts';
   import { api } from '../bridge/api.ts';
   import IconButton from '../common/IconButton.svelte';
   import Section from '../common/Section.svelte';
@@ -31,7 +31,9 @@
   const isOffered = $derived(
     isDue && !daily.isBusy && (step === 'Series' || step === 'Geometry' || !workspace.moment?.isEdited),
   );
-  const offers = $derived(isOffered && !approved.isStale ? (approved.result ?? []) : []);
+  const offers = $derived(
+    isOffered ? (approved.result ?? []).filter((run) => maybeSameDetector(run, detectorOf(work.series))) : [],
+  );
 </script>
 
 {#snippet close()}

@@ -49,7 +49,7 @@ class MaskTool implements Tool {
   }
 
   reset(): void {
-    this.choose(this.mode);
+    this.choose('select');
     this.selected = this.draft = undefined;
     this.unmasks = false;
   }

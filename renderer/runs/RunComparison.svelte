@@ -5,7 +5,7 @@
   import NoticeList from '../common/NoticeList.svelte';
   import { formatNumber, when } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { mapTitle } from './format.ts';
+  import { mapTitle, mapUnit } from './format.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 
@@ -31,6 +31,7 @@
     {#snippet viewDifference(name: string, title: string)}
       <ViewMapButton
         {title}
+        unit={mapUnit(name, b)}
         signed
         source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }}
       />
@@ -109,7 +110,11 @@
                   {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}
                 </div>
               </th>
-              {#each [differing, mean, rms, largest] as value, index (index)}<td>{formatNumber(value, 4)}</td>{/each}
+              <td>{formatNumber(differing)}</td>
+              {#each [mean, rms, largest] as value, index (index)}<td>
+                  {formatNumber(value, 4)}
+                  {mapUnit(name, b)}
+                </td>{/each}
             </tr>
           {/each}
         </tbody>

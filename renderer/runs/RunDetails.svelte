@@ -9,7 +9,7 @@
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
   import RunActions from './RunActions.svelte';
   import RunInputs from './RunInputs.svelte';
-  import { mapTitle } from './format.ts';
+  import { mapTitle, mapUnit } from './format.ts';
   import { history } from './history.svelte.ts';
   import { runs } from './runs.svelte.ts';
   import { watch } from './watch.svelte.ts';
@@ -58,6 +58,7 @@
         <span class="grow muted">{mapTitle(name)}</span>
         <ViewMapButton
           title="{mapTitle(name)} of run {run.id}"
+          unit={mapUnit(name, run)}
           source={{ kind: 'computed', name: 'run', settings: { id, name } }}
         />
       </div>

@@ -1,17 +1,23 @@
-<script lang="ts">
+<script lang="ts" module>
   import type { CustomDetector } from '../../electron/model/recipe/series.ts';
+
+  /** A custom detector that is being described, for each piece of work. It takes effect when it is applied. */
+  const drafts = $state<Partial<Record<string, CustomDetector & { pixelSize: number }>>>({});
+</script>
+
+<script lang="ts">
   import { api } from '../bridge/api.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
-  import type { OpenRecipe } from '../workspace/workspace.svelte.ts';
+  import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { changeSeries } from './open.ts';
 
   const { series, recipe }: OpenRecipe = $props();
 
   const { detector } = $derived(recipe.series);
   let others = $state.raw<{ name: string; family: string }[]>([]);
-  /** A custom detector that is being described. It takes effect when it is applied. */
-  let draft = $state<CustomDetector & { pixelSize: number }>();
+  const piece = $derived(workspace.piece ?? '');
+  const draft = $derived(drafts[piece]);
   /** Shown while the choice is tried, so that one which is refused springs back. */
   let tried = $state<string>();
 
@@ -28,11 +34,11 @@
   function describe(): void {
     const start: CustomDetector =
       typeof detector === 'object' ? structuredClone(detector) : { module: [series.rows, series.columns], gap: [0, 0] };
-    draft = { ...start, pixelSize: start.pixelSize ?? series.header.pixelWidth?.value ?? 1e-4 };
+    drafts[piece] = { ...start, pixelSize: start.pixelSize ?? series.header.pixelWidth?.value ?? 1e-4 };
   }
 
   async function choose(name: string): Promise<void> {
-    draft = undefined;
+    drafts[piece] = undefined;
     if (name === 'custom') return describe();
     tried = name;
     await changeSeries({ detector: name || undefined });
@@ -40,7 +46,7 @@
   }
 
   async function apply(): Promise<void> {
-    if (await changeSeries({ detector: $state.snapshot(draft) })) draft = undefined;
+    if (await changeSeries({ detector: $state.snapshot(draft) })) drafts[piece] = undefined;
   }
 </script>
 

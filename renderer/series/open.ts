@@ -37,7 +37,9 @@ async function resumeWorkOn(files: Input[], { rows, columns }: SeriesSummary): P
 }
 
 async function offerEarlierWork(files: Input[], latest?: string): Promise<void> {
-  const earlier = (await api.listKeptWork(files)).find(({ id, isUnsaved }) => isUnsaved && id !== latest);
+  const earlier = (await api.listKeptWork(files)).find(
+    ({ id, isUnsaved, isElsewhere }) => isUnsaved && !isElsewhere && id !== latest,
+  );
   if (!earlier || earlier.id === workspace.piece) return;
   const action = { label: 'Open it', act: () => reopenKept(earlier.id) };
   notices.add('done', `These frames also have unsaved work of ${when(earlier.editedAt)}.`, action);
@@ -73,13 +75,13 @@ async function openFiles(files: Input[]): Promise<void> {
     series,
     ...withOwnGeometry(work ? await settled(onOtherSeries(work, settings)) : workOf(fresh), series),
   });
-  if (!before || !hasEdits(before.recipe)) return;
-  notices.add(
-    'done',
-    keeps
-      ? 'The frames have the same shape, so the mask, geometry and corrections were kept.'
-      : 'This series starts with no mask or corrections. Undo and File > Earlier Work lead back to the last one.',
-  );
+  if (before && hasEdits(before.recipe))
+    notices.add(
+      'done',
+      keeps
+        ? 'The frames have the same shape, so the mask, geometry and corrections were kept.'
+        : 'This series starts with no mask or corrections. Undo and File > Earlier Work lead back to the last one.',
+    );
   await offerEarlierWork(files, piece);
 }
 
@@ -116,7 +118,7 @@ export const openInputs = (files: Input[]): Promise<void> => useInputs(files, op
 /** With the work that was last done on them, whatever is open now. */
 export function openRecent(files: Input[]): Promise<void> {
   return useInputs(files, async (inputs) => {
-    const [last] = await api.listKeptWork(inputs);
-    await (last && (last.isUnsaved || last.contents.length > 0) ? reopenKept(last.id) : openFiles(inputs));
+    const last = (await api.listKeptWork(inputs)).find(({ isUnsaved, contents }) => isUnsaved || contents.length > 0);
+    await (last ? reopenKept(last.id) : openFiles(inputs));
   });
 }

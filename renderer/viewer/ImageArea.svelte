@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import SettingLink from '../common/SettingLink.svelte';
   import { compute } from '../workspace/compute.svelte.ts';
+  import { settingAtFault } from '../workspace/places.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import { camera } from './camera.svelte.ts';
   import ColourBar from './ColourBar.svelte';
@@ -53,7 +55,7 @@
     {#if display.isSplit}<SplitDivider />{/if}
     {#if failure && !compute.stopped}
       <div class="failure" role="alert">
-        <p>{failure.message}</p>
+        <p>{failure.message} <SettingLink setting={settingAtFault(failure)} /></p>
         {#if failure.code === 'device-unusable'}
           <button class="primary" onclick={() => compute.resumeOn('cpu')}>Continue on the CPU</button>
         {/if}

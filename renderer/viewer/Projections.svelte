@@ -31,7 +31,7 @@
     if (!result || workspace.work?.recipe.series !== work.recipe.series) return;
     const map: ShownMap = {
       title: `${names[kind]} of ${formatNumber(result.frames)} ${isRaw ? 'raw' : 'corrected'} frames`,
-      unit: isRaw ? 'ADU' : undefined,
+      unit: isRaw ? 'ADU' : display.report?.unit,
       likeFrames: true,
       masked: true,
       source: { kind: 'computed', name: 'projection', settings: projection },

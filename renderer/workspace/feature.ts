@@ -42,7 +42,7 @@ export interface Feature {
   views?: { title: string; component: WorkComponent }[];
   /** What takes the pointer and the keys on the image just now, if anything. */
   tool?: (step: Step) => Tool | undefined;
-  /** Ends what its tools have begun. It is called when other frames are opened, or the work is closed. */
+  /** Ends what its tools and dialogs have begun. It is called when other frames are opened, or the work is closed. */
   reset?: () => void;
   /** At the top of the panel, in every step that shows the image. */
   banner?: WorkComponent;

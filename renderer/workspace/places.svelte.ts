@@ -1,3 +1,5 @@
+import type { Failure } from '../../electron/model/errors.ts';
+import { inputsIn } from '../../electron/model/map-inputs.ts';
 import type { Setting } from '../../electron/model/settings.ts';
 import { workspace, type Step } from './workspace.svelte.ts';
 
@@ -70,6 +72,19 @@ const places: Record<Setting, Place | null> = {
 };
 
 export const placeOf = (setting: Setting | undefined): Place | null => (setting ? places[setting] : null);
+
+/** Where the files of each part of a recipe are chosen. */
+const choosers: Partial<Record<string, Setting>> = {
+  ...{ dark: 'dark', flat: 'flat', mask: 'mask', jungfrau: 'pedestals', distortion: 'distortion' },
+  ...{ values: 'values', background: 'background', geometry: 'geometry' },
+};
+
+/** The setting that a failure names, or else the one that holds the file that it is about. */
+export function settingAtFault({ setting, message }: Pick<Failure, 'setting' | 'message'>): Setting | undefined {
+  const inputs = !setting && workspace.work ? inputsIn(workspace.work.recipe) : [];
+  const [part = ''] = inputs.find(({ input }) => message.startsWith(`${input.file}:`))?.path ?? [];
+  return setting ?? choosers[part];
+}
 
 /** The place that the user has asked to see, until its section has shown it. */
 export const sought = $state<{ place?: Place }>({});

@@ -1,6 +1,8 @@
 // @vitest-environment happy-dom
 // What the panels make of half-typed values, of actions in another order, and of what is left from earlier ones.
+import { settingNames } from '../../electron/model/settings.ts';
 import { camera } from '../../renderer/viewer/camera.svelte.ts';
+import { goTo, placeOf, settingAtFault, sought } from '../../renderer/workspace/places.svelte.ts';
 import { choose, click, control, enter, idle, open, press, recipe, sees, show, text, type } from './panel.ts';
 import { render, screen, waitFor } from '@testing-library/svelte';
 import { mkdirSync, renameSync } from 'node:fs';
@@ -371,3 +373,22 @@ it.each(['uint8', 'uint16', 'int32'])(
     expect(text().includes('Levels')).toBe(dtype === 'uint8');
   },
 );
+
+it('leads from every setting that a message can name to a control of the window', async () => {
+  await open(
+    'Geometry',
+    imageFile('uint16', [2, ...shape], () => 1),
+    { flat: { enabled: true, file: ceria } },
+  );
+  await choose('Load a PONI…', textFile('g.poni', poniG()));
+  // Only frames that have colours or channels have those sections.
+  const settings = settingNames.filter((name) => placeOf(name) && !['component', 'channel'].includes(name));
+  expect(settings.length).toBeGreaterThan(40);
+  for (const setting of settings) {
+    const place = placeOf(setting);
+    goTo(place);
+    await waitFor(() => expect(sought.place, setting).toBeUndefined());
+    expect(document.activeElement.closest('section').getAttribute('aria-label'), setting).toBe(place.section);
+  }
+  expect(settingAtFault({ message: `${ceria}: cannot be read.` })).toBe('flat');
+});

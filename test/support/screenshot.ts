@@ -1,18 +1,22 @@
-// Goes through the three jobs in the real window, with simulated data, and takes the guide's pictures.
+// Goes through the guide's jobs in the real window, with simulated data, and takes the guide's pictures.
 // With a folder as its argument it puts every step there instead, in both themes and at two sizes.
 import { expect } from '@playwright/test';
 import { randomLcg, randomPoisson } from 'd3-random';
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { native } from '../../electron/core/base/native/addon.ts';
+import { nexusContents } from '../../electron/core/frames/nexus-output.ts';
 import { fiducialJson } from './cli.ts';
-import { imageFile, poniG, textFile } from './fixtures.ts';
+import { imageFile, poniG, shapeG, textFile } from './fixtures.ts';
 import { root, scratch } from './paths.ts';
+import { counted, geometryG, powderMeans } from './powder.ts';
+import { darksFile } from './scenes.ts';
 import { launch } from './window.ts';
 
 const review = process.argv[2] && resolve(process.argv[2]);
 const guideSize = [1280, 720];
 const { files, planted } = fiducialJson(['demo', '--out', scratch()]);
-const { app, page, button, choose, menu, resize, step, screenPoint, problems } = await launch();
+const { app, page, button, choose, enter, menu, resize, step, screenPoint, problems } = await launch();
 const at = (row: number, column: number) => screenPoint(planted.shape, row, column);
 page.setDefaultTimeout(120_000);
 
@@ -65,7 +69,7 @@ async function calibrantToExport() {
   await page.keyboard.press('Enter');
   await page.getByText('Saved as').first().waitFor();
   await button('Export').click();
-  await page.getByText(/^Writes /).waitFor();
+  await page.getByText('What is written').waitFor();
   await picture('export', 'guide/export.png');
   await page.keyboard.press('Escape');
 }
@@ -117,8 +121,7 @@ async function longSeries() {
   await step('Correct');
   await choose('Load a PONI…', textFile('geometry.poni', poniG({ Poni1: 0.011, Poni2: 0.014, Distance: 0.05 })));
   await step('Patterns');
-  await page.getByRole('textbox', { name: 'Bins', exact: true }).fill('150');
-  await page.keyboard.press('Enter');
+  await enter('Bins', '150');
   await button('Unwrapped').click();
   await picture('unwrapped');
   await button('Integrate series').click();
@@ -129,10 +132,100 @@ async function longSeries() {
   await picture('shortcuts');
 }
 
+/** A simulated detector that has been moved along the beam, and has lost some pixels. */
+function simulatedCalibrant(name: string, distance: number, dead: number[]) {
+  const counts = counted(powderMeans({ ...geometryG, distance }, shapeG, { calibrant: 'CeO2' }), 1 + dead.length);
+  const data = Uint32Array.from(counts, (count, pixel) => (dead.includes(pixel) ? 2 ** 32 - 1 : count));
+  const datasets = [
+    { path: '/entry/data/data', dtype: 'uint32', shape: shapeG, data },
+    { path: '/entry/instrument/detector/description', text: 'Simulated detector' },
+  ];
+  const file = join(scratch(), `${name}.h5`);
+  native.writeHdf5(nexusContents({ file, datasets, signal: 'data', simulated: true }));
+  return file;
+}
+
+async function dailyCalibration() {
+  await page.keyboard.press('Escape');
+  await step('Series');
+  await choose('Open frames…', simulatedCalibrant('ceria-monday', 0.1, []));
+  await button('Raw').click();
+  await step('Geometry');
+  await enter('Pixel size', '200');
+  await enter('Energy', '24797');
+  await picture('refused');
+  await enter('Energy', '24797 eV');
+  await button('Calibrate').click();
+  await page.getByText(/rings of CeO2/).waitFor();
+  await button('Export').click();
+  await choose('Export for pyFAI…', scratch());
+  await button('Done').click();
+  await button('Save run').click();
+  await page.getByRole('checkbox', { name: /^Approve it,/ }).check();
+  await button('Save').click();
+  await page.getByText('Saved as').first().waitFor();
+
+  await step('Series');
+  await choose('Open frames…', simulatedCalibrant('ceria-tuesday', 0.1125, [40_100, 90_300]));
+  await button(/^Refit from/).waitFor();
+  await picture('daily-offer');
+  await button(/^Refit from/).click();
+  await page.getByText('Newly bad').waitFor();
+  await picture('daily', 'guide/daily.png');
+}
+
+/** What the guide leaves out. */
+async function sidePaths() {
+  await step('Mask');
+  await choose(
+    'Import a mask…',
+    imageFile('uint8', shapeG, (pixel) => Number(pixel % 512 < 30)),
+  );
+  await button('Use this mask').click();
+  await choose(
+    'Import a mask…',
+    imageFile('uint8', shapeG, (pixel) => Number(pixel < 20_000), join(scratch(), 'top.h5')),
+  );
+  await picture('import');
+  await button('Use this mask').click();
+  await picture('layers');
+  await step('Maps');
+  await button('Dark current').click();
+  const darks = [1, 20, 5].map((seconds) => darksFile(join(scratch(), `dark_${seconds}s.h5`), 100 + 3 * seconds));
+  await choose('Choose the darks of each exposure', ...darks);
+  await enter('Exposure of dark_5s.h5', '5');
+  await picture('levels');
+  await step('Correct');
+  await choose(
+    'Load a flat…',
+    imageFile('float32', shapeG, (pixel) => 3000 + (pixel % 512)),
+  );
+  await page.getByRole('switch', { name: 'Warp' }).click();
+  await button('Compare before and after').click();
+  await picture('raw-flat');
+  await step('Patterns');
+  await picture('patterns');
+  await step('Runs');
+  await button('ceria-monday').click();
+  await button('Withdraw…').click();
+  await picture('withdraw');
+  await button('Withdraw').click();
+  await page.getByText('was withdrawn on').waitFor();
+  await picture('withdrawn');
+  await menu('earlierWork');
+  await picture('earlier');
+  await page.keyboard.press('Escape');
+  await menu('close');
+  await step('Series');
+  await picture('welcome-back');
+}
+
 try {
   await calibrantToExport();
   await darksAndFlatsToMaps();
   await longSeries();
+  await dailyCalibration();
+  if (review) await sidePaths();
   expect(problems).toEqual([]);
 } finally {
   await app.close();

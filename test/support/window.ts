@@ -90,11 +90,10 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     async choose(name: string | RegExp, ...paths: string[]) {
       await inMain(({ dialog }, filePaths) => {
         dialog.wasAnswered = false;
-        const answer = async () => {
+        dialog.showOpenDialog = dialog.showSaveDialog = async () => {
           dialog.wasAnswered = true;
           return { canceled: false, filePaths, filePath: filePaths[0] };
         };
-        Object.assign(dialog, { showOpenDialog: answer, showSaveDialog: answer });
       }, paths);
       await button(name).click();
       // Otherwise the next choice could replace this answer before its dialog has opened.

@@ -271,12 +271,13 @@ describe('migration', () => {
     expect((await verifyStore(store)).problems).toEqual([]);
   });
 
-  it('does not start without its backup', async () => {
+  it('does not start without its backup, and the store can still be read', async () => {
     const store = storeFrom('store-2.sql');
     withLaterStep('CREATE TABLE later (x)');
     writeFileSync(join(store.home, 'backups'), 'in the way');
     const before = readFileSync(store.file);
-    await expect(store.list()).rejects.toThrow(/backups.*cannot be written/);
+    await expect(store.check()).rejects.toThrow(/backups.*cannot be written/);
+    expect((await store.find(1)).run.name).toBe('Simulated fixture');
     expect(readFileSync(store.file).equals(before)).toBe(true);
   });
 

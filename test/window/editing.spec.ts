@@ -100,6 +100,6 @@ test('an export asks before it replaces files', async () => {
     expect(await inMain(() => globalThis.asked)).toContain(mask);
     await expect(page.getByText('Exporting…')).toBeHidden();
   }
-  await expect(page.getByRole('dialog')).toContainText('There is no geometry');
+  await expect(page.getByRole('dialog', { name: 'Exported' })).toContainText('There is no geometry');
   expect(readFileSync(mask, 'latin1')).toMatch(/^II\*/);
 });

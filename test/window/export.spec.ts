@@ -66,12 +66,12 @@ test('the dialog says what a format loses before it writes, and writes what the 
         globalThis.wasAsked = false;
         dialog.showMessageBox = async () => ((globalThis.wasAsked = true), { response: answer });
       }, response);
-      await button('Export').click();
       await dialog.getByRole('combobox', { name: 'Panels' }).selectOption('one');
       await expect(dialog).toContainText('up to 1.5 px');
       await choose('Export for XDS…', folder);
       await expect.poll(() => inMain(() => globalThis.wasAsked)).toBe(true);
     };
+    await button('Export').click();
     await exportAgain(0);
     expect(written()).toBe(withSegments);
     await exportAgain(1);

@@ -96,7 +96,7 @@ test('from frames through mask and corrections to a run that reopens unchanged a
     const horizontal = await numberIn(value('÷ polarization'));
     const before = await window.picture();
     await field('Factor').fill('');
-    await page.keyboard.type('-0,5');
+    await page.keyboard.type('-0,5\n');
     await expect.poll(() => numberIn(value('÷ polarization'))).toBeGreaterThan(horizontal);
     expect(await window.picture()).not.toBe(before);
     await expectResult(signal / flat / solidAngle / (await numberIn(value('÷ polarization'))));
@@ -108,7 +108,7 @@ test('from frames through mask and corrections to a run that reopens unchanged a
     await page.getByRole('checkbox', { name: 'I know the gain' }).check();
     await window.enter('Gain', '0');
     await window.enter('Read noise', '7');
-    await expect(value('Result')).toHaveText(`${raw} ± 7`);
+    await expect(value('Result')).toHaveText(`${raw} ± 7 ADU`);
     await toggle('Dummy value').click();
     await window.enter('Dummy', String(raw + 1));
     await window.enter('Tolerance', '1');

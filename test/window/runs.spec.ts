@@ -50,7 +50,7 @@ test('the history is searched, compared, relinked, branched, bundled, reported a
   await step('Runs');
 
   await test.step('search and filter', async () => {
-    await expect(rows).toHaveText([/Tuesday/, /Monday.*approved/]);
+    await expect(rows).toHaveText([/Tuesday/, /Monday.*Approved/]);
     await field('Search runs').fill('SHUTDOWN');
     await expect(rows).toHaveText([/Monday/]);
     await choose('Monday');

@@ -128,5 +128,5 @@ test('playback, sum and maximum, the split view and the maps of corrections', as
   await expect(value('Dark')).toHaveText('157 ADU');
   await window.toggle('Dark').click();
   await expect(button('Close the map')).toBeHidden();
-  await expect(value('Result')).toHaveText('2157 ± 46.4');
+  await expect(value('Result')).toHaveText('2157 ± 46.4 ADU');
 });

@@ -37,7 +37,7 @@ export class RunDatabase {
 
   /** Where there is no database yet, `work` sees an empty one and nothing is created. */
   async read<T>(work: (database: Database) => T): Promise<T> {
-    if (this.exists) return this.use((database) => database.transaction(work)(database));
+    if (this.exists) return this.use((database) => database.transaction(work)(database), 'reads');
     return inEmptyDatabase(work);
   }
 
@@ -85,14 +85,15 @@ export class RunDatabase {
     }
   }
 
-  private async use<T>(work: (database: Database) => T): Promise<T> {
+  private async use<T>(work: (database: Database) => T, purpose?: 'reads'): Promise<T> {
     const Library = await loadSqlite();
     const deadline = Date.now() + longestWaitMs;
     for (;;) {
       let database: Database | undefined;
       try {
         database = new Library(this.file, { timeout: blockingWaitMs, fileMustExist: true });
-        this.prepare(Library, database);
+        this.prepare(database);
+        database = this.migrated(Library, database, purpose === 'reads');
         return work(database);
       } catch (error) {
         if (!(error instanceof Library.SqliteError)) throw error;
@@ -105,7 +106,7 @@ export class RunDatabase {
   }
 
   /** Writes nothing until the database is known to be ours, no newer than this program, and sound. */
-  private prepare(Library: typeof Sqlite, database: Database): void {
+  private prepare(database: Database): void {
     database.transaction(() => {
       if (versionOf(database) === 0) throw this.damaged('it is empty');
       const signature = this.signature();
@@ -118,9 +119,23 @@ export class RunDatabase {
     database.pragma('journal_mode = DELETE');
     database.pragma('synchronous = EXTRA');
     database.pragma('foreign_keys = ON');
-    migrate(database, (version) => {
-      this.backUp(Library, version);
-    });
+  }
+
+  /** An older store that cannot be written, such as an archived one, is read through a copy in memory. */
+  private migrated(Library: typeof Sqlite, database: Database, onlyReads: boolean): Database {
+    try {
+      migrate(database, (version) => {
+        this.backUp(Library, version);
+      });
+      return database;
+    } catch (error) {
+      const { code = '' } = error as { code?: string };
+      if (!onlyReads || !/^(cannot-write|SQLITE_(READONLY|CANTOPEN|FULL))/.test(code)) throw error;
+      const copy = new Library(database.serialize());
+      database.close();
+      migrate(copy, () => undefined);
+      return copy;
+    }
   }
 
   private signature(): string {
