@@ -80,6 +80,10 @@
     margin: 0 -6px;
   }
 
+  .hint {
+    padding: 0 6px;
+  }
+
   .name {
     flex: 1;
     justify-content: start;

@@ -19,7 +19,7 @@
   let doomed = $state<string>();
 
   function stateOf({ isElsewhere, isUnsaved, run }: KeptSummary): string {
-    return isElsewhere ? 'In another window' : run ? `Saved as “${run.name}”` : isUnsaved ? 'Not saved' : '';
+    return isElsewhere ? 'In another window' : run ? `Saved as “${run.name}”` : isUnsaved ? 'Not saved' : 'Not edited';
   }
 
   async function discard(id: string): Promise<void> {

@@ -2,7 +2,8 @@
 // With a folder as its argument it puts every step there instead, in both themes and at two sizes.
 import { expect } from '@playwright/test';
 import { randomLcg, randomPoisson } from 'd3-random';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { nexusContents } from '../../electron/core/frames/nexus-output.ts';
@@ -85,6 +86,7 @@ async function darksAndFlatsToMaps() {
   for (const use of ['dark', 'flat', 'mask']) {
     await page.getByRole('button', { name: `Use as ${use}`, pressed: true }).waitFor();
   }
+  await page.getByText(/\d+ defective pixels/).waitFor();
   await picture('maps', 'guide/maps.png');
 
   await step('Correct');
@@ -158,7 +160,11 @@ async function dailyCalibration() {
   await button('Calibrate').click();
   await page.getByText(/rings of CeO2/).waitFor();
   await button('Export').click();
-  await choose('Export for pyFAI…', scratch());
+  // The picture shows this folder's name.
+  const exports = join(tmpdir(), 'simulated-beamline');
+  mkdirSync(exports);
+  process.once('exit', () => rmSync(exports, { recursive: true }));
+  await choose('Export for pyFAI…', exports);
   await button('Done').click();
   await button('Save run').click();
   await page.getByRole('checkbox', { name: /^Approve it,/ }).check();

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { join } from 'node:path';
 import { readPoni } from '../../electron/core/instrument/files/poni-reader.ts';
@@ -28,6 +29,11 @@ test('a real EIGER that was tilted is recalibrated, saved and exported in two cl
   window = await launch({ home, args: [after] });
   await window.button('Refit from before').click();
   await expect(window.page.getByRole('row', { name: /^Rotation 1/ })).toContainText(/−[89]\.\d+ ± 0\.0\d+°\s*\d+ σ/);
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await window.page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page: window.page }).setLegacyMode().analyze();
+    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  }
   await window.button('Save and export').click();
   await expect(window.page.getByText('and exported')).toBeVisible();
 

@@ -10,7 +10,8 @@ import { splineFile, wavySpline } from '../support/splines.ts';
 import { launch, numberIn } from '../support/window.ts';
 
 test('measures a hole grid, warps by its spline, and lists a beam path', async () => {
-  const { app, page, problems, button, choose, step, field, toggle, value, picture } = await launch();
+  const window = await launch();
+  const { app, page, problems, button, choose, step, toggle, value, picture } = window;
   const grid = imageFile('uint16', shapeG, holeGridImage(shapeG));
   await choose(/^Open frames/, grid);
   await step('Correct');
