@@ -33,14 +33,14 @@
       );
       const named = controls.find((control) => control.getAttribute('aria-label') === place.field);
       section.scrollIntoView({ block: 'nearest' });
-      (named ?? controls[0])?.focus();
+      (named ?? controls[0] ?? section.querySelector('h3'))?.focus();
     });
   }
 </script>
 
 <section aria-label={title} {@attach answerLinks}>
   <div class="row heading">
-    <h3 class="grow">
+    <h3 class="grow" tabindex="-1">
       {#if folded !== undefined}
         <button aria-expanded={!isFolded} onclick={() => (chosen = !isFolded)}>{title}<ChevronRight /></button>
       {:else if toggle}

@@ -288,7 +288,7 @@ it('says what each exported file is, stays open at Cancel, and finds an unchange
   const folder = scratch();
   await open('Geometry', calibrantFile({}), { dark: { enabled: true, file: imageFile('float32', shape, () => 0) } });
   await calibrator.run();
-  for (const _ of [1, 2]) {
+  for (let round = 0; round < 2; round++) {
     await exportTo(folder, 'NeXus');
     await click('Done');
   }

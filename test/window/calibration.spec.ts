@@ -115,7 +115,7 @@ test('a lone ring is refused until it is picked by hand, also for a list of spac
 test('an own cell, rough values and a second image at a known offset give the wavelength', async () => {
   const near = { wavelength: 2e-11, distance: 0.4 };
   const window = await reopen(imageOf(near));
-  const { page, button, field } = window;
+  const { page, button } = window;
   await describeG(window);
   await window.enter('Wavelength', '0.202');
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('cell');
@@ -141,7 +141,7 @@ test('an own cell, rough values and a second image at a known offset give the wa
 test("a module's shift is refined, and parallax shortens the distance", async () => {
   const place = (row, column) => [row < 192 ? row : row + 0.3, column];
   const window = await reopen(imageOf({}, { place }));
-  const { page, button, field } = window;
+  const { page, button } = window;
   await page.getByRole('combobox', { name: 'Detector model' }).selectOption('custom');
   await window.enter('Module height', '192');
   await window.enter('Pixel size', '200');
@@ -167,7 +167,7 @@ test("a module's shift is refined, and parallax shortens the distance", async ()
 test('the calibrant is recognised, and a distortion is offered, fitted and removed', async () => {
   const place = (row, column) => [row + 0.5 * Math.sin(column / 90), column + 0.5 * Math.cos(row / 70)];
   const window = await reopen(imageOf({}, { place, height: () => 3000 }));
-  const { page, button, field } = window;
+  const { page, button } = window;
   await window.step('Geometry');
   await window.enter('Wavelength', '0.5');
   await window.enter('Pixel size', '200');

@@ -64,7 +64,7 @@ test('case 9: turning the view changes no data, and a mask of another shape is r
     imageFile('uint16', shapeG, (at) => at % 100),
     textFile('g.poni', poniG()),
   );
-  const { page, button, field, step, value } = window;
+  const { page, button, step, value } = window;
   await expect(page.getByRole('complementary', { name: 'Geometry' })).toBeVisible();
   await step('Mask');
   await button('Rectangle').click();

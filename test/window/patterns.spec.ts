@@ -26,7 +26,7 @@ test('a series is normalised, freed of its background, and saved as a file for e
   const window = await openInPatterns(
     imageFile('uint16', [4, ...shape], (at) => 130 * monitors[Math.floor(at / pixels)]),
   );
-  const { page, button, choose, field } = window;
+  const { page, button, choose } = window;
   const select = (name: string, option: string) => page.getByRole('combobox', { name }).selectOption(option);
   const group = (name: string) => page.getByRole('group', { name, exact: true });
 
