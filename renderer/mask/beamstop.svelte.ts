@@ -1,5 +1,5 @@
 import type { Point } from '../../electron/model/recipe.ts';
-import type { MaskPixels, MaskShape } from '../../electron/model/recipe/mask.ts';
+import { emptyMask, type MaskPixels, type MaskShape } from '../../electron/model/recipe/mask.ts';
 import { assembled } from '../assembled/assembled.svelte.ts';
 import { api } from '../bridge/api.ts';
 import { display } from '../viewer/display.svelte.ts';
@@ -17,23 +17,24 @@ class Beamstop {
   private newest = 0;
 
   /** Gives the new polygon's place among the shapes. */
-  fill(seed: Point): Promise<number | undefined> {
+  fill(seed: Point, unmasks: boolean): Promise<number | undefined> {
     this.last = undefined;
-    return this.outline(seed);
+    return this.outline(seed, unmasks);
   }
 
   async tune(change: Partial<Pick<Beamstop, 'percent' | 'margin'>>): Promise<void> {
     Object.assign(this, change);
     const last = this.last?.isAssembled === display.isAssembled ? this.last : undefined;
-    if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon)) await this.outline(last.seed);
+    if (last && workspace.work?.recipe.mask.shapes.includes(last.polygon))
+      await this.outline(last.seed, last.polygon.unmask === true);
   }
 
-  private async outline(seed: Point): Promise<number | undefined> {
+  private async outline(seed: Point, unmasks: boolean): Promise<number | undefined> {
     const { subject, isAssembled } = display;
     const { opening } = workspace;
     if (!subject?.recipe) return undefined;
-    // What is drawn already must not wall the fill in.
-    const recipe = { ...subject.recipe, mask: { ...subject.recipe.mask, shapes: [] } };
+    // What is drawn already must not wall the fill in, nor may any layer hide a shadow that is to be freed.
+    const recipe = { ...subject.recipe, mask: unmasks ? emptyMask : { ...subject.recipe.mask, shapes: [] } };
     const settings = { share: this.percent / 100, margin: this.margin };
     const turn = ++this.newest;
     let place: number | undefined;
@@ -46,7 +47,7 @@ class Beamstop {
         ...seed,
         ...settings,
       });
-      const outline: MaskShape = { kind: 'polygon', points };
+      const outline: MaskShape = { kind: 'polygon', points, ...(unmasks && { unmask: true }) };
       const polygon = isAssembled ? await assembled.pixelsUnder(outline) : outline;
       if (!polygon || turn !== this.newest || workspace.opening !== opening) return;
       const shapes = workspace.work?.recipe.mask.shapes ?? [];

@@ -1,22 +1,21 @@
 <script lang="ts">
   import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
-  import { figureStyle, formatFigure } from '../../electron/model/run-figures.ts';
+  import { figureStyle, formatFigure, notableSigmas } from '../../electron/model/run-figures.ts';
   import { api } from '../bridge/api.ts';
   import NoticeList from '../common/NoticeList.svelte';
-  import { formatNumber } from '../common/format.ts';
+  import { formatNumber, when } from '../common/format.ts';
   import ViewMapButton from '../viewer/ViewMapButton.svelte';
-  import { mapTitle, when } from './format.ts';
+  import { mapTitle, mapUnit } from './format.ts';
   import { history } from './history.svelte.ts';
   import { watch } from './watch.svelte.ts';
 
-  const notableSigmas = 3;
   const mostPixelsListed = 12;
 
   const compared = watch(api.compareRuns, () =>
     history.selected.length === 2 ? (history.selected as [number, number]) : undefined,
   );
-  const shown = (name: string, value: number | null, sigma?: number | null): string =>
-    value === null ? '–' : formatFigure(name, value, sigma);
+  const shown = (name: string, value: number | null, sigma?: number | null, unit?: string): string =>
+    value === null ? '–' : formatFigure(name, value, sigma, unit);
   const listed = ({ count, first }: { count: number; first: [number, number][] }): string =>
     first
       .slice(0, mostPixelsListed)
@@ -32,6 +31,7 @@
     {#snippet viewDifference(name: string, title: string)}
       <ViewMapButton
         {title}
+        unit={mapUnit(name, b)}
         signed
         source={{ kind: 'computed', name: 'run', settings: { id: b.id, name, minus: a.id } }}
       />
@@ -64,9 +64,9 @@
           {const { name, difference, sigma, sigmas } = $derived(figure)}
           <tr class={{ notable: Math.abs(sigmas ?? 0) >= notableSigmas }}>
             <th scope="row">{figureStyle(name).label}</th>
-            <td>{shown(name, figure.a, a.figures[name]?.sigma)}</td>
-            <td>{shown(name, figure.b, b.figures[name]?.sigma)}</td>
-            <td class={{ muted: difference === 0 }}>{shown(name, difference, sigma)}</td>
+            <td>{shown(name, figure.a, a.figures[name]?.sigma, a.figures[name]?.unit)}</td>
+            <td>{shown(name, figure.b, b.figures[name]?.sigma, b.figures[name]?.unit)}</td>
+            <td class={{ muted: difference === 0 }}>{shown(name, difference, sigma, b.figures[name]?.unit)}</td>
             <td>{sigmas?.toFixed(1) ?? '–'}</td>
           </tr>
         {/each}
@@ -110,7 +110,11 @@
                   {@render viewDifference(name, `${mapTitle(name)}: run ${b.id} minus run ${a.id}`)}
                 </div>
               </th>
-              {#each [differing, mean, rms, largest] as value, index (index)}<td>{formatNumber(value, 4)}</td>{/each}
+              <td>{formatNumber(differing)}</td>
+              {#each [mean, rms, largest] as value, index (index)}<td>
+                  {formatNumber(value, 4)}
+                  {mapUnit(name, b)}
+                </td>{/each}
             </tr>
           {/each}
         </tbody>

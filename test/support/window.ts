@@ -1,5 +1,5 @@
 import { _electron, expect, type Locator } from '@playwright/test';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { root, scratch } from './paths.ts';
@@ -11,7 +11,7 @@ const electronPath: string = createRequire(import.meta.url)('electron');
  * With `restore`, it takes up the work that was left in `home`.
  */
 export async function launch({ home = scratch(), env = {}, args = [], size = [1280, 720], restore = false } = {}) {
-  if (!restore) rmSync(join(home, 'session.json'), { force: true });
+  if (!restore) rmSync(join(home, 'work'), { recursive: true, force: true });
   const app = await _electron.launch({
     executablePath: electronPath,
     args: [root, ...args],
@@ -70,6 +70,12 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     resize,
     screenPoint,
     field: (name: string) => page.getByRole('textbox', { name, exact: true }),
+    /** Types a value into a field, and presses Enter. */
+    async enter(name: string, text: string) {
+      const field = page.getByRole('textbox', { name, exact: true });
+      await field.fill(text);
+      await field.press('Enter');
+    },
     toggle: (name: string) => page.getByRole('switch', { name, exact: true }),
     step: (name: string) => page.getByRole('navigation').getByRole('button', { name }).click(),
 
@@ -84,11 +90,10 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
     async choose(name: string | RegExp, ...paths: string[]) {
       await inMain(({ dialog }, filePaths) => {
         dialog.wasAnswered = false;
-        const answer = async () => {
+        dialog.showOpenDialog = dialog.showSaveDialog = async () => {
           dialog.wasAnswered = true;
           return { canceled: false, filePaths, filePath: filePaths[0] };
         };
-        Object.assign(dialog, { showOpenDialog: answer, showSaveDialog: answer });
       }, paths);
       await button(name).click();
       // Otherwise the next choice could replace this answer before its dialog has opened.
@@ -102,12 +107,25 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
       await page.mouse.up();
     },
 
+    /** As the desktop delivers a drop: real paths, through Chromium's own input. It is let go on entering another element. */
+    async drop(...files: string[]) {
+      const session = await page.context().newCDPSession(page);
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const [type, x] of [
+        ['dragEnter', 30],
+        ['dragOver', 30],
+        ['drop', 400],
+      ] as const) {
+        await session.send('Input.dispatchDragEvent', { type, x, y: 300, data });
+      }
+    },
+
     /** Clicks an item of the application's menu. */
     menu: (id: string) => inMain(({ Menu }, item) => void Menu.getApplicationMenu().getMenuItemById(item).click(), id),
 
     /** Waits until the work on disk passes the test, and gives its recipe. */
     async keptRecipe(isAwaited: (recipe) => unknown) {
-      const read = () => JSON.parse(readFileSync(join(home, 'session.json'), 'utf8')).recipe;
+      const read = () => keptWork(home).find(({ isOpen = true }) => isOpen).recipe;
       await expect(() => expect(isAwaited(read())).toBeTruthy()).toPass();
       return read();
     },
@@ -121,6 +139,14 @@ export async function launch({ home = scratch(), env = {}, args = [], size = [12
         .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
     },
   };
+}
+
+/** The work on disk, the last that was edited first. The released fixtures are made with 0.1.0, which has one file. */
+export function keptWork(home: string) {
+  const folder = join(home, 'work');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const files = [join(home, 'session.json'), ...names.map((name) => join(folder, name))].filter(existsSync);
+  return files.map((file) => JSON.parse(readFileSync(file, 'utf8'))).sort((a, b) => b.editedAt - a.editedAt);
 }
 
 /** The first number in an element's text. */

@@ -19,7 +19,7 @@ const all = Object.keys(realPowders);
 
 it('solves hard simulations, and calls none good that is wrong', long, async () => {
   const seeds = [...Array(asked('simulations') ? 200 : 6).keys()].map(
-    (seed) => seed + (asked('simulations') ? 3000 : 12),
+    (seed) => seed + (asked('simulations') ? 4000 : 12),
   );
   const { solved, vague, refused, wrong } = await outcomesOf(hardPowder, seeds);
   if (asked('simulations')) console.log({ solved: solved.length, vague, refused, wrong });

@@ -2,20 +2,24 @@ import { expect, test } from '@playwright/test';
 import { join } from 'node:path';
 import { imageFile, shapeG, textFile, withCrashingDriver, withoutOpencl } from '../support/fixtures.ts';
 import { counted, geometryG, powderMeans } from '../support/powder.ts';
+import { sharedWindow } from '../support/shared-window.ts';
 import { launch, numberIn, type Window } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 function imageOf(changes = {}, options = {}) {
   const image = counted(powderMeans({ ...geometryG, ...changes }, shapeG, options), 1);
   return imageFile('uint32', shapeG, (pixel) => image[pixel]);
 }
 
-async function describeG({ page, step, field, button }: Window) {
+async function describeG(window: Window) {
+  const { page, step, field, button } = window;
   await step('Geometry');
   await expect(button('Calibrate')).toBeDisabled();
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('LaB6');
-  await field('Energy').fill('24.79684');
+  await window.enter('Energy', '24.79684');
   await expect(field('Wavelength')).toHaveValue('0.5');
-  await field('Pixel size').fill('200');
+  await window.enter('Pixel size', '200');
 }
 
 const parameters = ({ page }: Window) => page.getByRole('region', { name: 'Parameters' });
@@ -44,7 +48,7 @@ for (const [machine, environment] of [
 }
 
 test('zeroed tilts keep the beam in place, locks hold, points can be removed, and undo restores everything', async () => {
-  const window = await launch({ args: [imageOf({ rot1: 0.02 })] });
+  const window = await reopen(imageOf({ rot1: 0.02 }));
   const { page, button } = window;
   await describeG(window);
   await button('Calibrate').click();
@@ -82,12 +86,10 @@ test('zeroed tilts keep the beam in place, locks hold, points can be removed, an
   const rings = await numberIn(summary);
   await button('Calibrate').click();
   await expect.poll(() => numberIn(summary)).toBe(rings - 1);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('a lone ring is refused until it is picked by hand, also for a list of spacings', async () => {
-  const window = await launch({ args: [imageOf({}, { height: (line) => (line === 2 ? 300 : 0) })] });
+  const window = await reopen(imageOf({}, { height: (line) => (line === 2 ? 300 : 0) }));
   const { page, button } = window;
   await describeG(window);
   await window.inMain(
@@ -108,20 +110,18 @@ test('a lone ring is refused until it is picked by hand, also for a list of spac
   await expect(page.getByRole('list', { name: 'Warnings' })).toContainText('One ring does not determine');
   expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(100, 1);
   await picture(window, 'picked');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('an own cell, rough values and a second image at a known offset give the wavelength', async () => {
   const near = { wavelength: 2e-11, distance: 0.4 };
-  const window = await launch({ args: [imageOf(near)] });
-  const { page, button, field } = window;
+  const window = await reopen(imageOf(near));
+  const { page, button } = window;
   await describeG(window);
-  await field('Wavelength').fill('0.202');
+  await window.enter('Wavelength', '0.202');
   await page.getByRole('combobox', { name: 'Calibrant' }).selectOption('cell');
-  for (const edge of ['a', 'b', 'c']) await field(edge).fill('4.156826');
+  for (const edge of ['a', 'b', 'c']) await window.enter(edge, '4.156826');
   await button(/^Rough values/).click();
-  await field('Rough distance').fill('380');
+  await window.enter('Rough distance', '380');
   await button('Calibrate').click();
   // Alone, the image takes the wrong wavelength for a distance that is 1% too short.
   await expect(shown(window, 'Distance')).toContainText(/^39[56]\.\d+ ±/);
@@ -129,24 +129,22 @@ test('an own cell, rough values and a second image at a known offset give the wa
   await button(/^More images/).click();
   await window.choose('Add an image…', imageOf({ ...near, distance: 0.6 }));
   await page.getByRole('checkbox', { name: 'Further away by' }).check();
-  await field('Offset of image 2').fill('200');
+  await window.enter('Offset of image 2', '200');
   await button('Lock Wavelength').click();
   await button('Calibrate').click();
   await expect(shown(window, 'Wavelength')).toContainText('±');
   expect(await numberIn(shown(window, 'Wavelength'))).toBeCloseTo(0.2, 4);
   expect(await numberIn(shown(window, 'Distance'))).toBeCloseTo(400, 0);
   await picture(window, 'joint');
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test("a module's shift is refined, and parallax shortens the distance", async () => {
   const place = (row, column) => [row < 192 ? row : row + 0.3, column];
-  const window = await launch({ args: [imageOf({}, { place })] });
-  const { page, button, field } = window;
+  const window = await reopen(imageOf({}, { place }));
+  const { page, button } = window;
   await page.getByRole('combobox', { name: 'Detector model' }).selectOption('custom');
-  await field('Module height').fill('192');
-  await field('Pixel size').fill('200');
+  await window.enter('Module height', '192');
+  await window.enter('Pixel size', '200');
   await button('Use this detector').click();
   await expect(window.value('Pixel width')).toHaveText('200 µm');
   await describeG(window);
@@ -164,17 +162,15 @@ test("a module's shift is refined, and parallax shortens the distance", async ()
   await window.toggle('Parallax').click();
   await button('Calibrate').click();
   await expect.poll(() => numberIn(shown(window, 'Distance'))).toBeCloseTo(99.78, 1);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('the calibrant is recognised, and a distortion is offered, fitted and removed', async () => {
   const place = (row, column) => [row + 0.5 * Math.sin(column / 90), column + 0.5 * Math.cos(row / 70)];
-  const window = await launch({ args: [imageOf({}, { place, height: () => 3000 })] });
-  const { page, button, field } = window;
+  const window = await reopen(imageOf({}, { place, height: () => 3000 }));
+  const { page, button } = window;
   await window.step('Geometry');
-  await field('Wavelength').fill('0.5');
-  await field('Pixel size').fill('200');
+  await window.enter('Wavelength', '0.5');
+  await window.enter('Pixel size', '200');
   await button('Calibrate').click();
   const warnings = page.getByRole('list', { name: 'Warnings' });
   await expect(warnings).toContainText('recognised as those of LaB6');
@@ -193,6 +189,4 @@ test('the calibrant is recognised, and a distortion is offered, fitted and remov
   await picture(window, 'straightened');
   await button('Remove it').click();
   await expect(accuracy).toBeHidden();
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
