@@ -5,6 +5,7 @@ import { calibrate } from '../../electron/core/analysis/calibrate.ts';
 import { cpuDevice } from '../../electron/core/base/devices.ts';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { Preparer } from '../../electron/core/correct/preparer.ts';
+import { nexusContents } from '../../electron/core/frames/nexus-output.ts';
 import { solidAngleMap } from '../../electron/core/instrument/placement/angle-maps.ts';
 import { placementOf } from '../../electron/core/instrument/placement/placement.ts';
 import { geometrySchema } from '../../electron/model/geometry/geometry.ts';
@@ -12,7 +13,6 @@ import { atPositions } from '../../electron/model/geometry/motions.ts';
 import { recipeSchema } from '../../electron/model/recipe.ts';
 import { scratch } from './paths.ts';
 import { known, lineAngles, seededRandom } from './powder.ts';
-import { seriesFile } from './simulated.ts';
 
 export const degree = Math.PI / 180;
 export const pixel = 1.72e-4;
@@ -58,7 +58,11 @@ export function scanFiles(truth, rows = [{}], options = {}) {
   const frames = rows.map((row, at) =>
     countsAt(truth, actual(row, at), lines, { width, height, seed: 1000 * seed + at }),
   );
-  const file = seriesFile('int32', [rows.length, ...truth.detector.shape], (at, frame) => frames[frame][at]);
+  const data = new Int32Array(rows.length * frames[0].length);
+  frames.forEach((frame, at) => data.set(frame, at * frame.length));
+  const datasets = [{ path: '/entry/data/data', dtype: 'int32', shape: [rows.length, ...truth.detector.shape], data }];
+  const file = join(scratch(), 'frames.h5');
+  native.writeHdf5(nexusContents({ file, datasets, signal: 'data', simulated: true }));
   const table = join(scratch(), 'scan.csv');
   writeFileSync(table, [Object.keys(rows[0]), ...rows.map(Object.values)].map((row) => row.join()).join('\n'));
   return { file, table: Object.keys(rows[0]).length > 0 ? table : null, lines, width };

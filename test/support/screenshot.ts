@@ -161,6 +161,7 @@ async function armAndPanels() {
   await button('Calibrate').click();
   await page.getByRole('table', { name: 'Shifts of the modules' }).scrollIntoViewIfNeeded();
   await button('Assembled').click();
+  await page.getByText(/px RMS, measured anew/).waitFor();
   await picture('panels', 'guide/panels.png');
 }
 
