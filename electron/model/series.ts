@@ -29,6 +29,10 @@ export const headerSchema = z
     sensorMaterial: text,
     sensorThickness: quantity,
     saturation: quantity,
+    /** The least value that is a measurement. */
+    underload: quantity,
+    /** Of the unsigned values that the detector gave. */
+    bitDepth: z.object({ value: z.int().positive(), source: z.string() }),
     dummy: z.object({ value: z.number(), delta: z.number(), source: z.string() }),
     flatApplied: z.object({ value: z.boolean(), source: z.string() }),
     /** How many panels lie one below the other in the array, each from a file of its own. */

@@ -20,6 +20,8 @@
     armAngle: ['Arm angle', '°', 180 / Math.PI],
     sensorThickness: ['Thickness', 'µm', 1e6],
     saturation: ['Saturation', 'ADU'],
+    underload: ['Underload', 'ADU'],
+    bitDepth: ['Depth', 'bits'],
     dummy: ['Dummy', 'ADU'],
     flatApplied: ['Flat applied'],
     panels: ['Panels'],

@@ -40,7 +40,7 @@ describe('virtual datasets', () => {
 });
 
 describe('datasets of four axes', () => {
-  it.for(['dual_master.h5', 'dual_data.h5'])('%s gives one channel, and says which', async (name) => {
+  it.for(['dual_master.h5', 'dual_data_000001.h5'])('%s gives one channel, and says which', async (name) => {
     const first = openSeries(inputs(at(name)));
     expect(await firstPixels(first)).toEqual([10, 20, 30, 40, 50, 60, 70]);
     expect(first.notices.map(sentenceOf)).toEqual([expect.stringMatching(/has 2 channels.*the first is read/)]);

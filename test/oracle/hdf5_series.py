@@ -74,8 +74,8 @@ def write_virtual(folder):
 
 def write_channels(folder):
     values = 10 * np.arange(1, 8)[:, None] + np.arange(2)
-    write(folder / "dual_data.h5", values, chunks=(1, 1, *SHAPE), **hdf5plugin.Bitshuffle())
-    virtual(folder / "dual_master.h5", (7, 2, *SHAPE), [(..., "dual_data.h5", (7, 2, *SHAPE), ...)])
+    write(folder / "dual_data_000001.h5", values, chunks=(1, 1, *SHAPE), **hdf5plugin.Bitshuffle())
+    virtual(folder / "dual_master.h5", (7, 2, *SHAPE), [(..., "dual_data_000001.h5", (7, 2, *SHAPE), ...)])
     with h5py.File(folder / "dual_master.h5", "r+") as file:
         file["/entry/data/channel"] = ["threshold_1", "threshold_2"]
         detector = file.create_group("/entry/instrument/detector")

@@ -137,7 +137,7 @@ describe('bad input gets status 2, the file and the cause, and leaves no output'
     [['whole.h5', '--dark', 'dark-1s.h5'], /dark-1s\.h5.*6 × 8.*64 × 64/],
     [['whole.h5', '--mask', 'bool-mask.h5'], /bool-mask\.h5.*6 × 8.*64 × 64/],
     [['whole.h5', '--mask', 'whole.h5'], /whole\.h5.*40 images/],
-    [['whole.h5', '--poni', 'notes.txt'], /notes\.txt.*Distance/],
+    [['whole.h5', '--poni', 'notes.txt'], /notes\.txt: holds no geometry/],
     [['whole.h5', '--poni', 'whole.tif'], /whole\.tif.*text/],
     [['whole.h5', '--recipe', 'notes.txt'], /notes\.txt.*JSON/],
     [['whole.h5', '--frames', '30:50'], /whole\.h5.*30:50/],

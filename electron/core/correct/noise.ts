@@ -3,7 +3,7 @@ import { noiseOf } from '../../model/corrections.ts';
 import { note, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { photonEnergy } from '../../model/units/photon.ts';
-import { namesIntegratingDetector } from '../frames/first-frame.ts';
+import { namesCounter } from '../frames/series/markers.ts';
 import { isFloat } from '../frames/series/validity.ts';
 import type { OpenedSeries } from './opening/opener.ts';
 
@@ -16,14 +16,10 @@ export interface Noise {
   oneCount: number;
 }
 
-const counters =
-  /count|pilatus|eiger|lambda|maxipix|medipix|timepix|merlin|xpad|hypix|pimega|mythen|pixirad|excalibur|tristan/i;
-
 /** A counter's floats have been through another program, which may have scaled or averaged them. */
 function holdsCounts({ geometry }: Recipe, { series, recognised }: OpenedSeries): boolean {
   const { dtype, header } = series;
-  const names = [header.detector?.value, header.detectorType?.value, recognised.model?.name, geometry?.detector.name];
-  return !isFloat(dtype) && !namesIntegratingDetector(header) && counters.test(names.join(' '));
+  return !isFloat(dtype) && namesCounter(header, recognised.model?.name, geometry?.detector.name);
 }
 
 /** In the unit of the corrected values. */

@@ -41,7 +41,7 @@ const carriedStart = 'was written with this doubt: ';
 
 function headerAfter(prepared: Prepared, { isRaw, warped }: Treatment): Header {
   const { series, recipe, assembly } = prepared;
-  const { saturation, dummy, detector, beamRow, beamColumn, panels, ...always } = headerOfFrames(
+  const { saturation, underload, bitDepth, dummy, detector, beamRow, beamColumn, panels, ...always } = headerOfFrames(
     series,
     recipe.series.frames,
   );
@@ -51,7 +51,7 @@ function headerAfter(prepared: Prepared, { isRaw, warped }: Treatment): Header {
   return {
     ...always,
     ...(isInPlace && { detector, beamRow, beamColumn, panels }),
-    ...(isRaw && { saturation, dummy }),
+    ...(isRaw && { saturation, underload, bitDepth, dummy }),
   };
 }
 

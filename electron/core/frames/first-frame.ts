@@ -1,10 +1,9 @@
 import { Flag } from '../../model/mask/pixel.ts';
-import type { FrameStatistics, Header } from '../../model/series.ts';
+import type { FrameStatistics } from '../../model/series.ts';
 import type { Validity } from '../base/native/correction.ts';
 import { native } from '../base/native/addon.ts';
 import { runNative } from '../base/native/run-native.ts';
 import { planOfFirstFrame, type Series } from './series/series.ts';
-import { validityOf } from './series/validity.ts';
 
 /** Classifies the first frame that has data, on the CPU. `flags` receives each pixel's class. */
 export async function firstFrameStatistics(
@@ -31,17 +30,4 @@ export async function errorPixels(series: Series, validity: Validity): Promise<U
   const errors = new Uint8Array(flags.length);
   native.paintMask({ mask: errors, set: 1, where: { mask: flags, layers: Flag.error } });
   return errors;
-}
-
-export async function usesSmallNegativesAsMarkers(series: Series): Promise<boolean> {
-  if (series.dtype !== 'int32' || namesIntegratingDetector(series.header)) return false;
-  const statistics = await firstFrameStatistics(series, validityOf({ dtype: 'int32', markers: 'auto' }).validity);
-  return (statistics?.min ?? 0) >= -2;
-}
-
-/** Such detectors give negative values as data, where counting ones use them as markers. */
-export function namesIntegratingDetector({ detector, detectorType }: Header): boolean {
-  const integrating =
-    /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
-  return integrating.test(`${detector?.value ?? ''} ${detectorType?.value ?? ''}`);
 }

@@ -8,6 +8,7 @@ import type { Recipe } from '../../../model/recipe.ts';
 import { isSame } from '../../../model/same.ts';
 import { shapeOf } from '../../frames/series/series.ts';
 import { differ } from '../../instrument/placement/geometry-notices.ts';
+import { forBinnedFrames } from './binned-geometry.ts';
 import { frameAt, nominalLayout, type Frames, type NominalLayout } from './nominal-detector.ts';
 
 /** The geometry of the assembled image, for the array that the image is assembled from. */
@@ -70,9 +71,8 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
 export function withFramesPanels(frames: Frames): { recipe: Recipe; notices: Notice[] } {
   const { recipe, series } = frames;
   if (!recipe.geometry) return { recipe, notices: [] };
-  const [geometry, notice] = forFrames(
-    inOneArray(recipe.geometry, shapeOf(series), series.header.panels?.value),
-    frames,
-  );
+  const binned = series.history ? undefined : forBinnedFrames(recipe.geometry, shapeOf(series));
+  const [geometry, notice] =
+    binned ?? forFrames(inOneArray(recipe.geometry, shapeOf(series), series.header.panels?.value), frames);
   return { recipe: geometry === recipe.geometry ? recipe : { ...recipe, geometry }, notices: notice ? [notice] : [] };
 }

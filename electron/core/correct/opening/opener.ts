@@ -7,9 +7,9 @@ import { Memo } from '../../base/memo.ts';
 import type { Validity } from '../../base/native/correction.ts';
 import { describeHistory } from '../../frames/formats/history.ts';
 import { nxmxRejectingBits, readBitmap } from '../../frames/read-mask.ts';
-import { isChecked, missingFramesOf, openSeries, type Series } from '../../frames/series/series.ts';
+import { isChecked, missingFramesOf, openSeries, shapeOf, type Series } from '../../frames/series/series.ts';
 import { isFloat, typeRanges, validityOf, type ValiditySettings } from '../../frames/series/validity.ts';
-import { modelsWithShape } from '../../instrument/catalogue/catalogue.ts';
+import { modelNamedByPyfai, modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
 import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
 import type { MaskPart } from '../painting/compose.ts';
 import { detectorName, headerWithModel, recogniseDetector, type Recognition } from './recognise.ts';
@@ -23,6 +23,13 @@ export interface OpenedSeries {
 
 const gapsOf = ({ model, masksGaps }: Recognition): MaskShape[] => (model && masksGaps ? gapRectangles(model) : []);
 
+/** The detector that only the geometry names. Its gaps are masked whatever they hold, as pyFAI does. */
+export function modelOfGeometry(recipe: Recipe, { series, recognised }: OpenedSeries): DetectorModel | undefined {
+  if (recognised.model || recipe.series.detector !== undefined || series.history) return undefined;
+  const model = modelNamedByPyfai(recipe.geometry?.detector.name ?? '');
+  return model?.shape.join() === shapeOf(series).join() && gapRectangles(model).length > 0 ? model : undefined;
+}
+
 function detectorMarkers(geometry: Recipe['geometry']): Pick<ValiditySettings, 'dummy' | 'saturation'> {
   const { dummy = null, saturation = null } = geometry?.detector.markers ?? {};
   const source = "the geometry's detector";
@@ -35,7 +42,7 @@ function detectorMarkers(geometry: Recipe['geometry']): Pick<ValiditySettings, '
 /** The rules that come from the recipe's settings for the series, or else from its detector, or else from the series. */
 export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): { validity: Validity; rules: Rules } {
   const { dtype, header, ownMasks, source, levels, history } = opened.series;
-  const { model, smallNegativesAreMarkers } = opened.recognised;
+  const { model, markers: own } = opened.recognised;
   const { markers, dummy } = recipe;
   // The detector's markers are raw values, which Fiducial's corrected frames no longer hold.
   const detector = detectorMarkers(history && isFloat(dtype) ? null : recipe.geometry);
@@ -48,11 +55,13 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
       `${source}: every ${dtype} value is above the saturation ${saturation.value}.`,
     );
   }
-  const settings = { dtype, levels, markers, smallNegativesAreMarkers, saturation, asInt32 };
+  const settings = { ...own, dtype, levels, markers, saturation, asInt32 };
   const statedDummy = markers === 'auto' ? (detector.dummy ?? header.dummy) : undefined;
   const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : statedDummy });
+  const named = modelOfGeometry(recipe, opened);
   const masked = [
     model && gapsOf(opened.recognised).length > 0 && `the gaps of the ${model.name}`,
+    named && `the gaps of the geometry's ${named.name}`,
     ...new Set(ownMasks.map(({ says }) => says)),
   ].filter((rule) => typeof rule === 'string');
   return { validity, rules: { masked, ...rules } };

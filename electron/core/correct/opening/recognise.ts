@@ -1,8 +1,9 @@
 import type { Recipe } from '../../../model/recipe.ts';
 import type { FrameStatistics, Header } from '../../../model/series.ts';
-import { firstFrameStatistics, usesSmallNegativesAsMarkers } from '../../frames/first-frame.ts';
+import { firstFrameStatistics } from '../../frames/first-frame.ts';
+import { ownMarkersOf } from '../../frames/series/markers.ts';
 import { shapeOf, type Series } from '../../frames/series/series.ts';
-import { validityOf } from '../../frames/series/validity.ts';
+import { validityOf, type OwnMarkers } from '../../frames/series/validity.ts';
 import { modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
 import { chooseModel } from '../../instrument/catalogue/choose-model.ts';
 import { gapRectangles, moduleRectangles } from '../../instrument/catalogue/gaps.ts';
@@ -13,7 +14,7 @@ export interface Recognition {
   model?: DetectorModel;
   /** False where the model was told by error markers in its gaps, which then speak for themselves. */
   masksGaps: boolean;
-  smallNegativesAreMarkers: boolean;
+  markers: OwnMarkers;
 }
 
 async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'masksGaps'>> {
@@ -24,8 +25,9 @@ async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'm
   const model = fitting.find((candidate) => gapRectangles(candidate).length > 0);
   if (!model || series.levels) return { masksGaps: false };
   const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
+  const own = { bitDepth: series.header.bitDepth?.value };
   const inGaps = (markers: Recipe['markers']): Promise<FrameStatistics | undefined> =>
-    firstFrameStatistics(series, validityOf({ dtype: series.dtype, markers }).validity, modules);
+    firstFrameStatistics(series, validityOf({ ...own, dtype: series.dtype, markers }).validity, modules);
   const marked = await inGaps('auto');
   if ((marked?.max ?? 0) > 0) return { masksGaps: false };
   // A gap that holds its type's maximum is not saturated, and must not cost the bins that cross it their value.
@@ -36,7 +38,7 @@ export async function recogniseDetector(series: Series, detector?: Recipe['serie
   const found = detector
     ? { model: chooseModel(detector, shapeOf(series), series.source), masksGaps: true }
     : await findModel(series);
-  return { ...found, smallNegativesAreMarkers: await usesSmallNegativesAsMarkers(series) };
+  return { ...found, markers: await ownMarkersOf(series, found.model?.name) };
 }
 
 /** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */

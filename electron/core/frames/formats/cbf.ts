@@ -2,9 +2,10 @@ import { dtypeSchema, type Dtype } from '../../../model/series.ts';
 import type { FrameLayout, FrameStretch } from '../../base/native/file-types.ts';
 import type { FileBytes } from './file-bytes.ts';
 import { encodedStretch, frameBytes, rawStretch, requireSameLayout, type Format } from './format.ts';
+import { withCifItems } from './imgcif-header.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 import { damaged, unsupported } from './refusals.ts';
-import { entriesOf, stated, TextHeader, valuesInLines } from './text-header.ts';
+import { entriesOf, TextHeader, valuesInLines } from './text-header.ts';
 
 const boundary = '--CIF-BINARY-FORMAT-SECTION--';
 /** The mark that binary data follow, or the sign that they are written as text. */
@@ -62,17 +63,6 @@ function sectionAfter(bytes: FileBytes, from: number): Section | undefined {
   return { ...section, stretch: encodedStretch(bytes, layout, { offset, length, densest: 1 }, encoding) };
 }
 
-/** The first value of a CIF item, whether it stands alone or in a loop of one row. */
-function cifNumber(cif: string, item: string): number | undefined {
-  const words = cif.replace(/^#.*$/gm, '').match(/'[^'\n]*'|"[^"\n]*"|\S+/g) ?? [];
-  const at = words.findIndex((word) => word.toLowerCase() === item);
-  if (at < 0) return undefined;
-  let [first, last] = [at, at];
-  while (words[first - 1]?.startsWith('_')) first--;
-  while (words[last + 1]?.startsWith('_')) last++;
-  return Number(words[last + 1 + at - first]);
-}
-
 export const cbf: Format = {
   name: 'CBF',
   recognises: (bytes) => /^\s*###CBF/i.test(bytes.text(0, 16)) || bytes.start.includes(boundary),
@@ -88,15 +78,7 @@ export const cbf: Format = {
       requireSameLayout(`${bytes.file}, image ${stretches.length}`, next.layout, 'image 0', layout);
       stretches.push(next.stretch);
     }
-    const header = readPilatusHeader(cif, '');
-    const item = (name: string, unit: 'm' | 's' | 'counts', scale = 1): ReturnType<typeof stated> =>
-      cif.includes(name) ? stated((cifNumber(cif, name) ?? 0) * scale, unit, `CBF header, ${name}`) : undefined;
-    header.wavelength ??= item('_diffrn_radiation_wavelength.wavelength', 'm', 1e-10);
-    header.distance ??= item('_diffrn_measurement.sample_detector_distance', 'm', 1e-3);
-    header.exposure ??= item('_diffrn_scan_frame.integration_time', 's');
-    header.saturation ??= item('_array_intensities.overload', 'counts');
-    header.pixelWidth ??= item('_array_element_size.size', 'm');
-    header.pixelHeight ??= header.pixelWidth;
+    const header = withCifItems(readPilatusHeader(cif, ''), cif);
     return { ...layout, stretches, header, readValues: () => valuesInLines(cif.replace(/^[^#\r\n].*$/gm, '')) };
   },
 };

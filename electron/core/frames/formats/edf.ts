@@ -54,7 +54,7 @@ function stretchOf(
   const bigEndian = /high/i.test(keys.get('ByteOrder') ?? '');
   const compression = keys.get('Compression') ?? 'None';
   const outside = keys.get('EDF_BinaryFileName');
-  if (!/^(no|uncompressed)/i.test(compression)) {
+  if (!/^(no|uncompressed|false)/i.test(compression)) {
     if (!/z/i.test(compression) || count > 1 || outside) {
       throw unsupported(bytes.file, `has the EDF compression "${compression}" in a form that is not read`);
     }

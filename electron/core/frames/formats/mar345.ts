@@ -35,6 +35,7 @@ function headerOf(word: (index: number) => number, text: string): Header {
     beamColumn: stated(written(/^CENTER +X +(\S+)/m), 'px', source('CENTER')),
     beamRow: stated(written(/^CENTER .* Y +(\S+)/m), 'px', source('CENTER')),
     exposure: stated(written(/^TIME +(\S+)/m), 's', source('TIME')),
+    saturation: stated(250_000, 'counts', "the mar345 scanner's range"),
   };
 }
 

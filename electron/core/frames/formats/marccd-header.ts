@@ -26,6 +26,6 @@ export function readMarccdHeader(bytes: FileBytes, rows: number, columns: number
     beamRow: quantity('beam_y', 648, 'px', 1e-3),
     exposure: quantity('exposure_time', 656, 's', 1e-3),
     saturation: quantity('saturated_value', 104, 'counts', 1),
-    flatApplied: { value: word(156) !== 0, source: source('flatfield_applied') },
+    flatApplied: { value: word(160) !== 0, source: source('flatfield_applied') },
   };
 }

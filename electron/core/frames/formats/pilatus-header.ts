@@ -23,7 +23,8 @@ export function readPilatusHeader(text: string, model: string): Header {
   return {
     detector:
       matched('Detector', /^#\s*Detector:\s*(.+?)(?:,|S\/N|$)/m) ??
-      (model.trim() ? { value: model.trim(), source: 'TIFF tag Model' } : undefined),
+      // areaDetector fills in "Unknown" where a driver gives no model.
+      (/^\s*(unknown)?\s*$/i.test(model) ? undefined : { value: model.trim(), source: 'TIFF tag Model' }),
     serialNumber: matched('Detector', /^#\s*Detector:.*S\/N\s*([\w-]+)/m),
     pixelWidth: quantity('Pixel_size', 1, 'm'),
     pixelHeight: quantity('Pixel_size', 4, 'm'),

@@ -23,7 +23,7 @@ const statusOf = (path: string): number[] => {
 /** The newest of several files is left out while it is incomplete. */
 function openWholeFrames(inputs: Input[]): { now: Series; incomplete?: string } {
   const open = (some: Input[]): Series => {
-    const series = openSeries(some, 'series', { lazily: true });
+    const series = openSeries(some, 'series', { lazily: true, isStrict: true });
     checkFrames(series, series.frames - 1);
     return series;
   };

@@ -1,5 +1,6 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { FiducialError } from '../../../model/errors.ts';
+import { FiducialError, toFailure } from '../../../model/errors.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
@@ -120,7 +121,26 @@ function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 
   };
 }
 
-export function openParts(listing: Listing, role: Role): Parts {
+/** The last of several frames that are named alike may be cut short, or still be being written. */
+function sparingLast({ files, groups }: Listing, open: Open): Open {
+  const [first, last] = [files[0], files.at(-1)];
+  if (!first || first === last || groups.length > 1) return open;
+  return (input, isOneOfMany) => {
+    try {
+      return open(input, isOneOfMany);
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      const size = input === last ? statSync(input.file, { throwIfNoEntry: false })?.size : undefined;
+      const isCut = size === 0 || (code === 'unreadable-file' && size !== undefined);
+      const like = isCut ? open(first, true) : undefined;
+      if (!like || like.linkedFiles.length > 0 || countFrames(like.stretches) !== 1) throw error;
+      return { ...like, stretches: [{ count: 1, missing: message.replace(/\.$/, '') }], notices: [] };
+    }
+  };
+}
+
+/** With `isStrict`, an incomplete last file is an error like any other. */
+export function openParts(listing: Listing, role: Role, isStrict = false): Parts {
   const known = new Map<Input, Images>();
   const open: Open = (input, isOneOfMany) => known.get(input) ?? openImages(input, role, isOneOfMany);
   const peek = (input: Input): Images => {
@@ -130,7 +150,7 @@ export function openParts(listing: Listing, role: Role): Parts {
   };
   const panels = findPanelFiles(listing, peek);
   if (!panels) {
-    const parts = openInTurn(listing, open);
+    const parts = openInTurn(listing, isStrict ? open : sparingLast(listing, open));
     const notices = role === 'series' ? moduleNotices(listing.files, parts.opened) : [];
     return { ...parts, filesEach: 1, notices };
   }

@@ -68,8 +68,16 @@ export function checkFrames(series: Series, start = 0, end = Infinity): void {
 export const isChecked = (series: Series): boolean => !series.stretches.some(isUnchecked);
 
 /** With `lazily`, the files of a long series are checked when their frames are selected. */
-export function openSeries(inputs: Input[], role: Role = 'series', { lazily = false } = {}): Series {
-  const { inputs: parts, groups, first, opened, stretches, files, ...found } = openParts(listSeries(inputs), role);
+export function openSeries(inputs: Input[], role: Role = 'series', { lazily = false, isStrict = false } = {}): Series {
+  const {
+    inputs: parts,
+    groups,
+    first,
+    opened,
+    stretches,
+    files,
+    ...found
+  } = openParts(listSeries(inputs), role, isStrict || role !== 'series');
   const { images } = first;
   const others = parts.length * found.filesEach - 1;
   const series: Series = {

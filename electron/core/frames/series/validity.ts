@@ -25,12 +25,21 @@ export const isFloat = (dtype: Dtype): boolean => dtype.startsWith('float');
 /** A value typed as 0.1 means the float that 0.1 was stored as. */
 const asStored = (dtype: Dtype, value: number): number => (dtype === 'float32' ? Math.fround(value) : value);
 
-export interface ValiditySettings extends Pick<Recipe, 'markers'> {
+/** What a series shows or says of its own markers. */
+export interface OwnMarkers {
+  /** `small` is -1 and -2, for gaps and bad pixels. A sum of frames has their multiples. */
+  negatives?: 'small' | 'all';
+  /** Of the unsigned values that the detector gave, which the file may hold in a wider type. */
+  bitDepth?: number;
+  /** DECTRIS gives a bad pixel the value below the highest. */
+  marksBelowTop?: boolean;
+  underload?: { value: number; source: string };
+}
+
+export interface ValiditySettings extends Pick<Recipe, 'markers'>, OwnMarkers {
   dtype: Dtype;
   /** Where the frames are a colour component whose stored bytes have been shifted. */
   levels?: ComponentLevels;
-  /** Whether -1 and -2 mark gaps and bad pixels in these int32 frames. */
-  smallNegativesAreMarkers?: boolean;
   dummy?: { value: number; delta: number; source?: string };
   saturation?: { value: number; source: string };
   /** Whether the counts must fit an int32 image. */
@@ -43,15 +52,53 @@ interface ErrorRule {
   says: string;
 }
 
-function errorRules({ dtype, markers, smallNegativesAreMarkers, dummy }: ValiditySettings): ErrorRule[] {
-  const [least, most] = typeRanges[dtype];
-  const rules: ErrorRule[] = [];
-  if (isFloat(dtype)) rules.push({ low: -Infinity, high: -Infinity, says: 'NaN and minus infinity' });
-  if (markers === 'auto') {
-    if (dtype.startsWith('int')) rules.push({ low: least, high: least, says: `${least}, the minimum of ${dtype}` });
-    if (dtype === 'uint32') rules.push({ low: most - 1, high: most, says: `${most - 1} and ${most}` });
-    if (dtype === 'int32' && smallNegativesAreMarkers) rules.push({ low: -2, high: -1, says: '-1 and -2' });
+const uint32Max = 2 ** 32 - 1;
+
+/** The highest value that the detector can give, where that is less than the type's. */
+function narrowTopOf({ dtype, bitDepth = Infinity }: ValiditySettings): number | undefined {
+  return !isFloat(dtype) && 2 ** bitDepth - 1 < typeRanges[dtype][1] ? 2 ** bitDepth - 1 : undefined;
+}
+
+/** One range from the type's least value up, since the kernels take only three in all. */
+function lowRules(settings: ValiditySettings): ErrorRule[] {
+  const { dtype, markers, negatives, underload } = settings;
+  const least = isFloat(dtype) ? -Infinity : typeRanges[dtype][0];
+  const isAuto = markers === 'auto';
+  const below = (limit: number): number =>
+    isFloat(dtype) ? asStored(dtype, limit - Math.max(1, Math.abs(limit)) * 2 ** -23) : Math.ceil(limit) - 1;
+  const isUnsigned = negatives === 'all' || narrowTopOf(settings) !== undefined;
+  const rules = [
+    isFloat(dtype) && { high: least, says: 'NaN and minus infinity' },
+    isAuto && dtype.startsWith('int') && !isUnsigned && { high: least, says: `${least}, the minimum of ${dtype}` },
+    isAuto && isUnsigned && least < 0 && { high: -1, says: isFloat(dtype) ? '-1 and below' : 'negative values' },
+    underload &&
+      underload.value > least && {
+        high: below(underload.value),
+        says: `below ${underload.value} (${underload.source})`,
+      },
+  ].flatMap((rule) => rule || []);
+  const [high, says] = [Math.max(...rules.map((rule) => rule.high)), rules.map((rule) => rule.says).join('; ')];
+  return rules.length > 0 ? [{ low: least, high, says }] : [];
+}
+
+function markerRule(settings: ValiditySettings): ErrorRule | undefined {
+  const { dtype, negatives, marksBelowTop } = settings;
+  const [, most] = typeRanges[dtype];
+  const top = narrowTopOf(settings) ?? most;
+  if (top >= uint32Max) {
+    // A mean or a wider copy of uint32 frames keeps their markers.
+    const [low, high] = [asStored(dtype, uint32Max - 1), asStored(dtype, uint32Max)];
+    return { low, high, says: `${uint32Max - 1} and ${uint32Max}` };
   }
+  if (marksBelowTop && (top < most || dtype.startsWith('uint')))
+    return { low: top - 1, high: top - 1, says: `${top - 1}` };
+  return negatives === 'small' && top === most ? { low: -2, high: -1, says: '-1 and -2' } : undefined;
+}
+
+function errorRules(settings: ValiditySettings): ErrorRule[] {
+  const { dtype, markers, dummy } = settings;
+  const [least, most] = typeRanges[dtype];
+  const rules = [...lowRules(settings), ...(markers === 'auto' ? [markerRule(settings) ?? []].flat() : [])];
   if (dummy) {
     const { value, delta, source } = dummy;
     const [low, high] = isFloat(dtype)
@@ -64,14 +111,18 @@ function errorRules({ dtype, markers, smallNegativesAreMarkers, dummy }: Validit
 }
 
 /** Each is the largest valid value by one rule. */
-function upperBounds({ dtype, markers, saturation, asInt32 }: ValiditySettings): { high: number; says: string }[] {
+function upperBounds(settings: ValiditySettings): { high: number; says: string }[] {
+  const { dtype, markers, saturation, asInt32, bitDepth } = settings;
   const [, most] = typeRanges[dtype];
+  const top = narrowTopOf(settings);
   const bounds = [];
   if (saturation) {
     const high = isFloat(dtype) ? asStored(dtype, saturation.value) : Math.floor(saturation.value);
     bounds.push({ high, says: `above ${saturation.value} (${saturation.source})` });
   }
   if (isFloat(dtype)) bounds.push({ high: most, says: 'infinity' });
+  else if (markers === 'auto' && top !== undefined)
+    bounds.push({ high: top - 1, says: `${top}, the maximum of the detector's ${bitDepth} bits` });
   else if (markers === 'auto' && dtype !== 'uint32') {
     // For 64 bits, the step is that between doubles.
     const high = most - Math.max(1, most * 2 ** -53);

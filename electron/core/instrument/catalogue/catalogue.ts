@@ -51,15 +51,28 @@ const singleSensorModels = singleSensor.flatMap(({ family, models }) =>
 
 export const catalogue: CatalogueModel[] = [...modularModels, ...singleSensorModels];
 
+const swapped = <T>([first, second]: T[]): [T, T] => [second, first] as [T, T];
+
+/** Acquisition programs may turn the frames by 90°. Gaps lie alike from either end, so flips make no difference. */
+const turnedModels = modularModels
+  .filter(({ shape, module }) => shape.join() !== module.join())
+  .map(({ name, shape, module, gap, chips, ...shared }): CatalogueModel => ({
+    ...shared,
+    ...{ name: `${name}, turned`, pyfaiNames: [], shape: swapped(shape), module: swapped(module), gap: swapped(gap) },
+    chips: chips && { ...chips, firstJoint: swapped(chips.firstJoint), pitch: swapped(chips.pitch) },
+  }));
+
 export function modelsWithShape(rows: number, columns: number): CatalogueModel[] {
-  return catalogue.filter(({ shape }) => shape[0] === rows && shape[1] === columns);
+  const fits = ({ shape }: CatalogueModel): boolean => shape[0] === rows && shape[1] === columns;
+  const upright = catalogue.filter(fits);
+  return upright.length > 0 ? upright : turnedModels.filter(fits);
 }
 
 const plainName = (name: string): string => name.toLowerCase().replace(/cdte|[\s_,-]/g, '');
 
-/** The models that a typed name can mean: one, or one for each binning. */
+/** The models that a typed name can mean: one, or one for each binning or turn. */
 export function modelsNamed(written: string): CatalogueModel[] {
-  return catalogue.filter(({ name, pyfaiNames }) =>
+  return [...catalogue, ...turnedModels].filter(({ name, pyfaiNames }) =>
     [name, name.replace(/,.*/, ''), ...pyfaiNames].map(plainName).includes(plainName(written)),
   );
 }

@@ -6,9 +6,6 @@ import type { Hdf5File } from '../../../base/native/file-types.ts';
 import { childPaths } from './access.ts';
 import type { NexusGroups } from './nexus-header.ts';
 
-/** No detector has more thresholds than this, with their difference. A longer axis belongs to a scan. */
-const mostUnnamed = 5;
-
 /** Decides what the last axis before a frame's means, in a dataset that has two or more of those. */
 export class Channels {
   /** Empty unless a dataset with several channels has been seen. */
@@ -16,6 +13,8 @@ export class Channels {
   picked?: number;
   readonly notices: Notice[] = [];
   private readonly stated: string[];
+  /** An EIGER's data file has its thresholds along that axis, and only its master names them. */
+  private readonly isDataFile: boolean;
 
   constructor(
     opened: Hdf5File,
@@ -24,6 +23,7 @@ export class Channels {
     { detector }: NexusGroups,
     private readonly wanted: ReadOptions['channel'],
   ) {
+    this.isDataFile = /_data_\d{6}\.h5$/.test(file) || opened.node(dataset)?.attributes.image_nr_low !== undefined;
     const listed = opened.node(posix.join(dataset, '../channel'))?.values.map(String) ?? [];
     const groups = childPaths(opened, detector).flatMap((path) => /([^/]+)_channel$/.exec(path)?.[1] ?? []);
     // The difference of two thresholds comes after them.
@@ -36,6 +36,11 @@ export class Channels {
     return this.stated[typeof this.wanted === 'number' ? this.wanted : 0] ?? 'threshold_1';
   }
 
+  /** Of all the channels that are read. */
+  get namesRead(): string[] {
+    return this.wanted === 'all' && this.stated.length > 0 ? this.stated : [this.chosenName];
+  }
+
   readonly pick = (leading: number[]): number | undefined => {
     const { file, stated, wanted } = this;
     const count = leading.length > 1 ? (leading.at(-1) ?? 1) : 1;
@@ -43,7 +48,7 @@ export class Channels {
     const isStated = stated.length === count;
     const isFirst = this.names.length === 0;
     this.names = isStated ? stated : Array.from({ length: count }, (_, index) => `channel ${index}`);
-    const channel = wanted ?? (isStated || (count <= mostUnnamed && leading.length === 2) ? 0 : 'all');
+    const channel = wanted ?? (isStated || (this.isDataFile && leading.length === 2) ? 0 : 'all');
     if (channel !== 'all' && channel >= count) {
       throw new FiducialError('bad-option', `${file}: has the channels 0 to ${count - 1}, and no channel ${channel}.`);
     }

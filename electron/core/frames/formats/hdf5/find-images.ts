@@ -1,9 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { FiducialError } from '../../../../model/errors.ts';
-import type { Hdf5File, Hdf5Node } from '../../../base/native/file-types.ts';
+import type { Hdf5File, Hdf5Location, Hdf5Node } from '../../../base/native/file-types.ts';
 import { stackShapeOf } from '../array-shape.ts';
 import type { Role } from '../format.ts';
-import { childPaths, externalTarget, textAttribute } from './access.ts';
+import { absentFile, childPaths, externalTarget, textAttribute, withHdf5 } from './access.ts';
 
 /** The names under which a file of several maps keeps the one for each role. */
 const namesForRole: Record<Role, string[]> = {
@@ -18,6 +19,8 @@ const namesForRole: Record<Role, string[]> = {
 const ancillary = /mask|flat_?field|_table$|pixel_corners|^(variance|flags|dark|flat)$/i;
 /** Anything narrower is a matrix or a table, if there are proper images beside it. */
 const narrowestImage = 10;
+/** A small table in one of these places is no frame, even if the file has nothing else. */
+const describesSetUp = /\/(sample|beam|source|transformations|monochromator|diffractometer)\/|matrix|cell|vector/i;
 const mostListed = 20;
 
 function isWideEnough(node?: Hdf5Node): boolean {
@@ -32,14 +35,36 @@ function holdsImages(opened: Hdf5File, file: string, path: string): boolean {
   return node.dtype !== undefined && node.shape.length >= 2;
 }
 
-function everyImage(opened: Hdf5File, group: string, seen = new Set<string>()): string[] {
-  return childPaths(opened, group).flatMap((path) => {
-    const node = opened.node(path);
-    if (!node || seen.has(node.identity)) return [];
-    seen.add(node.identity);
-    if (node.isGroup) return everyImage(opened, path, seen);
-    return node.dtype && node.shape.length >= 2 ? [path] : [];
-  });
+interface Contents {
+  images: string[];
+  /** The files that links name, and that are not there. */
+  absent: string[];
+}
+
+/** A dataset counts once, however many links lead to it. */
+function contentsOf(opened: Hdf5File, file: string, start: string): Contents {
+  const found: Contents = { images: [], absent: [] };
+  const seen = new Set<string>();
+  /** `shown` is the group's path as the first file has it. */
+  const visit = (within: Hdf5File, { file: own, dataset: path }: Hdf5Location, shown: string): void => {
+    const target = externalTarget(within, own, path);
+    if (target && !existsSync(target.file)) found.absent.push(target.file);
+    const node = within.node(path);
+    if (!node) return;
+    // libhdf5 numbers a linked file anew whenever it opens it, so only an object's address tells it.
+    const identity = `${realpathSync((target ?? { file: own }).file)}${node.identity.replace(/^\d+/, '')}`;
+    if (seen.has(identity)) return;
+    seen.add(identity);
+    if (node.dtype && node.shape.length >= 2) found.images.push(shown);
+    const visitChildren = (holder: Hdf5File, group: Hdf5Location): void => {
+      for (const child of childPaths(holder, group.dataset))
+        visit(holder, { file: group.file, dataset: child }, posix.join(shown, posix.basename(child)));
+    };
+    if (node.isGroup && target) withHdf5(target.file, (linked) => visitChildren(linked, target));
+    else if (node.isGroup) visitChildren(within, { file: own, dataset: path });
+  };
+  visit(opened, { file, dataset: start }, start);
+  return found;
 }
 
 /** NeXus names its main dataset through `default` attributes that end at a `signal`. */
@@ -66,7 +91,7 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
 
   // Asked for a mask, a file of frames means its own mask and never a frame.
   const isNamedForRole = (path: string): boolean => namesForRole[role].includes(posix.basename(path));
-  const masks = role === 'mask' ? everyImage(opened, wanted).filter(isNamedForRole) : [];
+  const masks = role === 'mask' ? contentsOf(opened, file, wanted).images.filter(isNamedForRole) : [];
   if (masks.length === 1) return masks;
 
   const data = wanted === '/' ? '/entry/data' : wanted;
@@ -84,7 +109,8 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
   if (conventional && !numbered.includes(conventional)) return [conventional];
   if (numbered.length > 0) return numbered;
 
-  const all = everyImage(opened, wanted);
+  const { images, absent } = contentsOf(opened, file, wanted);
+  const all = images.filter((path) => isWideEnough(opened.node(path)) || !describesSetUp.test(path));
   const mayBeFrames = (path: string): boolean => !ancillary.test(posix.basename(path));
   const preferences = [
     isNamedForRole,
@@ -94,6 +120,8 @@ export function findImages(opened: Hdf5File, file: string, role: Role, wanted = 
     () => true,
   ];
   const candidates = preferences.map((prefers) => all.filter(prefers)).find((paths) => paths.length > 0) ?? [];
+  if (absent[0] !== undefined && !candidates.some((path) => mayBeFrames(path) && isWideEnough(opened.node(path))))
+    throw new FiducialError('unreadable-file', `${absentFile(absent[0])}, so ${file} has no frames.`);
   if (candidates.length === 1) return candidates;
   if (candidates.length === 0) throw new FiducialError('unsupported-file', `${file}: holds no image dataset.`);
   const listed = candidates.slice(0, mostListed).join(', ') + (candidates.length > mostListed ? ', …' : '');

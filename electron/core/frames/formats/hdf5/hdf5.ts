@@ -67,9 +67,13 @@ function findIn(
     { sparse: role === 'mask', channelOf: channels.pick, wantsColour: component !== undefined },
     stated,
   );
-  const { dtype, rows, columns, samples, stretches, files, unmapped, notices } = joinStacks(file, stacks, stated);
+  const { dtype, rows, columns, samples, stretches, files, unmapped, sourceType, notices } = joinStacks(
+    file,
+    stacks,
+    stated,
+  );
   const layout = { dtype, rows, columns };
-  const maskPaths = role === 'series' ? ownMaskPaths(opened, groups, channels.chosenName) : [];
+  const maskPaths = role === 'series' ? ownMaskPaths(opened, groups, channels.namesRead) : [];
   const own = ownMasks(opened, file, maskPaths, layout);
   if (unmapped) own.masks.push(madeMask(rows, columns, unmapped, 'what the virtual dataset has no source for'));
   if (unmapped && role === 'mask') {
@@ -82,6 +86,12 @@ function findIn(
     );
   }
   const history = readHistory(opened, file, dataset);
+  const header =
+    history && Object.keys(history.header).length > 0
+      ? history.header
+      : readNexusHeader(opened, groups, channels.chosenName);
+  if (sourceType === 'uint8' || sourceType === 'uint16')
+    header.bitDepth ??= { value: sourceType === 'uint8' ? 8 : 16, source: `the sources of ${dataset}` };
   return {
     ...layout,
     history,
@@ -89,10 +99,7 @@ function findIn(
     stretches,
     channels: channels.names.length > 0 ? channels.names : undefined,
     channel: channels.picked,
-    header:
-      history && Object.keys(history.header).length > 0
-        ? history.header
-        : readNexusHeader(opened, groups, channels.chosenName),
+    header,
     readValues: (frames, names) =>
       withHdf5(file, (again) =>
         readFrameDatasets({ opened: again, file, entry: groups.entry, isGrowing }, frames, names),

@@ -19,6 +19,12 @@ const unitScales: [RegExp, Quantity['unit'], number][] = [
 export const metresIn = (unit: string): number | undefined =>
   unitScales.find(([pattern, base]) => base === 'm' && pattern.test(unit))?.[2];
 
+/** Older releases of Lima write these without their units. */
+const limaUnits: [RegExp, string][] = [
+  [/detector_information\/pixel_size\/[xy]size$/, 'm'],
+  [/acquisition\/exposure_time$/, 's'],
+];
+
 const electronvolts: Partial<Record<string, number>> = { ev: 1, kev: 1e3 };
 /** In electronvolt metres. */
 const planckTimesLight = 1.2398419843320026e-6;
@@ -64,7 +70,7 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
   const quantity = (unit: Quantity['unit'], ...names: string[]): Quantity | undefined =>
     firstOf(names, (source) => {
       const value = numberAt(opened, source);
-      const written = unitOf(opened, source);
+      const written = unitOf(opened, source) || (limaUnits.find(([name]) => name.test(source))?.[1] ?? '');
       const scale = unit === 'counts' ? 1 : unitScales.find(([name, kind]) => kind === unit && name.test(written))?.[2];
       const isSet = value !== undefined && (unit === 'px' || value > 0);
       return isSet && scale ? { value: value * scale, unit, source } : undefined;
@@ -75,8 +81,14 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
     (path) => textAttribute(opened, path, 'NX_class') === 'NXdetector_module',
   );
   const step = (speed: string): string => `${module ?? 'module'}/${speed}_pixel_direction`;
-  const pixelHeight = quantity('m', 'y_pixel_size', step('slow'), 'detector_information/pixel_size/ysize');
-  const pixelWidth = quantity('m', 'x_pixel_size', step('fast'), 'detector_information/pixel_size/xsize');
+  // Lima states the pixels of the sensor, and the binning of the frames as they are after any rotation.
+  const isTurned = /_(90|270)$/.test(text('image_operation/rotation')?.value ?? '');
+  const ofLima = (axis: 'x' | 'y'): Quantity | undefined => {
+    const size = quantity('m', `detector_information/pixel_size/${(axis === 'x') === isTurned ? 'y' : 'x'}size`);
+    return size && { ...size, value: size.value * (quantity('counts', `image_operation/binning/${axis}`)?.value ?? 1) };
+  };
+  const pixelHeight = quantity('m', 'y_pixel_size', step('slow')) ?? ofLima('y');
+  const pixelWidth = quantity('m', 'x_pixel_size', step('fast')) ?? ofLima('x');
 
   const centre = (name: string, pixel?: Quantity): Quantity | undefined => {
     const length = quantity('m', name);
@@ -112,6 +124,15 @@ export function readNexusHeader(opened: Hdf5File, { entry, detector }: NexusGrou
       'detectorSpecific/countrate_correction_count_cutoff',
       'saturation_value',
     ),
+    underload: firstOf(['underload_value'], (source) => {
+      const value = numberAt(opened, source);
+      return value === undefined ? undefined : { value, unit: 'counts' as const, source };
+    }),
+    // `bit_depth_readout` will not do, since an EIGER sums its readouts into deeper frames.
+    bitDepth: firstOf(['bit_depth_image'], (source) => {
+      const value = numberAt(opened, source) ?? 0;
+      return [8, 16].includes(value) ? { value, source } : undefined;
+    }),
     flatApplied: firstOf(['flatfield_applied', 'flatfield_correction_applied'], (source) => {
       const value = numberAt(opened, source);
       return value === undefined ? undefined : { value: value !== 0, source };
@@ -125,8 +146,8 @@ export function statedFrameCount(opened: Hdf5File, { detector }: NexusGroups): n
   return images ? images * Math.max(1, numberAt(opened, `${detector}/detectorSpecific/ntrigger`) ?? 1) : undefined;
 }
 
-export function ownMaskPaths(opened: Hdf5File, { detector }: NexusGroups, channel: string): string[] {
-  return ['', '/detectorSpecific', `/${channel}_channel`]
+export function ownMaskPaths(opened: Hdf5File, { detector }: NexusGroups, channels: string[]): string[] {
+  return ['', '/detectorSpecific', ...channels.map((channel) => `/${channel}_channel`)]
     .flatMap((group) => childPaths(opened, detector + group))
     .filter((path) => /\/pixel_mask(_\d+)?$/.test(path));
 }

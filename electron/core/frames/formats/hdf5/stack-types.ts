@@ -11,6 +11,8 @@ export interface Stack extends FrameLayout, StackShape {
   firstImageNumber?: number;
   /** 1 for the pixels that a virtual dataset has no source for. */
   unmapped?: Uint8Array;
+  /** That of a virtual dataset's first source, where it has another than its own. */
+  sourceType?: FrameLayout['dtype'];
 }
 
 /** A link whose file is not there. */

@@ -149,7 +149,7 @@ function checkedStretches(
  * libhdf5 fills in whatever a virtual dataset lacks. Here, pixels that no frame has a source for are `unmapped`,
  * and a frame that lacks any of the others is missing.
  */
-export function virtualStretches(virtual: Virtual): Pick<Stack, 'stretches' | 'files' | 'unmapped'> {
+export function virtualStretches(virtual: Virtual): Pick<Stack, 'stretches' | 'files' | 'unmapped' | 'sourceType'> {
   const { frames, start, step, rows, columns, location } = virtual;
   const links = linksOf(virtual);
   // For each frame, the numbers of its links as text, so that frames are easily compared.
@@ -195,5 +195,8 @@ export function virtualStretches(virtual: Virtual): Pick<Stack, 'stretches' | 'f
       });
     }
   }
-  return { stretches, files: [...present], unmapped };
+  const first = used.find((link) => present.has(link.location.file));
+  const source = first && virtual.openSource(first.location);
+  const sourceType = source && 'dtype' in source ? (source.sourceType ?? source.dtype) : virtual.dtype;
+  return { stretches, files: [...present], unmapped, ...(sourceType !== virtual.dtype && { sourceType }) };
 }

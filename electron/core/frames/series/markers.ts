@@ -1,0 +1,80 @@
+// Which values of a series are no counts, beyond those that its type reserves.
+import type { FrameStatistics, Header } from '../../../model/series.ts';
+import { firstFrameStatistics } from '../first-frame.ts';
+import { readFrame } from '../read-frame.ts';
+import { planOfFirstFrame, type Series } from './series.ts';
+import { isFloat, typeRanges, validityOf, type OwnMarkers } from './validity.ts';
+
+const integrating =
+  /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
+const counting =
+  /count|pilatus|eiger|lambda|maxipix|medipix|timepix|merlin|xpad|hypix|pimega|mythen|pixirad|excalibur|tristan/i;
+
+const namesIn = ({ detector, detectorType }: Header, others: (string | null | undefined)[] = []): string =>
+  [detector?.value, detectorType?.value, ...others].join(' ');
+
+/** Such detectors give negative values as data, where counting ones use them as markers. */
+export const namesIntegratingDetector = (header: Header): boolean => integrating.test(namesIn(header));
+
+/** `others` are the names that the catalogue or a geometry gives the detector. */
+export const namesCounter = (header: Header, ...others: (string | null | undefined)[]): boolean =>
+  !namesIntegratingDetector(header) && counting.test(namesIn(header, others));
+
+const rangeOf = (series: Series): Promise<FrameStatistics | undefined> =>
+  firstFrameStatistics(series, validityOf({ dtype: series.dtype, markers: 'auto' }).validity);
+
+const sampleSize = 20_000;
+/** Of the pixels. Fewer negative ones are taken for bad pixels. */
+const leastTail = 0.002;
+
+/** Noise is scattered, and thins out away from 0. A gap is a stripe, and bad pixels share one value. */
+async function hasNegativeTail(series: Series): Promise<boolean> {
+  const { columns } = series;
+  const pixels = await readFrame(planOfFirstFrame(series));
+  const isNegative = (at: number): boolean => (pixels[at] ?? -1) < 0;
+  const scattered = new Map<number, number>();
+  let [seen, zeros, all] = [0, 0, 0];
+  // An odd step walks across the columns.
+  for (let at = 0; at < pixels.length; at += 2 * Math.floor(pixels.length / sampleSize / 2) + 1) {
+    const value = Number(pixels[at]);
+    seen++;
+    zeros += Number(value === 0);
+    if (!(value < 0) || [1, columns].some((step) => isNegative(at - step) && isNegative(at + step))) continue;
+    scattered.set(value, (scattered.get(value) ?? 0) + 1);
+    all++;
+  }
+  if (all < Math.max(10, leastTail * seen)) return false;
+  const commonest = Math.max(...scattered.values());
+  return commonest <= all / 2 || (scattered.get(-1) === commonest && zeros > commonest);
+}
+
+async function negativeMarkersOf(series: Series, isCounter: boolean): Promise<OwnMarkers['negatives']> {
+  const { dtype, header, history, levels } = series;
+  const mayHaveAny = isCounter ? typeRanges[dtype][0] < 0 : dtype === 'int32' && !namesIntegratingDetector(header);
+  if (!mayHaveAny || levels || (history && isFloat(dtype))) return undefined;
+  const least = (await rangeOf(series))?.min ?? 0;
+  // A mean of frames keeps the markers as they are, and other work on floats leaves true negative values.
+  if (isFloat(dtype)) return least === -1 || least === -2 ? 'all' : undefined;
+  if (least < -2 && !isCounter) return undefined;
+  if (least < 0 && (await hasNegativeTail(series))) return undefined;
+  return isCounter ? 'all' : 'small';
+}
+
+/** A sum of frames may keep their header, and go beyond its depth. */
+async function bitDepthOf(series: Series): Promise<number | undefined> {
+  const { dtype, header } = series;
+  const bits = header.bitDepth?.value ?? Infinity;
+  if (isFloat(dtype) || 2 ** bits > typeRanges[dtype][1] || namesIntegratingDetector(header)) return undefined;
+  return ((await rangeOf(series))?.max ?? 0) < 2 ** bits ? bits : undefined;
+}
+
+/** `model` is the catalogue's name for the detector, if it has one. */
+export async function ownMarkersOf(series: Series, model?: string): Promise<OwnMarkers> {
+  const { header } = series;
+  return {
+    negatives: await negativeMarkersOf(series, namesCounter(header, model)),
+    bitDepth: await bitDepthOf(series),
+    marksBelowTop: /eiger|pilatus.?4|dectris/i.test(namesIn(header, [model])),
+    underload: header.underload,
+  };
+}
