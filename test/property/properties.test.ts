@@ -40,7 +40,8 @@ it('a number survives being typed with a point or a comma', () => {
 it('a PONI keeps every bit of its geometry', () => {
   fc.assert(
     fc.property(geometries, (geometry) => {
-      expect(parsePoni(formatPoni(geometry, shapeG), 'g.poni')).toEqual({ geometry, notices: [] });
+      const read = parsePoni(formatPoni(geometry, shapeG), 'g.poni');
+      expect([read.geometry, read.notices]).toEqual([geometry, []]);
     }),
   );
 });
