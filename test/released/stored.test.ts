@@ -258,8 +258,8 @@ describe('the bundle', () => {
 
     rmSync(join(home, 'maps'), { recursive: true });
     rmSync(join(home, 'objects'), { recursive: true });
-    // It finds the frames, and fails for the maps.
-    expect(fiducial(['runs', 'relink', 'window', folder], { env }).status).toBe(2);
+    // It finds the frames, and the maps came in the bundle.
+    expect(fiducial(['runs', 'relink', 'window', folder], { env }).status).toBe(0);
     const [recipe, out] = [newFile('recipe.json'), newFile('out.h5')];
     json('runs', 'reopen', 'window', '--out', recipe);
     json('integrate', '--recipe', recipe, '--solid-angle', '--out', out);

@@ -115,8 +115,9 @@ describe('runs with and without a serial number', () => {
   it('are one history while their model has one detector', async () => {
     const store = await storeWith(approved('with', 'A'), approved('without'));
     expect((await store.facets()).detectors).toEqual([{ value: 'Model, S/N A', runs: 2 }]);
-    for (const detector of [undefined, 'A', 'Model', 'Model, S/N A'])
+    for (const detector of [undefined, 'Model', 'Model, S/N A'])
       expect(names(await store.history({ detector }))).toEqual(['without', 'with']);
+    expect(names(await store.history({ detector: 'A' }))).toEqual(['with']);
     for (const serial of ['A', null]) expect(names(await approvedRuns(store, frames(serial)))).toEqual(['without']);
     expect(await approvedRuns(store, frames('B'))).toEqual([]);
     expect(await approvedRuns(store, { ...frames('A'), simulated: true })).toEqual([]);

@@ -5,7 +5,9 @@ import { shapeG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { geometryG, powderMeans } from '../support/powder.ts';
 import { seriesFile } from '../support/simulated.ts';
-import { launch } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+
+const reopen = sharedWindow();
 
 test('a conflict stops the pattern until it is settled or allowed, and corrected frames are not corrected again', async () => {
   const means = powderMeans(geometryG, shapeG);
@@ -17,7 +19,7 @@ test('a conflict stops the pattern until it is settled or allowed, and corrected
     geometry: geometryG,
     saturation: { enabled: true, value: 300 },
   };
-  const window = await launch({ args: [textFile('recipe.json', JSON.stringify(recipe))] });
+  const window = await reopen(textFile('recipe.json', JSON.stringify(recipe)));
   const { page, button, choose } = window;
   const [banner, pattern] = [page.getByRole('banner'), page.getByRole('group', { name: 'Pattern', exact: true })];
   const question = page.getByRole('dialog', { name: 'The inputs contradict each other' });
@@ -63,6 +65,4 @@ test('a conflict stops the pattern until it is settled or allowed, and corrected
   await window.step('Correct');
   await expect(page.getByRole('complementary')).toContainText('they are not applied again');
   await expect(pattern).toContainText(/\d+ saturated bins/);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });

@@ -6,7 +6,9 @@ import { fiducialJson } from '../support/cli.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { ask } from '../support/python.ts';
-import { launch } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+
+const reopen = sharedWindow();
 
 const [frames, rows, columns] = [2400, 72, 96];
 const pixels = rows * columns;
@@ -31,7 +33,7 @@ function simulate() {
 test('a long series is corrected and integrated', async () => {
   const files = simulate();
   const out = scratch();
-  const window = await launch();
+  const window = await reopen();
   const { page, button, choose, field, step } = window;
   const group = (name: string) => page.getByRole('group', { name, exact: true });
   const split = (method: string) => page.getByRole('combobox', { name: 'Pixel splitting' }).selectOption(method);
@@ -135,7 +137,4 @@ test('a long series is corrected and integrated', async () => {
     );
     expect(fromWindow).toEqual({ ...fromCommand, size: frames * 50 });
   });
-
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });

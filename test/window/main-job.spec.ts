@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { fiducialJson } from '../support/cli.ts';
 import { real, realData, scratch } from '../support/paths.ts';
 import { ask } from '../support/python.ts';
+import { sharedWindow } from '../support/shared-window.ts';
 import { launch, numberIn, type Window } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 async function saveRun(window: Window, name: string) {
   await window.page.keyboard.press('Control+s');
@@ -174,7 +177,7 @@ test('from frames through mask and corrections to a run that reopens unchanged a
 test('the real PILATUS image takes its Dioptas PONI with the rows flipped', async () => {
   test.skip(!realData, 'FIDUCIAL_REAL_DATA is not set');
   const image = real('pilatus1m-ceo2/CeO2_Pilatus1M.tif');
-  const window = await launch({ args: [image] });
+  const window = await reopen(image);
   const { page, value } = window;
   await expect(value('Masked')).toHaveText(/73\s533/);
   await window.step('Geometry');
@@ -185,13 +188,11 @@ test('the real PILATUS image takes its Dioptas PONI with the rows flipped', asyn
   const exported = await exportForPyfai(window);
   const offsets = ask('ring_offsets', join(exported, 'geometry.poni'), join(exported, 'mask.tif'), image);
   expect(Math.max(...offsets.map(Math.abs))).toBeLessThan(1.5);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });
 
 test('the real EIGER master opens, with its warning, and steps through its frames', async () => {
   test.skip(!realData, 'FIDUCIAL_REAL_DATA is not set');
-  const window = await launch();
+  const window = await reopen();
   await window.choose('Open frames…', real('eiger-assembled/example_1_master.h5'));
   await expect(window.value('Range')).toHaveText('0 to 22 ADU');
   await expect(window.page.getByRole('list', { name: 'Warnings' })).toContainText('its data hold 2');
@@ -203,6 +204,4 @@ test('the real EIGER master opens, with its warning, and steps through its frame
   await expect(window.value('Errors of the first frame')).toHaveText('557');
   const exported = await exportForPyfai(window);
   expect(ask('mask', join(exported, 'mask.tif')).bad).toHaveLength(664_248 + 557);
-  expect(window.problems).toEqual([]);
-  await window.app.close();
 });

@@ -146,4 +146,5 @@ test('fits the dark current, with the work shared among devices', async () => {
     join(folder, 'current.h5'),
   ]);
   expect(maps.mean.mean).toBeCloseTo(40, 0);
+  await window.app.close();
 });

@@ -5,7 +5,9 @@ import { imageFiles } from '../../electron/core/exports/image-files.ts';
 import { imageFile, poniG, shapeG, textFile } from '../support/fixtures.ts';
 import { contentsOf } from '../support/folders.ts';
 import { scratch } from '../support/paths.ts';
-import { launch } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+
+const reopen = sharedWindow();
 
 test('no export replaces what is open, and one that replaces another leaves none of it', async () => {
   const folder = scratch();
@@ -13,9 +15,10 @@ test('no export replaces what is open, and one that replaces another leaves none
   const frames = imageFile('uint16', shapeG, (i) => i % 97, join(folder, 'frames.h5'));
   const files = [frames, textFile('g.poni', poniG(), folder), join(folder, 'mask.tif')];
   const recipe = { version: 1, series: { files: [frames] }, mask: { file: files[2] } };
-  const { app, page, button, choose, inMain, settled } = await launch({
-    args: [textFile('work.json', JSON.stringify(recipe), folder), files[1]],
-  });
+  const { page, button, choose, inMain, settled } = await reopen(
+    textFile('work.json', JSON.stringify(recipe), folder),
+    files[1],
+  );
   await inMain(({ dialog }) => {
     dialog.showMessageBox = async (_window, { detail }) => ((globalThis.asked = detail), { response: 1 });
   });
@@ -38,5 +41,4 @@ test('no export replaces what is open, and one that replaces another leaves none
   }
   expect(await inMain(() => globalThis.asked)).toMatch(/mask\.tif: belongs to the earlier output/);
   expect(readdirSync(out)).toEqual(['geometry.poni', 'mask.mask']);
-  await app.close();
 });

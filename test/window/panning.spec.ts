@@ -1,17 +1,16 @@
 import { expect, test } from '@playwright/test';
 import { rmSync } from 'node:fs';
 import { imageFile } from '../support/fixtures.ts';
+import { sharedWindow } from '../support/shared-window.ts';
 import { launch, type Window } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 // Every pixel holds its own index, and a pattern of masked ones makes a misplaced tile show.
 const [rows, columns] = [300, 400];
 const frames = () => imageFile('int32', [2, rows, columns], (at) => (at % 7 === 0 ? -1 : at));
 
 let window: Window;
-test.afterEach(async () => {
-  expect(window.problems).toEqual([]);
-  await window.app.close();
-});
 
 async function screen() {
   await window.settled();
@@ -35,7 +34,9 @@ async function press(key: string, times: number) {
 
 for (const scale of [1, 1.5]) {
   test(`a panned picture is the same on the screen as a new one, at a scale of ${scale}`, async () => {
-    window = await launch({ args: [frames(), `--force-device-scale-factor=${scale}`] });
+    window = await (scale === 1
+      ? reopen(frames())
+      : launch({ args: [frames(), `--force-device-scale-factor=${scale}`] }));
     await expect(window.value('Valid pixels')).not.toBeEmpty();
     await press('+', 4);
     const before = await screen();
@@ -51,11 +52,13 @@ for (const scale of [1, 1.5]) {
     await window.page.keyboard.press('Escape');
     await press('ArrowDown', 9);
     expect((await screen()) === (await afresh())).toBe(true);
+    expect(window.problems).toEqual([]);
+    if (scale !== 1) await window.app.close();
   });
 }
 
 test('the numbers follow a pan and a flip', async () => {
-  window = await launch({ args: [frames()] });
+  window = await reopen(frames());
   const { page, button, image } = window;
   await expect(window.value('Valid pixels')).not.toBeEmpty();
   await press('+', 9);
@@ -90,7 +93,7 @@ test('the numbers follow a pan and a flip', async () => {
 
 test('a pan never joins pictures of two darks, and says when the dark has gone', async () => {
   const dark = imageFile('int32', [rows, columns], () => 0);
-  window = await launch({ args: [frames()] });
+  window = await reopen(frames());
   await window.step('Correct');
   await window.choose('Load a dark…', dark);
   await expect(window.toggle('Dark')).toBeChecked();

@@ -4,14 +4,17 @@ import { expect, test } from '@playwright/test';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { startWriter } from '../support/live-writer.ts';
 import { scratch } from '../support/paths.ts';
+import { sharedWindow } from '../support/shared-window.ts';
 import { launch } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 const shape = [60, 80];
 const pixels = shape[0] * shape[1];
 const poni = textFile('geometry.poni', poniG({ Poni1: 0.004, Poni2: 0.005 }));
 
 async function openInPatterns(frames: string) {
-  const window = await launch();
+  const window = await reopen();
   await window.choose('Open frames…', frames);
   await window.step('Correct');
   await window.choose('Load a PONI…', poni);
@@ -92,7 +95,7 @@ test('a series is normalised, freed of its background, and saved as a file for e
 test('the waterfall grows while a detector writes', async () => {
   const writer = startWriter('swmr');
   await writer.append();
-  const { page, button, app, problems } = await openInPatterns(writer.file);
+  const { page, button } = await openInPatterns(writer.file);
   const waterfall = page.getByRole('group', { name: 'Waterfall', exact: true });
   await page.getByRole('checkbox', { name: 'Go on as new frames arrive' }).click();
   await button('Integrate series').click();
@@ -105,6 +108,4 @@ test('the waterfall grows while a detector writes', async () => {
   await button('Stop following').click();
   await expect(button('Integrate series')).toBeEnabled();
   await expect(waterfall).toContainText('Save as HDF5');
-  expect(problems).toEqual([]);
-  await app.close();
 });

@@ -7,11 +7,14 @@ import { holeGridImage } from '../support/hole-grid.ts';
 import { scratch } from '../support/paths.ts';
 import { ask } from '../support/python.ts';
 import { splineFile, wavySpline } from '../support/splines.ts';
-import { launch, numberIn } from '../support/window.ts';
+import { sharedWindow } from '../support/shared-window.ts';
+import { numberIn } from '../support/window.ts';
+
+const reopen = sharedWindow();
 
 test('measures a hole grid, warps by its spline, and lists a beam path', async () => {
-  const window = await launch();
-  const { app, page, problems, button, choose, step, toggle, value, picture } = window;
+  const window = await reopen();
+  const { page, button, choose, step, toggle, value, picture } = window;
   const grid = imageFile('uint16', shapeG, holeGridImage(shapeG));
   await choose(/^Open frames/, grid);
   await step('Correct');
@@ -91,7 +94,4 @@ test('measures a hole grid, warps by its spline, and lists a beam path', async (
     await button('View the map: Transmission').first().click();
     await picture();
   });
-
-  expect(problems).toEqual([]);
-  await app.close();
 });

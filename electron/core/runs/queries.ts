@@ -51,7 +51,7 @@ function conditionOf(database: Database, filter: RunFilter): { where: string; va
     ['created_at <= ?', filter.until && new Date(filter.until).toISOString()],
     ['operator = ?', filter.operator],
     ['job = ?', filter.job],
-    [`? IN (${serial}, detector, ${label})`, filter.detector],
+    [`? IN (serial_number, detector, ${label})`, filter.detector],
     ...(filter.tags ?? []).map((tag): [string, string] => [`? IN (SELECT value FROM ${tagsOfRun})`, tag]),
   ];
   const used = tests.filter((test): test is [string, string] => test[1] !== undefined);
