@@ -20,7 +20,7 @@ function recipeOfBackground(recipe: Recipe, series: Series): Recipe {
     series: { ...plain.series, detector: recipe.series.detector },
     values: { table: background.table },
     // Its pixels are taken off as they are, wherever the detector stood.
-    geometry: recipe.geometry && { ...recipe.geometry, pose: { ...recipe.geometry.pose, motions: [] } },
+    geometry: geometry && { ...geometry, pose: { ...geometry.pose, motions: [] } },
   };
 }
 
