@@ -29,7 +29,7 @@ function pixelSizeOf({ recipe, series }: Prepared, nominal?: Detector): [number,
     calibration.pixelSize ??
     (known ? [known.pixel1, known.pixel2] : (nominal?.pixelSize ?? [height ?? width, width ?? height]));
   if (pixel1 !== undefined && pixel2 !== undefined) return [pixel1, pixel2];
-  throw lacking(`${series.source}: states no pixel size. Give it .`, 'pixelSize');
+  throw lacking(`${series.source}: states no pixel size. Give one.`, 'pixelSize');
 }
 
 function sensorOf({ recipe: { calibration }, series: { header } }: Prepared): Poni['sensor'] {
@@ -68,7 +68,7 @@ export function templateOf(prepared: Prepared, nominal?: Detector): Poni {
   const { locks, roughDistance, orientation } = recipe.calibration;
   const start = recipe.calibration.start && poniOf(recipe.calibration.start);
   const wavelength = recipe.calibration.wavelength ?? start?.wavelength ?? positiveValue(series.header.wavelength);
-  if (wavelength === undefined) throw lacking(`${series.source}: states no wavelength. Give it .`, 'wavelength');
+  if (wavelength === undefined) throw lacking(`${series.source}: states no wavelength. Give one.`, 'wavelength');
   const unknown = start
     ? undefined
     : locks.find((name) => name.startsWith('poni') || (name === 'distance' && roughDistance === null));
