@@ -17,7 +17,7 @@ test.afterEach(async () => {
 
 const frames = (name = 'image.h5') => imageFile('uint16', [3, ...shapeG], (at) => at % 50, join(scratch(), name));
 
-test('case 26: in French, a comma and a point typed key by key give the same number', async () => {
+test('in French, a comma and a point typed key by key give the same number', async () => {
   const env = { LANG: 'fr_FR.UTF-8', LANGUAGE: 'fr_FR', LC_ALL: 'fr_FR.UTF-8' };
   window = await launch({ env, args: ['--lang=fr-FR', frames()] });
   const { page, field } = window;
@@ -52,7 +52,7 @@ test("another program's geometry is dropped, and one of its images is chosen", a
   const groupIs = (name) => window.keptRecipe(({ geometry }) => geometry?.detector.groups[0].name === name);
   await window.keptRecipe(({ series }) => series);
   await window.step('Geometry');
-  await drop(textFile('instrument.yml', stringify(hexrdInstrument)));
+  await window.drop(textFile('instrument.yml', stringify(hexrdInstrument)));
   await expect(window.page.getByText(/taken for ff1, by their name/).first()).toBeVisible();
   await groupIs('ff1');
   await window.button('ff2').click();
@@ -66,7 +66,7 @@ test("another program's geometry is dropped, and one of its images is chosen", a
     [200, 160],
     file,
   ).geometry.write(file);
-  await drop(file);
+  await window.drop(file);
   const { series } = await window.keptRecipe((recipe) => recipe.geometry.source === file);
   expect(JSON.stringify(series.files)).toContain('ceria_ff1.h5');
 });

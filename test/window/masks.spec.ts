@@ -21,7 +21,7 @@ async function exportFor(receiver: string) {
 
 const checkbox = (name: string) => window.page.getByRole('checkbox', { name });
 
-test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, export and import', async () => {
+test('a mask of 90 pixels in 100 keeps its polarity through import, export and import', async () => {
   const isKept = (at: number) => at < 10;
   window = await reopen(imageFile('uint16', [10, 10], (at) => (isKept(at) ? 5 : 1000)));
   const { page, button, choose, step, value } = window;
@@ -59,7 +59,7 @@ test('case 8: a mask of 90 pixels in 100 keeps its polarity through import, expo
   }
 });
 
-test('case 9: turning the view changes no data, and a mask of another shape is refused', async () => {
+test('turning the view changes no data, and a mask of another shape is refused', async () => {
   window = await reopen(
     imageFile('uint16', shapeG, (at) => at % 100),
     textFile('g.poni', poniG()),
@@ -93,7 +93,7 @@ test('case 9: turning the view changes no data, and a mask of another shape is r
   await expect(value('Together')).toHaveText('1');
 });
 
-test('case 13: a rectangle over a gap counts real pixels, and can be moved after its run is reopened', async () => {
+test('a rectangle over a gap counts real pixels, and can be moved after its run is reopened', async () => {
   const file = join(scratch(), 'two-panels.h5');
   python('oracle/masks.py', 'write_two_panels', file);
   window = await reopen(file);
