@@ -54,6 +54,7 @@ describe('markers', () => {
   it.for([
     [0.3, undefined],
     [0.5, undefined],
+    [1.4, 'PILATUS, with a background taken off'],
     [40, 'PILATUS, with a background taken off'],
   ])('are not seen in the tail of noise of σ = %s', async ([sigma, name]) => {
     const { normal } = seededRandom(1);
@@ -61,6 +62,12 @@ describe('markers', () => {
     const { error, sum } = await statisticsOf(file);
     expect(error).toBe(0);
     expect(Math.abs(Number(sum))).toBeLessThan(4 * sigma * 100);
+  });
+
+  it('are no tail if they are scattered, but as common as each other', async () => {
+    const values = [-1, -2, -(2 ** 31), 0];
+    const file = seriesFile('int32', [100, 100], (pixel) => values[pixel % 53] ?? 60);
+    expect((await statisticsOf(file)).min).toBe(0);
   });
 
   it('give way to the gaps of a detector that was turned, or that only the geometry names', async () => {

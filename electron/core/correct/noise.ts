@@ -3,7 +3,7 @@ import { noiseOf } from '../../model/corrections.ts';
 import { note, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { photonEnergy } from '../../model/units/photon.ts';
-import { namesCounter } from '../frames/series/markers.ts';
+import { namesCounter } from '../frames/markers.ts';
 import { isFloat } from '../frames/series/validity.ts';
 import type { OpenedSeries } from './opening/opener.ts';
 

@@ -10,7 +10,7 @@ import { withHdf5 } from './formats/hdf5/access.ts';
 import type { History } from './formats/history.ts';
 import { leadingStretch } from './formats/stretches.ts';
 import { openMap } from './open-map.ts';
-import { ownMarkersOf } from './series/markers.ts';
+import { ownMarkersOf } from './markers.ts';
 import { readBitmap } from './read-mask.ts';
 import { selectFrames } from './series/series.ts';
 import { validityOf } from './series/validity.ts';

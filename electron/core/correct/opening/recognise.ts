@@ -1,7 +1,7 @@
 import type { Recipe } from '../../../model/recipe.ts';
 import type { FrameStatistics, Header } from '../../../model/series.ts';
 import { firstFrameStatistics } from '../../frames/first-frame.ts';
-import { ownMarkersOf } from '../../frames/series/markers.ts';
+import { ownMarkersOf } from '../../frames/markers.ts';
 import { shapeOf, type Series } from '../../frames/series/series.ts';
 import { validityOf, type OwnMarkers } from '../../frames/series/validity.ts';
 import { modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';

@@ -1,9 +1,9 @@
 // Which values of a series are no counts, beyond those that its type reserves.
-import type { FrameStatistics, Header } from '../../../model/series.ts';
-import { firstFrameStatistics } from '../first-frame.ts';
-import { readFrame } from '../read-frame.ts';
-import { planOfFirstFrame, type Series } from './series.ts';
-import { isFloat, typeRanges, validityOf, type OwnMarkers } from './validity.ts';
+import type { FrameStatistics, Header } from '../../model/series.ts';
+import { firstFrameStatistics } from './first-frame.ts';
+import { readFrame } from './read-frame.ts';
+import { planOfFirstFrame, type Series } from './series/series.ts';
+import { isFloat, typeRanges, validityOf, type OwnMarkers } from './series/validity.ts';
 
 const integrating =
   /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
@@ -45,7 +45,8 @@ async function hasNegativeTail(series: Series): Promise<boolean> {
   }
   if (all < Math.max(10, leastTail * seen)) return false;
   const commonest = Math.max(...scattered.values());
-  return commonest <= all / 2 || (scattered.get(-1) === commonest && zeros > commonest);
+  const isNarrow = scattered.get(-1) === commonest && zeros > commonest && commonest > 2 * (scattered.get(-2) ?? 0);
+  return isNarrow || (scattered.size > 3 && commonest < 0.75 * all);
 }
 
 async function negativeMarkersOf(series: Series, isCounter: boolean): Promise<OwnMarkers['negatives']> {
