@@ -19,6 +19,8 @@ async function isRunUnchanged(): Promise<boolean> {
   const own = changed.filter(({ roles }) => roles !== 'source');
   if (own.length === 0 || !workspace.work) return true;
   await looks.take([shownInputs(workspace.work.recipe)]);
+  // The routine look may have come first, and has then told of them.
+  if (!workspace.run) return false;
   tellOfChanges(
     own.map(({ path }) => fileName(path)),
     own.some(({ roles }) => !roles.includes('frames')),
