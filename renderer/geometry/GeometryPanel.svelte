@@ -21,10 +21,12 @@
   import PoniSection from './PoniSection.svelte';
   import RingsSection from './RingsSection.svelte';
   import { calibrator } from './calibration.svelte.ts';
+  import { keepRingsMeasured } from './measure-rings.svelte.ts';
   import { poniImport } from './poni-import.svelte.ts';
 
   const work: OpenWork = $props();
   const { recipe, series } = $derived(work);
+  keepRingsMeasured();
 
   const candidate = $derived(poniImport.candidates[poniImport.previewed]);
   const geometry = $derived(candidate ?? recipe.geometry);

@@ -1,26 +1,10 @@
 <script lang="ts">
-  import { evidenceOf } from '../../electron/model/results/standing.ts';
-  import { withCalibrant } from '../../electron/model/results/use-fit.ts';
   import type { MeasuredPoint } from '../../electron/model/summaries/ring-evidence.ts';
   import { camera } from '../viewer/camera.svelte.ts';
   import { workspace } from '../workspace/workspace.svelte.ts';
   import DrawnRings from './DrawnRings.svelte';
   import { calibrator } from './calibration.svelte.ts';
   import { ringTool } from './ring-tool.svelte.ts';
-
-  $effect(() => {
-    const { work, frameRequest } = workspace;
-    // A fit is judged on the mean that it came from, and any other geometry on the frame on show.
-    calibrator.rings.ask(
-      work &&
-        frameRequest && {
-          ...frameRequest,
-          recipe: withCalibrant(frameRequest.recipe, calibrator.calibrant),
-          onMean: evidenceOf(work).residuals !== undefined,
-        },
-    );
-  });
-  $effect(() => () => calibrator.rings.ask(undefined));
 
   const { evidence } = $derived(calibrator);
   /** Seen from afar, the points would hide the rings that they lie on. */

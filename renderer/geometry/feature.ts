@@ -1,21 +1,13 @@
 import Crosshair from '@lucide/svelte/icons/crosshair';
 import { fitOf } from '../../electron/model/results/work.ts';
 import type { Feature } from '../workspace/feature.ts';
-import { workspace } from '../workspace/workspace.svelte.ts';
 import GeometryPanel from './GeometryPanel.svelte';
 import GuideOverlay from './GuideOverlay.svelte';
 import HandworkOverlay from './HandworkOverlay.svelte';
 import ResidualPlot from './ResidualPlot.svelte';
 import RingOverlay from './RingOverlay.svelte';
-import { calibrator } from './calibration.svelte.ts';
-import { poniImport } from './poni-import.svelte.ts';
+import { predictsRings } from './measure-rings.svelte.ts';
 import { ringTool } from './ring-tool.svelte.ts';
-
-/** Without a calibrant, the rings are drawn where the image's strongest ones should lie. */
-function predictsRings(): boolean {
-  const recipe = workspace.work?.recipe;
-  return Boolean(recipe?.geometry?.beam.wavelength && calibrator.calibrant) && poniImport.candidates.length === 0;
-}
 
 export default {
   step: {
