@@ -5,6 +5,7 @@ import { NormalEquations } from '../../base/least-squares.ts';
 import { groupsOf, middleOf, range, sumOf } from '../../base/numbers.ts';
 import { holds } from '../../instrument/placement/positions.ts';
 import { isOutlier, responseTo, strainSlopeIn, type FittedPoint, type Grid, type LinearFit } from './refine.ts';
+import { resolvedWidths } from './rings/pairs.ts';
 import { excessOf, stretchesOf, type Stretch } from './stretches.ts';
 
 type Covariance = LinearFit['covariance'];
@@ -20,8 +21,6 @@ const sectorsInArc = 8;
 const highestDegree = 4;
 /** Of the lean. A flat field may have removed it already, and the polarization's share varies round a ring. */
 const leanDoubt = 0.4;
-/** In σ. Closer parts read as one peak. */
-const resolvedWidths = 2.7;
 const rounds = 5;
 /** In the logarithm of the likelihood. Noise alone seldom gains so much. */
 const leastGain = 5;

@@ -5,7 +5,7 @@ import { leastBy, middleOf, range } from '../../../base/numbers.ts';
 import { probeAt, readProbes, showsRing, type Reading, type RingImage } from './probes.ts';
 
 /** Where the readings were taken. */
-export interface Sight {
+interface Sight {
   ringImage: RingImage;
   placement: Placement;
   angles: readonly number[];
@@ -20,7 +20,7 @@ interface Pair {
 const sampleSize = 160;
 const widestSplit = 0.015;
 /** In σ. Closer parts read as one peak, at their centre of gravity. */
-const leastGap = 2.7;
+export const resolvedWidths = 2.7;
 const faintestShare = 0.25;
 /** Of a split, within which another is the same. */
 const tolerance = 0.15;
@@ -61,7 +61,7 @@ async function pairsAt(sight: Sight, readings: Reading[], gapsOf: (reading: Read
 }
 
 const isResolved = (reading: Reading, split: number, angles: readonly number[]): boolean =>
-  split * pixelsByStrain(reading.station, angles) > leastGap * reading.width;
+  split * pixelsByStrain(reading.station, angles) > resolvedWidths * reading.width;
 
 /** The strain between the parts of every line, or 0 if the lines are single. */
 export async function splitOfLines(sight: Sight, readings: Reading[]): Promise<number> {
@@ -69,7 +69,7 @@ export async function splitOfLines(sight: Sight, readings: Reading[]): Promise<n
   const sample = wide.filter((_, index) => index % Math.ceil(wide.length / sampleSize) === 0);
   const pairs = await pairsAt(sight, sample, ({ station, width }) => {
     const reach = widestSplit * pixelsByStrain(station, sight.angles);
-    const gaps = range(8).map((step) => (leastGap + 0.5 + 2.5 * step) * width);
+    const gaps = range(8).map((step) => (resolvedWidths + 0.5 + 2.5 * step) * width);
     return gaps.filter((gap) => gap < reach).flatMap((gap) => [-gap, gap]);
   });
   const pairsLike = (split: number): Pair[] => pairs.filter((pair) => Math.abs(pair.split / split - 1) < tolerance);
