@@ -4,9 +4,8 @@
 
 #include "binding/job.hpp"
 #include "binding/values.hpp"
-#include "maps/defects.hpp"
+#include "maps/dark_and_flat.hpp"
 #include "maps/figures.hpp"
-#include "maps/illumination.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -21,6 +20,18 @@ ClippedSeries seriesFrom(const Fields& fields, size_t pixels) {
   return {values("mean"),    values("variance"),       values("max"),
           counts("count"),   counts("saturated"),      counts("error"),
           counts("outside"), fields.number("quantum"), fields.flag("isWhole")};
+}
+
+RobustSeries robustFrom(const Fields& fields, size_t pixels) {
+  return {seriesFrom(fields, pixels), fields.number("typicalVariance")};
+}
+
+LineNumbers linesFrom(const Fields& fields) {
+  const auto listed = [&](const char* name) {
+    const std::vector<double> numbers = fields.numbers(name);
+    return std::vector<size_t>(numbers.begin(), numbers.end());
+  };
+  return {listed("rows"), listed("columns")};
 }
 
 DefectScores scoresFrom(const Fields& fields, size_t pixels) {
@@ -42,11 +53,7 @@ Napi::Value scoreDefectsJob(const Napi::CallbackInfo& info) {
   std::optional<ClippedSeries> flats;
   if (fields.has("flats")) flats = seriesFrom(fields.object("flats"), grid.pixels());
   const DefectScores scores = scoresFrom(fields.object("scores"), grid.pixels());
-  const auto edges = [&](const char* name) {
-    const std::vector<double> numbers = fields.object("chipEdges").numbers(name);
-    return std::vector<size_t>(numbers.begin(), numbers.end());
-  };
-  const LineNumbers chipEdges{edges("rows"), edges("columns")};
+  const LineNumbers chipEdges = linesFrom(fields.object("chipEdges"));
   return startJob(info, [=](const JobControl&) -> Completion {
     return [doubles = scoreDefects(grid, darks, flats, chipEdges, scores)](Napi::Env env) {
       return convert(env, doubles);
@@ -78,16 +85,44 @@ Napi::Value markDefectsJob(const Napi::CallbackInfo& info) {
   });
 }
 
-Napi::Value fitIlluminationJob(const Napi::CallbackInfo& info) {
+Napi::Value fillDarkJob(const Napi::CallbackInfo& info) {
   const Fields fields(info);
-  const Grid grid = gridFrom(fields);
-  const auto image = fields.array<const float>("image", grid.pixels());
-  const auto shape = fields.array<float>("shape", grid.pixels());
-  const double width = std::clamp(fields.number("width"), 1.0, 4.0 * std::max(grid.rows, grid.columns));
-  return startJob(info, [=](const JobControl&) -> Completion {
-    fitIllumination(grid, image, width, shape);
+  const size_t pixels = fields.array<float>("dark").size();
+  const auto plane = [&](const char* name) { return fields.array<float>(name, pixels); };
+  const DarkPlanes planes{plane("dark"), plane("darkVariance"), plane("noise"), plane("noiseVariance")};
+  return startJob(info, [planes, darks = robustFrom(fields.object("darks"), pixels)](const JobControl&) -> Completion {
+    fillDark(darks, planes);
     return {};
   });
+}
+
+Napi::Value fillFlatJob(const Napi::CallbackInfo& info) {
+  const Fields fields(info);
+  const Grid grid = gridFrom(fields);
+  const size_t pixels = grid.pixels();
+  const RobustSeries darks = robustFrom(fields.object("darks"), pixels);
+  const RobustSeries flats = robustFrom(fields.object("flats"), pixels);
+  const FlatSettings settings{fields.array<const uint32_t>("defects", pixels),
+                              fields.has("doublePixels") ? linesFrom(fields.object("doublePixels")) : LineNumbers{},
+                              fields.number("flicker"), fields.numbers("linearity"),
+                              std::clamp(fields.number("shapeWidth"), 1.0, 4.0 * std::max(grid.rows, grid.columns))};
+  const FlatPlanes planes{fields.array<float>("flat", pixels), fields.array<float>("variance", pixels),
+                          fields.optionalArray<float>("illumination", pixels)};
+  return startJob(info, [=](const JobControl&) -> Completion {
+    fillFlat(grid, darks, flats, settings, planes);
+    return {};
+  });
+}
+
+Napi::Value measureOverload(const Napi::CallbackInfo& info) {
+  const Fields fields(info);
+  const Overload overload = overloadOf(seriesFrom(fields.object("flats"), gridFrom(fields).pixels()));
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["present"] = overload.present;
+  result["marked"] = overload.marked;
+  result["ceiling"] = overload.ceiling;
+  result["atCeiling"] = overload.atCeiling;
+  return result;
 }
 
 template <typename T>
@@ -117,7 +152,9 @@ Napi::Value describeMapJob(const Napi::CallbackInfo& info) {
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["scoreDefects"] = expose(env, scoreDefectsJob);
   exports["markDefects"] = expose(env, markDefectsJob);
-  exports["fitIllumination"] = expose(env, fitIlluminationJob);
+  exports["fillDark"] = expose(env, fillDarkJob);
+  exports["fillFlat"] = expose(env, fillFlatJob);
+  exports["measureOverload"] = expose(env, measureOverload);
   exports["describeMap"] = expose(env, describeMapJob);
 });
 

@@ -73,7 +73,8 @@ Deviations::Deviations(const Image& image, const DoublePixels& doubles, bool isR
   const Blocks usual = scatterOf(residual);
   forEachPixel(grid.pixels(), [&](size_t i) {
     const double slope = std::isfinite(rise[i]) ? rise[i] / 4 : 0;
-    scatter[i] = static_cast<float>(std::hypot(usual[i], slope) * doubles.areaOf(i));
+    const double own = usual[i];
+    scatter[i] = static_cast<float>(std::sqrt(own * own + slope * slope) * doubles.areaOf(i));
   });
 }
 

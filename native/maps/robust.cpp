@@ -1,7 +1,8 @@
 #include "maps/robust.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <array>
+#include <utility>
 #include <vector>
 
 namespace fiducial::maps {
@@ -9,32 +10,83 @@ namespace {
 
 constexpr size_t kLevelReach = 7;
 constexpr size_t kBlockSide = 32;
-// Neighbouring columns share cache lines.
-constexpr size_t kLinesPerTask = 16;
+// Neighbouring columns share cache lines, and this many fill some vectors.
+constexpr size_t kLanes = 16;
 
-// The values of a sliding window, in order.
-class SortedWindow {
- public:
-  void add(float value) {
-    if (!std::isnan(value)) values_.insert(placeOf(value), value);
-  }
-  void remove(float value) {
-    if (!std::isnan(value)) values_.erase(placeOf(value));
-  }
-  float median() const {
-    const size_t count = values_.size();
-    return count == 0 ? NAN : (values_[(count - 1) / 2] + values_[count / 2]) / 2;
-  }
+using Lanes = std::array<float, kLanes>;
 
- private:
-  // Counting has no branches to mispredict, which a binary search of so few values is full of.
-  std::vector<float>::iterator placeOf(float value) {
-    return values_.begin() +
-           std::accumulate(values_.begin(), values_.end(), 0, [=](int below, float x) { return below + (x < value); });
+// The running medians of `kLanes` lines at once. Each keeps its window in order, and moves it on with no branch.
+// An empty place holds infinity, and so comes last.
+FIDUCIAL_VECTORISED void runMedians(std::span<Lanes> values, size_t reach) {
+  const size_t width = 2 * reach + 1;
+  Lanes empty;
+  empty.fill(INFINITY);
+  Lanes absent;
+  absent.fill(NAN);
+  std::vector<Lanes> sorted(width + 1, empty);
+  std::vector<Lanes> recent(width, absent);
+  std::array<int, kLanes> counts{};
+  for (size_t ahead = 0; ahead < values.size() + reach; ++ahead) {
+    Lanes coming = ahead < values.size() ? values[ahead] : absent;
+    Lanes going = std::exchange(recent[ahead % width], coming);
+    Lanes below;
+#pragma omp simd
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      counts[lane] += std::isnan(going[lane]) - std::isnan(coming[lane]);
+      coming[lane] = std::isnan(coming[lane]) ? INFINITY : coming[lane];
+      going[lane] = std::isnan(going[lane]) ? INFINITY : going[lane];
+      below[lane] = -INFINITY;
+    }
+    for (size_t rank = 0; rank < width; ++rank) {
+      float* own = sorted[rank].data();
+      const float* next = sorted[rank + 1].data();
+#pragma omp simd
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        const float here = own[lane];
+        const float above = next[lane];
+        const float left = here < going[lane] ? here : above;
+        const float lower = left < coming[lane] ? left : coming[lane];
+        own[lane] = below[lane] > lower ? below[lane] : lower;
+        below[lane] = left;
+      }
+    }
+    for (size_t lane = 0; lane < (ahead < reach ? 0 : kLanes); ++lane) {
+      const auto count = static_cast<size_t>(counts[lane]);
+      values[ahead - reach][lane] = count == 0 ? NAN : (sorted[(count - 1) / 2][lane] + sorted[count / 2][lane]) / 2;
+    }
   }
+}
 
-  std::vector<float> values_;
-};
+// Moves the values that pass to the front, with no branch to mispredict. Gives their number.
+template <typename Test>
+size_t moveToFront(std::span<float> values, const Test& passes) {
+  size_t front = 0;
+  for (float& each : values) {
+    const float value = each;
+    each = values[front];
+    values[front] = value;
+    front += passes(value);
+  }
+  return front;
+}
+
+// As std::nth_element, which on noise spends most of its time in mispredicted branches.
+void select(std::span<float> values, size_t rank) {
+  for (int round = 0; round < 32 && values.size() > 8; ++round) {
+    const auto [low, high] = std::minmax(values[values.size() / 4], values[values.size() * 3 / 4]);
+    const float pivot = std::clamp(values[values.size() / 2], low, high);
+    size_t passed = moveToFront(values, [pivot](float value) { return value < pivot; });
+    if (rank < passed) {
+      values = values.first(passed);
+      continue;
+    }
+    if (passed == 0) passed = moveToFront(values, [pivot](float value) { return value == pivot; });
+    if (rank < passed) return;
+    values = values.subspan(passed);
+    rank -= passed;
+  }
+  std::ranges::nth_element(values, values.begin() + static_cast<ptrdiff_t>(rank));
+}
 
 size_t blocksAlong(size_t length) { return std::max<size_t>(1, length / kBlockSide); }
 
@@ -45,7 +97,7 @@ float quantileOf(std::span<float> values, double share) {
   if (end == values.begin()) return NAN;
   const double position = share * static_cast<double>(end - values.begin() - 1);
   const auto lower = values.begin() + static_cast<ptrdiff_t>(position);
-  std::nth_element(values.begin(), lower, end);
+  select({values.begin(), end}, static_cast<size_t>(position));
   const double beyond = position - std::floor(position);
   return beyond == 0 ? *lower : static_cast<float>(*lower + beyond * (*std::min_element(lower + 1, end) - *lower));
 }
@@ -60,15 +112,14 @@ double typicalOf(size_t pixels, const std::function<double(size_t)>& valueAt) {
 
 Image runningMedian(const Image& image, const Lines& lines, size_t reach) {
   Image result(image.grid);
-  parallelRanges(lines.count, kLinesPerTask, [&](size_t begin, size_t end) {
-    std::vector<SortedWindow> windows(end - begin);
-    for (size_t ahead = 0; ahead < lines.length + reach; ++ahead) {
-      for (size_t line = begin; line < end; ++line) {
-        SortedWindow& window = windows[line - begin];
-        if (ahead > 2 * reach) window.remove(image[lines.pixel(line, ahead - 2 * reach - 1)]);
-        if (ahead < lines.length) window.add(image[lines.pixel(line, ahead)]);
-        if (ahead >= reach) result[lines.pixel(line, ahead - reach)] = window.median();
-      }
+  parallelRanges(lines.count, kLanes, [&](size_t begin, size_t end) {
+    std::vector<Lanes> values(lines.length);
+    for (size_t along = 0; along < lines.length; ++along) {
+      for (size_t line = begin; line < end; ++line) values[along][line - begin] = image[lines.pixel(line, along)];
+    }
+    runMedians(values, reach);
+    for (size_t along = 0; along < lines.length; ++along) {
+      for (size_t line = begin; line < end; ++line) result[lines.pixel(line, along)] = values[along][line - begin];
     }
   });
   return result;

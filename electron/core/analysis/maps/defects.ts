@@ -25,9 +25,10 @@ export async function scoreDefects(
   const plane = (): Float32Array => new Float32Array(rows * columns);
   const certain = new Uint32Array(rows * columns);
   for (const { maps } of sources) {
-    maps.mask.forEach((layers, pixel) => {
+    for (let pixel = 0; pixel < certain.length; pixel++) {
+      const layers = maps.mask[pixel];
       if (layers) certain[pixel] = layers & MaskLayer.gaps ? Defect.gap : Defect.masked;
-    });
+    }
   }
   const scores = { hot: plane(), weak: plane(), noisy: plane(), response: plane(), certain };
 

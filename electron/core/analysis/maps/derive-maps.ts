@@ -6,8 +6,9 @@ import type { Recipe } from '../../../model/recipe.ts';
 import { thresholdsSchema } from '../../../model/recipe/maps.ts';
 import type { Intensities } from '../../../model/summaries/maps.ts';
 import type { Context } from '../../base/context.ts';
+import { native } from '../../base/native/addon.ts';
+import { runNative } from '../../base/native/run-native.ts';
 import { inSteps } from '../../base/progress.ts';
-import { at, imageOf } from '../../base/typical.ts';
 import { flatAppliedNotices } from '../../correct/corrections/flat-builder.ts';
 import { unitOf } from '../../correct/corrections/jungfrau.ts';
 import type { DerivedMaps } from '../../frames/maps-file.ts';
@@ -17,14 +18,7 @@ import { requireFrames } from '../../frames/series/kept-frames.ts';
 import { measureIntensities } from '../statistics/intensities.ts';
 import { evidenceDatasets, markDefects, scoreDefects, type Evidence } from './defects.ts';
 import { flatOf, flickerOf, requireLit, requireUnsaturated, type Floods } from './flat.ts';
-import {
-  openSource,
-  requireSameShape,
-  varianceOfMean,
-  withoutCosmics,
-  type OpenedSource,
-  type RobustSeries,
-} from './sources.ts';
+import { openSource, requireSameShape, withoutCosmics, type OpenedSource, type RobustSeries } from './sources.ts';
 
 type Measured = RobustSeries & { intensities: Intensities };
 const mostRangesListed = 12;
@@ -49,16 +43,17 @@ async function measure(role: 'darks' | 'flats', source: OpenedSource, context: C
   return { ...series, intensities, notices: [...series.notices, ...notices] };
 }
 
-function darkPlanes(darks: RobustSeries, frames: number, unit: string): DerivedMaps['planes'] {
-  const pixels = darks.mean.length;
-  const { variance, count } = darks;
-  const ifKnown = (valueAt: (pixel: number) => number): DerivedMaps['planes'][string] =>
-    frames > 1 ? { values: imageOf(pixels, valueAt), unit: `${unit}^2` } : undefined;
+async function darkPlanes(darks: RobustSeries, frames: number, unit: string): Promise<DerivedMaps['planes']> {
+  const plane = (): Float32Array => new Float32Array(darks.mean.length);
+  const planes = { dark: plane(), darkVariance: plane(), noise: plane(), noiseVariance: plane() };
+  await runNative(native.fillDark, { darks, ...planes });
+  const ifKnown = (values: Float32Array): DerivedMaps['planes'][string] =>
+    frames > 1 ? { values, unit: `${unit}^2` } : undefined;
   return {
-    dark: { values: new Float32Array(darks.mean), unit },
-    dark_variance: ifKnown((i) => varianceOfMean(darks, i)),
-    noise: { values: imageOf(pixels, (i) => Math.sqrt(at(variance, i))), unit },
-    noise_variance: ifKnown((i) => at(variance, i) / (2 * (at(count, i) - 1))),
+    dark: { values: planes.dark, unit },
+    dark_variance: ifKnown(planes.darkVariance),
+    noise: { values: planes.noise, unit },
+    noise_variance: ifKnown(planes.noiseVariance),
   };
 }
 
@@ -146,7 +141,7 @@ export async function deriveMaps(recipe: Recipe, context: Context): Promise<Deri
       framesUsed: { darks: darkSource.frames, ...(flatSource && { flats: flatSource.frames }) },
     },
     planes: {
-      ...darkPlanes(darks, darkSource.frames, unitOf(recipe)),
+      ...(await darkPlanes(darks, darkSource.frames, unitOf(recipe))),
       ...(floods && (await flatPlanes(recipe, floods, flats, evidence))),
       pixel_mask: { values: mask, unit: '' },
     },

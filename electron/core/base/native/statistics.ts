@@ -49,6 +49,7 @@ export interface Grid {
 }
 
 export type ClippedSeries = Summary & { quantum: number; isWhole: boolean };
+type WithTypical = ClippedSeries & { typicalVariance: number };
 /** See native/maps/defects.hpp. */
 export type DefectScores = Record<keyof Omit<Thresholds, 'dead'> | 'response', Float32Array> & { certain: Uint32Array };
 type LineNumbers = Record<'rows' | 'columns', number[]>;
@@ -67,7 +68,25 @@ export interface StatisticsFunctions {
     Grid & { scores: DefectScores; thresholds: Thresholds; mask: Uint32Array },
     LineNumbers & { pixelsWithBit: number[]; defective: number }
   >;
-  fitIllumination: NativeTask<Grid & { image: Float32Array; width: number; shape: Float32Array }>;
+  /** These three are described in native/maps/dark_and_flat.hpp. */
+  fillDark: NativeTask<
+    { darks: WithTypical } & Record<'dark' | 'darkVariance' | 'noise' | 'noiseVariance', Float32Array>
+  >;
+  fillFlat: NativeTask<
+    Grid &
+      Record<'darks' | 'flats', WithTypical> &
+      Record<'flat' | 'variance', Float32Array> & {
+        defects: Uint32Array;
+        doublePixels?: LineNumbers;
+        flicker: number;
+        linearity: number[];
+        shapeWidth: number;
+        illumination?: Float32Array;
+      }
+  >;
+  measureOverload(
+    request: Grid & { flats: ClippedSeries },
+  ): Record<'present' | 'marked' | 'ceiling' | 'atCeiling', number>;
   /** NaN where there is no value. The median of a large map is that of a sample, unless it is to be exact. */
   describeMap: NativeTask<{ values: Float32Array | Float64Array; isExact?: boolean }, Record<keyof MapFigures, number>>;
 }
