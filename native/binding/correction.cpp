@@ -141,22 +141,6 @@ Napi::Value timeKernelJob(const Napi::CallbackInfo& info) {
   });
 }
 
-Napi::Value listOpenclDevices(const Napi::CallbackInfo& info) {
-  return listOf(info.Env(), opencl::listDevices(), [&](const opencl::DeviceInfo& device) {
-    Napi::Object result = Napi::Object::New(info.Env());
-    result["name"] = device.name;
-    result["isGpu"] = device.isGpu;
-    result["sharesHostMemory"] = device.sharesHostMemory;
-    result["hasDoubles"] = device.hasDoubles;
-    result["computeUnits"] = device.computeUnits;
-    return result;
-  });
-}
-
-size_t programsBuilt(const Napi::CallbackInfo& info) {
-  return opencl::Device::at(info[0].As<Napi::Number>().Uint32Value()).programsBuilt();
-}
-
 // Adds corrected frames to the sums for their mean. Invalid samples are left out.
 Napi::Value addUpFrames(const Napi::CallbackInfo& info) {
   const Fields request(info);
@@ -181,9 +165,6 @@ Napi::Value addUpFrames(const Napi::CallbackInfo& info) {
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {
-  exports["threadCount"] = threadCount();
-  exports["listOpenclDevices"] = expose(env, listOpenclDevices);
-  exports["programsBuilt"] = expose(env, programsBuilt);
   exports["addUpFrames"] = expose(env, addUpFrames);
   exports["correct"] = expose(env, correctJob);
   exports["timeKernel"] = expose(env, timeKernelJob);

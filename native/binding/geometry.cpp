@@ -111,9 +111,14 @@ double largestShift(const Napi::CallbackInfo& info) {
 Napi::Value profileRings(const Napi::CallbackInfo& info) {
   const Fields request(info);
   const cpu::Placement placement = placementFrom(request.object("placement"));
+  cpu::PixelBox within{0, 0, placement.rows, placement.columns};
+  if (request.has("within")) {
+    const Fields box = request.object("within");
+    within = {box.index("top"), box.index("left"), box.index("height"), box.index("width")};
+  }
   const cpu::RingProfile profile =
       cpu::profileRings(placement, request.array<const float>("image", placement.rows * placement.columns),
-                        request.number("pixelAngle"), request.index("samples"));
+                        request.number("pixelAngle"), request.index("samples"), within);
   Napi::Object result = Napi::Object::New(info.Env());
   result["firstAngle"] = profile.firstAngle;
   result["angleStep"] = profile.angleStep;

@@ -37,7 +37,7 @@ void paintMask(const Napi::CallbackInfo& info) {
 
 void copyMask(const Napi::CallbackInfo& info) {
   const Fields request(info);
-  const auto into = inHugePages(request.bytes("into"));
+  const auto into = request.bytes("into");
   parallelCopy(into.data(), request.bytes("mask", into.size()).data(), into.size());
 }
 

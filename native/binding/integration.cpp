@@ -1,3 +1,4 @@
+#include <future>
 #include <map>
 
 #include "binding/correction_input.hpp"
@@ -8,12 +9,15 @@
 #include "integration/cpu_integrator.hpp"
 #include "integration/opencl_integrator.hpp"
 #include "integration/patterns.hpp"
+#include "support/parallel.hpp"
 
 namespace fiducial::binding {
 namespace {
 
 using namespace integration;
 using SharedMatrix = std::shared_ptr<const Matrix>;
+
+constexpr size_t kBinsPerTask = size_t{1} << 14;
 
 std::optional<Interval> intervalFrom(const Fields& fields, const char* name) {
   if (!fields.has(name)) return std::nullopt;
@@ -151,13 +155,22 @@ struct Request : CorrectionInput {
   std::vector<Destination> destinations;
 };
 
+// A request's Task, with what that refers to.
+struct Prepared {
+  explicit Prepared(const Request& request)
+      : correction(request.correction({false, true, true, false}, true)),
+        neighbours(weighNeighbours(request.matrix->order, correction.divisor.data(), request.matrix->columns)),
+        task{*request.matrix, correction, request.clip, request.plan.frames(), neighbours.span()} {}
+
+  const Correction correction;
+  const Buffer<Ranked> neighbours;
+  const Task task;
+};
+
 Completion integrate(const Request& request, const JobControl& control) {
-  std::array<bool, kPlaneCount> planes{};
-  planes[Value] = planes[Variance] = true;
-  const Correction correction = request.correction(planes, true);
-  const Matrix& matrix = *request.matrix;
-  const Buffer<Ranked> neighbours = weighNeighbours(matrix.order, correction.divisor.data(), matrix.columns);
-  const Task task{matrix, correction, request.clip, request.plan.frames(), neighbours.span()};
+  const Prepared prepared(request);
+  const Correction& correction = prepared.correction;
+  const Task& task = prepared.task;
   std::vector<std::unique_ptr<Integrator>> integrators;
   for (const auto& index : request.devices) {
     integrators.push_back(index ? makeOpenclIntegrator(opencl::Device::at(*index), task) : makeCpuIntegrator(task));
@@ -176,18 +189,33 @@ Completion integrate(const Request& request, const JobControl& control) {
       const float scale = combines ? 1 : std::fabs(scaleOf(firstFrame + frame));
       return BinRules{request.rules.oneCount * scale, request.rules.mostSaturated, request.rules.covarianceFactor};
     };
-    for (const auto& [quantity, array, dataset] : request.destinations) {
-      if (!dataset.empty() && values.size() != sums.size()) values = Buffer<float>(sums.size());
-      const std::span<float> into = dataset.empty() ? array.subspan(firstFrame * bins) : values.span();
-      for (size_t frame = 0; frame < frames; ++frame) {
-        fillQuantity(quantity, sums.subspan(frame * bins, bins), rulesOf(frame), into.subspan(frame * bins));
+    const auto& destinations = request.destinations;
+    if (writer && values.size() < destinations.size() * sums.size())
+      values = Buffer<float>(destinations.size() * sums.size());
+    const auto roomOf = [&](size_t index) {
+      return destinations[index].dataset.empty() ? destinations[index].array.subspan(firstFrame * bins, sums.size())
+                                                 : values.span().subspan(index * sums.size(), sums.size());
+    };
+    parallelRanges(frames, divideUp(kBinsPerTask, bins), [&](size_t begin, size_t end) {
+      for (size_t frame = begin; frame < end; ++frame) {
+        for (size_t index = 0; index < destinations.size(); ++index) {
+          fillQuantity(destinations[index].quantity, sums.subspan(frame * bins, bins), rulesOf(frame),
+                       roomOf(index).subspan(frame * bins));
+        }
       }
-      if (!dataset.empty()) writer.value().write(dataset, firstFrame, frames, std::as_bytes(values.span()));
+    });
+    // Writing is the slowest step of large patterns, so nothing else comes between two writes.
+    auto tallied = std::async(sums.size() > kBinsPerTask ? std::launch::async : std::launch::deferred, [&] {
+      for (size_t frame = 0; frame < frames; ++frame) {
+        gaps.add(sums.subspan(frame * bins, bins), request.rules);
+        if (overview) overview->add(firstFrame + frame, sums.subspan(frame * bins, bins), request.rules);
+      }
+    });
+    for (size_t index = 0; index < destinations.size(); ++index) {
+      const std::string& dataset = destinations[index].dataset;
+      if (!dataset.empty()) writer.value().write(dataset, firstFrame, frames, std::as_bytes(roomOf(index)));
     }
-    for (size_t frame = 0; frame < frames; ++frame) {
-      gaps.add(sums.subspan(frame * bins, bins), request.rules);
-      if (overview) overview->add(firstFrame + frame, sums.subspan(frame * bins, bins), request.rules);
-    }
+    tallied.get();
   };
   Combiner combiner(request.groupOfFrame, request.shared, combines ? bins : 0, request.carried);
   size_t finished = 0;
@@ -215,10 +243,24 @@ Napi::Value integrateJob(const Napi::CallbackInfo& info) {
                   [request = Request(Fields(info))](const JobControl& control) { return integrate(request, control); });
 }
 
+Napi::Value timeIntegrationJob(const Napi::CallbackInfo& info) {
+  return startJob(info, [request = Request(Fields(info))](const JobControl&) -> Completion {
+    opencl::Device& device = opencl::Device::at(request.devices[0].value());
+    return [timing = timeOnDevice(device, Prepared(request).task, request.plan)](Napi::Env env) {
+      Napi::Object result = Napi::Object::New(env);
+      result["frames"] = timing.frames;
+      result["uploadSeconds"] = timing.uploadSeconds;
+      result["integrateSeconds"] = timing.integrateSeconds;
+      return result;
+    };
+  });
+}
+
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["makeMatrix"] = expose(env, makeMatrixJob);
   exports["measureCover"] = expose(env, measureCoverJob);
   exports["integrate"] = expose(env, integrateJob);
+  exports["timeIntegration"] = expose(env, timeIntegrationJob);
 });
 
 }  // namespace

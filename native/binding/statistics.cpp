@@ -18,7 +18,7 @@ struct ReduceRequest : CorrectionInput {
         isCorrected(fields.flag("isCorrected")),
         type(isCorrected ? SampleType::Float32 : plan.layout.type),
         pixels(plan.layout.pixels()),
-        moments(inHugePages(fields.bytes("moments", pixels * momentBytes(type)))),
+        moments(fields.bytes("moments", pixels * momentBytes(type))),
         median(fields.optionalArray<double>("median", pixels)),
         offset(fields.array<float>("offset", pixels)),
         scale(fields.array<float>("scale", pixels)) {
@@ -32,7 +32,7 @@ struct ReduceRequest : CorrectionInput {
       clip->quantum *= std::max(-lowest, highest);
       clip->isScaled = true;
     }
-    clipped = inHugePages(given.bytes("moments", moments.size()));
+    clipped = given.bytes("moments", moments.size());
     if (window) throw std::invalid_argument("a window is for the moments alone");
   }
 
@@ -142,8 +142,8 @@ Napi::Value summariseJob(const Napi::CallbackInfo& info) {
   const SampleType type = fields.sampleType("dtype");
   const auto moments = fields.bytes("moments");
   const size_t pixels = moments.size() / momentBytes(type);
-  const auto values = [&](const char* name) { return inHugePages(fields.optionalArray<double>(name, pixels)); };
-  const auto counts = [&](const char* name) { return inHugePages(fields.optionalArray<uint32_t>(name, pixels)); };
+  const auto values = [&](const char* name) { return fields.optionalArray<double>(name, pixels); };
+  const auto counts = [&](const char* name) { return fields.optionalArray<uint32_t>(name, pixels); };
   const Line line{fields.optionalArray<const float>("offset", pixels),
                   fields.optionalArray<const float>("scale", pixels)};
   const Summary summary{values("mean"),  values("variance"),  values("min"),   values("max"),

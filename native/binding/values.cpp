@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "support/buffer.hpp"
 #include "support/error.hpp"
 
 namespace fiducial::binding {
@@ -85,7 +86,8 @@ std::span<std::byte> Fields::bytes(const char* name, std::optional<size_t> lengt
   if (!get(name).IsTypedArray()) reject(name);
   const auto view = get(name).As<Napi::TypedArray>();
   if (length && view.ByteLength() != *length) reject(name);
-  return {static_cast<std::byte*>(view.ArrayBuffer().Data()) + view.ByteOffset(), view.ByteLength()};
+  return inHugePages(
+      std::span{static_cast<std::byte*>(view.ArrayBuffer().Data()) + view.ByteOffset(), view.ByteLength()});
 }
 
 FrameLayout layoutFrom(const Fields& fields) {

@@ -1,6 +1,5 @@
 #include "correct/device_correction.hpp"
 
-#include <bit>
 #include <sstream>
 
 #include "correct_source.hpp"
@@ -14,9 +13,9 @@ constexpr size_t kGroupSize = 128;
 constexpr size_t kGroupFrames = 2;
 constexpr size_t kTileQuads = 1024;
 
-cl_program programFor(Device& device, const Correction& correction, size_t groupSize) {
+SizedProgram programFor(Device& device, const Correction& correction) {
   std::ostringstream options;
-  options << "-cl-std=CL1.2 -w" << sampleOptions(device.info(), correction.layout.type) << " -DGROUP_SIZE=" << groupSize
+  options << "-cl-std=CL1.2 -w" << sampleOptions(device.info(), correction.layout.type)
           << " -DGROUP_FRAMES=" << kGroupFrames << " -DTILE_QUADS=" << kTileQuads
           << " -DERROR_RANGES=" << correction.validity.errorRanges.size()
           << " -DJUNGFRAU=" << correction.convertsJungfrau() << " -DLINEARITY=" << correction.linearises()
@@ -26,7 +25,7 @@ cl_program programFor(Device& device, const Correction& correction, size_t group
           << " -DBACKGROUND=" << correction.subtractsBackground()
           << " -DEARLIER_SCALE=" << (correction.earlierScale.size() > 0)
           << " -DOUTPUT_FLAGS=" << correction.outputs[Flags];
-  return device.program(kCorrectSource, options.str());
+  return device.sizedProgram(kCorrectSource, options.str(), kGroupSize, {"correctFrames", "totalTallies"});
 }
 
 size_t tallyBytesOf(SampleType type) {
@@ -41,8 +40,7 @@ size_t tallyBytesOf(SampleType type) {
 DeviceMaps::DeviceMaps(Device& openedDevice, const Correction& jobCorrection)
     : device(openedDevice),
       correction(jobCorrection),
-      groupSize(std::min(kGroupSize, std::bit_floor(device.info().largestGroup))),
-      program(programFor(device, correction, groupSize)),
+      sized(programFor(device, correction)),
       fixedFlags(device.makeMap(as_bytes(correction.fixedFlags.span()))),
       dark(device.makeMap(as_bytes(correction.dark), correction.stride * sizeof(float))),
       scale(device.makeMap(as_bytes(correction.scale.span()))),
@@ -63,8 +61,8 @@ DeviceCorrection::DeviceCorrection(const DeviceMaps& maps, size_t frames)
       tallyBytes_(tallyBytesOf(correction_.layout.type)),
       queue_(maps.device.makeQueue()),
       input_(maps.device, queue(), correction_.layout, correction_.stride, frames),
-      correctFrames_(maps.program, "correctFrames"),
-      totalTallies_(maps.program, "totalTallies"),
+      correctFrames_(maps.device, maps.sized.program, "correctFrames"),
+      totalTallies_(maps.device, maps.sized.program, "totalTallies"),
       tileTallies_(maps.device.makeBuffer(frames * tiles_ * tallyBytes_)),
       frameTallies_(maps.device.makeBuffer(frames * tallyBytes_)),
       hostTallies_(maps.device, queue(), frames * tallyBytes_) {
@@ -91,7 +89,7 @@ void DeviceCorrection::compute(size_t firstFrame, size_t frames) {
   withSampleType(correction_.layout.type, [&](auto sample) {
     using F = Formulas<decltype(sample)>;
     correctFrames_.launch(
-        queue(), tiles_ * divideUp(frames, kGroupFrames), maps_.groupSize, raw(), maps_.fixedFlags.get(),
+        queue(), tiles_ * divideUp(frames, kGroupFrames), maps_.sized.groupSize, raw(), maps_.fixedFlags.get(),
         maps_.dark.get(), maps_.scale.get(), maps_.darkVariance.get(), maps_.divisorVariance.get(),
         maps_.earlierScale.get(), maps_.pedestals.get(), maps_.inverseGains.get(), maps_.background.get(),
         maps_.backgroundVariance.get(), maps_.subtractions.get(), maps_.frameScales.get(), plane(Counts), plane(Value),
@@ -102,7 +100,7 @@ void DeviceCorrection::compute(size_t firstFrame, size_t frames) {
 }
 
 void DeviceCorrection::fetchStatistics(size_t frames) {
-  totalTallies_.launch(queue(), frames, maps_.groupSize, tileTallies_.get(), frameTallies_.get(),
+  totalTallies_.launch(queue(), frames, maps_.sized.groupSize, tileTallies_.get(), frameTallies_.get(),
                        static_cast<cl_uint>(tiles_));
   enqueueDownload(queue(), frameTallies_.get(), hostTallies_.data(), frames * tallyBytes_);
 }

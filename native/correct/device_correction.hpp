@@ -11,8 +11,7 @@ struct DeviceMaps {
 
   Device& device;
   const Correction& correction;
-  const size_t groupSize;
-  const cl_program program;
+  const SizedProgram sized;
   const Owned<cl_mem> fixedFlags;
   const Owned<cl_mem> dark;
   const Owned<cl_mem> scale;

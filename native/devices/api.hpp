@@ -12,8 +12,8 @@ namespace fiducial::opencl {
   X(clBuildProgram) X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(clCreateKernel)             \
   X(clCreateProgramWithSource) X(clEnqueueCopyBuffer) X(clEnqueueMapBuffer) X(clEnqueueNDRangeKernel)          \
   X(clEnqueueReadBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueWriteBuffer) X(clFinish) X(clFlush)             \
-  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetPlatformIDs) X(clGetProgramBuildInfo) X(clReleaseCommandQueue)   \
-  X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) X(clSetKernelArg)
+  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) X(clGetProgramBuildInfo) \
+  X(clReleaseCommandQueue) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) X(clSetKernelArg)
 // clang-format on
 
 // OpenCL is found at run time, so that the module loads on machines without it.

@@ -1,5 +1,8 @@
 #include "devices/device.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "support/error.hpp"
 
 namespace fiducial::opencl {
@@ -23,16 +26,19 @@ std::string queryText(const Query& query) {
 }
 
 DeviceInfo describe(cl_device_id id) {
+  const bool isGpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  // A driver that computes on the CPU allocates through Electron, which ends the process for a larger aligned block.
+  const cl_ulong hostLimit = isGpu ? CL_ULONG_MAX : cl_ulong{1} << 30;
   return {id,
           queryText([&](size_t size, void* text, size_t* length) {
             api().clGetDeviceInfo(id, CL_DEVICE_NAME, size, text, length);
           }),
-          (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+          isGpu,
           property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE,
           property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
           property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
           property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-          property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+          std::min(hostLimit, property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
           property<size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
           property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)};
 }
@@ -92,6 +98,27 @@ cl_program Device::program(const char* source, const std::string& options) {
   return (programs_[{source, options}] = std::move(built)).get();
 }
 
+SizedProgram Device::sizedProgram(const char* source, const std::string& options, size_t wanted,
+                                  std::initializer_list<const char*> kernels) {
+  for (size_t size = std::min(wanted, std::bit_floor(info_.largestGroup));;) {
+    const cl_program built = program(source, options + " -DGROUP_SIZE=" + std::to_string(size));
+    size_t allowed = size;
+    for (const char* name : kernels) allowed = std::min(allowed, Kernel(*this, built, name).largestGroup());
+    if (allowed == size) return {built, size};
+    size = allowed;
+  }
+}
+
+std::vector<Range> Device::fittingRanges(size_t count, const std::function<size_t(Range)>& largestBytesOf) const {
+  std::vector<Range> ranges;
+  for (size_t begin = 0; begin < count; begin = ranges.back().end) {
+    Range range{begin, count};
+    while (range.size() > 1 && largestBytesOf(range) > info_.largestBufferBytes) range.end = begin + range.size() / 2;
+    ranges.push_back(range);
+  }
+  return ranges;
+}
+
 size_t Device::programsBuilt() {
   const std::lock_guard lock(programsMutex_);
   return programs_.size();
@@ -103,8 +130,7 @@ Owned<cl_command_queue> Device::makeQueue() const {
 
 Owned<cl_mem> Device::makeBuffer(size_t bytes, cl_mem_flags flags, void* contents) const {
   if (bytes == 0) return nullptr;
-  // A driver that computes on the CPU allocates through Electron, which ends the process for a larger aligned block.
-  if (!info_.isGpu && bytes > size_t{1} << 30) check(CL_INVALID_BUFFER_SIZE, "hold the frames");
+  if (bytes > info_.largestBufferBytes) check(CL_INVALID_BUFFER_SIZE, "hold the frames");
   return Owned<cl_mem>(create("hold the frames", api().clCreateBuffer, context_, flags, bytes, contents));
 }
 
@@ -117,12 +143,20 @@ Owned<cl_mem> Device::makeMap(std::span<const std::byte> map, size_t room) const
   return buffer;
 }
 
-void enqueueUpload(cl_command_queue queue, cl_mem to, const void* from, size_t bytes) {
-  check(api().clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, bytes, from, 0, nullptr, nullptr), "receive its data");
+Kernel::Kernel(const Device& device, cl_program program, const char* name)
+    : kernel_(create("load a kernel", api().clCreateKernel, program, name)) {
+  check(api().clGetKernelWorkGroupInfo(kernel_.get(), device.info().id, CL_KERNEL_WORK_GROUP_SIZE, sizeof largestGroup_,
+                                       &largestGroup_, nullptr),
+        "describe a kernel");
+  largestGroup_ = std::bit_floor(std::max<size_t>(largestGroup_, 1));
 }
 
-void enqueueDownload(cl_command_queue queue, cl_mem from, void* to, size_t bytes) {
-  check(api().clEnqueueReadBuffer(queue, from, CL_FALSE, 0, bytes, to, 0, nullptr, nullptr), "return its results");
+void enqueueUpload(cl_command_queue queue, cl_mem to, const void* from, size_t bytes, size_t offset) {
+  check(api().clEnqueueWriteBuffer(queue, to, CL_FALSE, offset, bytes, from, 0, nullptr, nullptr), "receive its data");
+}
+
+void enqueueDownload(cl_command_queue queue, cl_mem from, void* to, size_t bytes, size_t offset) {
+  check(api().clEnqueueReadBuffer(queue, from, CL_FALSE, offset, bytes, to, 0, nullptr, nullptr), "return its results");
 }
 
 void flush(cl_command_queue queue) { check(api().clFlush(queue), "start its work"); }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "components_source.hpp"
-#include "support/parallel.hpp"
 
 namespace fiducial::opencl {
 
@@ -19,7 +18,7 @@ bool DeviceComponents::read(std::span<const OpenFrame> frames) {
     const char* levels = layout_.type == SampleType::Float32 ? "2" : layout_.type == SampleType::Int16 ? "1" : "0";
     host_.emplace(device_, queue_, capacity_ * frameBytes);
     onDevice_ = device_.makeBuffer(capacity_ * frameBytes);
-    kernel_.emplace(device_.program(kComponentsSource, std::string("-cl-std=CL1.2 -w -DLEVELS=") + levels),
+    kernel_.emplace(device_, device_.program(kComponentsSource, std::string("-cl-std=CL1.2 -w -DLEVELS=") + levels),
                     "splitComponent");
   }
   forEachFrame(frames, [&](size_t i) {
@@ -32,11 +31,9 @@ bool DeviceComponents::read(std::span<const OpenFrame> frames) {
 bool DeviceComponents::upload(cl_mem raw) {
   if (frames_ == 0) return false;
   const cl_ulong total = frames_ * layout_.pixels();
-  const size_t groupSize = std::min<size_t>(256, device_.info().largestGroup);
   enqueueUpload(queue_, onDevice_.get(), host_->data(), total * component_.samples);
-  kernel_->launch(queue_, divideUp(total, groupSize), groupSize, onDevice_.get(), raw,
-                  static_cast<cl_uint>(component_.samples), static_cast<cl_uint>(component_.index),
-                  cl_ulong{layout_.pixels()}, cl_ulong{stride_}, total);
+  kernel_->launchItems(queue_, total, onDevice_.get(), raw, static_cast<cl_uint>(component_.samples),
+                       static_cast<cl_uint>(component_.index), cl_ulong{layout_.pixels()}, cl_ulong{stride_}, total);
   return true;
 }
 

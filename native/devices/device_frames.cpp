@@ -16,9 +16,6 @@ constexpr size_t kLargestBlockBytes = 32768;
 constexpr size_t kChunkAlignment = 64;
 constexpr cl_uint kNoneDamaged = UINT_MAX;
 
-// On a CPU the items of a group take turns, and each of them follows all of a block's sequences.
-size_t groupSizeOn(const DeviceInfo& info) { return std::min<size_t>(info.isGpu ? 32 : 2, info.largestGroup); }
-
 }  // namespace
 
 void DeviceFrames::Staging::reserve(const Device& device, cl_command_queue queue, size_t bytes) {
@@ -110,9 +107,12 @@ void DeviceFrames::prepareDecoder(size_t largestBlock) {
   if (largestBlock <= decoderBlockBytes_) return;
   const std::string element = std::array{"uchar", "ushort", "uint", "ulong"}[std::countr_zero(sizeOf(layout_.type))];
   const std::string options = "-cl-std=CL1.2 -w -Delement_t=" + element + " -Delement8_t=" + element +
-                              "8 -DGROUP_SIZE=" + std::to_string(groupSizeOn(device_.info())) +
-                              " -DLARGEST_BLOCK=" + std::to_string(largestBlock);
-  decoder_.emplace(device_.program(kDecodeSource, options), "decodeBlocks");
+                              "8 -DLARGEST_BLOCK=" + std::to_string(largestBlock);
+  // On a CPU the items of a group take turns, and each of them follows all of a block's sequences.
+  const SizedProgram sized =
+      device_.sizedProgram(kDecodeSource, options, device_.info().isGpu ? 32 : 2, {"decodeBlocks"});
+  decoder_.emplace(device_, sized.program, "decodeBlocks");
+  decoderGroupSize_ = sized.groupSize;
   decoderBlockBytes_ = largestBlock;
   firstDamaged_.reserve(device_, queue_, sizeof(cl_uint));
 }
@@ -125,13 +125,14 @@ void DeviceFrames::upload() {
   enqueueUpload(queue_, firstDamaged_.onDevice.get(), firstDamaged_.host->data(), sizeof(cl_uint));
   enqueueUpload(queue_, blocks_.onDevice.get(), blocks_.host->data(), count * sizeof(cl_uint4));
   enqueueUpload(queue_, packed_.onDevice.get(), packed_.host->data(), uploadBytes_);
-  decoder_->launch(queue_, count, groupSizeOn(device_.info()), packed_.onDevice.get(), blocks_.onDevice.get(),
-                   raw_.get(), firstDamaged_.onDevice.get());
-  enqueueDownload(queue_, firstDamaged_.onDevice.get(), firstDamaged_.host->data(), sizeof(cl_uint));
+  decoder_->launch(queue_, count, decoderGroupSize_, packed_.onDevice.get(), blocks_.onDevice.get(), raw_.get(),
+                   firstDamaged_.onDevice.get());
 }
 
 void DeviceFrames::verify() const {
   if (packedFrames_.empty()) return;
+  enqueueDownload(queue_, firstDamaged_.onDevice.get(), firstDamaged_.host->data(), sizeof(cl_uint));
+  finish(queue_);
   const cl_uint damaged = *reinterpret_cast<const cl_uint*>(firstDamaged_.host->data());
   size_t first = 0;
   for (const auto& [frame, end] : packedFrames_) {

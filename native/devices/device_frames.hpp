@@ -20,7 +20,8 @@ class DeviceFrames {
   void read(FrameReader& reader, size_t frames);
   // Queues the work that puts those frames into buffer().
   void upload();
-  // Once the queue has finished, and before any result is used: throws if a frame did not decode.
+  // Once the queue has finished, and before any result is used: throws if a frame did not decode. It asks the
+  // device only now, because a download that waits for a kernel holds up the uploads of other batches.
   void verify() const;
 
   cl_mem buffer() const { return raw_.get(); }
@@ -52,6 +53,7 @@ class DeviceFrames {
   Staging blocks_;
   Staging firstDamaged_;
   std::optional<Kernel> decoder_;
+  size_t decoderGroupSize_ = 0;
   size_t decoderBlockBytes_ = 0;
   // Of a packed batch: each frame, without its source, and the number of blocks up to its end.
   std::vector<std::pair<OpenFrame, size_t>> packedFrames_;

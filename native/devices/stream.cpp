@@ -8,10 +8,6 @@
 namespace fiducial {
 namespace {
 
-// One batch being read, one on the device and one being delivered. Whichever is free is read at once, so that the
-// cores that finish their share of one batch early go on with the next.
-constexpr size_t kBatchesPerBackEnd = 3;
-
 struct Work {
   Batch* batch = nullptr;
   size_t firstFrame = 0;
@@ -38,7 +34,7 @@ void streamBatches(const FramePlan& plan, const Stream& stream, const JobControl
   Channel<Work> idle;
   Channel<Work> filled;
   Channel<Work> started;
-  while (ring.size() < std::min(kBatchesPerBackEnd * stream.backEnds, divideUp(total, batchFrames))) {
+  while (ring.size() < std::min(stream.batchesEach * stream.backEnds, divideUp(total, batchFrames))) {
     ring.push_back(stream.makeBatch(ring.size() % stream.backEnds));
     idle.put({ring.back().get()});
   }

@@ -21,6 +21,9 @@ class Batch {
 struct Stream {
   size_t backEnds = 1;
   size_t batchFrames = 1;
+  // For each back end: one being read, one on the device and one being delivered. Whichever is free is read at once, so
+  // that the cores that finish their share of one batch early go on with the next.
+  size_t batchesEach = 3;
   std::function<std::unique_ptr<Batch>(size_t backEnd)> makeBatch;
   // Takes the finished batches in the order of their frames, which are counted from the start of the plan.
   std::function<void(Batch& batch, size_t firstFrame, size_t frames)> deliver;

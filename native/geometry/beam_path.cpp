@@ -13,7 +13,6 @@ namespace fiducial {
 namespace {
 
 constexpr size_t kPixelsPerTask = 65536;
-constexpr size_t kGroupSize = 128;
 
 // Fills one object's images.
 using Caster = std::function<void(const BeamObject&, std::span<Passage>)>;
@@ -38,24 +37,22 @@ opencl::Owned<cl_mem> copyTo(opencl::Device& device, std::span<const Value> valu
 class DeviceCaster {
  public:
   DeviceCaster(opencl::Device& device, const RayTargets& targets)
-      : groupSize_(std::min(kGroupSize, device.info().largestGroup)),
-        queue_(device.makeQueue()),
-        kernel_(device.program(kBeamPathSource, ""), "castRays"),
+      : queue_(device.makeQueue()),
+        kernel_(device, device.program(kBeamPathSource, ""), "castRays"),
         positions_(copyTo(device, targets.positions)),
         panels_(copyTo(device, targets.panels)),
         faces_(copyTo(device, targets.faces)),
         passages_(device.makeBuffer(targets.panels.size() * sizeof(Passage))) {}
 
   void cast(const BeamObject& object, std::span<Passage> into) {
-    kernel_.launch(queue_.get(), divideUp(into.size(), groupSize_), groupSize_, positions_.get(), panels_.get(),
-                   faces_.get(), passages_.get(), object, static_cast<cl_uint>(into.size()));
+    kernel_.launchItems(queue_.get(), into.size(), positions_.get(), panels_.get(), faces_.get(), passages_.get(),
+                        object, static_cast<cl_uint>(into.size()));
     opencl::check(opencl::api().clEnqueueReadBuffer(queue_.get(), passages_.get(), CL_TRUE, 0, into.size_bytes(),
                                                     into.data(), 0, nullptr, nullptr),
                   "return the beam path");
   }
 
  private:
-  size_t groupSize_;
   opencl::Owned<cl_command_queue> queue_;
   opencl::Kernel kernel_;
   opencl::Owned<cl_mem> positions_;
@@ -66,7 +63,18 @@ class DeviceCaster {
 
 Caster casterOn(std::optional<size_t> device, const RayTargets& targets) {
   if (!device) return cpuCaster(targets);
-  return std::bind_front(&DeviceCaster::cast, std::make_shared<DeviceCaster>(opencl::Device::at(*device), targets));
+  opencl::Device& opened = opencl::Device::at(*device);
+  const auto bytesOf = [](opencl::Range pixels) { return 3 * sizeof(float) * pixels.size(); };
+  std::vector<std::pair<opencl::Range, std::shared_ptr<DeviceCaster>>> bands;
+  for (const opencl::Range pixels : opened.fittingRanges(targets.panels.size(), bytesOf)) {
+    RayTargets band = targets;
+    band.positions = targets.positions.subspan(3 * pixels.begin, 3 * pixels.size());
+    band.panels = targets.panels.subspan(pixels.begin, pixels.size());
+    bands.emplace_back(pixels, std::make_shared<DeviceCaster>(opened, band));
+  }
+  return [bands](const BeamObject& object, std::span<Passage> into) {
+    for (const auto& [pixels, caster] : bands) caster->cast(object, into.subspan(pixels.begin, pixels.size()));
+  };
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace fiducial::cpu {
 namespace {
 
 constexpr size_t kRowsPerTask = 32;
+constexpr size_t kSamplesPerTask = 4096;
 constexpr size_t kCoarseBinWidth = 32;
 constexpr double kFewestInBin = 20;
 
@@ -60,7 +61,6 @@ struct Sums {
 }  // namespace
 
 void fillSolidAngle(const Placement& placement, double factor, Areas areas, std::span<float> map) {
-  inHugePages(map);
   // A pixel's solid angle is its area times its panel's distance, over the cube of its own distance.
   const Panel& plane = placement.plane();
   std::vector<double> sizes;
@@ -84,7 +84,6 @@ void fillSolidAngle(const Placement& placement, double factor, Areas areas, std:
 }
 
 void fillPolarization(const Placement& placement, double factor, double axisOffset, std::span<float> map) {
-  inHugePages(map);
   const Polarization polarization{factor, std::cos(2 * axisOffset), std::sin(2 * axisOffset)};
   if (placement.isPlain() || placement.hasPlainFreePanels()) {
     parallelRanges(placement.rows, kRowsPerTask, [&](size_t begin, size_t end) {
@@ -179,20 +178,37 @@ double largestShift(const Placement& placement, const Placement& other) {
   return std::ranges::max(inRows);
 }
 
-RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples) {
+RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples,
+                         const PixelBox& within) {
   RingProfile profile;
   profile.angleStep = std::max(pixelAngle, 1e-5);
   profile.firstAngle = profile.angleStep / 2;
 
   std::vector<Sums> fine(static_cast<size_t>(std::numbers::pi / profile.angleStep) + 1);
   std::vector<Sums> coarse(fine.size() / kCoarseBinWidth + 1);
+  struct Sample {
+    double twoTheta;
+    double level;
+  };
+  const size_t step = divideUp(image.size(), std::max<size_t>(samples, 1)) | 1;
+  // Kept from call to call, since a geometry is judged by a dozen of them and fresh pages are slow.
+  static thread_local std::vector<Sample> room;
+  room.resize(divideUp(image.size(), step));
+  const std::span<Sample> taken = room;
+  parallelRanges(taken.size(), kSamplesPerTask, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const size_t row = i * step / placement.columns;
+      const size_t column = i * step % placement.columns;
+      const bool counts =
+          row - within.top < within.height && column - within.left < within.width && std::isfinite(image[i * step]);
+      taken[i] =
+          counts ? Sample{twoThetaOf(placement.centre(row, column)), std::asinh(image[i * step])} : Sample{NAN, 0};
+    }
+  });
   double squares = 0;
-  for (size_t pixel = 0; pixel < image.size(); pixel += divideUp(image.size(), std::max<size_t>(samples, 1)) | 1) {
-    if (!std::isfinite(image[pixel])) continue;
-    const double twoTheta = twoThetaOf(placement.centre(pixel / placement.columns, pixel % placement.columns));
+  for (const auto [twoTheta, level] : taken) {
     if (std::isnan(twoTheta)) continue;
     const auto bin = static_cast<size_t>(twoTheta / profile.angleStep);
-    const double level = std::asinh(image[pixel]);
     for (Sums* sums : {&fine.at(bin), &coarse.at(bin / kCoarseBinWidth)}) *sums = {sums->count + 1, sums->sum + level};
     squares += level * level;
   }

@@ -44,8 +44,16 @@ struct RingProfile {
   double byChance = 0;       // The share that it would account for in pure noise.
 };
 
+struct PixelBox {
+  size_t top;
+  size_t left;
+  size_t height;
+  size_t width;
+};
+
 // How well an image's rings follow a placement. Intensities are compressed, so that single spots count for little.
-// It looks at no more than `samples` pixels.
-RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples);
+// It looks at no more than `samples` pixels, and counts those of them that lie `within`.
+RingProfile profileRings(const Placement& placement, std::span<const float> image, double pixelAngle, size_t samples,
+                         const PixelBox& within);
 
 }  // namespace fiducial::cpu

@@ -9,6 +9,8 @@ namespace fiducial::integration {
 namespace {
 
 constexpr size_t kLanes = 8;
+// Clipping keeps the signal and the variance of all its lanes. This is enough for a 16M detector.
+constexpr size_t kMostKeptBytes = size_t{1280} << 20;
 
 template <size_t N>
 class CpuIntegrator final : public Integrator {
@@ -31,8 +33,8 @@ class CpuIntegrator final : public Integrator {
   class CpuBatch final : public IntegratingBatch {
    public:
     CpuBatch(CpuIntegrator& owner, size_t frames)
-        : IntegratingBatch(owner.task_),
-          owner_(owner),
+        : owner_(owner),
+          task_(owner.task_),
           input_(task_.correction.layout, frames),
           storedVariance_(task_.correction.storedVariance ? frames * task_.correction.stride : 0),
           sums_(frames * task_.matrix.bins()) {}
@@ -42,26 +44,23 @@ class CpuIntegrator final : public Integrator {
         task_.correction.readStoredVariance(reader, frames, into);
       input_.read(reader, frames);
     }
+
+    void start(size_t firstFrame, size_t frames) override {
+      for (size_t first = 0; first < frames; first += N) {
+        owner_.summer_.run(input_, storedVariance_.data(), firstFrame, first, std::min(N, frames - first),
+                           &sums_[first * task_.matrix.bins()]);
+      }
+    }
+
     void wait() override {}
     const BinSums* sums() const override { return sums_.data(); }
 
    private:
-    // Each pass corrects its tiles afresh, which is quicker than fetching corrected frames from memory.
-    void prepare(size_t firstFrame, size_t) override { firstFrame_ = firstFrame; }
-
-    void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {
-      for (size_t first = 0; first < frames; first += N) {
-        const size_t bin = first * task_.matrix.bins();
-        owner_.summer_.run(pass, input_, storedVariance_.data(), firstFrame_, first, std::min(N, frames - first),
-                           windows.empty() ? nullptr : &windows[bin], &sums_[bin]);
-      }
-    }
-
     CpuIntegrator& owner_;
+    const Task& task_;
     cpu::HostFrames input_;
     Buffer<float> storedVariance_;
     Buffer<BinSums> sums_;
-    size_t firstFrame_ = 0;
   };
 
   const Task& task_;
@@ -71,7 +70,8 @@ class CpuIntegrator final : public Integrator {
 }  // namespace
 
 std::unique_ptr<Integrator> makeCpuIntegrator(const Task& task) {
-  if (task.frames == 1) return std::make_unique<CpuIntegrator<1>>(task);
+  const size_t keptBytes = task.clip ? task.correction.layout.pixels() * kLanes * 2 * sizeof(float) : 0;
+  if (task.frames == 1 || keptBytes > kMostKeptBytes) return std::make_unique<CpuIntegrator<1>>(task);
   return std::make_unique<CpuIntegrator<kLanes>>(task);
 }
 

@@ -23,25 +23,11 @@ struct Task {
   }
 };
 
-// Some frames and their bins. A back end supplies the passes over the pixels, and this clips with them.
+// Some frames and their bins.
 class IntegratingBatch : public Batch {
  public:
-  explicit IntegratingBatch(const Task& task) : task_(task) {}
-
-  void start(size_t firstFrame, size_t frames) final;
   // [frame][bin], after wait(). The frames' scales are not in them.
   virtual const BinSums* sums() const = 0;
-
- protected:
-  // Readies the frames that were read for any number of passes.
-  virtual void prepare(size_t firstFrame, size_t frames) = 0;
-  // Leaves its result in sums(), and may return before that. `windows` is [frame][bin], and empty for PASS_ALL.
-  virtual void runPass(int pass, size_t frames, std::span<const BinWindow> windows) = 0;
-
-  const Task& task_;
-
- private:
-  void clip(size_t frames);
 };
 
 // A back end, set up for one Task, which must outlive it and its batches.
@@ -49,6 +35,7 @@ class Integrator {
  public:
   virtual ~Integrator() = default;
   virtual size_t mostFramesPerBatch() const = 0;
+  virtual size_t batchesUnderWay() const { return Stream().batchesEach; }
   virtual std::unique_ptr<IntegratingBatch> makeBatch(size_t frames) = 0;
 };
 

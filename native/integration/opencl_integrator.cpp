@@ -2,8 +2,9 @@
 
 #include <bit>
 
-#include "correct/device_correction.hpp"
-#include "integrate_source.hpp"
+#include "correct/kernel_timing.hpp"
+#include "integration/clipping.hpp"
+#include "integration/device_matrix.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::integration {
@@ -11,133 +12,143 @@ namespace {
 
 using namespace opencl;
 
-constexpr size_t kGroupSize = 256;
-constexpr size_t kMostFramesPerBatch = 32;
-// Signal and variance of two frames, and the divisor.
-constexpr size_t kLocalBytesForTwoFrames = TILE_PIXELS * 5 * sizeof(float);
+constexpr size_t kMostFramesPerBatch = 16;
+// Reading, uploading, computing and delivering take about equally long, and none may wait for another.
+constexpr size_t kBatchesOnGpu = 6;
 
 cl_uint count(size_t value) { return static_cast<cl_uint>(value); }
-
-// The matrix and the maps on one device, shared by all its batches.
-struct DeviceMatrix {
-  DeviceMatrix(Device& openedDevice, const Task& jobTask)
-      : device(openedDevice),
-        task(jobTask),
-        groupSize(std::min(kGroupSize, std::bit_floor(device.info().largestGroup))),
-        groupFrames(device.info().localMemoryBytes >= kLocalBytesForTwoFrames ? 2 : 1),
-        maps(device, task.correction),
-        divisor(upload(task.correction.divisor)),
-        tileStarts(upload(task.matrix.tileStarts)),
-        segmentStarts(upload(task.matrix.segmentStarts)),
-        entries(upload(task.matrix.entries)),
-        slots(upload(task.matrix.slots)),
-        segmentBins(task.clip ? upload(task.matrix.segmentBins) : nullptr),
-        binStarts(upload(task.matrix.binStarts)),
-        neighbours(device.makeMap(std::as_bytes(task.neighbours))),
-        rankCounts(upload(task.matrix.order.counts)) {}
-
-  template <typename T>
-  Owned<cl_mem> upload(const Buffer<T>& values) const {
-    return device.makeMap(std::as_bytes(values.span()));
-  }
-
-  cl_program program(int pass) const {
-    return device.program(kIntegrateSource, "-cl-std=CL1.2 -w -DGROUP_SIZE=" + std::to_string(groupSize) +
-                                                " -DGROUP_FRAMES=" + std::to_string(groupFrames) + " -DHAS_DIVISOR=" +
-                                                (divisor ? "1" : "0") + " -DPASS=" + std::to_string(pass));
-  }
-
-  Device& device;
-  const Task& task;
-  const size_t groupSize;
-  const size_t groupFrames;
-  const DeviceMaps maps;
-  const Owned<cl_mem> divisor;
-  const Owned<cl_mem> tileStarts;
-  const Owned<cl_mem> segmentStarts;
-  const Owned<cl_mem> entries;
-  const Owned<cl_mem> slots;
-  const Owned<cl_mem> segmentBins;
-  const Owned<cl_mem> binStarts;
-  const Owned<cl_mem> neighbours;
-  const Owned<cl_mem> rankCounts;
-};
 
 class DeviceBatch final : public IntegratingBatch {
  public:
   DeviceBatch(const DeviceMatrix& shared, size_t frames)
-      : IntegratingBatch(shared.task),
-        shared_(shared),
-        corrected_(shared.maps, frames),
-        sumSlots_(shared.program(PASS_ALL), "sumSlots"),
-        measureScatter_(shared.program(PASS_ALL), "measureScatter"),
+      : shared_(shared),
+        task_(shared.task),
+        input_(shared.device, task_.correction, shared.maps, frames),
+        sumSlots_(shared.device, shared.programs[PASS_ALL].program, "sumSlots"),
         windows_(shared.device.makeBuffer(task_.clip ? frames * task_.matrix.bins() * sizeof(BinWindow) : 0)),
-        slotSums_(shared.device.makeBuffer(frames * task_.matrix.segments() * sizeof(BinSums))),
-        binSums_(shared.device.makeBuffer(frames * task_.matrix.bins() * sizeof(BinSums))),
-        hostSums_(shared.device, corrected_.queue(), frames * task_.matrix.bins() * sizeof(BinSums)) {
-    for (const int pass : {PASS_ALL, PASS_KEPT, PASS_SCATTER}) {
-      if (pass == PASS_ALL || task_.clip) sumSegments_.emplace_back(shared.program(pass), "sumSegments");
-    }
+        slotSums_(shared.device.makeBuffer(shared.slotFrames(frames) * task_.matrix.segments() * sizeof(BinSums))),
+        binSums_(shared.device.makeBuffer(bytesOf(shared.slotFrames(frames)))),
+        hostSums_(shared.device, input_.queue(), bytesOf(frames)) {
+    for (const SizedProgram& sized : shared.programs)
+      sumSegments_.emplace_back(shared.device, sized.program, "sumSegments");
+    if (!task_.neighbours.empty())
+      measureScatter_.emplace(shared.device, shared.programs[PASS_ALL].program, "measureScatter");
   }
 
-  void read(FrameReader& reader, size_t frames) override { corrected_.read(reader, frames); }
-  void wait() override { corrected_.wait(); }
-  const BinSums* sums() const override { return reinterpret_cast<const BinSums*>(hostSums_.data()); }
+  void read(FrameReader& reader, size_t frames) override { input_.read(reader, frames); }
+
+  void start(size_t firstFrame, size_t frames) override {
+    upload();
+    integrate(firstFrame, frames);
+    if (!task_.clip) return;
+    wait();
+    clipped_.assign(passSums(), passSums() + frames * task_.matrix.bins());
+    rounds_.run(clipped_, [&](int pass, std::span<const BinWindow> windows) {
+      enqueueUpload(queue(), windows_.get(), windows.data(), windows.size_bytes());
+      runPass(pass, frames);
+      wait();
+      return passSums();
+    });
+  }
+
+  // A download that waits for a kernel would hold up the next batches' uploads, so it is asked for only now.
+  void wait() override {
+    finish(queue());
+    fetch();
+    input_.wait();
+  }
+
+  void fetch() {
+    if (frames_ > 0) enqueueDownload(queue(), binSums_.get(), hostSums_.data(), bytesOf(std::exchange(frames_, 0)));
+  }
+
+  const BinSums* sums() const override { return task_.clip ? clipped_.data() : passSums(); }
+
+  cl_command_queue queue() const { return input_.queue(); }
+  void upload() { input_.upload(); }
+
+  // From raw frames on the device to the sums of all their valid pixels there.
+  void integrate(size_t firstFrame, size_t frames) {
+    input_.correct(firstFrame, frames);
+    for (const DeviceMatrix::Piece& piece : shared_.pieces) {
+      if (!measureScatter_) break;
+      measureScatter_->launchItems(queue(), piece.tiles.size() * frames * TILE_PIXELS, input_.plane(Value),
+                                   input_.plane(Variance), piece.neighbours.get(), shared_.rankCounts.get(),
+                                   count(piece.tiles.begin), count(task_.matrix.columns),
+                                   count(task_.correction.stride), count(frames));
+    }
+    runPass(PASS_ALL, frames);
+  }
 
  private:
-  void prepare(size_t firstFrame, size_t frames) override {
-    corrected_.upload();
-    corrected_.compute(firstFrame, frames);
-    if (!shared_.neighbours) return;
-    measureScatter_.launch(corrected_.queue(), task_.matrix.tiles() * frames * TILE_PIXELS / shared_.groupSize,
-                           shared_.groupSize, corrected_.plane(Value), corrected_.plane(Variance),
-                           shared_.neighbours.get(), shared_.rankCounts.get(), count(task_.matrix.columns),
-                           count(task_.correction.stride), count(frames));
+  size_t bytesOf(size_t frames) const { return frames * task_.matrix.bins() * sizeof(BinSums); }
+  const BinSums* passSums() const { return reinterpret_cast<const BinSums*>(hostSums_.data()); }
+
+  void sumSegments(size_t pass, const DeviceMatrix::Piece& piece, size_t frames) {
+    const Matrix& matrix = task_.matrix;
+    const Correction& correction = task_.correction;
+    const auto launch = [&](const auto&... pixels) {
+      sumSegments_[pass].launch(queue(), piece.tiles.size() * divideUp(frames, shared_.groupFrames()),
+                                shared_.programs[pass].groupSize, shared_.divisor.get(), shared_.tileStarts.get(),
+                                shared_.segmentStarts.get(), piece.entries.get(), shared_.slots.get(),
+                                shared_.segmentBins.get(), windows_.get(), slotSums_.get(), count(piece.tiles.begin),
+                                count(matrix.rows), count(matrix.columns), count(correction.stride),
+                                count(matrix.bins()), count(frames), task_.cut<LaneFormulas<1>::Cut>(), pixels...);
+    };
+    if (shared_.maps) return launch(input_.plane(Value), input_.plane(Variance));
+    withSampleType(correction.layout.type, [&](auto sample) {
+      using F = Formulas<decltype(sample)>;
+      launch(input_.raw(), shared_.fixedFlags.get(), shared_.dark.get(), F::rulesFrom(correction.validity),
+             F::noiseFrom(correction.noise, correction.isUndivided));
+    });
   }
 
-  void runPass(int pass, size_t frames, std::span<const BinWindow> windows) override {
-    const Matrix& matrix = task_.matrix;
-    cl_command_queue queue = corrected_.queue();
-    if (!windows.empty()) enqueueUpload(queue, windows_.get(), windows.data(), windows.size_bytes());
-    sumSegments_[static_cast<size_t>(pass)].launch(
-        queue, matrix.tiles() * divideUp(frames, shared_.groupFrames), shared_.groupSize, corrected_.plane(Value),
-        corrected_.plane(Variance), shared_.divisor.get(), shared_.tileStarts.get(), shared_.segmentStarts.get(),
-        shared_.entries.get(), shared_.slots.get(), shared_.segmentBins.get(), windows_.get(), slotSums_.get(),
-        count(matrix.rows), count(matrix.columns), count(task_.correction.stride), count(matrix.bins()), count(frames),
-        task_.cut<LaneFormulas<1>::Cut>());
-    sumSlots_.launch(queue, divideUp(SUMS_PER_BIN * frames * matrix.bins(), shared_.groupSize), shared_.groupSize,
-                     slotSums_.get(), shared_.binStarts.get(), binSums_.get(), count(matrix.bins()), count(frames),
-                     cl_int{shared_.neighbours && pass != PASS_SCATTER});
-    enqueueDownload(queue, binSums_.get(), hostSums_.data(), frames * matrix.bins() * sizeof(BinSums));
-    flush(queue);
+  void runPass(int pass, size_t frames) {
+    for (const DeviceMatrix::Piece& piece : shared_.pieces) sumSegments(static_cast<size_t>(pass), piece, frames);
+    const size_t slotFrames = shared_.slotFrames(frames);
+    sumSlots_.launchItems(queue(), SUMS_PER_BIN * slotFrames * task_.matrix.bins(), slotSums_.get(),
+                          shared_.binStarts.get(), binSums_.get(), count(task_.matrix.bins()), count(slotFrames),
+                          cl_int{measureScatter_ && pass != PASS_SCATTER});
+    frames_ = frames;
+    flush(queue());
   }
 
   const DeviceMatrix& shared_;
-  DeviceCorrection corrected_;
+  const Task& task_;
+  DeviceInput input_;
   std::vector<Kernel> sumSegments_;  // By pass.
   Kernel sumSlots_;
-  Kernel measureScatter_;
+  std::optional<Kernel> measureScatter_;
   Owned<cl_mem> windows_;
   Owned<cl_mem> slotSums_;
   Owned<cl_mem> binSums_;
+  size_t frames_ = 0;  // Whose sums are still on the device.
+  ClippingRounds rounds_;
+  std::vector<BinSums> clipped_;
   PinnedBuffer hostSums_;
 };
+
+size_t framesPerBatch(const DeviceMatrix& shared, size_t seriesFrames) {
+  const Matrix& matrix = shared.task.matrix;
+  const Correction& correction = shared.task.correction;
+  const DeviceInfo& info = shared.device.info();
+  const size_t pixelBytes = shared.maps ? correction.bytesPerFrame() : correction.layout.bytes();
+  const size_t bytes = pixelBytes + (matrix.segments() + 2 * matrix.bins()) * sizeof(BinSums);
+  // The ring leaves most of the device to the desktop and to other programs.
+  const size_t room =
+      std::min({size_t{info.sharesHostMemory ? 128U : 512U} << 20, info.memoryBytes / 24, info.largestBufferBytes});
+  // A short series still goes round the ring, so that reading and computing overlap.
+  const size_t wanted = std::max(seriesFrames / 32, std::max<size_t>(shared.groupFrames(), 2));
+  return std::bit_floor(std::clamp<size_t>(std::min(room / bytes, wanted), 1, kMostFramesPerBatch));
+}
 
 class DeviceIntegrator final : public Integrator {
  public:
   DeviceIntegrator(Device& device, const Task& task) : shared_(device, task) {}
 
-  size_t mostFramesPerBatch() const override {
-    const auto& [matrix, correction, clip, seriesFrames, neighbours] = shared_.task;
-    const DeviceInfo& info = shared_.device.info();
-    const size_t bytes = correction.bytesPerFrame() + (matrix.segments() + 2 * matrix.bins()) * sizeof(BinSums);
-    // The ring leaves most of the device to the desktop and to other programs.
-    const size_t room =
-        std::min({size_t{info.sharesHostMemory ? 128U : 1024U} << 20, info.memoryBytes / 12, info.largestBufferBytes});
-    // A short series still goes round the ring, so that reading and computing overlap.
-    const size_t frames =
-        std::clamp<size_t>(std::min(room / bytes, std::max<size_t>(seriesFrames / 16, 2)), 1, kMostFramesPerBatch);
-    return std::bit_floor(frames);
+  size_t mostFramesPerBatch() const override { return framesPerBatch(shared_, shared_.task.frames); }
+  size_t batchesUnderWay() const override {
+    return shared_.device.info().isGpu ? kBatchesOnGpu : Integrator::batchesUnderWay();
   }
 
   std::unique_ptr<IntegratingBatch> makeBatch(size_t frames) override {
@@ -152,6 +163,21 @@ class DeviceIntegrator final : public Integrator {
 
 std::unique_ptr<Integrator> makeOpenclIntegrator(Device& device, const Task& task) {
   return std::make_unique<DeviceIntegrator>(device, task);
+}
+
+DeviceTiming timeOnDevice(Device& device, const Task& task, const FramePlan& plan) {
+  const DeviceMatrix shared(device, task);
+  const size_t frames = std::min(plan.frames(), framesPerBatch(shared, plan.frames()));
+  DeviceBatch batch(shared, frames);
+  FrameReader reader(plan);
+  batch.read(reader, frames);
+  const std::vector<double> seconds = medianSeconds(batch.queue(), device.info().isGpu ? 10 : 1,
+                                                    {[&] { batch.upload(); },
+                                                     [&] {
+                                                       batch.integrate(0, frames);
+                                                       batch.fetch();
+                                                     }});
+  return {frames, seconds[0], seconds[1]};
 }
 
 }  // namespace fiducial::integration

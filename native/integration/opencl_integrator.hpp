@@ -7,4 +7,13 @@ namespace fiducial::integration {
 
 std::unique_ptr<Integrator> makeOpenclIntegrator(opencl::Device& device, const Task& task);
 
+// For the benchmark: medians for one batch, in seconds.
+struct DeviceTiming {
+  size_t frames;
+  double uploadSeconds;  // With the decoding.
+  double integrateSeconds;
+};
+
+DeviceTiming timeOnDevice(opencl::Device& device, const Task& task, const FramePlan& plan);
+
 }  // namespace fiducial::integration

@@ -3,15 +3,9 @@
 #include <cmath>
 
 #include "devices/host_frames.hpp"
-#include "integration/integrator.hpp"
-#include "integration/strip.hpp"
-#include "kernels/steady_variance.h"
+#include "integration/clipper.hpp"
 
 namespace fiducial::integration {
-
-inline float shareOf(uint32_t entry) {
-  return static_cast<float>(static_cast<int>(SHARE_OF(entry))) * (1.0F / WHOLE_SHARE);
-}
 
 // A segment's sums of divisors and of shares while all its pixels are valid.
 struct Whole {
@@ -19,10 +13,11 @@ struct Whole {
   float count;
 };
 
-// Passes over N frames at once. Its slots serve all batches, since those are started one after another.
+// Integrates N frames at once. Its slots serve all batches, since those are started one after another.
 template <size_t N>
 class Summer {
   using F = LaneFormulas<N>;
+  using S = SegmentSums<N>;
   using Floats = typename Lanes<N>::Floats;
   using Sample = typename Strip<N>::Sample;
   using Band = typename Strip<N>::Band;
@@ -35,16 +30,16 @@ class Summer {
         correct_(cpu::spanCorrector(task.correction)),
         sampleBytes_(sizeOf(task.correction.layout.type)),
         stride_(task.correction.stride),
-        cut_(task.cut<typename F::Cut>()),
         neighbours_(task.neighbours),
         slots_(matrix_.segments()),
         wholes_(task.frames > N ? matrix_.segments() : 0) {
     if (wholes_.data()) parallelFor(matrix_.tiles(), [&](size_t tile) { findWholes(tile); });
+    if (task.clip) clipper_.emplace(task);
   }
 
-  // `windows` and `sums` are [frame][bin], and start at the first of the frames.
-  void run(int pass, const cpu::HostFrames& input, const float* storedVariance, size_t batchStart, size_t first,
-           size_t frames, const BinWindow* windows, BinSums* sums) {
+  // `sums` are [frame][bin], and start at the first of the frames.
+  void run(const cpu::HostFrames& input, const float* storedVariance, size_t batchStart, size_t first, size_t frames,
+           BinSums* sums) {
     parallelFor(matrix_.tiles() / matrix_.tilesAcross, [&](size_t index) {
       static thread_local std::array<cpu::HostFrames::Scratch, N> decoded;
       const size_t top = index * TILE_ROWS;
@@ -60,18 +55,16 @@ class Summer {
       for (size_t i = 0; i < frames; ++i) {
         band.pixels[i] = input.pixels(first + i, top * matrix_.columns, bottom * matrix_.columns, decoded[i]);
       }
-      sumBand(pass, band, index * matrix_.tilesAcross, windows);
+      sumBand(band, index * matrix_.tilesAcross);
     });
-    parallelRanges(matrix_.bins(), kBinsPerTask, [&](size_t begin, size_t end) {
-      sumSlots(begin, end, frames, sums);
-      if (!neighbours_.empty() && pass != PASS_SCATTER) steadyVariances(begin, end, frames, sums);
-    });
+    parallelRanges(matrix_.bins(), kBinsPerTask, [&](size_t begin, size_t end) { sumSlots(begin, end, frames, sums); });
+    if (clipper_) clipper_->clip(frames, sums);
   }
 
  private:
   static constexpr size_t kBinsPerTask = 64;
 
-  void sumBand(int pass, const Band& band, size_t firstTile, const BinWindow* windows) {
+  void sumBand(const Band& band, size_t firstTile) {
     static thread_local const auto strip = std::make_unique<Strip<N>>();
     for (size_t across = 0; across < matrix_.tilesAcross; across += Strip<N>::kTiles) {
       const size_t first = firstTile + across;
@@ -79,27 +72,16 @@ class Summer {
       if (matrix_.tileStarts[first] == matrix_.tileStarts[end]) continue;
       strip->load(band, matrix_, across * TILE_COLUMNS);
       for (size_t tile = first; tile < end; ++tile) {
-        if (divisor_ && (pass != PASS_ALL || !wholes_.data())) prefetchDivisors(tile, band.top);
-        if (!neighbours_.empty() && pass != PASS_SCATTER) measureTile(tile, strip->tile(tile - first));
-        sumTile(pass, tile, strip->tile(tile - first), windows, band.frames);
+        if (divisor_ && !wholes_.data()) prefetchDivisors(tile, band.top);
+        if (!neighbours_.empty()) measureTile(tile, strip->tile(tile - first));
+        sumTile(tile, strip->tile(tile - first));
+        if (clipper_) clipper_->keep(tile, strip->tile(tile - first));
       }
     }
   }
 
   FIDUCIAL_VECTORISED void measureTile(size_t tile, Sample* samples) const {
     measureScatter<N>(neighbours_.subspan(tile * TILE_PIXELS, matrix_.order.counts[tile]), samples);
-  }
-
-  [[gnu::always_inline]] static inline Floats inAllLanes(float value) { return value - Floats{}; }
-
-  [[gnu::always_inline]] static inline float& lane(Floats& values, size_t index) {
-    return reinterpret_cast<float*>(&values)[index];
-  }
-
-  std::span<const uint32_t> entriesOf(size_t segment) const {
-    const size_t first = matrix_.segmentStarts[segment];
-    return {&matrix_.entries[first * ENTRIES_PER_QUAD],
-            (matrix_.segmentStarts[segment + 1] - first) * ENTRIES_PER_QUAD};
   }
 
   // The divisors of one tile.
@@ -128,8 +110,8 @@ class Summer {
     const Divisors divisors = divisorsOf(tile);
     for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
       BinSums sums{};
-      for (const uint32_t entry : entriesOf(segment)) {
-        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PLACE_OF(entry)), shareOf(entry)});
+      for (const uint32_t entry : S::entriesOf(matrix_, segment)) {
+        sums = LaneFormulas<1>::addTerm(sums, {0, 0, divisors.at(PLACE_OF(entry)), S::shareOf(entry)});
       }
       wholes_[segment] = {sums.divisor, sums.count};
     }
@@ -137,95 +119,56 @@ class Summer {
 
   // Nearly all segments have only valid pixels, and then half of their sums are known. An invalid one shows as NaN.
   [[gnu::always_inline]] inline bool sumAsValid(size_t segment, const Sample* samples, Sums& result) const {
-    const std::span<const uint32_t> entries = entriesOf(segment);
+    const std::span<const uint32_t> entries = S::entriesOf(matrix_, segment);
     // Converted all at once, a share then costs only a load.
     float shares[LONGEST_SEGMENT];
 #pragma omp simd
-    for (size_t i = 0; i < entries.size(); ++i) shares[i] = shareOf(entries[i]);
+    for (size_t i = 0; i < entries.size(); ++i) shares[i] = S::shareOf(entries[i]);
     Sums sums{};
     for (size_t quad = 0; quad < entries.size(); quad += ENTRIES_PER_QUAD) {
 #pragma GCC unroll 4
       for (size_t i = 0; i < ENTRIES_PER_QUAD; ++i) {
         const Sample& sample = samples[PLACE_OF(entries[quad + i])];
-        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, inAllLanes(shares[quad + i])});
+        sums = F::addTerm(sums, {sample.signal, sample.variance, Floats{}, S::inAllLanes(shares[quad + i])});
       }
     }
-    result = {sums.signal, sums.variance, inAllLanes(wholes_[segment].divisor), inAllLanes(wholes_[segment].count),
-              Floats{}};
+    result = {sums.signal, sums.variance, S::inAllLanes(wholes_[segment].divisor),
+              S::inAllLanes(wholes_[segment].count), Floats{}};
     float all = 0;
-    for (size_t i = 0; i < N; ++i) all += lane(result.signal, i);
+    for (size_t i = 0; i < N; ++i) all += S::lane(result.signal, i);
     return std::isfinite(all);
   }
 
-  template <int Pass>
-  [[gnu::always_inline]] inline Sums sumSegment(size_t segment, const Sample* samples, Divisors divisors,
-                                                const typename F::Window& window) const {
+  [[gnu::always_inline]] inline Sums sumSegment(size_t segment, const Sample* samples, Divisors divisors) const {
+    const typename F::Window open{};
     Sums sums{};
-    for (const uint32_t entry : entriesOf(segment)) {
+    for (const uint32_t entry : S::entriesOf(matrix_, segment)) {
       const Sample& sample = samples[PLACE_OF(entry)];
-      const Floats divisor = inAllLanes(divisors.at(PLACE_OF(entry)));
-      sums =
-          F::addInPass(Pass, sums, {sample.signal, sample.variance, divisor, inAllLanes(shareOf(entry))}, window, cut_);
+      const Floats divisor = S::inAllLanes(divisors.at(PLACE_OF(entry)));
+      sums = F::addInPass(PASS_ALL, sums, {sample.signal, sample.variance, divisor, S::inAllLanes(S::shareOf(entry))},
+                          open, {});
     }
     return sums;
   }
 
-  FIDUCIAL_VECTORISED void sumTile(int pass, size_t tile, const Sample* samples, const BinWindow* windows,
-                                   size_t frames) {
+  FIDUCIAL_VECTORISED void sumTile(size_t tile, const Sample* samples) {
     const Divisors divisors = divisorsOf(tile);
     for (size_t segment = matrix_.tileStarts[tile]; segment < matrix_.tileStarts[tile + 1]; ++segment) {
       Sums& slot = slots_[matrix_.slots[segment]];
       __builtin_prefetch(&slot.signal, 1);
       __builtin_prefetch(&slot.divisor, 1);
       __builtin_prefetch(&slot.saturated, 1);
-      typename F::Window window{};
-      if (pass == PASS_ALL) {
-        Sums sums;
-        const bool isValid = wholes_.data() && sumAsValid(segment, samples, sums);
-        slot = isValid ? sums : sumSegment<PASS_ALL>(segment, samples, divisors, window);
-        continue;
-      }
-      for (size_t frame = 0; frame < frames; ++frame) {
-        const BinWindow& given = windows[frame * matrix_.bins() + matrix_.segmentBins[segment]];
-        lane(window.centre, frame) = given.centre;
-        lane(window.spread, frame) = given.spread;
-        lane(window.mean, frame) = given.mean;
-      }
-      slot = pass == PASS_KEPT ? sumSegment<PASS_KEPT>(segment, samples, divisors, window)
-                               : sumSegment<PASS_SCATTER>(segment, samples, divisors, window);
+      Sums sums;
+      const bool isValid = wholes_.data() && sumAsValid(segment, samples, sums);
+      slot = isValid ? sums : sumSegment(segment, samples, divisors);
     }
   }
 
   FIDUCIAL_VECTORISED void sumSlots(size_t begin, size_t end, size_t frames, BinSums* into) const {
     for (size_t bin = begin; bin < end; ++bin) {
-      typename F::Total signal{}, variance{}, divisor{}, count{}, saturated{};
-      for (size_t slot = matrix_.binStarts[bin]; slot < matrix_.binStarts[bin + 1]; ++slot) {
-        signal = F::addToTotal(signal, slots_[slot].signal);
-        variance = F::addToTotal(variance, slots_[slot].variance);
-        divisor = F::addToTotal(divisor, slots_[slot].divisor);
-        count = F::addToTotal(count, slots_[slot].count);
-        saturated = F::addToTotal(saturated, slots_[slot].saturated);
-      }
-      Sums sums{signal.sum + signal.error, variance.sum + variance.error, divisor.sum + divisor.error,
-                count.sum + count.error, saturated.sum + saturated.error};
-      for (size_t frame = 0; frame < frames; ++frame) {
-        into[frame * matrix_.bins() + bin] = {lane(sums.signal, frame), lane(sums.variance, frame),
-                                              lane(sums.divisor, frame), lane(sums.count, frame),
-                                              lane(sums.saturated, frame)};
-      }
-    }
-  }
-
-  void steadyVariances(size_t begin, size_t end, size_t frames, BinSums* sums) const {
-    for (size_t bin = begin; bin < end; ++bin) {
-      const uint32_t slots = matrix_.binStarts[bin + 1] - matrix_.binStarts[bin];
-      for (size_t frame = 0; frame < (slots > 0 ? frames : 0); ++frame) {
-        Sums& first = slots_[matrix_.binStarts[bin]];
-        const SlotSums of{&lane(first.signal, frame), &lane(first.variance, frame), &lane(first.count, frame),
-                          sizeof(Sums) / sizeof(float), slots};
-        float& variance = sums[frame * matrix_.bins() + bin].variance;
-        variance = steadyVarianceOf(of, variance);
-      }
+      const auto slots =
+          slots_.span().subspan(matrix_.binStarts[bin], matrix_.binStarts[bin + 1] - matrix_.binStarts[bin]);
+      S::total(slots, !neighbours_.empty(), frames, into + bin, matrix_.bins());
     }
   }
 
@@ -234,10 +177,10 @@ class Summer {
   const cpu::SpanCorrector correct_;
   const size_t sampleBytes_;
   const size_t stride_;
-  const typename F::Cut cut_;
   const std::span<const Ranked> neighbours_;
   Buffer<Sums> slots_;
   Buffer<Whole> wholes_;  // Empty for a job too short to earn them.
+  std::optional<Clipper<N>> clipper_;
 };
 
 }  // namespace fiducial::integration

@@ -1,34 +1,17 @@
 #include "io/bulk_read.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
-
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
 
 #include "io/read_at.hpp"
 #include "support/parallel.hpp"
+#include "support/past_caches.hpp"
 
 namespace fiducial {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{128} << 10;
 constexpr size_t kTaskBytes = size_t{1} << 20;
-
-void copyPastCaches(std::byte* to, const std::byte* from, size_t bytes) {
-  size_t done = 0;
-#if defined(__SSE2__)
-  done = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % sizeof(__m128i));
-  std::memcpy(to, from, done);
-  for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
-                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
-  }
-#endif
-  std::memcpy(to + done, from + done, bytes - done);
-}
 
 }  // namespace
 
@@ -44,9 +27,7 @@ void readRows(int descriptor, uint64_t position, size_t rows, size_t rowBytes, s
       at += bytes;
     }
   }
-#if defined(__SSE2__)
-  _mm_sfence();
-#endif
+  finishCopiesPastCaches();
 }
 
 void readBulk(int descriptor, uint64_t position, std::span<std::byte> destination) {

@@ -38,13 +38,17 @@ void FrameChunks::buildIndex([[maybe_unused]] const std::vector<hsize_t>& offset
   if (H5Dchunk_iter(dataset_.id(), H5P_DEFAULT, visit, &walk) < 0) return;
   descriptor_ = *static_cast<int*>(descriptor);
   index_ = std::move(walk.chunks);
+  isIndexed_ = true;
 #endif
 }
 
 FrameChunks::Chunk FrameChunks::find(const std::vector<hsize_t>& offset) const {
+  const auto isListed = [&] { return isIndexed_ && offset[0] < index_.size() && index_[offset[0]].bytes > 0; };
+  // The job's writer holds the library's lock for most of the time.
+  if (isListed()) return index_[offset[0]];
   const auto held = lock();
   if (lookups_++ == kLookupsBeforeIndex) buildIndex(offset);
-  if (offset[0] < index_.size() && index_[offset[0]].bytes > 0) return index_[offset[0]];
+  if (isListed()) return index_[offset[0]];
   hsize_t bytes = 0;
   if (H5Dget_chunk_storage_size(dataset_.id(), offset.data(), &bytes) < 0) throw CorruptData(lastError());
   if (bytes == 0) throw CorruptData("it was never written");

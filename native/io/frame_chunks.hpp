@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -29,8 +30,9 @@ class FrameChunks {
   void buildIndex(const std::vector<hsize_t>& offset) const;
 
   const Handle& dataset_;
-  // All three are guarded by the library's lock.
-  mutable size_t lookups_ = 0;
+  mutable size_t lookups_ = 0;  // Guarded by the library's lock.
+  // Once this is set, the index and the descriptor stay as they are.
+  mutable std::atomic<bool> isIndexed_ = false;
   mutable std::vector<Chunk> index_;
   mutable int descriptor_ = -1;
 };

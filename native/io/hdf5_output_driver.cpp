@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <future>
 #include <limits>
 
 namespace fiducial::hdf5 {
@@ -13,6 +14,8 @@ namespace {
 
 // The library reads back only what it has cached, and caches no larger stretch of raw data.
 constexpr size_t kMostKeptBytes = size_t{1} << 20;
+
+constexpr size_t kWriteBehindBytes = size_t{8} << 20;
 
 struct Unwritten {
   haddr_t address;
@@ -26,6 +29,18 @@ struct OutputFile : H5FD_t {
   WriteFailure failure;
   // What came after a failure. The writer gives up after the call that is under way, so this stays small.
   std::vector<Unwritten> unwritten;
+
+  size_t unsentBytes = 0;
+  std::future<void> sending;
+
+  // The disk works while the job does, and little is left for the flush at the end, which reports any failure.
+  void writeBehind(size_t bytes) {
+    using namespace std::chrono_literals;
+    if ((unsentBytes += bytes) < kWriteBehindBytes) return;
+    if (sending.valid() && sending.wait_for(0s) != std::future_status::ready) return;
+    unsentBytes = 0;
+    sending = std::async(std::launch::async, [this] { sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); });
+  }
 
   void noteFailure() const {
     if (*failure == 0) *failure = errno;
@@ -48,6 +63,7 @@ H5FD_t* openFile(const char* name, unsigned flags, hid_t access, haddr_t) {
 
 herr_t closeFile(H5FD_t* given) {
   const std::unique_ptr<OutputFile> file(&own(given));
+  if (file->sending.valid()) file->sending.wait();
   // NFS reports a full disk as late as this.
   if (close(file->descriptor) != 0) file->noteFailure();
   return 0;
@@ -95,6 +111,7 @@ herr_t writeBytes(H5FD_t* given, H5FD_mem_t type, hid_t, haddr_t address, size_t
     file.unwritten.push_back({address, {bytes, bytes + size}});
   }
   file.writtenEnd = std::max<haddr_t>(file.writtenEnd, address + size);
+  file.writeBehind(size);
   return 0;
 }
 

@@ -1,11 +1,13 @@
 // Azimuthal integration of a batch of corrected frames; integration/matrix.hpp describes the method.
 // The host defines GROUP_SIZE, GROUP_FRAMES, HAS_DIVISOR and PASS.
+// A launch covers the tiles from `firstTile` on, and is given their part of the entries and of the ranks.
 #include "kernels/integration_layout.h"
-#include "kernels/steady_variance.h"
 
 typedef float real_t;
 #define FORMULA static inline
 #include "kernels/integration.h"
+// It needs the formulas.
+#include "kernels/sum_slots.h"
 
 #define LOADS (TILE_PIXELS / GROUP_SIZE)
 
@@ -23,15 +25,15 @@ static inline float scatterAt(global const float* frame, global const Ranked* ra
 // Replaces the valid pixels' variances by their scatter. One item for each rank of each tile of each frame.
 kernel void measureScatter(global const float* restrict signal, global float* restrict variance,
                            global const Ranked* restrict allRanked, global const uint* restrict rankCounts,
-                           const uint columns, const uint stride, const uint frames) {
+                           const uint firstTile, const uint columns, const uint stride, const uint frames) {
   const uint rank = get_global_id(0) % TILE_PIXELS;
-  const uint tile = (uint)(get_global_id(0) / TILE_PIXELS) / frames;
+  const uint tile = firstTile + (uint)(get_global_id(0) / TILE_PIXELS) / frames;
   const size_t start = (size_t)((uint)(get_global_id(0) / TILE_PIXELS) % frames) * stride;
   const uint count = rankCounts[tile];
   if (rank >= count) return;
   const uint tilesAcross = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
   const uint corner = tile / tilesAcross * TILE_ROWS * columns + tile % tilesAcross * TILE_COLUMNS;
-  global const Ranked* ranked = allRanked + (size_t)tile * TILE_PIXELS;
+  global const Ranked* ranked = allRanked + (size_t)(tile - firstTile) * TILE_PIXELS;
   const size_t at = start + pixelAt(corner, ranked[rank].place, columns);
   if (signal[at] != signal[at]) return;
   float found = scatterAt(signal + start, ranked + rank, corner, columns);
@@ -45,19 +47,20 @@ kernel void measureScatter(global const float* restrict signal, global float* re
 // A work-group takes one tile of GROUP_FRAMES frames, and each of its items one segment of one frame.
 // `windows` is [frame][bin] and `slotSums` [slot][frame].
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
-    global const float* restrict signal, global const float* restrict variance, global const float* restrict divisor,
-    global const uint* restrict tileStarts, global const uint* restrict segmentStarts,
-    global const uint4* restrict quads, global const uint* restrict slots, global const uint* restrict segmentBins,
-    global const Window* restrict windows, global Sums* restrict slotSums, const uint rows, const uint columns,
-    const uint stride, const uint bins, const uint frames, const Cut cut) {
+    global const float* restrict divisor, global const uint* restrict tileStarts,
+    global const uint* restrict segmentStarts, global const uint4* restrict quads, global const uint* restrict slots,
+    global const uint* restrict segmentBins, global const Window* restrict windows, global Sums* restrict slotSums,
+    const uint firstTile, const uint rows, const uint columns, const uint stride, const uint bins, const uint frames,
+    const Cut cut, global const float* restrict signal, global const float* restrict variance) {
   local float2 samples[TILE_PIXELS * GROUP_FRAMES];
   local float divisors[TILE_PIXELS];
 
   const uint item = get_local_id(0);
   // Neighbouring work-groups share a tile, so that its entries come from memory once a batch.
   const uint frameGroups = (frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
-  const uint tile = (uint)get_group_id(0) / frameGroups;
+  const uint tile = firstTile + (uint)get_group_id(0) / frameGroups;
   const uint firstFrame = (uint)get_group_id(0) % frameGroups * GROUP_FRAMES;
+  const uint firstQuad = segmentStarts[tileStarts[firstTile]];
   const uint firstSegment = tileStarts[tile];
   const uint endSegment = tileStarts[tile + 1];
 
@@ -89,8 +92,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
     Window window = {0, 0, 0};
     if (PASS != PASS_ALL) window = windows[(size_t)frame * bins + segmentBins[segment]];
     Sums sums = {0, 0, 0, 0, 0};
-    const uint first = segmentStarts[segment];
-    const uint last = segmentStarts[segment + 1] - 1;
+    const uint first = segmentStarts[segment] - firstQuad;
+    const uint last = segmentStarts[segment + 1] - firstQuad - 1;
     // Two quads are always on their way, since few items are there to hide the wait for them.
     uint4 next = quads[first];
     uint4 afterNext = quads[min(first + 1, last)];
@@ -109,25 +112,4 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
     }
     slotSums[(size_t)slots[segment] * frames + frame] = sums;
   }
-}
-
-// One item for each of the sums of each bin of each frame. `binSums` is [frame][bin].
-kernel void sumSlots(global const float* restrict slotSums, global const uint* restrict binStarts,
-                     global float* restrict binSums, const uint bins, const uint frames, const int isMeasured) {
-  const uint bin = get_global_id(0) / (SUMS_PER_BIN * frames);
-  const uint inSlot = get_global_id(0) % (SUMS_PER_BIN * frames);
-  if (bin >= bins) return;
-  Total total = {0, 0};
-  const uint end = binStarts[bin + 1];
-#pragma unroll 8
-  for (uint slot = binStarts[bin]; slot < end; ++slot) {
-    total = addToTotal(total, slotSums[(size_t)slot * SUMS_PER_BIN * frames + inSlot]);
-  }
-  float sum = total.sum + total.error;
-  if (isMeasured && inSlot % SUMS_PER_BIN == 1) {
-    global const float* variance = slotSums + (size_t)binStarts[bin] * SUMS_PER_BIN * frames + inSlot;
-    const SlotSums of = {variance - 1, variance, variance + 2, SUMS_PER_BIN * frames, end - binStarts[bin]};
-    sum = steadyVarianceOf(of, sum);
-  }
-  binSums[((size_t)(inSlot / SUMS_PER_BIN) * bins + bin) * SUMS_PER_BIN + inSlot % SUMS_PER_BIN] = sum;
 }

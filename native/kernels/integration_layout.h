@@ -7,6 +7,9 @@
 #define TILE_COLUMNS 64
 #define TILE_PIXELS (TILE_ROWS * TILE_COLUMNS)
 
+// With the signal alone, four frames fit.
+#define RAW_GROUP_FRAMES 4
+
 // Each row of a tile is turned a little further than the last. Otherwise the pixels of an upright ring would all
 // fall into one set of a cache, or one bank of local memory.
 #define ROW_TURN 5

@@ -8,6 +8,9 @@
 // The kernel leaves the image or its module. It joins the bits of flags.h.
 #define FLAG_NO_DATA 128u
 
+// Of the tile that a work-group covers.
+#define WIDEST_TILE 32
+
 // Where an output pixel's centre lies in the source.
 typedef struct {
   int pixel;  // The last one whose centre is not beyond it on either axis, or -1 for no data.

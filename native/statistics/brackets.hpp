@@ -48,14 +48,22 @@ class Brackets {
 
     size_t bins = 0;
     for (size_t i = 0; i < pixels_; ++i) {
-      const size_t shift = std::max(widthOf(i), bits) - bits;
-      plane(S::BRACKET_SHIFT)[i] = static_cast<Key>(shift);
+      plane(S::BRACKET_SHIFT)[i] = static_cast<Key>(std::max(widthOf(i), bits) - bits);
       plane(S::BRACKET_FIRST_BIN)[i] = static_cast<Key>(bins);
-      bins += S::BIN_INSIDE + 1 + (spanOf(i) >> shift);
+      bins += binsAt(i);
     }
     if (bins > UINT32_MAX) throw Error("out-of-memory", "These frames are too large to take their median.");
     return {divideUp(S::EXTREME_PLANES * pixels_ * sizeof(Key) + bins * sizeof(uint32_t), 8) * 8,
             divideUp(widest, bits)};
+  }
+
+  Band bandOf(size_t begin, size_t end) const {
+    Band band{slicesOfPlanes(S::BRACKET_PLANES, pixels_, sizeof(Key), begin, end),
+              slicesOfPlanes(S::EXTREME_PLANES, pixels_, sizeof(Key), begin, end)};
+    const Key* firstBins = plane(S::BRACKET_FIRST_BIN);
+    band.totals.push_back({S::EXTREME_PLANES * pixels_ * sizeof(Key) + firstBins[begin] * sizeof(uint32_t),
+                           (firstBins[end - 1] + binsAt(end - 1) - firstBins[begin]) * sizeof(uint32_t)});
+    return band;
   }
 
   // Adds a tile as countSamples and countDistances of statistics.cl do.
@@ -123,6 +131,7 @@ class Brackets {
   Key* plane(size_t which) const { return &planes_[which * pixels_]; }
   Key spanOf(size_t pixel) const { return plane(S::BRACKET_HIGH)[pixel] - lower(pixel); }
   size_t widthOf(size_t pixel) const { return static_cast<size_t>(std::bit_width(spanOf(pixel))); }
+  size_t binsAt(size_t pixel) const { return S::BIN_INSIDE + 1 + (spanOf(pixel) >> plane(S::BRACKET_SHIFT)[pixel]); }
   void reset(size_t pixel, Key low, Key high) const { set(pixel, low, high, plane(S::BRACKET_CENTRE)[pixel]); }
 
   std::span<Key> extremesOf(std::span<std::byte> totals) const {

@@ -65,7 +65,7 @@ class MiddleSearch {
     const Key furthest = std::max(S::keyOfDistance(moments.min, centre), S::keyOfDistance(moments.max, centre));
     const double mean = S::meanOf(moments);
     const double offCentre = std::abs(mean - centres_[pixel].lower) + std::abs(mean) * 1e-14;
-    const double reach = std::sqrt(2.0) * std::hypot(sigmaAt(pixel), offCentre) * kMargin;
+    const double reach = std::sqrt(2 * (sigmaAt(pixel) * sigmaAt(pixel) + offCentre * offCentre)) * kMargin;
     const double bound = std::fmin(reach, valueOf(pixel, furthest));
     const Key high = S::IS_FLOAT ? S::keyOf(static_cast<Sample>(bound)) : static_cast<Key>(bound);
     brackets_.set(pixel, S::IS_FLOAT ? S::keyOf(0) : 0, high, centre);
@@ -78,7 +78,8 @@ class MiddleSearch {
 
   Pass passInto(std::span<std::byte> totals) const {
     const bool ofDistances = !centres_.empty();
-    Pass pass{ofDistances ? "countDistances" : "countSamples", brackets_.parameters(), totals, {}, {}};
+    Pass pass{ofDistances ? "countDistances" : "countSamples", brackets_.parameters(), totals, {}, {}, {}};
+    pass.band = [this](size_t begin, size_t end) { return brackets_.bandOf(begin, end); };
     pass.merge = [this, totals](std::span<const std::byte> part) { brackets_.merge(totals, part); };
     withSampleType(samples_.type, [&](auto stored) {
       using Stored = decltype(stored);

@@ -133,7 +133,11 @@ size_t momentBytes(SampleType type) {
 }
 
 void gatherMoments(const Samples& samples, std::span<const std::byte> windows, std::span<std::byte> moments) {
-  Pass pass{"addMoments", windows, moments, {}, [&](auto part) { mergeMoments(samples.type, moments, part); }};
+  Pass pass{"addMoments", windows, moments, {}, [&](auto part) { mergeMoments(samples.type, moments, part); }, {}};
+  pass.band = [&, pixels = samples.pixels](size_t begin, size_t end) {
+    return Band{slicesOfPlanes(windows.empty() ? 0 : 2, pixels, windows.size() / (2 * pixels), begin, end),
+                slicesOfPlanes(1, pixels, moments.size() / pixels, begin, end)};
+  };
   withSampleType(samples.type, [&](auto stored) {
     using Stored = decltype(stored);
     pass.addTile = MomentsAdder<Stored>(samples.validity, windows, moments);

@@ -1,7 +1,7 @@
-#include <bit>
 #include <cstring>
+#include <numeric>
 
-#include "correct/device_correction.hpp"
+#include "correct/device_input.hpp"
 #include "devices/sample_options.hpp"
 #include "statistics/formulas.hpp"
 #include "statistics/worker.hpp"
@@ -30,39 +30,17 @@ cl_program programFor(Device& device, const Work& work) {
                                                " -DIS_CORRECTED=" + std::to_string(work.isCorrected));
 }
 
-// A batch's way from the files to samples on the device.
-class Lane {
- public:
-  Lane(Device& device, const Work& work, const std::optional<DeviceMaps>& maps) {
-    if (maps) {
-      corrected_.emplace(*maps, work.batchFrames);
-    } else {
-      queue_ = device.makeQueue();
-      raw_.emplace(device, queue_.get(), work.correction.layout, work.correction.stride, work.batchFrames);
-    }
-  }
+size_t bytesOf(const std::vector<Slice>& slices) {
+  return std::accumulate(slices.begin(), slices.end(), size_t{0},
+                         [](size_t sum, Slice each) { return sum + each.bytes; });
+}
 
-  void load(FrameReader& reader, size_t firstFrame, size_t frames) {
-    if (corrected_) {
-      corrected_->read(reader, frames);
-      corrected_->upload();
-      corrected_->compute(firstFrame, frames);
-      corrected_->wait();
-    } else {
-      raw_->read(reader, frames);
-      raw_->upload();
-      finish(queue_.get());
-      raw_->verify();
-    }
-  }
+size_t wordsOf(const std::vector<Slice>& slices) { return divideUp(bytesOf(slices), sizeof(cl_ulong)); }
 
-  cl_mem samples() const { return corrected_ ? corrected_->plane(Value) : raw_->buffer(); }
-  cl_mem flags(cl_mem fixedFlags) const { return corrected_ ? corrected_->plane(Flags) : fixedFlags; }
-
- private:
-  Owned<cl_command_queue> queue_;
-  std::optional<DeviceFrames> raw_;
-  std::optional<DeviceCorrection> corrected_;
+struct DeviceBand {
+  Range pixels;
+  Owned<cl_mem> parameters;
+  Owned<cl_mem> totals;
 };
 
 // The totals stay on the device for a whole pass.
@@ -71,7 +49,6 @@ class OpenclWorker final : public Worker {
   OpenclWorker(Device& device, const Work& work)
       : device_(device),
         work_(work),
-        groupSize_(std::min<size_t>(256, std::bit_floor(device.info().largestGroup))),
         program_(programFor(device, work)),
         queue_(device.makeQueue()),
         fixedFlags_(device.makeMap(as_bytes(work.correction.fixedFlags.span()))) {
@@ -85,27 +62,47 @@ class OpenclWorker final : public Worker {
 
   void begin(const Pass& pass) override {
     pass_ = &pass;
-    kernel_.emplace(program_, pass.kernel);
-    parameters_ = device_.makeMap(pass.parameters);
-    totals_ = device_.makeBuffer(pass.totals.size());
-    const cl_ulong words = pass.totals.size() / sizeof(cl_ulong);
-    Kernel(program_, "clearWords").launch(queue_.get(), divideUp(words, groupSize_), groupSize_, totals_.get(), words);
+    kernel_.emplace(device_, program_, pass.kernel);
+    bands_.clear();
+    const auto largestBytesOf = [&](Range pixels) {
+      const Band band = pass.band(pixels.begin, pixels.end);
+      return std::max(bytesOf(band.parameters), wordsOf(band.totals) * sizeof(cl_ulong));
+    };
+    for (const Range pixels : device_.fittingRanges(work_.correction.layout.pixels(), largestBytesOf)) {
+      const Band band = pass.band(pixels.begin, pixels.end);
+      const cl_ulong words = wordsOf(band.totals);
+      bands_.push_back(
+          {pixels, device_.makeBuffer(bytesOf(band.parameters)), device_.makeBuffer(words * sizeof words)});
+      const DeviceBand& made = bands_.back();
+      size_t at = 0;
+      for (const auto [offset, bytes] : band.parameters) {
+        enqueueUpload(queue_.get(), made.parameters.get(), &pass.parameters[offset], bytes,
+                      std::exchange(at, at + bytes));
+      }
+      finish(queue_.get());
+      Kernel(device_, program_, "clearWords").launchItems(queue_.get(), words, made.totals.get(), words);
+    }
     finish(queue_.get());
   }
 
   void add(size_t index, FrameReader& reader, size_t firstFrame, size_t frames) override {
-    if (!lanes_[index]) lanes_[index] = std::make_unique<Lane>(device_, work_, maps_);
-    Lane& lane = *lanes_[index];
-    lane.load(reader, firstFrame, frames);
+    if (!lanes_[index])
+      lanes_[index] = std::make_unique<DeviceInput>(device_, work_.correction, maps_, work_.batchFrames);
+    DeviceInput& lane = *lanes_[index];
+    lane.read(reader, frames);
+    lane.upload();
+    lane.correct(firstFrame, frames);
+    lane.wait();
     const Correction& correction = work_.correction;
-    const size_t pixels = correction.layout.pixels();
     const std::lock_guard lock(totalsMutex_);
     withWideType(work_.sampleType(), [&](auto wide) {
       const auto rules = Formulas<decltype(wide)>::rulesFrom(work_.isCorrected ? Validity{} : correction.validity);
-      kernel_->launch(queue_.get(), divideUp(pixels, groupSize_), groupSize_, lane.samples(),
-                      lane.flags(fixedFlags_.get()), parameters_.get(), totals_.get(), rules,
-                      static_cast<cl_uint>(pixels), static_cast<cl_uint>(correction.stride),
-                      static_cast<cl_uint>(frames));
+      for (const auto& [pixels, parameters, totals] : bands_) {
+        kernel_->launchItems(queue_.get(), pixels.size(), maps_ ? lane.plane(Value) : lane.raw(),
+                             maps_ ? lane.plane(Flags) : fixedFlags_.get(), parameters.get(), totals.get(), rules,
+                             static_cast<cl_uint>(pixels.begin), static_cast<cl_uint>(pixels.size()),
+                             static_cast<cl_uint>(correction.stride), static_cast<cl_uint>(frames));
+      }
     });
     finish(queue_.get());
   }
@@ -117,35 +114,46 @@ class OpenclWorker final : public Worker {
     parallelRanges(into.size(), size_t{2} << 20,
                    [&](size_t begin, size_t end) { std::memset(&into[begin], 0, end - begin); });
     try {
-      enqueueDownload(queue_.get(), totals_.get(), into.data(), into.size());
+      for (const DeviceBand& band : bands_) {
+        size_t at = 0;
+        for (const auto [offset, bytes] : pass_->band(band.pixels.begin, band.pixels.end).totals) {
+          enqueueDownload(queue_.get(), band.totals.get(), &into[offset], bytes, std::exchange(at, at + bytes));
+        }
+      }
       finish(queue_.get());
     } catch (const Error&) {
+      // Earlier copies may still be under way.
+      api().clFinish(queue_.get());
       std::ranges::fill(into, std::byte{0});
       throw;
     }
     if (!totalsAreZero) pass_->merge(into);
-    totals_.reset();
-    parameters_.reset();
+    bands_.clear();
   }
 
  private:
   Device& device_;
   Work work_;
-  size_t groupSize_;
   cl_program program_;
   Owned<cl_command_queue> queue_;
   Owned<cl_mem> fixedFlags_;
   std::optional<DeviceMaps> maps_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  std::vector<std::unique_ptr<DeviceInput>> lanes_;
 
   const Pass* pass_ = nullptr;
   std::optional<Kernel> kernel_;
-  Owned<cl_mem> parameters_;
-  Owned<cl_mem> totals_;
+  std::vector<DeviceBand> bands_;
   std::mutex totalsMutex_;
 };
 
 }  // namespace
+
+size_t mostBatchBytesOn(size_t deviceIndex) {
+  // A device that is not there fails when its worker is made, and the others carry on.
+  if (deviceIndex >= listDevices().size()) return SIZE_MAX;
+  const DeviceInfo& info = listDevices()[deviceIndex];
+  return std::min(info.largestBufferBytes, info.memoryBytes / 8);
+}
 
 std::unique_ptr<Worker> makeOpenclWorker(size_t deviceIndex, const Work& work) {
   return std::make_unique<OpenclWorker>(Device::at(deviceIndex), work);

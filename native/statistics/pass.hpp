@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "kernels/formulas.hpp"
 #include "support/sample_type.hpp"
@@ -30,6 +31,26 @@ struct Tile {
   }
 };
 
+// Some bytes of a pass's parameters or totals.
+struct Slice {
+  size_t offset;
+  size_t bytes;
+};
+
+// What the pixels `begin` to `end` - 1 have of `planes` planes that follow one another.
+inline std::vector<Slice> slicesOfPlanes(size_t planes, size_t pixels, size_t pixelBytes, size_t begin, size_t end) {
+  std::vector<Slice> slices;
+  for (size_t plane = 0; plane < planes; ++plane)
+    slices.push_back({(plane * pixels + begin) * pixelBytes, (end - begin) * pixelBytes});
+  return slices;
+}
+
+// Joined in this order, the slices are the parameters and the totals of some neighbouring pixels alone.
+struct Band {
+  std::vector<Slice> parameters;
+  std::vector<Slice> totals;
+};
+
 // One trip through the series, which adds every frame to totals that start as zero bytes.
 struct Pass {
   const char* kernel;  // In statistics.cl.
@@ -39,6 +60,8 @@ struct Pass {
   std::function<void(const Tile&)> addTile;
   // Adds a device's totals to these.
   std::function<void(std::span<const std::byte>)> merge;
+  // For a device that cannot hold all the pixels' in one buffer.
+  std::function<Band(size_t begin, size_t end)> band;
 };
 
 // A series' samples: the raw values, or floats where the correction is no straight line.

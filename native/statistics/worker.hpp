@@ -32,6 +32,8 @@ class Worker {
 };
 
 std::unique_ptr<Worker> makeCpuWorker(const Work& work);
+// Of a batch's frames with their planes.
+size_t mostBatchBytesOn(size_t deviceIndex);
 std::unique_ptr<Worker> makeOpenclWorker(size_t deviceIndex, const Work& work);
 
 }  // namespace fiducial::statistics

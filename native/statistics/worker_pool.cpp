@@ -9,7 +9,8 @@ namespace fiducial::statistics {
 namespace {
 
 // The size of a batch does not grow with a long series, and so neither does memory.
-size_t framesPerBatch(const FramePlan& plan, const std::vector<std::optional<size_t>>& devices, bool isPacked) {
+size_t framesPerBatch(const FramePlan& plan, const Correction& correction,
+                      const std::vector<std::optional<size_t>>& devices, bool isPacked) {
   constexpr size_t kLeastBytes = size_t{72} << 20;
   // Enough frames that the totals cost little beside them.
   size_t bytes = std::clamp(16 * plan.layout.bytes(), kLeastBytes, size_t{600} << 20);
@@ -17,7 +18,11 @@ size_t framesPerBatch(const FramePlan& plan, const std::vector<std::optional<siz
   // The CPU keeps packed frames as they are. Others reach a device through pinned memory, which is slow to get.
   if (isCpuAlone && isPacked) bytes *= 4;
   if (!isCpuAlone && !isPacked) bytes = kLeastBytes;
-  const size_t most = std::clamp<size_t>(bytes / plan.layout.bytes(), 1, kMostFramesPerBatch);
+  size_t fitting = bytes / plan.layout.bytes();
+  for (const auto& device : devices) {
+    if (device) fitting = std::min(fitting, mostBatchBytesOn(*device) / correction.bytesPerFrame());
+  }
+  const size_t most = std::clamp<size_t>(fitting, 1, kMostFramesPerBatch);
   return std::min(most, devices.size() > 1 ? divideUp(plan.frames(), 4 * devices.size()) : plan.frames());
 }
 
@@ -43,7 +48,7 @@ WorkerPool::WorkerPool(const FramePlan& plan, const Correction& correction, bool
                        const std::vector<std::optional<size_t>>& devices, const JobControl& control)
     : reader_(plan),
       frames_(plan.frames()),
-      work_{correction, isCorrected, framesPerBatch(plan, devices, startsPacked(reader_))},
+      work_{correction, isCorrected, framesPerBatch(plan, correction, devices, startsPacked(reader_))},
       control_(control),
       members_(devices.size()) {
   for (size_t i = 0; i < devices.size(); ++i) members_[i].openclIndex = devices[i];

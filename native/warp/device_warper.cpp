@@ -12,28 +12,44 @@ namespace {
 
 using namespace opencl;
 
-constexpr size_t kTileWidth = 32;
-constexpr size_t kTileHeight = 8;
+constexpr size_t kGroupSize = 256;
+
+const char* kernelOf(const Table& table) { return table.taps ? "interpolateFrames" : "redistributeFrames"; }
+
+// A table's sources, starts and overlaps for some of its rows.
+std::array<std::span<const std::byte>, 3> partOf(const Table& table, Range rows) {
+  const size_t first = rows.begin * static_cast<size_t>(table.columns);
+  const size_t pixels = rows.size() * static_cast<size_t>(table.columns);
+  if (table.taps) return {std::as_bytes(table.sources.subspan(first, pixels)), {}, {}};
+  const std::span<const uint32_t> starts = table.starts.subspan(first, pixels + 1);
+  return {{{}, std::as_bytes(starts), std::as_bytes(table.overlaps.subspan(starts[0], starts.back() - starts[0]))}};
+}
 
 // A table and its kernel on one device, shared by all its batches.
 struct DeviceTable {
+  struct Band {
+    Range rows;
+    Owned<cl_mem> sources;
+    Owned<cl_mem> starts;
+    Owned<cl_mem> overlaps;
+  };
+
   DeviceTable(Device& device, const Table& hostTable)
       : table(hostTable),
-        tileWidth(std::min(kTileWidth, device.info().largestGroup)),
-        tileHeight(std::min(kTileHeight, device.info().largestGroup / tileWidth)),
-        program(device.program(kWarpSource, "-DTAPS=" + std::to_string(std::max(table.taps, 1)) +
-                                                " -DTILE_WIDTH=" + std::to_string(tileWidth))),
-        sources(device.makeMap(std::as_bytes(table.sources))),
-        starts(device.makeMap(std::as_bytes(table.starts))),
-        overlaps(device.makeMap(std::as_bytes(table.overlaps))) {}
+        sized(device.sizedProgram(kWarpSource, "-DTAPS=" + std::to_string(std::max(table.taps, 1)), kGroupSize,
+                                  {kernelOf(table)})) {
+    const auto bytesOf = [&](Range rows) {
+      return std::ranges::max(partOf(table, rows), {}, [](auto part) { return part.size(); }).size();
+    };
+    for (const Range rows : device.fittingRanges(static_cast<size_t>(table.rows), bytesOf)) {
+      const auto [sources, starts, overlaps] = partOf(table, rows);
+      bands.push_back({rows, device.makeMap(sources), device.makeMap(starts), device.makeMap(overlaps)});
+    }
+  }
 
   const Table& table;
-  const size_t tileWidth;
-  const size_t tileHeight;
-  const cl_program program;
-  const Owned<cl_mem> sources;
-  const Owned<cl_mem> starts;
-  const Owned<cl_mem> overlaps;
+  const SizedProgram sized;
+  std::vector<Band> bands;
 };
 
 class DeviceBatch final : public CorrectedBatch {
@@ -42,7 +58,7 @@ class DeviceBatch final : public CorrectedBatch {
       : table_(table),
         stride_(maps.correction.stride),
         corrected_(maps, frames),
-        kernel_(table.program, table.table.taps ? "interpolateFrames" : "redistributeFrames") {
+        kernel_(maps.device, table.sized.program, kernelOf(table.table)) {
     for (const Plane plane : kWarpedPlanes) {
       planes_[plane] = maps.device.makeBuffer(bytesOf(plane, frames));
       hostPlanes_[plane].emplace(maps.device, queue(), bytesOf(plane, frames));
@@ -69,17 +85,21 @@ class DeviceBatch final : public CorrectedBatch {
 
   void warp(size_t frames) {
     const Table& table = table_.table;
-    const size_t tiles = divideUp(table.rows, table_.tileHeight) * divideUp(table.columns, table_.tileWidth);
-    const auto launch = [&](const auto&... arguments) {
-      kernel_.launch(queue(), tiles, table_.tileWidth * table_.tileHeight, corrected_.plane(Value),
-                     corrected_.plane(Variance), corrected_.plane(Flags), planes_[Value].get(), planes_[Variance].get(),
-                     planes_[Flags].get(), table.rows, table.columns, static_cast<cl_uint>(stride_),
-                     static_cast<cl_uint>(frames), arguments...);
-    };
-    if (table.taps) {
-      launch(table_.sources.get(), table.flagTaps);
-    } else {
-      launch(table_.starts.get(), table_.overlaps.get());
+    const size_t groupSize = table_.sized.groupSize;
+    const size_t tileWidth = std::min<size_t>(groupSize, WIDEST_TILE);
+    for (const DeviceTable::Band& band : table_.bands) {
+      const size_t tiles = divideUp(band.rows.size(), groupSize / tileWidth) * divideUp(table.columns, tileWidth);
+      const auto launch = [&](const auto&... arguments) {
+        kernel_.launch(queue(), tiles, groupSize, corrected_.plane(Value), corrected_.plane(Variance),
+                       corrected_.plane(Flags), planes_[Value].get(), planes_[Variance].get(), planes_[Flags].get(),
+                       table.rows, table.columns, static_cast<cl_uint>(stride_), static_cast<cl_uint>(frames),
+                       static_cast<cl_int>(band.rows.begin), static_cast<cl_int>(band.rows.end), arguments...);
+      };
+      if (table.taps) {
+        launch(band.sources.get(), table.flagTaps);
+      } else {
+        launch(band.starts.get(), band.overlaps.get());
+      }
     }
   }
 

@@ -95,8 +95,9 @@ export interface OpenclDevice {
 
 export interface CorrectionFunctions {
   threadCount: number;
-  /** Loads the OpenCL drivers, which may crash the process: see base/devices.ts. */
-  listOpenclDevices(): OpenclDevice[];
+  /** Loads the OpenCL drivers, which may crash the process: see base/drivers.ts. */
+  listOpenclDevices: NativeTask<object, OpenclDevice[]>;
+  openDevice: NativeTask<{ openclIndex: number }>;
   programsBuilt(openclIndex: number): number;
   correct: NativeTask<CorrectionRequest, CorrectionResult>;
   addUpFrames: NativeTask<

@@ -120,5 +120,6 @@ export interface GeometryFunctions {
     image: Float32Array;
     pixelAngle: number;
     samples: number;
+    within?: Record<'top' | 'left' | 'height' | 'width', number>;
   }): RingProfile;
 }

@@ -74,4 +74,6 @@ export interface IntegrationFunctions {
   makeMatrix: NativeTask<MatrixRequest, NativeMatrix>;
   measureCover: NativeTask<MatrixRequest, Cover>;
   integrate: NativeTask<IntegrationRequest, IntegrationResult>;
+  /** For the benchmark. It times one batch, and fills no outputs. */
+  timeIntegration: NativeTask<IntegrationRequest, Record<'frames' | 'uploadSeconds' | 'integrateSeconds', number>>;
 }
