@@ -26,3 +26,4 @@ export const eiger4m = series('eiger4m', { long: [2000, 128], short: [96, 16] })
 export const eiger16m = series('eiger16m', { long: [400, 32], short: [32, 4] });
 export const uncompressed4m = series('uncompressed4m', { long: [256, 16], short: [48, 8] });
 export const jungfrau4m = series('jungfrau4m', { long: [512, 16], short: [96, 8] });
+export const floods4m = series('floods4m', { long: [3, 3], short: [3, 3] });

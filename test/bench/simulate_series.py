@@ -100,6 +100,22 @@ def write_jungfrau(folder, count, distinct):
     return {"file": str(folder / "dark_master_0.json"), "compression": 1}
 
 
+def write_darks_and_flats(folder, count):
+    """Of an integrating detector with the 4M's shape, whose pixels differ in offset and in gain."""
+    random = np.random.default_rng(4)
+    shape = detector_factory("Eiger2_4M").shape
+    offset, response = random.normal(1000, 20, shape), random.normal(1, 0.02, shape)
+    for name, light in (("darks", 0), ("flats", 10_000)):
+        frames = [random.normal(offset, 5) + random.poisson(light * response) for _ in range(count)]
+        with h5py.File(folder / f"{name}.h5", "w") as file:
+            file["entry/data/data"] = np.rint(frames).astype(np.uint16)
+            file["entry"].attrs["simulated"] = "true"
+    return {name: str(folder / f"{name}.h5") for name in ("darks", "flats")}
+
+
 if __name__ == "__main__":
     kind, sizes = sys.argv[1], (Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))
-    json.dump(write_jungfrau(*sizes) if kind == "jungfrau4m" else write_eiger(kind, *sizes), sys.stdout)
+    if kind == "floods4m":
+        json.dump(write_darks_and_flats(*sizes[:2]), sys.stdout)
+    else:
+        json.dump(write_jungfrau(*sizes) if kind == "jungfrau4m" else write_eiger(kind, *sizes), sys.stdout)

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { table } from '../../../electron/cli/output.ts';
 import { integrateFrames, integrateSeries } from '../../../electron/core/analysis/integration/integrate.ts';
 import { makeMatrix } from '../../../electron/core/analysis/integration/matrix.ts';
+import { nativeDevices } from '../../../electron/core/base/devices.ts';
+import { native } from '../../../electron/core/base/native/addon.ts';
+import { runNative } from '../../../electron/core/base/native/run-native.ts';
 import { Preparer } from '../../../electron/core/correct/preparer.ts';
 import { planOfFrame, selectFrames } from '../../../electron/core/frames/series/series.ts';
 import { readPoni } from '../../../electron/core/instrument/files/poni-reader.ts';
@@ -22,6 +25,20 @@ function agreement(ours, theirs) {
   const filled = [...ours.count.keys()].filter((bin) => ours.count[bin] >= 20);
   const isClose = (name, bin) => Math.abs(ours[name][bin] - theirs[name][bin]) <= 2e-3 * theirs[name][bin];
   return filled.filter((bin) => isClose('intensity', bin) && isClose('sigma', bin)).length / filled.length;
+}
+
+/** The kernels alone, on a batch that is on the device already. */
+async function measureOnDevice({ prepared, matrix, devices }, plan) {
+  const { validity, maps, recipe } = prepared;
+  const { frames, uploadSeconds, integrateSeconds } = await runNative(native.timeIntegration, {
+    ...{ plan, validity, maps, noise: recipe.noise, devices: nativeDevices(devices), matrix: matrix.handle },
+    ...{ oneCount: 1, mostSaturated: 1, covarianceFactor: 1, outputs: {} },
+  });
+  return {
+    uploadMs: (1e3 * uploadSeconds) / frames,
+    integrateMs: (1e3 * integrateSeconds) / frames,
+    gigapixelsPerSecond: (frames * plan.rows * plan.columns) / integrateSeconds / 1e9,
+  };
 }
 
 /** A file of few frames is gone through `repeats` times, and its patterns are kept in memory. */
@@ -47,6 +64,8 @@ async function measureSeries(device, { name, file, poni, repeats, processes, spl
   const oneFrame = () => integrateFrames(job, planOfFrame(prepared.series, 0));
   const oneFrameMs = await medianMs(oneFrame);
 
+  const onDevice = device.id === 'cpu' ? undefined : await measureOnDevice(job, plan);
+
   const where = device.id === 'cpu' ? { processes } : { device: device.name };
   const peer = python(
     'bench/integration_peer.py',
@@ -59,7 +78,7 @@ async function measureSeries(device, { name, file, poni, repeats, processes, spl
     msPerFrame: seconds * 1e3,
     speedUp: (seconds * 1e3) / timing.msPerFrame,
   }));
-  return { name, device, split, ...timing, matrixMs, oneFrameMs, agreeing, peers };
+  return { name, device, split, ...timing, matrixMs, oneFrameMs, onDevice, agreeing, peers };
 }
 
 export async function measure({ devices }) {
@@ -81,7 +100,18 @@ export async function measure({ devices }) {
 }
 
 export function describe({ results }) {
-  const rows = ({ split, msPerFrame, frames, setUpMs, firstSetUpMs, matrixMs, oneFrameMs, agreeing, peers }) => [
+  const rows = ({
+    split,
+    msPerFrame,
+    frames,
+    setUpMs,
+    firstSetUpMs,
+    matrixMs,
+    oneFrameMs,
+    onDevice,
+    agreeing,
+    peers,
+  }) => [
     [
       `to ${bins} bins with errors, ${split} splitting`,
       `${digits(msPerFrame)} ms a frame`,
@@ -92,6 +122,16 @@ export function describe({ results }) {
       `${digits(peer.msPerFrame)} ms a frame`,
       `${digits(peer.speedUp)} times as long`,
     ]),
+    ...(onDevice
+      ? [
+          ['upload and decoding alone', `${digits(onDevice.uploadMs)} ms a frame`],
+          [
+            'frames on the device, to patterns',
+            `${digits(onDevice.integrateMs)} ms a frame`,
+            `${digits(onDevice.gigapixelsPerSecond)} gigapixels a second`,
+          ],
+        ]
+      : []),
     ['making the matrix', `${digits(matrixMs)} ms`],
     ['one frame alone, with its set-up', `${digits(oneFrameMs)} ms`],
     ['bins within 2e-3 of pyFAI', `${digits(100 * agreeing)}%`],
