@@ -18,7 +18,7 @@ export default defineConfig({
           window: 'electron/main/window.ts',
           engine: 'electron/engine/engine.ts',
           'device-probe': 'electron/engine/device-probe.ts',
-          cli: 'electron/cli/cli.ts',
+          cli: 'electron/cli/start.ts',
         },
       },
     },

@@ -1,3 +1,5 @@
+// First, since a schema reads the setting as it is made.
+import './plain-schemas.ts';
 import { Command, CommanderError } from 'commander';
 import { appVersion } from '../core/base/version.ts';
 import { FiducialError, toFailure, type Failure } from '../model/errors.ts';
@@ -43,36 +45,39 @@ function report(error: unknown): number {
   return code === 'untrustworthy' ? exitStatus.untrustworthy : exitStatus.badInput;
 }
 
-const program = new Command('fiducial')
-  .description('Calibration of X-ray area detectors')
-  .version(appVersion)
-  .option('--json', 'print one JSON object on standard output')
-  .option('--device <ids>', 'cpu or opencl:N, or several with commas (default: the fastest)')
-  .option('--allow <codes>', 'go on despite these conflicts, and record so in the output', conflictCodes)
-  .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ writeOut: print })
-  .exitOverride()
-  .hook('preAction', () => {
-    // An unset shell variable must not come to mean the current folder.
-    const at = process.argv.indexOf('');
-    if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
-  });
-const jobs = [
-  addCorrect,
-  addReduce,
-  addMerge,
-  addMaps,
-  addCalibrate,
-  addIntegrate,
-  addWarp,
-  addDistortion,
-  addBeamPath,
-];
-for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
-addOverwrite(program);
+/** Runs the command that the process was started with, and sets its exit status. */
+export async function main(): Promise<void> {
+  const program = new Command('fiducial')
+    .description('Calibration of X-ray area detectors')
+    .version(appVersion)
+    .option('--json', 'print one JSON object on standard output')
+    .option('--device <ids>', 'cpu or opencl:N, or several with commas (default: the fastest)')
+    .option('--allow <codes>', 'go on despite these conflicts, and record so in the output', conflictCodes)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: print })
+    .exitOverride()
+    .hook('preAction', () => {
+      // An unset shell variable must not come to mean the current folder.
+      const at = process.argv.indexOf('');
+      if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
+    });
+  const jobs = [
+    addCorrect,
+    addReduce,
+    addMerge,
+    addMaps,
+    addCalibrate,
+    addIntegrate,
+    addWarp,
+    addDistortion,
+    addBeamPath,
+  ];
+  for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
+  addOverwrite(program);
 
-watchStreams((error) => (process.exitCode = report(error)));
-process.exitCode = exitStatus.done;
-await program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
-  process.exitCode = report(error) || process.exitCode;
-});
+  watchStreams((error) => (process.exitCode = report(error)));
+  process.exitCode = exitStatus.done;
+  await program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+    process.exitCode = report(error) || process.exitCode;
+  });
+}

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { JobCache } from '../core/jobs/job.ts';
 import { withFolderPinned } from '../core/jobs/pin-folder.ts';
 import type { AnswerOf } from '../core/jobs/registry.ts';
 import { runJob, type Caller, type JobRequest } from '../core/jobs/run-job.ts';
@@ -8,6 +9,7 @@ import { textFormatOf, type JobName } from '../model/jobs.ts';
 import type { NoticeCode } from '../model/notice.ts';
 import { workAfter } from '../model/results/use-fit.ts';
 import { withLastingResults } from '../model/results/work.ts';
+import { chooseDevices, namedDevices } from './choose-devices.ts';
 import { guardOf } from './guarding.ts';
 import { interruptibly } from './interruption.ts';
 import { printResult, progressReporter, warn } from './output.ts';
@@ -16,10 +18,10 @@ import { startSaving } from './saving.ts';
 
 /** What the command line brings to a job: its devices, what was allowed, and a terminal. */
 export function callerOf(command: Command, signal: AbortSignal): Caller {
-  const { device, allow } = command.optsWithGlobals<{ device?: string; allow?: NoticeCode[] }>();
+  const { allow } = command.optsWithGlobals<{ allow?: NoticeCode[] }>();
   return {
     signal,
-    deviceIds: device?.split(',').map((id) => id.trim()),
+    deviceIds: namedDevices(command),
     allowed: allow,
     onProgress: progressReporter(),
     onNotice: (notice) => warn([notice]),
@@ -43,7 +45,9 @@ export async function perform<Name extends JobName>(
   { job, params, given: asked, poni, follow }: Request<Name>,
   tell: (answer: AnswerOf<Name>, where: { out: string; devices: Device[] }) => Told,
 ): Promise<void> {
-  const given = await settled(asked);
+  const cache = new JobCache();
+  const choice = await chooseDevices(command, { job, follow, recipe: asked.recipe }, cache.preparer);
+  const given = await settled(asked, cache.preparer);
   const out = resolve(command.opts<{ out: string }>().out);
   const save = await startSaving(command);
   const isImages = job !== 'calibrate' && job !== 'distortion' && !textFormatOf(out);
@@ -52,7 +56,8 @@ export async function perform<Name extends JobName>(
   const { result, answer, notices, devices, alsoRead } = await interruptibly((signal) =>
     runJob(
       { job, work, params, follow, notices: given.notices, out: { ...guardOf(command), file: out, poni } },
-      { ...callerOf(command, signal), records },
+      // A run that is saved must stamp its files before it reads them.
+      { ...callerOf(command, signal), ...choice, records, cacheFor: save ? undefined : () => cache },
     ),
   );
   const saved = await save?.(workAfter(work, result), { job, devices, alsoRead });

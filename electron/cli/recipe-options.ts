@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readWork } from '../core/base/files/recipe-file.ts';
+import type { Preparer } from '../core/correct/preparer.ts';
 import { checkStatedOrientation, settleConventions } from '../core/correct/settle-conventions.ts';
 import { mayBeFromDioptas } from '../core/instrument/files/poni-reader.ts';
 import { noticesOf, type Notice } from '../model/notice.ts';
@@ -67,9 +68,10 @@ export function workFrom(files: string[], options: RecipeOptions, base?: Work): 
 }
 
 /** The work once the files' conventions and the frames have settled what the flags leave open. */
-export async function settled(given: Given): Promise<Given> {
-  const { recipe, notices } = await settleConventions(given);
-  const doubts = given.doubtsOrientation && recipe.geometry && (await checkStatedOrientation(recipe, recipe.geometry));
+export async function settled(given: Given, preparer?: Preparer): Promise<Given> {
+  const { recipe, notices } = await settleConventions(given, preparer);
+  const doubts =
+    given.doubtsOrientation && recipe.geometry && (await checkStatedOrientation(recipe, recipe.geometry, preparer));
   return { recipe, results: given.results, notices: noticesOf(given.notices, notices, doubts) };
 }
 

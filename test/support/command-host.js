@@ -1,11 +1,11 @@
 // Runs the built command again and again in one process: a request on each line of standard input, and its outcome
 // on a line of descriptor 3. See resident-command.ts.
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import { pathToFileURL } from 'node:url';
 
 const script = process.argv[2];
-let count = 0;
+const { main } = createRequire(script)('#command');
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { args, cwd, env } = JSON.parse(line);
@@ -16,8 +16,7 @@ for await (const line of createInterface({ input: process.stdin })) {
 
   const printed = { stdout: '', stderr: '' };
   for (const stream of Object.keys(printed)) process[stream].write = (text) => Boolean((printed[stream] += text));
-  // Another query makes it another module, which runs from its top. The modules that it imports stay loaded.
-  await import(`${pathToFileURL(script)}?${count++}`);
+  await main();
   for (const stream of Object.keys(printed)) process[stream].removeAllListeners('error');
   writeFileSync(3, `${JSON.stringify({ status: process.exitCode, ...printed })}\n`);
 }

@@ -1,31 +1,14 @@
-import { execFile } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
-import { promisify } from 'node:util';
 import { deviceIdSchema, type Device, type DeviceList } from '../../model/devices.ts';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import { note, warning, type Notice } from '../../model/notice.ts';
+import { loadDrivers, probeDrivers } from './drivers.ts';
 import { native } from './native/addon.ts';
 import type { CorrectionRequest, OpenclDevice } from './native/correction.ts';
-
-const probeTimeoutMs = 20_000;
+import { runNative } from './native/run-native.ts';
 
 export function cpuDevice(): Device {
   return { id: 'cpu', name: `${cpus()[0]?.model.trim() ?? 'CPU'} (${native.threadCount} threads)`, kind: 'cpu' };
-}
-
-/** Asks the drivers in a process of their own, because a broken one crashes or hangs whatever loads it. */
-async function probeOpencl(): Promise<OpenclDevice[] | undefined> {
-  const probe = createRequire(import.meta.url).resolve('#device-probe');
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  try {
-    const options = { env, timeout: probeTimeoutMs, killSignal: 'SIGKILL' } as const;
-    const { stdout } = await promisify(execFile)(process.execPath, [probe], options);
-    // Drivers print things too, so the answer has the last line to itself.
-    return JSON.parse(stdout.slice(stdout.lastIndexOf('\n') + 1)) as OpenclDevice[];
-  } catch {
-    return undefined;
-  }
 }
 
 /** The work is bound by memory, so only a GPU with memory of its own beats the CPU back end. */
@@ -36,8 +19,7 @@ function fastestGpu(found: OpenclDevice[]): number {
   return found.findIndex((device) => worth(device) === best);
 }
 
-export async function listDevices(): Promise<DeviceList> {
-  const found = await probeOpencl();
+function listOf(found: OpenclDevice[] | undefined): DeviceList {
   const opencl = (found ?? []).map(({ name, isGpu }, index): Device => ({
     id: `opencl:${index}`,
     name,
@@ -54,6 +36,19 @@ export async function listDevices(): Promise<DeviceList> {
     default: gpu?.id ?? 'cpu',
     notice: gpu ? null : `${reason}, so Fiducial computes on the CPU.`,
   };
+}
+
+/** Loads no driver into this process. */
+export const listDevices = async (): Promise<DeviceList> => listOf(await probeDrivers());
+
+/** Lists the devices for a job on these, or else on the default one, and starts to open them in the background. */
+export async function wakeDevices(ids?: string[]): Promise<DeviceList> {
+  const list = listOf(await loadDrivers((found) => (ids ? found.length > 0 : fastestGpu(found) >= 0)));
+  for (const { openclIndex } of nativeDevices(list.devices.filter(({ id }) => (ids ?? [list.default]).includes(id)))) {
+    // The job meets any failure again.
+    if (openclIndex !== undefined) runNative(native.openDevice, { openclIndex }).catch(() => undefined);
+  }
+  return list;
 }
 
 /** The devices with these ids. One that is not there is an error, never a fallback. */
@@ -86,7 +81,7 @@ export interface DeviceChoice {
 
 /** Only the default device may fall back to the CPU, and says so. */
 export async function onDevices<T>(
-  { deviceIds, listDevices: list = listDevices }: DeviceChoice,
+  { deviceIds, listDevices: list = () => wakeDevices(deviceIds) }: DeviceChoice,
   notify: (notices: Notice[]) => void,
   work: (devices: Device[]) => Promise<T>,
 ): Promise<T> {

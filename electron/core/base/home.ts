@@ -8,6 +8,12 @@ export function fiducialHome(): string {
   return join(isAbsolute(data) ? data : join(homedir(), '.local/share'), 'fiducial');
 }
 
+/** For what only saves time, and may be deleted at any moment. */
+export function cacheFolder(): string {
+  const { XDG_CACHE_HOME: cache = '' } = process.env;
+  return join(isAbsolute(cache) ? cache : join(homedir(), '.cache'), 'fiducial');
+}
+
 /** Where a run's kept files are written out once the originals are gone. */
 export const restoredFolder = (home: string): string => join(home, 'restored');
 

@@ -5,6 +5,7 @@ import { withImageFlipped } from '../../model/geometry/poni.ts';
 import type { Point, Recipe, Shape } from '../../model/recipe.ts';
 import { withoutGeometry } from '../../model/results/basis.ts';
 import { native } from '../base/native/addon.ts';
+import type { PixelBox } from '../base/native/distortion.ts';
 import type { Distortion } from '../base/native/geometry.ts';
 import { runNative } from '../base/native/run-native.ts';
 import { planOfFrame, shapeOf } from '../frames/series/series.ts';
@@ -39,10 +40,16 @@ interface Contrast {
   byChance: number;
 }
 
-function contrastOf({ geometry, distortion }: Reading, image: Float32Array, shape: Shape): Contrast {
+/** A frame, or a part of it. */
+interface Evidence {
+  image: Float32Array;
+  within?: PixelBox;
+}
+
+function contrastOf({ geometry, distortion }: Reading, evidence: Evidence, shape: Shape): Contrast {
   const placement = placementOf(geometry, shape, distortion);
   const pixelAngle = pixelAngleOf(placement);
-  const { explained, byChance } = native.profileRings({ placement, image, pixelAngle, samples });
+  const { explained, byChance } = native.profileRings({ placement, ...evidence, pixelAngle, samples });
   return { share: explained - byChance, byChance };
 }
 
@@ -62,11 +69,11 @@ function leads({ share, byChance }: Contrast, other: Contrast, lead: number): bo
   return share > leastOverChance * byChance && (share > lead * other.share || 1 - other.share > lead * (1 - share));
 }
 
-function isCentred(winner: Reading, best: Contrast, image: Float32Array, shape: Shape, lead: number): boolean {
-  return decoysOf(winner).some((pair) => pair.every((decoy) => leads(best, contrastOf(decoy, image, shape), lead)));
+function isCentred(winner: Reading, best: Contrast, evidence: Evidence, shape: Shape, lead: number): boolean {
+  return decoysOf(winner).some((pair) => pair.every((decoy) => leads(best, contrastOf(decoy, evidence, shape), lead)));
 }
 
-function winsInHalf(winner: Reading, rival: Reading, half: Float32Array, shape: Shape): boolean {
+function winsInHalf(winner: Reading, rival: Reading, half: Evidence, shape: Shape): boolean {
   const best = contrastOf(winner, half, shape);
   return (
     leads(best, contrastOf(rival, half, shape), leastLeadInHalf) &&
@@ -75,25 +82,23 @@ function winsInHalf(winner: Reading, rival: Reading, half: Float32Array, shape: 
 }
 
 /** The image on one side of a line through the beam, or through its middle if the beam is near or beyond its edge. */
-function halfOf(image: Float32Array, shape: Shape, beam: Point | null, axis: 0 | 1, side: 0 | 1): Float32Array {
+function halfOf(image: Float32Array, shape: Shape, beam: Point | null, axis: 0 | 1, side: 0 | 1): Evidence {
   const [rows, columns] = shape;
   const [length, centre = 0] = [shape[axis], axis === 0 ? beam?.row : beam?.column];
   const line = Math.round(Math.abs(centre / length - 0.5) < 0.4 ? centre : length / 2);
-  const [start, end] = side === 0 ? [line, length] : [0, line];
-  const half = image.slice();
-  if (axis === 0) return half.fill(NaN, start * columns, end * columns);
-  for (let row = 0; row < rows; row++) half.fill(NaN, row * columns + start, row * columns + end);
-  return half;
+  const [start, size] = side === 0 ? [0, line] : [line, length - line];
+  const part = axis === 0 ? { top: start, height: size } : { left: start, width: size };
+  return { image, within: { top: 0, left: 0, height: rows, width: columns, ...part } };
 }
 
 /** One bright spot or one edge can pass for a ring, so both halves of the image must show rings by themselves. */
 function judge(asItIs: Reading, flipped: Reading, image: Float32Array, shape: Shape): RingVerdict {
-  const [own, other] = [contrastOf(asItIs, image, shape), contrastOf(flipped, image, shape)];
+  const [own, other] = [contrastOf(asItIs, { image }, shape), contrastOf(flipped, { image }, shape)];
   const isFlipped = other.share > own.share;
   const [winner, rival] = isFlipped ? [flipped, asItIs] : [asItIs, flipped];
   const [best, second] = isFlipped ? [other, own] : [own, other];
   const lead = best.share < faint.share ? faint.leastLead : leastLead;
-  if (!leads(best, second, lead) || !isCentred(winner, best, image, shape, lead)) return undefined;
+  if (!leads(best, second, lead) || !isCentred(winner, best, { image }, shape, lead)) return undefined;
   const beam = beamOf(placementOf(winner.geometry, shape));
   const hasRings = ([0, 1] as const).some((axis) =>
     ([0, 1] as const).every((side) => winsInHalf(winner, rival, halfOf(image, shape, beam, axis, side), shape)),
@@ -156,11 +161,11 @@ export async function bestByRings(
     const image = await correctedFrame(prepared, frame);
     if (!image) continue;
     const [best, second] = geometries
-      .map((geometry) => ({ geometry, ...contrastOf({ geometry }, image, shape) }))
+      .map((geometry) => ({ geometry, ...contrastOf({ geometry }, { image }, shape) }))
       .sort((a, b) => b.share - a.share);
     if (!best || !second) continue;
     const lead = best.share < faint.share ? faint.leastLead : leastLead;
-    if (!leads(best, second, lead) || !isCentred(best, best, image, shape, lead)) return undefined;
+    if (!leads(best, second, lead) || !isCentred(best, best, { image }, shape, lead)) return undefined;
     winners.add(best.geometry);
   }
   return winners.size === 1 ? [...winners][0] : undefined;

@@ -33,14 +33,14 @@ async function unlessRefused<Answer>(question: Promise<Answer>): Promise<Answer 
   }
 }
 
-export async function settleGeometryParts(recipe: Recipe): Promise<Settled> {
-  return (await unlessRefused(settleParts(recipe, newPreparer()))) ?? { recipe, notices: [] };
+export async function settleGeometryParts(recipe: Recipe, preparer = newPreparer()): Promise<Settled> {
+  return (await unlessRefused(settleParts(recipe, preparer))) ?? { recipe, notices: [] };
 }
 
-export async function settleOrientation(recipe: Recipe): Promise<Settled> {
+export async function settleOrientation(recipe: Recipe, preparer = newPreparer()): Promise<Settled> {
   const { geometry } = recipe;
   if (geometry?.detector.orientationSource !== 'assumed') return { recipe, notices: [] };
-  const verdict = await unlessRefused(judgeByRings(recipe, geometry, newPreparer()));
+  const verdict = await unlessRefused(judgeByRings(recipe, geometry, preparer));
   if (!verdict) return { recipe, notices: [] };
   const found = withPoniValues(verdict === 'flipped' ? withImageFlipped(geometry) : geometry, {
     orientationSource: 'found',
@@ -49,8 +49,12 @@ export async function settleOrientation(recipe: Recipe): Promise<Settled> {
 }
 
 /** For a PONI whose writer may have flipped the image without saying so. */
-export async function checkStatedOrientation(recipe: Recipe, geometry: Geometry): Promise<Notice[]> {
-  if ((await unlessRefused(judgeByRings(recipe, geometry, newPreparer()))) !== 'flipped') return [];
+export async function checkStatedOrientation(
+  recipe: Recipe,
+  geometry: Geometry,
+  preparer = newPreparer(),
+): Promise<Notice[]> {
+  if ((await unlessRefused(judgeByRings(recipe, geometry, preparer))) !== 'flipped') return [];
   const text =
     `states orientation ${geometry.detector.orientation}, but the frames' rings fit only with the rows flipped. ` +
     'Dioptas may have written it so. Say whether its rows are to be flipped.';
@@ -71,7 +75,7 @@ export async function findMapsMaskRows(mask: Input, recipe: Recipe): Promise<Mas
 }
 
 /** To write the answer into a setting that a result has read as it is would put that result out of date. */
-async function settleMasks({ recipe, results }: Work): Promise<Settled> {
+async function settleMasks({ recipe, results }: Work, preparer: Preparer): Promise<Settled> {
   const bases = results.map(({ basis }) => basis);
   let { mask, maps } = recipe;
   const notices: Notice[] = [];
@@ -82,9 +86,7 @@ async function settleMasks({ recipe, results }: Work): Promise<Settled> {
   };
   const isMaskRead = bases.some((basis) => basis.mask.reading.flipRows === null && isSame(basis.mask.file, mask.file));
   if (mask.file && mask.reading.flipRows === null && !isMaskRead) {
-    const flipRows = await decided(
-      findMaskRows(mask.file, mask.reading, recipe, () => newPreparer().open(recipe.series)),
-    );
+    const flipRows = await decided(findMaskRows(mask.file, mask.reading, recipe, () => preparer.open(recipe.series)));
     mask = { ...mask, reading: { ...mask.reading, flipRows } };
   }
   const isMapsMaskRead = bases.some((basis) => basis.maps.flipMaskRows === null && isSame(basis.maps.mask, maps.mask));
@@ -94,10 +96,10 @@ async function settleMasks({ recipe, results }: Work): Promise<Settled> {
   return { recipe: { ...recipe, mask, maps }, notices };
 }
 
-export async function settleConventions(work: Work): Promise<Settled> {
-  const parts = await settleGeometryParts(work.recipe);
+export async function settleConventions(work: Work, preparer = newPreparer()): Promise<Settled> {
+  const parts = await settleGeometryParts(work.recipe, preparer);
   const panels = settlePanelMaps(parts.recipe);
-  const masks = await settleMasks({ ...work, recipe: panels.recipe });
-  const { recipe, notices } = await settleOrientation(masks.recipe);
+  const masks = await settleMasks({ ...work, recipe: panels.recipe }, preparer);
+  const { recipe, notices } = await settleOrientation(masks.recipe, preparer);
   return { recipe, notices: [...parts.notices, ...panels.notices, ...masks.notices, ...notices] };
 }

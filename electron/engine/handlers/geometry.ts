@@ -41,7 +41,7 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
 
   isGeometryFile,
 
-  settleConventions,
+  settleConventions: (work) => settleConventions(work),
 
   async traceGuides(request) {
     const { prepared, value } = await evaluate(request);

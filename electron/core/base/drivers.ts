@@ -1,0 +1,71 @@
+// Loading the OpenCL drivers, of which a broken one crashes or hangs whatever loads it.
+import { execFile } from 'node:child_process';
+import { accessSync, constants, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ifPossible } from './files/system-errors.ts';
+import { cacheFolder } from './home.ts';
+import { native } from './native/addon.ts';
+import type { OpenclDevice } from './native/correction.ts';
+import { runNative } from './native/run-native.ts';
+
+const probeTimeoutMs = 20_000;
+
+/** Drivers keep their compiled kernels in the home folder, and PoCL offers no device where it cannot. */
+function giveDriversRoom(): void {
+  const isWritable = ifPossible(() => {
+    mkdirSync(cacheFolder(), { recursive: true });
+    accessSync(cacheFolder(), constants.W_OK);
+    return true;
+  });
+  const folder = isWritable ? undefined : ifPossible(() => mkdtempSync(join(tmpdir(), 'fiducial-cache-')));
+  if (folder === undefined) return;
+  process.env.XDG_CACHE_HOME = folder;
+  process.once('exit', () => ifPossible(() => rmSync(folder, { recursive: true, force: true })));
+}
+
+/** Asks the drivers in a process of their own. Undefined if that does not survive it. */
+export async function probeDrivers(): Promise<OpenclDevice[] | undefined> {
+  giveDriversRoom();
+  const probe = createRequire(import.meta.url).resolve('#device-probe');
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  try {
+    const options = { env, timeout: probeTimeoutMs, killSignal: 'SIGKILL' } as const;
+    const { stdout } = await promisify(execFile)(process.execPath, [probe], options);
+    // Drivers print things too, so the answer has the last line to itself.
+    return JSON.parse(stdout.slice(stdout.lastIndexOf('\n') + 1)) as OpenclDevice[];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes with a restart of the machine, with an installed library, and with whatever picks other drivers. */
+function stateOfDrivers(): string {
+  const settings = Object.entries(process.env).filter(([name]) => /^(OCL_|OPENCL_|POCL_|CUDA_|LD_)/.test(name));
+  const lists = [process.env.OCL_ICD_VENDORS ?? '/etc/OpenCL/vendors', '/etc/ld.so.cache'];
+  const boot = ifPossible(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'));
+  return JSON.stringify([boot, settings.sort(), lists.map((path) => ifPossible(() => statSync(path).mtimeMs))]);
+}
+
+/**
+ * As `probeDrivers`, for a process that will use them if `isWorthLoading`. A GPU takes some tenths of a second to wake,
+ * so drivers that have survived in their present state are loaded here at once. The record of that is away meanwhile,
+ * so that a crash makes the next command probe again.
+ */
+export async function loadDrivers(
+  isWorthLoading: (found: OpenclDevice[]) => boolean,
+): Promise<OpenclDevice[] | undefined> {
+  giveDriversRoom();
+  const record = join(cacheFolder(), `sound-drivers-${hostname()}`);
+  const state = stateOfDrivers();
+  if (ifPossible(() => readFileSync(record, 'utf8')) !== state) {
+    const probed = await probeDrivers();
+    if (!probed || !isWorthLoading(probed)) return probed;
+  }
+  ifPossible(() => rmSync(record, { force: true }));
+  const found = await runNative(native.listOpenclDevices, {}).catch(() => undefined);
+  if (found) ifPossible(() => writeFileSync(record, state));
+  return found;
+}
