@@ -45,6 +45,7 @@ const reliedOn: Partial<Record<NoticeCode, Reliance>> = {
   'position-unknown': 'geometry',
   'position-differs': 'geometry',
   'not-flat': 'geometry',
+  'binning-assumed': 'geometry',
 };
 
 /** A conflict stops only the work that it would spoil. To any other it is a warning. */

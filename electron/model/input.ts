@@ -22,8 +22,10 @@ export const readOptionsSchema = z
     skip: count,
     component: z.enum(components),
     levels: z.enum(componentLevels),
-    /** Of a detector with several thresholds, counted from 0. */
-    channel: z.union([z.literal('all'), count]),
+    /** Of a detector with several thresholds, counted from 0. `panels` takes that axis for the modules of one frame. */
+    channel: z.union([z.literal(['all', 'panels']), count]),
+    /** Frames that hold only an HDF5 dataset's fill value, where the others suggest that they were never written. */
+    empty: z.enum(['missing', 'data']),
     /** How many files make up a frame, one for each panel. 1 takes even the modules of a Lambda for whole frames. */
     panels: count.min(1).max(mostPanelFiles),
   })

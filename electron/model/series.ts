@@ -67,6 +67,8 @@ export const seriesSummarySchema = z.object({
   channels: z.array(z.string()).optional(),
   /** Absent where all channels are read in turn. */
   channel: z.int().optional(),
+  /** Whether some frames are missing only because they are empty. */
+  hasEmptyFrames: z.boolean().optional(),
   /** False while some files of a long series have not been looked at. */
   isChecked: z.boolean(),
   isBeingWritten: z.boolean(),

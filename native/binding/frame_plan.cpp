@@ -1,4 +1,5 @@
 #include "binding/frame_decoders.hpp"
+#include "io/masked_frames.hpp"
 
 namespace fiducial::binding {
 namespace {
@@ -53,12 +54,44 @@ FrameStretch stretchFrom(const Fields& stretch, const FrameLayout& layout) {
   return result;
 }
 
+FrameMask maskFrom(const Fields& mask, const FrameLayout& layout) {
+  FrameMask result{planFrom(mask.object("images")), static_cast<int64_t>(mask.number("shift")), mask.index("repeat"),
+                   mask.has("channel") ? std::optional(mask.index("channel")) : std::nullopt};
+  if (result.repeat == 0 || result.images.layout.pixels() != layout.pixels()) {
+    throw std::invalid_argument("a mask does not fit its frames");
+  }
+  return result;
+}
+
+// `stored` is what `stretch` says, in the layout of the file. Each panel of a stack has masks of its own.
+FrameStretch withMasks(FrameStretch stored, const Fields& stretch, const FrameLayout& layout, double marker) {
+  if (auto* stack = std::get_if<StackedSource>(&stored.source)) {
+    const std::vector<Napi::Value> panels = stretch.object("source").list("panels");
+    const FrameLayout ofPanel{layout.type, layout.rows / panels.size(), layout.columns};
+    for (size_t i = 0; i < panels.size(); ++i) {
+      if (!panels[i].IsNull()) stack->panels[i] = withMasks(stack->panels[i], Fields(panels[i]), ofPanel, marker);
+    }
+    return stored;
+  }
+  MaskedFrames frames{stored, layout.type, marker, {}};
+  if (stretch.has("masks")) {
+    for (const Napi::Value& mask : stretch.list("masks")) frames.masks.push_back(maskFrom(Fields(mask), layout));
+  }
+  return {stored.file, std::make_shared<const MaskedFrames>(std::move(frames)), stored.first, stored.count};
+}
+
 }  // namespace
 
 FramePlan planFrom(const Fields& fields) {
   FramePlan plan{layoutFrom(fields), {}};
-  for (const Napi::Value& stretch : fields.list("stretches"))
-    plan.stretches.push_back(stretchFrom(Fields(stretch), plan.layout));
+  const auto marking = fields.has("marking") ? std::optional(fields.object("marking")) : std::nullopt;
+  FrameLayout stored = plan.layout;
+  if (marking) stored.type = marking->sampleType("storedType");
+  for (const Napi::Value& item : fields.list("stretches")) {
+    const Fields stretch(item);
+    FrameStretch read = stretchFrom(stretch, stored);
+    plan.stretches.push_back(marking ? withMasks(read, stretch, stored, marking->number("marker")) : std::move(read));
+  }
   return plan;
 }
 

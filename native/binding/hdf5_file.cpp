@@ -61,6 +61,9 @@ Napi::Value convert(Napi::Env env, const hdf5::Storage& storage) {
     item["count"] = range.count;
     return item;
   });
+  if (storage.spareRoom != hdf5::SpareRoom::None)
+    result["spareRoom"] = storage.spareRoom == hdf5::SpareRoom::Anywhere ? "anywhere" : "at the end";
+  result["fillsWithZeros"] = storage.fillsWithZeros;
   if (!storage.mappings) return result;
   result["mappings"] = listOf(env, *storage.mappings, [&](const hdf5::Mapping& mapping) {
     Napi::Object item = Napi::Object::New(env);
@@ -93,6 +96,16 @@ Napi::Value openHdf5(const Napi::CallbackInfo& info) {
     const uint32_t frameAxes = arguments[1].As<Napi::Number>();
     const uint32_t mostFrames = arguments[2].As<Napi::Number>();
     return convert(arguments.Env(), opened->value().storage(arguments[0].As<Napi::String>(), frameAxes, mostFrames));
+  });
+  file["countWritten"] = expose(info.Env(), [opened](const Napi::CallbackInfo& arguments) {
+    const Fields asked(arguments);
+    const hdf5::ImageSteps images{asked.index("frameAxes"), asked.index("first"), asked.index("step"),
+                                  asked.index("count")};
+    const std::vector<size_t> counts =
+        opened->value().countWritten(asked.text("dataset"), images, asked.index("enough"));
+    auto array = Napi::Uint32Array::New(arguments.Env(), counts.size());
+    std::ranges::copy(counts, array.Data());
+    return array;
   });
   file["numbers"] = expose(info.Env(), [opened](const Napi::CallbackInfo& arguments) {
     const uint32_t most = arguments[1].As<Napi::Number>();

@@ -70,6 +70,9 @@ struct StackedSource {
   std::vector<FrameStretch> panels;
 };
 
+struct MaskedFrames;
+using MaskedSource = std::shared_ptr<const MaskedFrames>;
+
 // One of the interleaved bytes of each pixel.
 struct Component {
   size_t samples = 1;
@@ -81,7 +84,8 @@ struct Component {
 // Consecutive frames of one source.
 struct FrameStretch {
   std::string file;
-  std::variant<RawSource, EncodedSource, TiledSource, Hdf5Source, TiffSource, MemorySource, StackedSource> source;
+  std::variant<RawSource, EncodedSource, TiledSource, Hdf5Source, TiffSource, MemorySource, StackedSource, MaskedSource>
+      source;
   size_t first = 0;  // Within the source.
   size_t count = 0;
   std::optional<Component> component{};

@@ -11,6 +11,8 @@ namespace {
 
 constexpr hssize_t kMostInlineValues = 16;
 constexpr size_t kLongestText = size_t{1} << 20;
+// So that a chunk of several frames is decoded once.
+constexpr size_t kChunkCacheBytes = size_t{256} << 20;
 
 using Read = std::function<herr_t(hid_t memoryType, void* destination)>;
 
@@ -153,6 +155,18 @@ Storage Inspector::storage(const std::string& path, size_t frameAxes, size_t mos
     throw unreadable(file_, "the dataset " + path + " changed after it was opened.");
   }
   return storageOf(dataset.id(), frameAxes, mostFrames);
+}
+
+std::vector<size_t> Inspector::countWritten(const std::string& path, const ImageSteps& images, size_t enough) const {
+  const auto held = lock();
+  const Handle access = datasetAccess();
+  H5Pset_chunk_cache(access.id(), H5D_CHUNK_CACHE_NSLOTS_DEFAULT, kChunkCacheBytes, 1.0);
+  try {
+    return hdf5::countWritten(openDataset(opened_, file_, path, access).id(), file_, images, enough);
+  } catch (const CorruptData&) {
+    // The job that reads a damaged frame names it.
+    return {};
+  }
 }
 
 }  // namespace fiducial::hdf5

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "io/hdf5_fill.hpp"
 #include "io/hdf5_storage.hpp"
 
 namespace fiducial::hdf5 {
@@ -41,6 +42,8 @@ class Inspector {
   // All of a dataset that has as many numbers as `into`.
   void readFloats(const std::string& path, std::span<float> into) const;
   Storage storage(const std::string& path, size_t frameAxes, size_t mostFrames) const;
+  // Empty if the images cannot be read.
+  std::vector<size_t> countWritten(const std::string& path, const ImageSteps& images, size_t enough) const;
 
  private:
   std::string file_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/hdf5_fill.hpp"
 #include "io/hdf5_filters.hpp"
 #include "support/parallel.hpp"
 
@@ -60,6 +61,16 @@ std::vector<FrameRange> unwrittenFramesOf(hid_t dataset, hid_t creation, size_t 
     ++unwritten.back().count;
   }
   return unwritten;
+}
+
+SpareRoom spareRoomOf(hid_t creation, size_t frameAxes) {
+  const std::vector<hsize_t> chunk = chunkShapeOf(creation);
+  if (chunk.size() < frameAxes) return SpareRoom::Anywhere;
+  H5D_alloc_time_t when = H5D_ALLOC_TIME_INCR;
+  H5Pget_alloc_time(creation, &when);
+  const bool isShared =
+      std::ranges::any_of(std::span(chunk).first(chunk.size() - frameAxes), [](hsize_t n) { return n > 1; });
+  return isShared || when != H5D_ALLOC_TIME_INCR ? SpareRoom::AtTheEnd : SpareRoom::None;
 }
 
 std::vector<Slab> slabsOf(const Handle& space) {
@@ -121,6 +132,8 @@ Storage storageOf(hid_t dataset, size_t frameAxes, size_t mostFrames) {
     found.mappings = mappingsOf(creation.id());
   } else {
     found.unwritten = unwrittenFramesOf(dataset, creation.id(), frameAxes, mostFrames);
+    found.spareRoom = spareRoomOf(creation.id(), frameAxes);
+    found.fillsWithZeros = std::ranges::all_of(fillOf(dataset), [](std::byte byte) { return byte == std::byte{0}; });
   }
   return found;
 }

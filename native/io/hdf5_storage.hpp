@@ -30,11 +30,16 @@ struct FrameRange {
   hsize_t count = 0;
 };
 
+// Where a frame may have its room in the file without ever having been written.
+enum class SpareRoom { None, Anywhere, AtTheEnd };
+
 // What stands between a dataset and its pixels.
 struct Storage {
   std::vector<int> undecodableFilters;
   std::vector<FrameRange> unwritten;  // libhdf5 would return the fill value for these.
   std::optional<std::vector<Mapping>> mappings;
+  SpareRoom spareRoom = SpareRoom::None;
+  bool fillsWithZeros = true;
 };
 
 // The last `frameAxes` axes make a frame, and frames are counted through the others in order.

@@ -1,6 +1,7 @@
 #include "io/components.hpp"
 #include "io/file_readers.hpp"
 #include "io/hdf5_frames.hpp"
+#include "io/masked_frames.hpp"
 #include "io/stacked_frames.hpp"
 #include "io/tiff.hpp"
 #include "support/buffer.hpp"
@@ -52,6 +53,7 @@ std::unique_ptr<SourceReader> openStored(const FrameStretch& stretch, const Fram
   if (const auto* page = std::get_if<TiffSource>(&stretch.source)) return tiff::openFrames(stretch.file, *page, layout);
   if (const auto* stack = std::get_if<StackedSource>(&stretch.source))
     return openStack(*stack, layout, stretch.count > 1);
+  if (const auto* masked = std::get_if<MaskedSource>(&stretch.source)) return openMasked(*masked, layout);
   return std::make_unique<MemoryReader>(std::get<MemorySource>(stretch.source));
 }
 

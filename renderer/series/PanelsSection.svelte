@@ -18,7 +18,7 @@
     });
 </script>
 
-{#if !series.history}
+{#if !series.history && recipe.series.files[0]?.read?.channel !== 'panels'}
   <Section title="Panels">
     <NumberField
       label="Files in a frame"

@@ -17,12 +17,13 @@
     {#if series.channels}
       <Choice
         label="Read"
-        value={String(series.channel ?? 'all')}
+        value={String(series.channel ?? options.channel ?? 'all')}
         options={[
           ...series.channels.map((name, index): [string, string] => [String(index), name]),
           ['all', 'All, in turn'],
+          ['panels', 'All, as the panels of one frame'],
         ]}
-        set={(value) => change({ channel: value === 'all' ? value : Number(value) })}
+        set={(value) => change({ channel: value === 'all' || value === 'panels' ? value : Number(value) })}
       />
     {/if}
     {#if (series.samples ?? 0) > 2}
@@ -49,5 +50,19 @@
         set={(levels) => change({ levels })}
       />
     {/if}
+  </Section>
+{/if}
+
+{#if series.hasEmptyFrames ?? options.empty}
+  <Section title="Empty frames">
+    <Choice
+      label="Take as"
+      value={options.empty ?? 'missing'}
+      options={[
+        ['missing', 'Never written'],
+        ['data', 'Frames without counts'],
+      ]}
+      set={(empty) => change({ empty })}
+    />
   </Section>
 {/if}

@@ -20,6 +20,7 @@ export interface ReadFlags {
   component?: ReadOptions['component'];
   componentLevels?: ReadOptions['levels'];
   channel?: ReadOptions['channel'];
+  emptyFrames?: ReadOptions['empty'];
   panelFiles?: number;
 }
 
@@ -42,9 +43,10 @@ export function addReadFlags(command: Command): void {
         componentLevels,
       ),
     )
-    .option('--channel <index>', 'of frames with several thresholds, from 0; or all', (text) =>
-      text === 'all' ? text : wholeNumber(text),
+    .option('--channel <index>', 'of frames with several thresholds, from 0; all; or panels, for modules', (text) =>
+      text === 'all' || text === 'panels' ? text : wholeNumber(text),
     )
+    .addOption(new Option('--empty-frames <kind>', 'HDF5 frames that seem never written are missing (default), or data').choices(['missing', 'data']))
     .option(
       '--panel-files <count>',
       "so many files make up a frame, one for each panel (default: 1, or a Lambda's modules)",
@@ -67,6 +69,7 @@ export function withReadFlags(inputs: Input[], flags: ReadFlags): Input[] {
     component: flags.component,
     levels: flags.componentLevels,
     channel: flags.channel,
+    empty: flags.emptyFrames,
     panels: flags.panelFiles,
   };
   return inputs.map((input) => withReadOptions(input, options));

@@ -125,7 +125,8 @@ export class Preparer {
 
   async prepare(given: Recipe, options: PrepareOptions = {}): Promise<Prepared> {
     const { asInt32 = false, forPatterns = false, takesGeometry = false, devices } = options;
-    const opened = await this.open(given.series);
+    const stored = await this.open(given.series);
+    const opened = given.jungfrau.enabled ? await this.parts.opener.asWords(stored) : stored;
     const { series } = opened;
     if (!this.options.lazily) checkFrames(series, 0, given.series.frames?.end ?? Infinity);
     const shape = shapeOf(series);

@@ -13,6 +13,7 @@ import { orientationNotices } from '../instrument/placement/geometry-notices.ts'
 import { judgeByRings } from './find-orientation.ts';
 import { findMaskRows, type MaskRows } from './masks/mask-rows.ts';
 import { Preparer } from './preparer.ts';
+import { settleBinning } from './settle-binning.ts';
 import { settleParts } from './settle-parts.ts';
 
 export interface Settled {
@@ -33,8 +34,12 @@ async function unlessRefused<Answer>(question: Promise<Answer>): Promise<Answer 
   }
 }
 
+/** What the geometry's array is for these frames: its parts, and its binning. */
 export async function settleGeometryParts(recipe: Recipe): Promise<Settled> {
-  return (await unlessRefused(settleParts(recipe, newPreparer()))) ?? { recipe, notices: [] };
+  const preparer = newPreparer();
+  const parts = (await unlessRefused(settleParts(recipe, preparer))) ?? { recipe, notices: [] };
+  const binned = await unlessRefused(settleBinning(parts.recipe, preparer));
+  return binned ? { recipe: binned.recipe, notices: [...parts.notices, ...binned.notices] } : parts;
 }
 
 export async function settleOrientation(recipe: Recipe): Promise<Settled> {

@@ -43,6 +43,12 @@ function withAllParts(recipe: Recipe, geometry: Geometry, series: Series, names:
   };
 }
 
+/** As in [frames, modules, rows, columns]. Only CrystFEL describes one frame as [modules, rows, columns]. */
+function hasAxisOfParts({ input, format, channels, channel, frames, files }: Series, { source }: Geometry, parts: number): boolean {
+  if (format !== 'HDF5' || input.read?.channel !== undefined || channel !== undefined) return false;
+  return channels ? channels.length === parts : frames === parts * files.length && /\.geom$/i.test(source);
+}
+
 /** What is not decided here is refused by whoever prepares the recipe, with the choices. */
 export async function settleParts(recipe: Recipe, preparer: Preparer): Promise<Settled> {
   const { geometry } = recipe;
@@ -61,6 +67,10 @@ export async function settleParts(recipe: Recipe, preparer: Preparer): Promise<S
       : settleParts({ ...recipe, series: { ...recipe.series, files } }, preparer);
   }
   if (named.size > 1) return { recipe, notices: [] };
+  if (named.has(undefined) && hasAxisOfParts(series, geometry, names.length)) {
+    const files = recipe.series.files.map((input) => withReadOptions(input, { channel: 'panels' }));
+    return settleParts({ ...recipe, series: { ...recipe.series, files } }, preparer);
+  }
 
   const parts = names.map((_, part) => simplified(onlyPart(geometry, part)));
   const fitting = parts.filter(({ detector }) => isSame(detector.shape, shapeOf(series)));

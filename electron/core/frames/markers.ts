@@ -1,9 +1,7 @@
 // Which values of a series are no counts, beyond those that its type reserves.
-import type { FrameStatistics, Header } from '../../model/series.ts';
-import { firstFrameStatistics } from './first-frame.ts';
-import { readFrame } from './read-frame.ts';
-import { planOfFirstFrame, type Series } from './series/series.ts';
-import { isFloat, typeRanges, validityOf, type OwnMarkers } from './series/validity.ts';
+import type { Header } from '../../model/series.ts';
+import type { FirstFrame } from './first-frame.ts';
+import { isFloat, typeRanges, type OwnMarkers } from './series/validity.ts';
 
 const integrating =
   /integrating|jungfrau|m(o|oe|ö)nch|gotthard|agipd|epix|cspad|\blpd\b|dssc|citius|ccd|rayonix|perkin|varex|dexela|pixium|frelon|flat.?panel|cmos|apex|photon.?(i|\d)/i;
@@ -20,17 +18,14 @@ export const namesIntegratingDetector = (header: Header): boolean => integrating
 export const namesCounter = (header: Header, ...others: (string | null | undefined)[]): boolean =>
   !namesIntegratingDetector(header) && counting.test(namesIn(header, others));
 
-const rangeOf = (series: Series): Promise<FrameStatistics | undefined> =>
-  firstFrameStatistics(series, validityOf({ dtype: series.dtype, markers: 'auto' }).validity);
-
 const sampleSize = 20_000;
 /** Of the pixels. Fewer negative ones are taken for bad pixels. */
 const leastTail = 0.002;
 
 /** Noise is scattered, and thins out away from 0. A gap is a stripe, and bad pixels share one value. */
-async function hasNegativeTail(series: Series): Promise<boolean> {
-  const { columns } = series;
-  const pixels = await readFrame(planOfFirstFrame(series));
+async function hasNegativeTail(first: FirstFrame): Promise<boolean> {
+  const { columns } = first.series;
+  const pixels = await first.pixels();
   const isNegative = (at: number): boolean => (pixels[at] ?? -1) < 0;
   const scattered = new Map<number, number>();
   let [seen, zeros, all] = [0, 0, 0];
@@ -49,32 +44,32 @@ async function hasNegativeTail(series: Series): Promise<boolean> {
   return isNarrow || (scattered.size > 3 && commonest < 0.75 * all);
 }
 
-async function negativeMarkersOf(series: Series, isCounter: boolean): Promise<OwnMarkers['negatives']> {
-  const { dtype, header, history, levels } = series;
+async function negativeMarkersOf(first: FirstFrame, isCounter: boolean): Promise<OwnMarkers['negatives']> {
+  const { dtype, header, history, levels } = first.series;
   const mayHaveAny = isCounter ? typeRanges[dtype][0] < 0 : dtype === 'int32' && !namesIntegratingDetector(header);
   if (!mayHaveAny || levels || (history && isFloat(dtype))) return undefined;
-  const least = (await rangeOf(series))?.min ?? 0;
+  const least = (await first.range())?.min ?? 0;
   // A mean of frames keeps the markers as they are, and other work on floats leaves true negative values.
   if (isFloat(dtype)) return least === -1 || least === -2 ? 'all' : undefined;
   if (least < -2 && !isCounter) return undefined;
-  if (least < 0 && (await hasNegativeTail(series))) return undefined;
+  if (least < 0 && (await hasNegativeTail(first))) return undefined;
   return isCounter ? 'all' : 'small';
 }
 
 /** A sum of frames may keep their header, and go beyond its depth. */
-async function bitDepthOf(series: Series): Promise<number | undefined> {
-  const { dtype, header } = series;
+export async function bitDepthOf(first: FirstFrame): Promise<number | undefined> {
+  const { dtype, header } = first.series;
   const bits = header.bitDepth?.value ?? Infinity;
   if (isFloat(dtype) || 2 ** bits > typeRanges[dtype][1] || namesIntegratingDetector(header)) return undefined;
-  return ((await rangeOf(series))?.max ?? 0) < 2 ** bits ? bits : undefined;
+  return ((await first.range())?.max ?? 0) < 2 ** bits ? bits : undefined;
 }
 
 /** `model` is the catalogue's name for the detector, if it has one. */
-export async function ownMarkersOf(series: Series, model?: string): Promise<OwnMarkers> {
-  const { header } = series;
+export async function ownMarkersOf(first: FirstFrame, model?: string): Promise<OwnMarkers> {
+  const { header } = first.series;
   return {
-    negatives: await negativeMarkersOf(series, namesCounter(header, model)),
-    bitDepth: await bitDepthOf(series),
+    negatives: await negativeMarkersOf(first, namesCounter(header, model)),
+    bitDepth: await bitDepthOf(first),
     marksBelowTop: /eiger|pilatus.?4|dectris/i.test(namesIn(header, [model])),
     underload: header.underload,
   };

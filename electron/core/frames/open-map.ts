@@ -26,10 +26,14 @@ function tryToOpen(inputs: Input[], role: Role, panels?: number): Series | undef
 
 /** A map of the frames' shape. */
 export function openMap(input: Input, role: Role, shape: Shape): Series {
-  const series = openSeries([input], role);
+  // A map of frames whose panels lie along an axis may have that axis, or the frames' own shape.
+  const { channel, ...others } = input.read ?? {};
+  const series = openSeries([channel === 'panels' ? { ...input, read: others } : input], role);
   const what = role === 'variance' ? 'variance map' : role;
   const panels = shape[0] / series.rows;
   const mayBePanel = Number.isInteger(panels) && panels > 1 && series.columns === shape[1] && !series.parts;
+  const hasAxis = mayBePanel && series.format === 'HDF5' && (series.channels?.length ?? series.frames) === panels;
+  if (hasAxis && typeof channel !== 'number') return openSeries([withReadOptions(input, { channel: 'panels' })], role);
   if (mayBePanel && input.read?.panels === undefined && tryToOpen([input], role, panels)) {
     throw new FiducialError(
       'shape-mismatch',

@@ -6,9 +6,11 @@ import type { Header } from '../../model/series.ts';
 import { native } from '../base/native/addon.ts';
 import type { Hdf5Location } from '../base/native/file-types.ts';
 import { runNative } from '../base/native/run-native.ts';
+import { FirstFrame } from './first-frame.ts';
 import { withHdf5 } from './formats/hdf5/access.ts';
 import type { History } from './formats/history.ts';
 import { leadingStretch } from './formats/stretches.ts';
+import { settleFrameMasks } from './frame-masks.ts';
 import { openMap } from './open-map.ts';
 import { ownMarkersOf } from './markers.ts';
 import { readBitmap } from './read-mask.ts';
@@ -42,13 +44,12 @@ function varianceBeside(input: Input, { location, header }: CorrectionMap): Inpu
 
 async function readMean(input: Input, role: MapRole, shape: Shape, markers: Recipe['markers']): Promise<CorrectionMap> {
   const series = openMap(input, role, shape);
+  const own = await ownMarkersOf(new FirstFrame(series));
+  // Only masks of single frames, and a virtual dataset's holes, are read with a map.
+  await settleFrameMasks(series);
   const { plan, indices } = selectFrames(series, null);
-  const { validity } = validityOf({
-    dtype: series.dtype,
-    levels: series.levels,
-    markers,
-    ...(await ownMarkersOf(series)),
-  });
+  const { dtype, levels, marking } = series;
+  const { validity } = validityOf({ ...own, dtype, levels, markers, maskMarker: marking?.marker });
   // A variance is never negative, so such a value counts as none.
   if (role === 'variance') validity.validLow = 0;
   const values = new Float32Array(shape[0] * shape[1]);

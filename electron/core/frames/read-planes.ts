@@ -17,7 +17,7 @@ export const isHdf5 = (file: string): boolean => withBytes(file, (bytes) => hdf5
 export async function readStored(series: Series, start = 0, end = series.frames): Promise<Pixels> {
   const { plan, missing } = selectFrames(series, { start, end });
   if (missing.length > 0) throw new FiducialError('unreadable-file', `${series.source}: a part of it has no data.`);
-  const into = new arrayTypes[series.dtype]((end - start) * series.rows * series.columns);
+  const into = new arrayTypes[plan.dtype]((end - start) * series.rows * series.columns);
   await runNative(native.readFrames, { plan, into });
   return into;
 }

@@ -27,6 +27,8 @@ const detailsSchema = z.object({
   header: headerSchema,
   dtype: dtypeSchema.nullable(),
   frames: z.int().nullable(),
+  /** The record of frames that Fiducial wrote, which says where their pixels lie. */
+  history: z.string().optional(),
   /** What was doubtful about its recipe. */
   notices: noticesSchema.default([]),
 });

@@ -7,15 +7,18 @@ import { withFramesPanels } from '../correct/opening/flat-geometry.ts';
 import type { Exportable } from '../exports/exportable.ts';
 import { distorted, reasonsIn } from '../exports/sources.ts';
 import { madeMask } from '../frames/formats/format.ts';
+import { parseHistory, type History } from '../frames/formats/history.ts';
 import { maskOf } from './contents.ts';
 import { reopen } from './reopen.ts';
 import { RunStore } from './store.ts';
+
+type SavedCalibration = Exportable & { recipe: Recipe; history?: History };
 
 /** A saved run as an export needs it. None of its inputs has to exist. */
 export async function savedCalibration(
   wanted: number | string,
   store = new RunStore(),
-): Promise<Exportable & { recipe: Recipe }> {
+): Promise<SavedCalibration> {
   const found = await store.find(wanted);
   const { run, snapshot } = found;
   const { recipe, results: moved } = await reopen(store, found);
@@ -37,6 +40,7 @@ export async function savedCalibration(
       ...snapshot.header,
       ...(isOverridden && { serialNumber: { value: run.serialNumber ?? '', source: 'the run' } }),
     },
+    history: snapshot.history === undefined ? undefined : parseHistory(snapshot.history, store.nameOf(run)),
     detector: run.detector,
     dtype: snapshot.dtype ?? undefined,
     provenance: {
@@ -47,10 +51,10 @@ export async function savedCalibration(
 }
 
 /** A run keeps the geometry that it was given, which may be that of its frames' assembled image. */
-function onItsPanels({ recipe, shape: [rows, columns], header = {} }: Exportable & { recipe: Recipe }): Recipe {
+function onItsPanels({ recipe, shape: [rows, columns], header = {}, history }: SavedCalibration): Recipe {
   const { detector: name } = recipe.series;
   const recognised = typeof name === 'string' ? { model: { name } } : {};
-  return withFramesPanels({ recipe, series: { rows, columns, header }, recognised }).recipe;
+  return withFramesPanels({ recipe, series: { rows, columns, header, history }, recognised }).recipe;
 }
 
 export async function fromRun(wanted: number | string): Promise<Exportable> {

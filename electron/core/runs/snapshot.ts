@@ -10,6 +10,7 @@ import type { Prepared } from '../correct/prepared.ts';
 import { Preparer } from '../correct/preparer.ts';
 import { correctionOf } from '../correct/request.ts';
 import { errorPixels, firstFrameStatistics } from '../frames/first-frame.ts';
+import { formatHistory } from '../frames/formats/history.ts';
 import { readFrame } from '../frames/read-frame.ts';
 import { planOfFrame, selectFrames, shapeOf } from '../frames/series/series.ts';
 import { withInputsChecked } from '../frames/stamps.ts';
@@ -77,6 +78,7 @@ export async function takeSnapshot(work: Work, alsoRead: string[] = []): Promise
     header: series.header,
     dtype: series.dtype,
     frames: series.frames,
+    history: series.history && formatHistory(series.history),
     packedMask: await promisify(deflate)(mask),
     unmaskedErrors: (await firstFrameStatistics(series, validity, mask))?.error ?? 0,
     inputs: inputsOf(prepared, { recipe, results }, alsoRead),

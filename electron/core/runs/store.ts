@@ -155,7 +155,7 @@ export class RunStore {
 }
 
 function recordOf(label: RunLabel, snapshot: Snapshot, origin: Origin, objects: RunObject[]): RunRecord {
-  const { header, dtype, frames, notices, packedMask, unmaskedErrors, inputs } = snapshot;
+  const { header, dtype, frames, history, notices, packedMask, unmaskedErrors, inputs } = snapshot;
   const record: RunRecord = {
     run: {
       uuid: randomUUID(),
@@ -178,7 +178,7 @@ function recordOf(label: RunLabel, snapshot: Snapshot, origin: Origin, objects: 
       figures: JSON.stringify(snapshot.figures),
     },
     seal: '',
-    details: JSON.stringify({ header, dtype, frames, notices }),
+    details: JSON.stringify({ header, dtype, frames, history, notices }),
     recipe: JSON.stringify(workToJson(snapshot)),
     ...{ packedMask, unmaskedErrors, inputs, objects },
   };

@@ -13,7 +13,7 @@ import type { Preparer } from '../correct/preparer.ts';
 import { correctionOf } from '../correct/request.ts';
 import { valueUnitOf } from '../correct/value-unit.ts';
 import { readFrame } from '../frames/read-frame.ts';
-import { planOfFrame } from '../frames/series/series.ts';
+import { layoutOf, planOfFrame } from '../frames/series/series.ts';
 
 interface Planes {
   value: Float32Array;
@@ -49,8 +49,8 @@ async function correctFrame(
   outputs: Planes,
   earlierMask: Uint8Array | undefined,
 ): Promise<FrameStatistics> {
-  const { dtype, rows, columns, source } = prepared.series;
-  const stretch = { file: source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
+  const { dtype, rows, columns } = layoutOf(prepared.series);
+  const stretch = { file: prepared.series.source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
   const plan = { dtype, rows, columns, stretches: [stretch] };
   const request = { ...correction, plan, outputs, earlierMask };
   const [statistics] = (await runNative(native.correct, request)).statistics;

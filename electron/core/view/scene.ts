@@ -3,6 +3,7 @@ import { Flag } from '../../model/mask/pixel.ts';
 import { native } from '../base/native/addon.ts';
 import type { FlaggedImage } from '../base/native/view.ts';
 import type { MapImage } from '../frames/read-frame.ts';
+import { layoutOf } from '../frames/series/series.ts';
 import type { Assembly } from './assembly.ts';
 import type { EvaluatedFrame } from './frame-evaluator.ts';
 
@@ -23,7 +24,7 @@ export interface Scene {
 
 export function sceneOfFrame(frame: EvaluatedFrame, layer: Layer): Scene {
   const { series, maps } = frame.prepared;
-  const { rows, columns, dtype } = series;
+  const { rows, columns, dtype } = layoutOf(series);
   const pixels = layer === 'variance' ? frame.variance : frame.value;
   const image: FlaggedImage =
     layer === 'raw'

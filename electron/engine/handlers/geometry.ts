@@ -28,10 +28,10 @@ export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
     const images = namesOfParts(read.geometry.detector);
     const answer = { series, images: images.length > 1 ? images : [], notices: [...read.notices, ...parts.notices] };
     if (geometry.detector.orientationSource === 'stated') {
-      const doubts = mayBeFromDioptas(geometry.source) ? await checkStatedOrientation(recipe, geometry) : [];
+      const doubts = mayBeFromDioptas(geometry.source) ? await checkStatedOrientation(parts.recipe, geometry) : [];
       return { ...answer, geometry, notices: [...answer.notices, ...doubts] };
     }
-    const settled = await settleOrientation({ ...recipe, geometry });
+    const settled = await settleOrientation({ ...parts.recipe, geometry });
     return {
       ...answer,
       geometry: settled.recipe.geometry ?? geometry,

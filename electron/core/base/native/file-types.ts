@@ -69,6 +69,22 @@ export interface FileFacts {
   variance?: string;
 }
 
+/** Frame n of a source is frame t = n + `shift` of its file. That has image t / `repeat`, or the only one. */
+export interface FrameMask {
+  images: FramePlan;
+  shift: number;
+  repeat: number;
+  /** The mask is only for those frames where t % `repeat` is this. */
+  channel?: number;
+}
+
+/** Frames are delivered as `dtype`, with `marker` wherever one of their masks has any of its low 16 bits set. */
+export interface Marking {
+  storedType: Dtype;
+  dtype: Dtype;
+  marker: number;
+}
+
 /** Frames `first` to `first + count - 1` of one source. */
 export interface FrameStretch {
   file: string;
@@ -79,11 +95,14 @@ export interface FrameStretch {
   count: number;
   /** Where the source holds `samples` bytes a pixel, of which the one at `index` is wanted. */
   component?: { samples: number; index: number };
+  /** Those of its file. They apply only in a plan with a `marking`. */
+  masks?: FrameMask[];
 }
 
 /** Where frames lie, without their pixels. Native code reads and decodes them. */
 export interface FramePlan extends FrameLayout {
   stretches: FrameStretch[];
+  marking?: Marking;
 }
 
 export interface Hdf5Location {
@@ -113,6 +132,15 @@ export interface Mapping extends Hdf5Location {
   source: Slab[];
 }
 
+export interface Hdf5Storage {
+  undecodableFilters: number[];
+  unwritten: { first: number; count: number }[];
+  mappings?: Mapping[];
+  /** Where other frames may have their room in the file without ever having been written. */
+  spareRoom?: 'anywhere' | 'at the end';
+  fillsWithZeros: boolean;
+}
+
 export interface Hdf5File {
   links(group: string): { name: string; external?: Hdf5Location }[];
   node(path: string): Hdf5Node | undefined;
@@ -125,7 +153,9 @@ export interface Hdf5File {
     frameAxes: number,
     /** Later frames may be absent from `unwritten`. */
     mostFrames: number,
-  ): { undecodableFilters: number[]; unwritten: { first: number; count: number }[]; mappings?: Mapping[] };
+  ): Hdf5Storage;
+  /** For `count` images, the samples that differ from the fill value, counted until there are `enough`. Empty if damaged. */
+  countWritten(images: { dataset: string } & Record<'frameAxes' | 'first' | 'step' | 'count' | 'enough', number>): Uint32Array;
   close(): void;
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { FiducialError } from '../../../model/errors.ts';
-import { formatInput, type Input } from '../../../model/input.ts';
+import { formatInput, withReadOptions, type Input } from '../../../model/input.ts';
 import type { Shape } from '../../../model/recipe.ts';
 import { reading } from '../../base/files/system-errors.ts';
 import { at, typicalOf } from '../../base/typical.ts';
@@ -33,7 +33,8 @@ function datasetOf(input: Input, role: Role): Input {
 }
 
 async function imagePlanes(input: Input, role: Role, shape: Shape): Promise<Float32Array[]> {
-  const series = openSeries([datasetOf(input, role)]);
+  // A stage that was not measured may be all zeros.
+  const series = openSeries([withReadOptions(datasetOf(input, role), { empty: 'data' })]);
   requireShape(series, `${role} map`, shape);
   if (series.frames > mostPlanes) throw refuse(input, `holds ${series.frames} images, not one for each gain stage`);
   return split(await readFloats(series), shape[0] * shape[1]);

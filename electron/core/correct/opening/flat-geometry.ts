@@ -71,7 +71,7 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
 export function withFramesPanels(frames: Frames): { recipe: Recipe; notices: Notice[] } {
   const { recipe, series } = frames;
   if (!recipe.geometry) return { recipe, notices: [] };
-  const binned = series.history ? undefined : forBinnedFrames(recipe.geometry, shapeOf(series));
+  const binned = forBinnedFrames(recipe.geometry, series);
   const [geometry, notice] =
     binned ?? forFrames(inOneArray(recipe.geometry, shapeOf(series), series.header.panels?.value), frames);
   return { recipe: geometry === recipe.geometry ? recipe : { ...recipe, geometry }, notices: notice ? [notice] : [] };

@@ -2,13 +2,14 @@
 import { detectorSchema, type Detector, type LocalFrame } from '../../../model/geometry/detector.ts';
 import type { Point, Recipe, Shape } from '../../../model/recipe.ts';
 import type { JungfrauSettings } from '../../../model/recipe/maps.ts';
+import type { History } from '../../frames/formats/history.ts';
 import type { Series } from '../../frames/series/series.ts';
 import { assembledModules, moduleShape, moduleSizes, pixelSide } from '../../instrument/jungfrau-assembly.ts';
 
 /** A `Prepared` is one, and a saved run has enough to make one. */
 export interface Frames {
   recipe: Recipe;
-  series: Pick<Series, 'rows' | 'columns' | 'header' | 'history'>;
+  series: Pick<Series, 'rows' | 'columns' | 'header'> & { history?: History };
   recognised: { model?: { name: string } };
 }
 

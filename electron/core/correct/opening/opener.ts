@@ -5,9 +5,11 @@ import type { MaskShape } from '../../../model/recipe/mask.ts';
 import type { Rules, SeriesSummary } from '../../../model/series.ts';
 import { Memo } from '../../base/memo.ts';
 import type { Validity } from '../../base/native/correction.ts';
+import { emptyReason } from '../../frames/formats/hdf5/empty-frames.ts';
 import { describeHistory } from '../../frames/formats/history.ts';
+import { markingOfWords, settleFrameMasks } from '../../frames/frame-masks.ts';
 import { nxmxRejectingBits, readBitmap } from '../../frames/read-mask.ts';
-import { isChecked, missingFramesOf, openSeries, shapeOf, type Series } from '../../frames/series/series.ts';
+import { checkFrames, isChecked, missingFramesOf, openSeries, shapeOf, type Series } from '../../frames/series/series.ts';
 import { isFloat, typeRanges, validityOf, type ValiditySettings } from '../../frames/series/validity.ts';
 import { modelNamedByPyfai, modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
 import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
@@ -41,7 +43,7 @@ function detectorMarkers(geometry: Recipe['geometry']): Pick<ValiditySettings, '
 
 /** The rules that come from the recipe's settings for the series, or else from its detector, or else from the series. */
 export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean): { validity: Validity; rules: Rules } {
-  const { dtype, header, ownMasks, source, levels, history } = opened.series;
+  const { dtype, header, ownMasks, source, levels, history, marking } = opened.series;
   const { model, markers: own } = opened.recognised;
   const { markers, dummy } = recipe;
   // The detector's markers are raw values, which Fiducial's corrected frames no longer hold.
@@ -55,7 +57,7 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
       `${source}: every ${dtype} value is above the saturation ${saturation.value}.`,
     );
   }
-  const settings = { ...own, dtype, levels, markers, saturation, asInt32 };
+  const settings = { ...own, dtype, levels, markers, saturation, asInt32, maskMarker: marking?.marker };
   const statedDummy = markers === 'auto' ? (detector.dummy ?? header.dummy) : undefined;
   const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : statedDummy });
   const named = modelOfGeometry(recipe, opened);
@@ -87,6 +89,7 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
     model: recognised.model?.name ?? null,
     fittingModels: modelsWithShape(rows, columns).map((model) => model.name),
     samples: series.levels || dtype === 'uint8' ? (series.samples ?? 1) : undefined,
+    hasEmptyFrames: series.stretches.some((each) => 'missing' in each && each.missing.endsWith(emptyReason)) || undefined,
     isChecked: isChecked(series),
     isBeingWritten: series.isBeingWritten ?? false,
     isFresh: !simulated && Date.now() - lastChange < freshMs,
@@ -96,6 +99,17 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
 /** Remembers the series that was opened last. */
 export class SeriesOpener {
   private readonly series = new Memo<OpenedSeries>();
+  private readonly words = new Memo<OpenedSeries>();
+
+  /** The same frames for JUNGFRAU's conversion, which masks of single frames must not widen. */
+  async asWords(opened: OpenedSeries): Promise<OpenedSeries> {
+    const { series } = opened;
+    if (!series.marking || series.dtype !== 'uint16') return opened;
+    return this.words.get([opened, series.frames], () => {
+      checkFrames(series);
+      return { ...opened, series: { ...series, marking: markingOfWords } };
+    });
+  }
 
   /** With `afresh`, reads the files' structure again even if it is remembered. */
   open({ files, detector }: Recipe['series'], { afresh = false } = {}): Promise<OpenedSeries> {
@@ -103,6 +117,7 @@ export class SeriesOpener {
     return this.series.get([JSON.stringify([files, detector])], async () => {
       const series = openSeries(files, 'series', { lazily: true });
       const recognised = await recogniseDetector(series, detector);
+      await settleFrameMasks(series);
       series.header = headerWithModel(series.header, recognised.model, detector !== undefined);
       const maskParts: MaskPart[] = [{ layer: 'gaps', shapes: gapsOf(recognised) }];
       for (const plan of series.ownMasks) {

@@ -1,7 +1,7 @@
 import type { Recipe } from '../../../model/recipe.ts';
 import type { FrameStatistics, Header } from '../../../model/series.ts';
-import { firstFrameStatistics } from '../../frames/first-frame.ts';
-import { ownMarkersOf } from '../../frames/markers.ts';
+import { FirstFrame } from '../../frames/first-frame.ts';
+import { bitDepthOf, ownMarkersOf } from '../../frames/markers.ts';
 import { shapeOf, type Series } from '../../frames/series/series.ts';
 import { validityOf, type OwnMarkers } from '../../frames/series/validity.ts';
 import { modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
@@ -17,7 +17,8 @@ export interface Recognition {
   markers: OwnMarkers;
 }
 
-async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'masksGaps'>> {
+async function findModel(first: FirstFrame): Promise<Pick<Recognition, 'model' | 'masksGaps'>> {
+  const { series } = first;
   const fitting = modelsWithShape(series.rows, series.columns);
   const named = fitting.find(({ headerPattern }) => headerPattern.test(series.header.detector?.value ?? ''));
   if (named) return { model: named, masksGaps: true };
@@ -25,9 +26,9 @@ async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'm
   const model = fitting.find((candidate) => gapRectangles(candidate).length > 0);
   if (!model || series.levels) return { masksGaps: false };
   const modules = composeMask(shapeOf(series), [{ layer: 'drawn', shapes: moduleRectangles(model) }]);
-  const own = { bitDepth: series.header.bitDepth?.value };
+  const own = { bitDepth: await bitDepthOf(first) };
   const inGaps = (markers: Recipe['markers']): Promise<FrameStatistics | undefined> =>
-    firstFrameStatistics(series, validityOf({ ...own, dtype: series.dtype, markers }).validity, modules);
+    first.statistics(validityOf({ ...own, dtype: series.dtype, markers }).validity, modules);
   const marked = await inGaps('auto');
   if ((marked?.max ?? 0) > 0) return { masksGaps: false };
   // A gap that holds its type's maximum is not saturated, and must not cost the bins that cross it their value.
@@ -35,10 +36,11 @@ async function findModel(series: Series): Promise<Pick<Recognition, 'model' | 'm
 }
 
 export async function recogniseDetector(series: Series, detector?: Recipe['series']['detector']): Promise<Recognition> {
+  const first = new FirstFrame(series);
   const found = detector
     ? { model: chooseModel(detector, shapeOf(series), series.source), masksGaps: true }
-    : await findModel(series);
-  return { ...found, markers: await ownMarkersOf(series, found.model?.name) };
+    : await findModel(first);
+  return { ...found, markers: await ownMarkersOf(first, found.model?.name) };
 }
 
 /** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */

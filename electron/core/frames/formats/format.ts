@@ -59,7 +59,12 @@ export interface Images extends FrameLayout {
   header: Header;
   /** With `wanted`, it need give no others. */
   readValues?: (frames: number, wanted?: string[]) => OwnValue[];
+  /** Those for all its frames. */
   ownMasks: OwnMask[];
+  /** The same for each channel, where channels with masks of their own are read in turn. */
+  channelMasks?: OwnMask[][];
+  /** Whether it also has a mask for each frame. */
+  hasFrameMasks?: boolean;
   simulated: boolean;
   /** Where Fiducial wrote them. */
   history?: FoundHistory;
@@ -75,6 +80,8 @@ export interface Images extends FrameLayout {
   /** The one that is read, unless all are. */
   channel?: number;
   module?: OwnModule;
+  /** The length of the axis that a `panel` was taken from. */
+  panelCount?: number;
   /** A program has the file open for writing. */
   isBeingWritten?: boolean;
 }
@@ -86,6 +93,8 @@ export type Role = 'series' | 'dark' | 'flat' | 'mask' | 'variance';
 export interface OpenOptions extends ReadOptions {
   role: Role;
   dataset?: string;
+  /** Of a dataset whose last axis before the images counts the panels of one frame. */
+  panel?: number;
   /** Whether other files must have the same type. */
   isOneOfMany: boolean;
 }

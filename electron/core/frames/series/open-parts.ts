@@ -25,6 +25,8 @@ export interface Parts {
   groups: Input[][];
   first: Opened;
   opened: Images[];
+  /** Of a long series, the last file is opened for this. Undefined if that fails. */
+  openLast: () => Images | undefined;
   stretches: Stretch[];
   /** Absolute, and with those that they link to. */
   files: string[];
@@ -49,6 +51,15 @@ function requireSeparateData(parts: Opened[]): void {
       }
       masters.set(file, input);
     }
+  }
+}
+
+function unlessRefused(open: () => Images): Images | undefined {
+  try {
+    return open();
+  } catch (error) {
+    if (toFailure(error).code === 'fault') throw error;
+    return undefined;
   }
 }
 
@@ -117,6 +128,7 @@ function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 
     first,
     stretches,
     opened: opened.map((each) => each.images),
+    openLast: () => (count === undefined ? undefined : unlessRefused(() => checked(inputs.at(-1) ?? firstInput))),
     files: isPlain ? files : [...new Set([...files, ...linked])],
   };
 }

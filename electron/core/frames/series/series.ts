@@ -5,7 +5,7 @@ import { formatInput, withReadOptions, type Input, type ReadOptions } from '../.
 import { shorten, warning, type Notice } from '../../../model/notice.ts';
 import type { Recipe, Shape } from '../../../model/recipe.ts';
 import type { Header } from '../../../model/series.ts';
-import type { FramePlan, FrameStretch } from '../../base/native/file-types.ts';
+import type { FramePlan, FrameStretch, Marking } from '../../base/native/file-types.ts';
 import { checkLimits, countFrames, type Images, type Role, type Stretch } from '../formats/format.ts';
 import { checkStretches, isUnchecked } from '../formats/stretches.ts';
 import { setupQuantityNames } from './file-facts.ts';
@@ -29,6 +29,10 @@ export interface Series extends Omit<Images, 'linkedFiles' | 'module'> {
   parts?: number;
   /** What single files gave cause for. `notices` sums these up, and names the missing frames. */
   fileNotices: Notice[];
+  /** Of each file, or of a long series' first and last. */
+  masksOfFiles: () => Pick<Images, 'ownMasks' | 'channelMasks' | 'hasFrameMasks'>[];
+  /** Set by `settleFrameMasks` where masks differ between frames. Its plans may then have a wider type than `dtype`. */
+  marking?: Marking;
 }
 
 const mostListed = 20;
@@ -89,6 +93,7 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
     frames: countFrames(stretches),
     stretches,
     files,
+    masksOfFiles: () => opened.concat(found.openLast() ?? []),
     simulated: opened.some(({ simulated }) => simulated),
     fileNotices: [
       ...found.notices,
@@ -106,13 +111,17 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
 
 /** A dark, flat or mask of a colour or multi-channel series is read as the series is, unless it says otherwise. */
 export function readLike(series: Pick<Series, 'input'>, input: Input, role: Role): Input {
-  const { component, channel, levels } = series.input.read ?? {};
+  const { component, channel, levels, empty } = series.input.read ?? {};
   // A flat divides, so its values keep their zero.
-  const inherited: ReadOptions = { component, channel, levels: role === 'dark' ? levels : undefined };
+  const inherited: ReadOptions = { component, channel, empty, levels: role === 'dark' ? levels : undefined };
   return withReadOptions(input, { ...inherited, ...input.read });
 }
 
 export const shapeOf = ({ rows, columns }: Pick<Series, 'rows' | 'columns'>): Shape => [rows, columns];
+
+/** What all plans of a series share. */
+export const layoutOf = ({ dtype, rows, columns, marking }: Series): Omit<FramePlan, 'stretches'> =>
+  marking ? { dtype: marking.dtype, rows, columns, marking } : { dtype, rows, columns };
 
 export function requireShape(series: Series, what: string, [rows, columns]: Shape): void {
   if (series.rows === rows && series.columns === columns) return;
@@ -131,8 +140,7 @@ export interface FrameSelection {
 }
 
 function slice(series: Series, start: number, end: number): FrameSelection {
-  const { dtype, rows, columns } = series;
-  const selection: FrameSelection = { plan: { dtype, rows, columns, stretches: [] }, indices: [], missing: [] };
+  const selection: FrameSelection = { plan: { ...layoutOf(series), stretches: [] }, indices: [], missing: [] };
   let position = 0;
   for (const stretch of series.stretches) {
     const from = Math.max(start, position);
@@ -176,7 +184,7 @@ export function knownFrames(series: Series, range: Recipe['series']['frames']): 
     position += stretch.count;
     return isInside && 'source' in stretch;
   });
-  return { dtype: series.dtype, rows: series.rows, columns: series.columns, stretches };
+  return { ...layoutOf(series), stretches };
 }
 
 /** The series' header, with the set-up and the exposure that the first file in the range states. */
@@ -194,7 +202,7 @@ export function headerOfFrames(series: Series, range: Recipe['series']['frames']
 /** The plan of frames that were selected before. */
 export function planOfFrames(series: Series, indices: number[]): FramePlan {
   const stretches = rangesOf(indices).flatMap(({ start, end }) => slice(series, start, end).plan.stretches);
-  return { dtype: series.dtype, rows: series.rows, columns: series.columns, stretches };
+  return { ...layoutOf(series), stretches };
 }
 
 /** For the viewer, which cannot wait for the earlier files of a long series to be checked. */

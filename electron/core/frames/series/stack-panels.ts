@@ -1,7 +1,7 @@
 // The files of one moment as one source of frames, with the panels one below the other.
 import { basename } from 'node:path';
 import { FiducialError } from '../../../model/errors.ts';
-import type { Input } from '../../../model/input.ts';
+import { mostPanelFiles, type Input } from '../../../model/input.ts';
 import { noticesOf, warning } from '../../../model/notice.ts';
 import type { Header } from '../../../model/series.ts';
 import { withUnit } from '../../../model/units/quantities.ts';
@@ -132,11 +132,32 @@ function stacked(panels: Panel[], names: string[], role: Role): Images {
     header: stackedHeader(panels, first, names),
     history: first.history && { ...first.history, planes: {}, variance: undefined },
     ownMasks: stackedMasks(panels),
+    channelMasks: undefined,
+    hasFrameMasks: panels.some(({ hasFrameMasks, channelMasks }) => Boolean(channelMasks ?? hasFrameMasks)),
     simulated: panels.some(({ simulated }) => simulated),
     isBeingWritten: panels.some(({ isBeingWritten }) => isBeingWritten) || undefined,
     linkedFiles: panels.flatMap(({ linkedFiles }) => linkedFiles),
     notices: noticesOf(...panels.flatMap((panel) => [panel.notices, exposureNotice(panel, first)])),
   };
+}
+
+function checkedPanel(input: Input, images: Images): Panel {
+  const { stretches, linkedFiles, notices } = checkStretches(images.stretches);
+  const all = { linkedFiles: [...images.linkedFiles, ...linkedFiles], notices: [...images.notices, ...notices] };
+  return { ...images, ...all, input, stretches };
+}
+
+/** A file whose dataset has an axis for the panels. One without such an axis is read as it is. */
+export function panelsInFile(input: Input, role: Role, open: (panel: number) => Images): Images {
+  const first = open(0);
+  const { panelCount: count = 1 } = first;
+  if (count === 1) return first;
+  if (count > mostPanelFiles) throw panelRefusal(input, `has ${count} panels, and the limit is ${mostPanelFiles}`);
+  const names = Array.from({ length: count }, (_, panel) => `module ${panel}`);
+  const panels = names.map((_, panel) => checkedPanel(input, panel === 0 ? first : open(panel)));
+  const whole = stacked(panels, names, role);
+  const header = { ...whole.header, panels: { value: count, names, source: 'an axis of the dataset' } };
+  return { ...whole, header, channel: undefined, linkedFiles: [...new Set(whole.linkedFiles)] };
 }
 
 /** Gives a function that opens a file of the first panel together with those of the others. */
@@ -155,9 +176,7 @@ export function panelOpener(
         `holds another module, or one in another place, than the other files of ${names[panel]}`,
       );
     }
-    const { stretches, linkedFiles, notices } = checkStretches(images.stretches);
-    const all = { linkedFiles: [...images.linkedFiles, ...linkedFiles], notices: [...images.notices, ...notices] };
-    return { ...images, ...all, input, stretches };
+    return checkedPanel(input, images);
   };
   return (leading) => {
     const inputs = files.flatMap((ofPanel) => ofPanel[moments.get(leading) ?? NaN] ?? []);

@@ -44,6 +44,8 @@ export interface ValiditySettings extends Pick<Recipe, 'markers'>, OwnMarkers {
   saturation?: { value: number; source: string };
   /** Whether the counts must fit an int32 image. */
   asInt32?: boolean;
+  /** The value that stands where a frame's own mask rules a pixel out. */
+  maskMarker?: number;
 }
 
 interface ErrorRule {
@@ -147,9 +149,27 @@ function shifted({ errorRanges, validHigh }: Validity, levels: ComponentLevels):
   };
 }
 
+const mostErrorRanges = 3;
+
+/** A marker lies at an end of the valid values, so a range that reaches out to it takes in no counts. */
+function withMarker(ranges: Validity['errorRanges'], marker: number): Validity['errorRanges'] {
+  const gaps = ranges.map(({ low, high }) => Math.max(low - marker, marker - high));
+  const least = Math.min(...gaps);
+  if (least > 1 && ranges.length < mostErrorRanges) return [...ranges, { low: marker, high: marker }];
+  return ranges.map(({ low, high }, at) =>
+    at === gaps.indexOf(least) ? { low: Math.min(low, marker), high: Math.max(high, marker) } : { low, high },
+  );
+}
+
 /** The rules that rest on a pixel's value, for the kernels and in words. */
 export function validityOf(settings: ValiditySettings): { validity: Validity; rules: Omit<Rules, 'masked'> } {
-  const { levels = 'raw' } = settings;
+  const { levels = 'raw', maskMarker } = settings;
+  if (maskMarker !== undefined) {
+    const { validity, rules } = validityOf({ ...settings, maskMarker: undefined });
+    const errorRanges = Number.isNaN(maskMarker) ? validity.errorRanges : withMarker(validity.errorRanges, maskMarker);
+    const error = [...rules.error, "the low 16 bits of each frame's own mask"];
+    return { validity: { ...validity, errorRanges }, rules: { ...rules, error } };
+  }
   if (levels !== 'raw') {
     const { validity, rules } = validityOf({ ...settings, dtype: 'uint8', levels: 'raw' });
     return { validity: shifted(validity, levels), rules };

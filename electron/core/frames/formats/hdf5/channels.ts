@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { FiducialError } from '../../../../model/errors.ts';
-import type { ReadOptions } from '../../../../model/input.ts';
 import { warning, type Notice } from '../../../../model/notice.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
+import type { OpenOptions } from '../format.ts';
 import { childPaths } from './access.ts';
 import type { NexusGroups } from './nexus-header.ts';
 
@@ -11,7 +11,11 @@ export class Channels {
   /** Empty unless a dataset with several channels has been seen. */
   names: string[] = [];
   picked?: number;
+  /** The length of that axis. */
+  count = 1;
   readonly notices: Notice[] = [];
+  readonly arePanels: boolean;
+  private readonly wanted?: number | 'all';
   private readonly stated: string[];
   /** An EIGER's data file has its thresholds along that axis, and only its master names them. */
   private readonly isDataFile: boolean;
@@ -21,8 +25,10 @@ export class Channels {
     private readonly file: string,
     dataset: string,
     { detector }: NexusGroups,
-    private readonly wanted: ReadOptions['channel'],
+    { channel, panel }: OpenOptions,
   ) {
+    this.wanted = channel === 'panels' ? panel : channel;
+    this.arePanels = panel !== undefined;
     this.isDataFile = /_data_\d{6}\.h5$/.test(file) || opened.node(dataset)?.attributes.image_nr_low !== undefined;
     const listed = opened.node(posix.join(dataset, '../channel'))?.values.map(String) ?? [];
     const groups = childPaths(opened, detector).flatMap((path) => /([^/]+)_channel$/.exec(path)?.[1] ?? []);
@@ -38,13 +44,20 @@ export class Channels {
 
   /** Of all the channels that are read. */
   get namesRead(): string[] {
-    return this.wanted === 'all' && this.stated.length > 0 ? this.stated : [this.chosenName];
+    return this.inTurn > 1 && this.inTurn === this.stated.length ? this.stated : [this.chosenName];
+  }
+
+  /** How many channels are read in turn. */
+  get inTurn(): number {
+    return this.picked === undefined ? this.count : 1;
   }
 
   readonly pick = (leading: number[]): number | undefined => {
     const { file, stated, wanted } = this;
-    const count = leading.length > 1 ? (leading.at(-1) ?? 1) : 1;
+    const count = leading.length > 1 || this.arePanels ? (leading.at(-1) ?? 1) : 1;
     if (count === 1) return undefined;
+    this.count = count;
+    if (leading.length === 1) return (this.picked = Number(wanted));
     const isStated = stated.length === count;
     const isFirst = this.names.length === 0;
     this.names = isStated ? stated : Array.from({ length: count }, (_, index) => `channel ${index}`);

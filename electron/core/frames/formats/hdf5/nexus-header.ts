@@ -145,9 +145,3 @@ export function statedFrameCount(opened: Hdf5File, { detector }: NexusGroups): n
   const images = numberAt(opened, `${detector}/detectorSpecific/nimages`);
   return images ? images * Math.max(1, numberAt(opened, `${detector}/detectorSpecific/ntrigger`) ?? 1) : undefined;
 }
-
-export function ownMaskPaths(opened: Hdf5File, { detector }: NexusGroups, channels: string[]): string[] {
-  return ['', '/detectorSpecific', ...channels.map((channel) => `/${channel}_channel`)]
-    .flatMap((group) => childPaths(opened, detector + group))
-    .filter((path) => /\/pixel_mask(_\d+)?$/.test(path));
-}

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { toFailure } from '../../../../model/errors.ts';
-import type { FrameStretch, Hdf5File, Hdf5Location } from '../../../base/native/file-types.ts';
+import type { FrameStretch, Hdf5File, Hdf5Location, Hdf5Storage } from '../../../base/native/file-types.ts';
 import { product, stackShapeOf } from '../array-shape.ts';
 import { withBytes } from '../file-bytes.ts';
 import { checkLimits, limits, type Stretch } from '../format.ts';
 import { damaged, unsupported } from '../refusals.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
+import { withoutEmptyFrames } from './empty-frames.ts';
 import type { AbsentStack, Picked, Stack } from './stack-types.ts';
 import { virtualStretches } from './virtual.ts';
 import { isBeingWritten } from './writers.ts';
@@ -14,6 +15,8 @@ import { isBeingWritten } from './writers.ts';
 export interface StackOptions {
   /** For masks, where parts that were never written mean the fill value. In frames they mean missing data. */
   sparse?: boolean;
+  /** Whether frames that seem never to have been written are missing, though they have their room in the file. */
+  dropsEmpty?: boolean;
   /** Gives the channel to take from a dataset with these axes before the frame's, or none for all of its images. */
   channelOf?: (leading: number[]) => number | undefined;
   wantsColour?: boolean;
@@ -23,6 +26,8 @@ export interface StackOptions {
 const deepestLink = 8;
 /** The index of a longer dataset's chunks is read when more than its first frame is wanted. */
 const mostCheckedAtOnce = 1000;
+/** The same for a look into each frame. */
+const mostProbedAtOnce = 64;
 
 /** Splits a stretch round the dataset's images that were never written. */
 function writtenStretches(
@@ -49,7 +54,7 @@ function writtenStretches(
 
 export function stackIn(opened: Hdf5File, location: Hdf5Location, options: StackOptions = {}): Stack | AbsentStack {
   const { file, dataset } = location;
-  const { sparse = false, depth = 0, wantsColour } = options;
+  const { sparse = false, depth = 0, wantsColour, dropsEmpty = false } = options;
   if (depth > deepestLink) throw unsupported(file, `${dataset} is part of a loop of links`);
   const target = externalTarget(opened, file, dataset);
   if (target) return openStack(target, { ...options, depth: depth + 1 });
@@ -70,8 +75,9 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const picked = { start: channel ?? 0, step, frames: product(leading) / step };
 
   const frameAxes = samples ? 3 : 2;
-  const atOnce = picked.frames > mostCheckedAtOnce && !sparse ? 1 : picked.frames;
-  const { undecodableFilters, unwritten, mappings } = opened.storage(dataset, frameAxes, atOnce * step);
+  const listedAtOnce = picked.frames > mostCheckedAtOnce && !sparse ? 1 : picked.frames;
+  const storage = opened.storage(dataset, frameAxes, listedAtOnce * step);
+  const { undecodableFilters, mappings } = storage;
   const [filter] = undecodableFilters;
   if (filter !== undefined) {
     throw unsupported(
@@ -83,19 +89,26 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const number = node.attributes.image_nr_low?.[0];
   const stack = { ...found, frames: picked.frames, firstImageNumber: typeof number === 'number' ? number : undefined };
   if (!mappings) {
-    const stretches = writtenStretches({ file, source, first: 0, count: atOnce }, picked, sparse ? [] : unwritten);
-    const rest = { file, source, first: atOnce, count: picked.frames - atOnce };
+    const probes = dropsEmpty && storage.spareRoom !== undefined && picked.frames > 1;
+    const areMixed = channel === undefined && leading.length > 1;
+    const stretchesIn = (within: Hdf5File, { unwritten }: Hdf5Storage, first: number, end: number): Stretch[] => {
+      const stretches = writtenStretches({ file, source, first, count: end - first }, picked, sparse ? [] : unwritten);
+      const last = stretches.findLast((stretch) => 'source' in stretch);
+      if (!probes || !last || end < picked.frames) return stretches;
+      const probed = { ...storage, opened: within, source, samples: rows * columns * (samples ?? 1), areMixed };
+      return stretches.flatMap((stretch) => (stretch === last ? withoutEmptyFrames(last, probed) : stretch));
+    };
+    const atOnce = probes && picked.frames > mostProbedAtOnce ? 1 : listedAtOnce;
     const check = (): { stretches: Stretch[] } => ({
-      stretches: writtenStretches(
-        rest,
-        picked,
-        withHdf5(file, (again) => again.storage(dataset, frameAxes, limits.frames)).unwritten,
+      stretches: withHdf5(file, (again) =>
+        stretchesIn(again, again.storage(dataset, frameAxes, limits.frames), atOnce, picked.frames),
       ),
     });
-    return { ...stack, stretches: rest.count > 0 ? [...stretches, { count: rest.count, check }] : stretches };
+    const rest = atOnce < picked.frames ? [{ count: picked.frames - atOnce, check }] : [];
+    return { ...stack, stretches: [...stretchesIn(opened, storage, 0, atOnce), ...rest] };
   }
   const openSource = (other: Hdf5Location): Stack | AbsentStack =>
-    openStack(other, { sparse, wantsColour, depth: depth + 1 });
+    openStack(other, { sparse, dropsEmpty, wantsColour, depth: depth + 1 });
   // Some masters map their own links, whose files are to be known without opening them.
   const mapped = mappings.map((mapping) => ({
     ...mapping,

@@ -13,7 +13,7 @@ export interface Virtual extends Picked, StackShape, Pick<Stack, 'dtype'> {
   mappings: Mapping[];
   /** How libhdf5 assembles the frames. */
   source: Extract<FrameStretch['source'], { kind: 'hdf5' }>;
-  openSource(location: Hdf5Location): Stack | AbsentStack;
+  openSource: (location: Hdf5Location) => Stack | AbsentStack;
 }
 
 interface Link {
@@ -145,11 +145,21 @@ function checkedStretches(
   return { stretches, linkedFiles: stacks.flatMap((stack) => ('files' in stack ? stack.files : [])) };
 }
 
+/** The source that tells the type is that of the first frame too. */
+function keepingFirst(open: Virtual['openSource']): Virtual['openSource'] {
+  let first: { location: Hdf5Location; stack: Stack | AbsentStack } | undefined;
+  return (location) => {
+    first ??= { location, stack: open(location) };
+    return first.location === location ? first.stack : open(location);
+  };
+}
+
 /**
  * libhdf5 fills in whatever a virtual dataset lacks. Here, pixels that no frame has a source for are `unmapped`,
  * and a frame that lacks any of the others is missing.
  */
-export function virtualStretches(virtual: Virtual): Pick<Stack, 'stretches' | 'files' | 'unmapped' | 'sourceType'> {
+export function virtualStretches(given: Virtual): Pick<Stack, 'stretches' | 'files' | 'unmapped' | 'sourceType'> {
+  const virtual = { ...given, openSource: keepingFirst(given.openSource) };
   const { frames, start, step, rows, columns, location } = virtual;
   const links = linksOf(virtual);
   // For each frame, the numbers of its links as text, so that frames are easily compared.
