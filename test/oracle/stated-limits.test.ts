@@ -2,6 +2,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { summarise } from '../../electron/core/correct/opening/opener.ts';
 import { missingFramesOf, openSeries } from '../../electron/core/frames/series/series.ts';
 import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { sentenceOf } from '../../electron/model/notice.ts';
@@ -33,7 +34,7 @@ describe('markers', () => {
     ['underload.h5', { error: 2, min: 3 }],
     ['full.cbf', { error: 1, saturated: 1, min: 10, max: 65534 }],
     ['thresholds.h5', { masked: 1 }],
-    ['thresholds.h5::channel=all', { masked: 2 }],
+    ['plate.mar2300', { saturated: 2, max: 250_000 }],
   ])('of %s follow from its detector and its header', async ([name, expected]) => {
     expect(await statisticsOf(at(name))).toMatchObject(expected);
   });
@@ -47,6 +48,11 @@ describe('markers', () => {
     ['a mean', 'float32', pilatus(-1, -2, 0.5), 0.5],
     ['a frame without counts', 'int32', pilatus(-1, -2, 0), 0],
     ['a mean of unsigned frames', 'float32', pilatus(2 ** 32 - 1, 2 ** 32 - 2, 3), 3],
+    ['a mean of 16-bit frames', 'float32', pilatus(65535, 65534, 3), 3],
+    ['a sum of 16-bit frames', 'uint32', pilatus(30 * 65535, 30 * 65534, 70_000), 70_000],
+    ['a rounded sum of 16-bit frames', 'float32', pilatus(999 * 65535, 999 * 65534, 70_000), 70_000],
+    ['a sum of 32-bit frames', 'float64', pilatus(30 * (2 ** 32 - 1), 30 * (2 ** 32 - 2), 1400), 1400],
+    ['a sum that wrapped round', 'uint32', pilatus(2 ** 32 - 30, 2 ** 32 - 60, 1400), 1400],
   ])('are known in %s of a counter that has many bad pixels', async ([, dtype, valueAt, counts]) => {
     expect(await statisticsOf(seriesFile(dtype, strip, valueAt))).toMatchObject({ min: counts, max: counts });
   });
@@ -73,9 +79,23 @@ describe('markers', () => {
   it('give way to the gaps of a detector that was turned, or that only the geometry names', async () => {
     const turned = seriesFile('int32', strip.toReversed(), (pixel) => (inGap(Math.floor(pixel / 195)) ? 0 : 7));
     expect(await statisticsOf(turned)).toMatchObject({ masked: 2 * 7 * 195, min: 7 });
-    const filled = seriesFile('float32', strip, pilatus(65535, 5, 5));
+    const filled = seriesFile('float32', strip, pilatus(1e6, 5, 5));
     expect(await statisticsOf(filled, named('Pilatus300kw'))).toMatchObject({ masked: 2 * 7 * 195, max: 5 });
     expect(await statisticsOf(filled, named('Pilatus300kw'), 'none')).toMatchObject({ masked: 0 });
+    const binned = seriesFile('int32', [97, 737], (pixel) =>
+      [0, 1].some((half) => inGap(2 * (pixel % 737) + half)) ? -4 : 5,
+    );
+    expect(await statisticsOf(binned, named('Pilatus300kw'))).toMatchObject({ masked: 2 * 4 * 97, min: 5 });
+  });
+});
+
+describe('a TIFF header', () => {
+  it("tells MarCCD's flat from its bias", () => {
+    expect(['flat.mccd', 'bias.mccd'].map((name) => open(name).header.flatApplied.value)).toEqual([true, false]);
+  });
+
+  it('leaves the detector to the catalogue where areaDetector calls it unknown', async () => {
+    expect(summarise(await classify(at('unknown.tif'))).detector).toBe('PILATUS 300K');
   });
 });
 

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import fabio
+import fabio.mar345image
 import h5py
 import numpy as np
 import tifffile
@@ -64,6 +65,24 @@ write("lima.h5", {DETECTOR + path: value for path, value in lima.items()})
 for number in range(3):
     tifffile.imwrite(folder / f"growing/frame_{number}.tif", tens("uint16", number)[0])
 fabio.open(folder / "growing/frame_0.tif").convert("edf").write(folder / "converted.edf")
+
+plate = np.full((50, 50), 10, "uint32")
+plate[25, 24:27] = 250_000, 250_001, 999_999
+scanned = fabio.mar345image.Mar345Image(plate)
+scanned.byteorder = "<"
+scanned.write(str(folder / "plate.mar2300"))
+
+for name, flag in [("flat", 160), ("bias", 156)]:
+    block = np.zeros(1024, "<i4")
+    block[np.array([28, 80, 84, flag]) // 4] = 1234, 12, 12, 1
+    tifffile.imwrite(folder / f"{name}.mccd", tens("uint16")[0])
+    tiff = (folder / f"{name}.mccd").read_bytes()
+    assert len(tiff) <= 1024
+    (folder / f"{name}.mccd").write_bytes(tiff.ljust(1024, b"\0") + block.tobytes())
+
+pilatus = np.full((619, 487), 5, "int32")
+pilatus[195:212] = pilatus[407:424] = -1
+tifffile.imwrite(folder / "unknown.tif", pilatus, extratags=[(tag, "s", 0, "Unknown") for tag in (271, 272)])
 
 ITEMS = """###CBF: VERSION 1.5
 data_simulated

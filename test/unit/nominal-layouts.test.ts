@@ -110,6 +110,16 @@ describe('a raw JUNGFRAU', () => {
     expect(nominalDetector(await prepare(out))).toBeUndefined();
   });
 
+  it('exports its modules from a run of corrected frames that was given a PONI of the assembled image', () => {
+    const [folder, cpu] = [scratch(), ['--device', 'cpu', '--out']];
+    const corrected = join(folder, 'corrected.h5');
+    fiducialJson(['correct', words, '--pedestals', ...maps.pedestals, '--gains', ...maps.gains, ...cpu, corrected]);
+    const poni = textFile('image.poni', poniG({ config: { pixel1: 75e-6, pixel2: 75e-6, max_shape: [1064, 1030] } }));
+    fiducialJson(['integrate', corrected, '--poni', poni, ...cpu, join(folder, 'p.h5'), '--save', 'words']);
+    const { files } = fiducialJson(['export', 'words', '--format', 'crystfel', '--out', join(folder, 'geom')]);
+    expect(readFileSync(files.geometry, 'utf8')).toMatch(/max_ss = 1023$/m);
+  });
+
   it('takes a PONI of its assembled image, and puts each pixel where assembling does', async () => {
     const geometry = flat([514, 2065], 75e-6, 1);
     const { recipe } = await prepare(words, { jungfrau, geometry });

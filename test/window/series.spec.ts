@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { imageFile } from '../support/fixtures.ts';
 import { startWriter } from '../support/live-writer.ts';
 import { scratch } from '../support/paths.ts';
+import { pythonCode } from '../support/python.ts';
 import { launch, type Window } from '../support/window.ts';
 
 // One window serves all of these, since each opens a series of its own.
@@ -84,4 +85,22 @@ test('a long folder is shown at once, and a damaged file in it is named soon aft
   await window.choose('Open a folder…', folder);
   await expect(window.value('Mean')).toHaveText('9 ADU');
   await expect(window.page.getByText(/f80\.h5: is 4 × 5/)).toBeVisible();
+});
+
+test('a frame shows its own mask, an axis can hold panels, and empty frames can be data', async () => {
+  const file = join(scratch(), 'modules.h5');
+  pythonCode(`import h5py, numpy
+with h5py.File("${file}", "w") as file:
+    file.create_dataset("/entry/data/data", (3, 2, 20, 30), "u2")[:2] = numpy.arange(1, 31)
+    file["/entry/instrument/detector/pixel_mask"] = numpy.arange(600).reshape(20, 30) < numpy.c_[[30, 90, 0]][..., None]`);
+  await window.choose('Open frames…', file);
+  await expect(window.value('Valid pixels')).toHaveText('570');
+  await select('Read').selectOption('panels');
+  await expect(window.value('Frames')).toHaveText('3, 1 without data');
+  await expect(window.value('Valid pixels')).toHaveText('1140');
+  await window.page.getByRole('button', { name: 'Next frame' }).click();
+  await expect(window.value('Valid pixels')).toHaveText('1020');
+  await window.page.screenshot({ path: '/tmp/validity/shot.png' });
+  await select('Take as').selectOption('data');
+  await expect(window.value('Frames')).toHaveText('3');
 });

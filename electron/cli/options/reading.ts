@@ -46,7 +46,11 @@ export function addReadFlags(command: Command): void {
     .option('--channel <index>', 'of frames with several thresholds, from 0; all; or panels, for modules', (text) =>
       text === 'all' || text === 'panels' ? text : wholeNumber(text),
     )
-    .addOption(new Option('--empty-frames <kind>', 'HDF5 frames that seem never written are missing (default), or data').choices(['missing', 'data']))
+    .addOption(
+      new Option('--empty-frames <kind>', 'HDF5 frames that seem never written are missing (default), or data').choices(
+        ['missing', 'data'],
+      ),
+    )
     .option(
       '--panel-files <count>',
       "so many files make up a frame, one for each panel (default: 1, or a Lambda's modules)",

@@ -29,7 +29,10 @@ function isAsPyfaiSaves(geometry: Geometry, binning: Binning): boolean {
 }
 
 /** What is not decided here is a conflict for whoever prepares the recipe. */
-export async function settleBinning(recipe: Recipe, preparer: Preparer): Promise<{ recipe: Recipe; notices: Notice[] }> {
+export async function settleBinning(
+  recipe: Recipe,
+  preparer: Preparer,
+): Promise<{ recipe: Recipe; notices: Notice[] }> {
   const { geometry } = recipe;
   const binning = geometry && binningOf(geometry, (await preparer.open(recipe.series)).series);
   if (!binning || binning.chosen) return { recipe, notices: [] };

@@ -44,7 +44,11 @@ function withAllParts(recipe: Recipe, geometry: Geometry, series: Series, names:
 }
 
 /** As in [frames, modules, rows, columns]. Only CrystFEL describes one frame as [modules, rows, columns]. */
-function hasAxisOfParts({ input, format, channels, channel, frames, files }: Series, { source }: Geometry, parts: number): boolean {
+function hasAxisOfParts(
+  { input, format, channels, channel, frames, files }: Series,
+  { source }: Geometry,
+  parts: number,
+): boolean {
   if (format !== 'HDF5' || input.read?.channel !== undefined || channel !== undefined) return false;
   return channels ? channels.length === parts : frames === parts * files.length && /\.geom$/i.test(source);
 }

@@ -64,6 +64,21 @@ export async function bitDepthOf(first: FirstFrame): Promise<number | undefined>
   return ((await first.range())?.max ?? 0) < 2 ** bits ? bits : undefined;
 }
 
+/** Undefined unless this pixel of a gap holds a multiple of 65535 that the frames' type does not explain. */
+export async function summedMarkerAt(first: FirstFrame, pixel: number): Promise<number | undefined> {
+  const { dtype, history, header, levels } = first.series;
+  // An EIGER's own file, whose first frame need not be read for this.
+  const isRaw = dtype === 'uint32' && header.bitDepth === undefined && header.saturation !== undefined;
+  if (typeRanges[dtype][1] <= 65535 || history || levels || isRaw || (await bitDepthOf(first))) return undefined;
+  const value = Number((await first.pixels())[pixel]);
+  // 2³² - 1 is such a multiple too, and its sums may have wrapped round.
+  const hasWrapped = dtype === 'uint32' && value > 2 ** 32 - 2 ** 15;
+  const rounding = dtype === 'float32' && value > 2 ** 24 ? value * 2 ** -20 : 0;
+  const isMultiple = value > 0 && Math.abs(value - 65535 * Math.round(value / 65535)) <= rounding;
+  const isPlainMarker = value >= 2 ** 32 - 2 && value <= 2 ** 32;
+  return (isMultiple || hasWrapped) && !isPlainMarker ? value : undefined;
+}
+
 /** `model` is the catalogue's name for the detector, if it has one. */
 export async function ownMarkersOf(first: FirstFrame, model?: string): Promise<OwnMarkers> {
   const { header } = first.series;

@@ -15,10 +15,7 @@ import { RunStore } from './store.ts';
 type SavedCalibration = Exportable & { recipe: Recipe; history?: History };
 
 /** A saved run as an export needs it. None of its inputs has to exist. */
-export async function savedCalibration(
-  wanted: number | string,
-  store = new RunStore(),
-): Promise<SavedCalibration> {
+export async function savedCalibration(wanted: number | string, store = new RunStore()): Promise<SavedCalibration> {
   const found = await store.find(wanted);
   const { run, snapshot } = found;
   const { recipe, results: moved } = await reopen(store, found);

@@ -50,7 +50,12 @@ async function correctFrame(
   earlierMask: Uint8Array | undefined,
 ): Promise<FrameStatistics> {
   const { dtype, rows, columns } = layoutOf(prepared.series);
-  const stretch = { file: prepared.series.source, source: { kind: 'memory', frames: raw }, first: 0, count: 1 } as const;
+  const stretch = {
+    file: prepared.series.source,
+    source: { kind: 'memory', frames: raw },
+    first: 0,
+    count: 1,
+  } as const;
   const plan = { dtype, rows, columns, stretches: [stretch] };
   const request = { ...correction, plan, outputs, earlierMask };
   const [statistics] = (await runNative(native.correct, request)).statistics;

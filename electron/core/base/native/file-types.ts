@@ -155,7 +155,9 @@ export interface Hdf5File {
     mostFrames: number,
   ): Hdf5Storage;
   /** For `count` images, the samples that differ from the fill value, counted until there are `enough`. Empty if damaged. */
-  countWritten(images: { dataset: string } & Record<'frameAxes' | 'first' | 'step' | 'count' | 'enough', number>): Uint32Array;
+  countWritten(
+    images: { dataset: string } & Record<'frameAxes' | 'first' | 'step' | 'count' | 'enough', number>,
+  ): Uint32Array;
   close(): void;
 }
 

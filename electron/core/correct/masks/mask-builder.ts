@@ -5,8 +5,7 @@ import { maskFilesOf, nameOfRule, type MaskReading } from '../../../model/recipe
 import { keyOf, Memo } from '../../base/memo.ts';
 import { firstFrameStatistics } from '../../frames/first-frame.ts';
 import { filesOfMask, nxmxRejectingBits, panelsInMask, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
-import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
-import { modelOfGeometry } from '../opening/opener.ts';
+import { gapsOfGeometry } from '../opening/opener.ts';
 import type { PartResult } from '../opening/part.ts';
 import { composeMask, type MaskPart } from '../painting/compose.ts';
 import { asRead, describeImport } from './imported.ts';
@@ -75,8 +74,8 @@ export class MaskBuilder {
       { layer: 'gaps', bitmap: panels.unplaced },
       { layer: 'file', bitmap: panels.bad },
     ];
-    const named = modelOfGeometry(recipe, opened);
-    const gaps: MaskPart[] = named ? [{ layer: 'gaps', shapes: gapRectangles(named) }] : [];
+    const named = gapsOfGeometry(recipe, opened);
+    const gaps: MaskPart[] = named ? [{ layer: 'gaps', shapes: named.shapes }] : [];
     const fixedParts = [...opened.maskParts, ...gaps, ...ofDetector];
     const fixed = await this.fixed.get([opened, named?.name, ...ofDetector.map(({ bitmap }) => bitmap)], () =>
       composeMask(shape, fixedParts),

@@ -27,7 +27,7 @@ export interface Binning {
 }
 
 /** Rows and columns that are left over are dropped, but only binning that is alike on both axes is told by that. */
-function binsOf(whole: Shape, shape: Shape): Pair | undefined {
+export function binsOf(whole: Shape, shape: Shape): Pair | undefined {
   const bins = pairOf((axis) => Math.floor(whole[axis] / shape[axis]));
   const round = bins[0] === bins[1] ? Math.floor : Number;
   const fits = ([0, 1] as const).every((at) => bins[at] <= mostBinned && round(whole[at] / bins[at]) === shape[at]);

@@ -9,11 +9,19 @@ import { emptyReason } from '../../frames/formats/hdf5/empty-frames.ts';
 import { describeHistory } from '../../frames/formats/history.ts';
 import { markingOfWords, settleFrameMasks } from '../../frames/frame-masks.ts';
 import { nxmxRejectingBits, readBitmap } from '../../frames/read-mask.ts';
-import { checkFrames, isChecked, missingFramesOf, openSeries, shapeOf, type Series } from '../../frames/series/series.ts';
+import {
+  checkFrames,
+  isChecked,
+  missingFramesOf,
+  openSeries,
+  shapeOf,
+  type Series,
+} from '../../frames/series/series.ts';
 import { isFloat, typeRanges, validityOf, type ValiditySettings } from '../../frames/series/validity.ts';
-import { modelNamedByPyfai, modelsWithShape, type DetectorModel } from '../../instrument/catalogue/catalogue.ts';
+import { modelNamedByPyfai, modelsWithShape } from '../../instrument/catalogue/catalogue.ts';
 import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
 import type { MaskPart } from '../painting/compose.ts';
+import { binsOf } from './binned-geometry.ts';
 import { detectorName, headerWithModel, recogniseDetector, type Recognition } from './recognise.ts';
 
 export interface OpenedSeries {
@@ -26,10 +34,15 @@ export interface OpenedSeries {
 const gapsOf = ({ model, masksGaps }: Recognition): MaskShape[] => (model && masksGaps ? gapRectangles(model) : []);
 
 /** The detector that only the geometry names. Its gaps are masked whatever they hold, as pyFAI does. */
-export function modelOfGeometry(recipe: Recipe, { series, recognised }: OpenedSeries): DetectorModel | undefined {
-  if (recognised.model || recipe.series.detector !== undefined || series.history) return undefined;
+export function gapsOfGeometry(
+  recipe: Recipe,
+  { series, recognised }: OpenedSeries,
+): { name: string; shapes: MaskShape[] } | undefined {
+  if (recognised.model || recipe.series.detector !== undefined || series.history?.warpedFrom) return undefined;
   const model = modelNamedByPyfai(recipe.geometry?.detector.name ?? '');
-  return model?.shape.join() === shapeOf(series).join() && gapRectangles(model).length > 0 ? model : undefined;
+  const bins = model && binsOf(model.shape, shapeOf(series));
+  const shapes = bins ? gapRectangles(model, bins) : [];
+  return model && shapes.length > 0 ? { name: model.name, shapes } : undefined;
 }
 
 function detectorMarkers(geometry: Recipe['geometry']): Pick<ValiditySettings, 'dummy' | 'saturation'> {
@@ -60,7 +73,7 @@ export function rulesOf(recipe: Recipe, opened: OpenedSeries, asInt32: boolean):
   const settings = { ...own, dtype, levels, markers, saturation, asInt32, maskMarker: marking?.marker };
   const statedDummy = markers === 'auto' ? (detector.dummy ?? header.dummy) : undefined;
   const { validity, rules } = validityOf({ ...settings, dummy: dummy.enabled ? dummy : statedDummy });
-  const named = modelOfGeometry(recipe, opened);
+  const named = gapsOfGeometry(recipe, opened);
   const masked = [
     model && gapsOf(opened.recognised).length > 0 && `the gaps of the ${model.name}`,
     named && `the gaps of the geometry's ${named.name}`,
@@ -89,7 +102,8 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
     model: recognised.model?.name ?? null,
     fittingModels: modelsWithShape(rows, columns).map((model) => model.name),
     samples: series.levels || dtype === 'uint8' ? (series.samples ?? 1) : undefined,
-    hasEmptyFrames: series.stretches.some((each) => 'missing' in each && each.missing.endsWith(emptyReason)) || undefined,
+    hasEmptyFrames:
+      series.stretches.some((each) => 'missing' in each && each.missing.endsWith(emptyReason)) || undefined,
     isChecked: isChecked(series),
     isBeingWritten: series.isBeingWritten ?? false,
     isFresh: !simulated && Date.now() - lastChange < freshMs,

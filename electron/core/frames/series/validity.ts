@@ -33,6 +33,8 @@ export interface OwnMarkers {
   bitDepth?: number;
   /** DECTRIS gives a bad pixel the value below the highest. */
   marksBelowTop?: boolean;
+  /** What the gaps hold in a sum, a mean or a wider copy of frames that mark them with their highest value. */
+  inGaps?: number;
   underload?: { value: number; source: string };
 }
 
@@ -84,8 +86,13 @@ function lowRules(settings: ValiditySettings): ErrorRule[] {
 }
 
 function markerRule(settings: ValiditySettings): ErrorRule | undefined {
-  const { dtype, negatives, marksBelowTop } = settings;
+  const { dtype, negatives, marksBelowTop, inGaps } = settings;
   const [, most] = typeRanges[dtype];
+  if (inGaps !== undefined) {
+    // As 65534 is to 65535.
+    const low = asStored(dtype, Math.floor(inGaps - inGaps / 65535));
+    return { low, high: most, says: `${low} and above, since the gaps hold ${inGaps}` };
+  }
   const top = narrowTopOf(settings) ?? most;
   if (top >= uint32Max) {
     // A mean or a wider copy of uint32 frames keeps their markers.

@@ -31,15 +31,20 @@ export function moduleRectangles(model: DetectorModel): MaskShape[] {
   return modulesOf(model).map((module) => ({ kind: 'rectangle', ...module }));
 }
 
-export function gapRectangles(model: DetectorModel): MaskShape[] {
+/** In binned frames, every pixel that has a part in a gap. */
+export function gapRectangles(model: DetectorModel, bins: [number, number] = [1, 1]): MaskShape[] {
   const { shape, module, gap } = model;
-  const starts = (axis: 0 | 1): number[] =>
+  const spans = (axis: 0 | 1): [start: number, length: number][] =>
     moduleStarts(model, axis)
       .map((start) => start + module[axis])
-      .filter((start) => gap[axis] > 0 && start < shape[axis]);
+      .filter((start) => gap[axis] > 0 && start < shape[axis])
+      .map((start) => {
+        const first = Math.floor(start / bins[axis]);
+        return [first, Math.ceil((start + gap[axis]) / bins[axis]) - first];
+      });
   return [
-    ...starts(0).map((top): MaskShape => ({ kind: 'rectangle', top, left: 0, height: gap[0], width: shape[1] })),
-    ...starts(1).map((left): MaskShape => ({ kind: 'rectangle', top: 0, left, height: shape[0], width: gap[1] })),
+    ...spans(0).map(([top, height]): MaskShape => ({ kind: 'rectangle', top, left: 0, height, width: shape[1] })),
+    ...spans(1).map(([left, width]): MaskShape => ({ kind: 'rectangle', top: 0, left, height: shape[0], width })),
   ];
 }
 

@@ -131,7 +131,8 @@ export function readOwnMasks(within: MaskedFile, made: OwnMask[], perFrameOnly: 
   // A frame's place among the masks depends on the lengths of all data files before it.
   const stretches = perFrame.length > 0 && frames.files.length > 2 ? checkStretches(frames.stretches) : frames;
   return {
-    stretches: all.length > 0 ? withMasks(stretches.stretches, all, Math.min(...(isGrowing ? written : []))) : frames.stretches,
+    stretches:
+      all.length > 0 ? withMasks(stretches.stretches, all, Math.min(...(isGrowing ? written : []))) : frames.stretches,
     ownMasks: fixed(),
     channelMasks: masks.some(({ channel, isPerFrame }) => channel !== undefined && !isPerFrame)
       ? Array.from({ length: channels.inTurn }, (_, channel) => fixed(channel))
