@@ -1,4 +1,4 @@
-"""Writes simulated files with masks for single frames, and with frames that were never written: frame_masks.py FOLDER."""
+"""Writes simulated files with a mask for each frame, or with unwritten frames: frame_masks.py FOLDER."""
 
 import sys
 from pathlib import Path

@@ -100,7 +100,6 @@ with h5py.File("${file}", "w") as file:
   await expect(window.value('Valid pixels')).toHaveText('1140');
   await window.page.getByRole('button', { name: 'Next frame' }).click();
   await expect(window.value('Valid pixels')).toHaveText('1020');
-  await window.page.screenshot({ path: '/tmp/validity/shot.png' });
   await select('Take as').selectOption('data');
   await expect(window.value('Frames')).toHaveText('3');
 });

@@ -18,7 +18,6 @@ import { sls } from '../formats/sls/sls.ts';
 import { smv } from '../formats/smv.ts';
 import { tiff } from '../formats/tiff.ts';
 import { withFacts } from './file-facts.ts';
-import { panelsInFile } from './stack-panels.ts';
 
 /** In the order in which they are tried: those with the surest signs come first. */
 const formats: Format[] = [tiff, png, npy, cbf, bruker, smv, mar345, fit2dMask, sls, hdf5, ge, edf];
@@ -56,12 +55,7 @@ function find(bytes: FileBytes, options: OpenOptions): Found {
   return { format: format.name, ...format.open(bytes, options) };
 }
 
-export function openImages(input: Input, role: Role, isOneOfMany = false): Images {
-  if (input.read?.channel !== 'panels') return openPart(input, role, isOneOfMany);
-  return panelsInFile(input, role, (panel) => openPart(input, role, isOneOfMany, panel));
-}
-
-function openPart(input: Input, role: Role, isOneOfMany: boolean, panel?: number): Images {
+export function openImages(input: Input, role: Role, isOneOfMany = false, panel?: number): Images {
   const { file, dataset, read: given } = input;
   const options = { ...given, role, dataset, isOneOfMany, panel };
   const found = withBytes(file, (bytes) => find(bytes, options), isOneOfMany);

@@ -5,9 +5,8 @@ import { formatInput, type Input } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
 import type { Listing } from './list-files.ts';
-import { openImages } from './open-images.ts';
 import { findPanelFiles, moduleNotices } from './panel-files.ts';
-import { panelOpener } from './stack-panels.ts';
+import { openFrames, panelOpener } from './stack-panels.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
 const mostOpenedAtOnce = 64;
@@ -154,7 +153,7 @@ function sparingLast({ files, groups }: Listing, open: Open): Open {
 /** With `isStrict`, an incomplete last file is an error like any other. */
 export function openParts(listing: Listing, role: Role, isStrict = false): Parts {
   const known = new Map<Input, Images>();
-  const open: Open = (input, isOneOfMany) => known.get(input) ?? openImages(input, role, isOneOfMany);
+  const open: Open = (input, isOneOfMany) => known.get(input) ?? openFrames(input, role, isOneOfMany);
   const peek = (input: Input): Images => {
     const images = open(input, true);
     known.set(input, images);

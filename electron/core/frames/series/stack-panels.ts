@@ -16,6 +16,7 @@ import {
   type Stretch,
 } from '../formats/format.ts';
 import { checkStretches } from '../formats/stretches.ts';
+import { openImages } from './open-images.ts';
 import { identityOf } from './panel-files.ts';
 import { panelRefusal, type PanelFiles } from './panel-names.ts';
 
@@ -147,8 +148,10 @@ function checkedPanel(input: Input, images: Images): Panel {
   return { ...images, ...all, input, stretches };
 }
 
-/** A file whose dataset has an axis for the panels. One without such an axis is read as it is. */
-export function panelsInFile(input: Input, role: Role, open: (panel: number) => Images): Images {
+/** One file's frames. With `channel=panels`, an axis of its dataset holds the panels of each. */
+export function openFrames(input: Input, role: Role, isOneOfMany: boolean): Images {
+  if (input.read?.channel !== 'panels') return openImages(input, role, isOneOfMany);
+  const open = (panel: number): Images => openImages(input, role, isOneOfMany, panel);
   const first = open(0);
   const { panelCount: count = 1 } = first;
   if (count === 1) return first;

@@ -6,7 +6,7 @@ import { listed } from '../../../model/text/words.ts';
 import { countFrames, type OwnValue } from '../formats/format.ts';
 import { checkStretches } from '../formats/stretches.ts';
 import { listSeries } from '../series/list-files.ts';
-import { openImages } from '../series/open-images.ts';
+import { openFrames } from '../series/stack-panels.ts';
 import { openParts } from '../series/open-parts.ts';
 import { checkFrames, type Series } from '../series/series.ts';
 import { readTable } from './table.ts';
@@ -44,7 +44,7 @@ const padded = (values: ArrayLike<number>, length: number): Float64Array =>
   Float64Array.from({ length }, (_, frame) => values[frame] ?? NaN);
 
 function valuesIn(input: Input, wanted: string[] | undefined, isOneOfMany: boolean): FileValues {
-  const { stretches, header, readValues } = openImages(input, 'series', isOneOfMany);
+  const { stretches, header, readValues } = openFrames(input, 'series', isOneOfMany);
   const frames = countFrames(checkStretches(stretches).stretches);
   const own = readValues?.(frames, wanted) ?? [];
   const isStated = header.exposure && !own.some(({ name }) => name === 'exposure');
