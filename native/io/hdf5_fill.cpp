@@ -27,9 +27,9 @@ size_t productOf(std::span<const hsize_t> lengths) {
 }
 
 size_t countOthers(Bytes samples, Bytes fill) {
-  const auto count = [&]<typename Word>(Word word) {
+  const auto count = [&](auto word) {
     std::memcpy(&word, fill.data(), sizeof word);
-    const auto* words = reinterpret_cast<const Word*>(samples.data());
+    const auto* words = reinterpret_cast<const decltype(word)*>(samples.data());
     size_t others = 0;
     for (size_t i = 0; i < samples.size() / sizeof word; ++i) others += words[i] != word;
     return others;
