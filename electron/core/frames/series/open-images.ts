@@ -55,12 +55,12 @@ function find(bytes: FileBytes, options: OpenOptions): Found {
   return { format: format.name, ...format.open(bytes, options) };
 }
 
-export function openImages(input: Input, role: Role, isOneOfMany = false): Images {
+export function openImages(input: Input, role: Role, isOneOfMany = false, panel?: number): Images {
   const { file, dataset, read: given } = input;
-  const options = { ...given, role, dataset, isOneOfMany };
+  const options = { ...given, role, dataset, isOneOfMany, panel };
   const found = withBytes(file, (bytes) => find(bytes, options), isOneOfMany);
   const images = { format: '', header: {}, ownMasks: [], simulated: false, linkedFiles: [], notices: [], ...found };
-  if (role === 'series' && given?.channel && !images.channels) {
+  if (role === 'series' && given?.channel && !images.channels && (images.panelCount ?? 1) === 1) {
     throw new FiducialError('bad-option', `${file}: has only one channel.`);
   }
   return withFacts(selectComponent(formatInput(input), images, options));

@@ -5,9 +5,8 @@ import { formatInput, type Input } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
 import type { Listing } from './list-files.ts';
-import { openImages } from './open-images.ts';
 import { findPanelFiles, moduleNotices } from './panel-files.ts';
-import { panelOpener } from './stack-panels.ts';
+import { openFrames, panelOpener } from './stack-panels.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
 const mostOpenedAtOnce = 64;
@@ -25,6 +24,8 @@ export interface Parts {
   groups: Input[][];
   first: Opened;
   opened: Images[];
+  /** Of a long series, the last file is opened for this. Undefined if that fails. */
+  openLast: () => Images | undefined;
   stretches: Stretch[];
   /** Absolute, and with those that they link to. */
   files: string[];
@@ -49,6 +50,15 @@ function requireSeparateData(parts: Opened[]): void {
       }
       masters.set(file, input);
     }
+  }
+}
+
+function unlessRefused(open: () => Images): Images | undefined {
+  try {
+    return open();
+  } catch (error) {
+    if (toFailure(error).code === 'fault') throw error;
+    return undefined;
   }
 }
 
@@ -117,6 +127,7 @@ function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 
     first,
     stretches,
     opened: opened.map((each) => each.images),
+    openLast: () => (count === undefined ? undefined : unlessRefused(() => checked(inputs.at(-1) ?? firstInput))),
     files: isPlain ? files : [...new Set([...files, ...linked])],
   };
 }
@@ -142,7 +153,7 @@ function sparingLast({ files, groups }: Listing, open: Open): Open {
 /** With `isStrict`, an incomplete last file is an error like any other. */
 export function openParts(listing: Listing, role: Role, isStrict = false): Parts {
   const known = new Map<Input, Images>();
-  const open: Open = (input, isOneOfMany) => known.get(input) ?? openImages(input, role, isOneOfMany);
+  const open: Open = (input, isOneOfMany) => known.get(input) ?? openFrames(input, role, isOneOfMany);
   const peek = (input: Input): Images => {
     const images = open(input, true);
     known.set(input, images);
