@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { wakeDevices, type DeviceChoice } from '../core/base/devices.ts';
-import type { Preparer } from '../core/correct/preparer.ts';
 import type { Following } from '../core/jobs/job.ts';
 import { isSmallJob } from '../core/jobs/small-job.ts';
 import type { JobName } from '../model/jobs.ts';
@@ -12,13 +11,12 @@ export function namedDevices(command: Command): string[] | undefined {
 }
 
 /** Comes first in a command, so that a GPU wakes while the job is being prepared. */
-export async function chooseDevices(
+export function chooseDevices(
   command: Command,
   { job, recipe, follow }: { job: JobName; recipe: Recipe; follow?: Following },
-  preparer: Preparer,
-): Promise<DeviceChoice> {
+): DeviceChoice {
   const deviceIds = namedDevices(command);
-  const staysOnCpu = deviceIds?.every((id) => id === 'cpu') ?? (!follow && (await isSmallJob(job, recipe, preparer)));
+  const staysOnCpu = deviceIds?.every((id) => id === 'cpu') ?? (!follow && isSmallJob(job, recipe));
   if (staysOnCpu) return { deviceIds: ['cpu'] };
   const list = wakeDevices(deviceIds);
   return { deviceIds, listDevices: () => list };

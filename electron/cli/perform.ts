@@ -46,7 +46,7 @@ export async function perform<Name extends JobName>(
   tell: (answer: AnswerOf<Name>, where: { out: string; devices: Device[] }) => Told,
 ): Promise<void> {
   const cache = new JobCache();
-  const choice = await chooseDevices(command, { job, follow, recipe: asked.recipe }, cache.preparer);
+  const choice = chooseDevices(command, { job, follow, recipe: asked.recipe });
   const given = await settled(asked, cache.preparer);
   const out = resolve(command.opts<{ out: string }>().out);
   const save = await startSaving(command);

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { command, fiducial, fiducialJson } from '../support/cli.ts';
-import { imageFile, poniG, textFile, withCrashingDriver, withoutOpencl } from '../support/fixtures.ts';
+import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { ask } from '../support/python.ts';
 
@@ -92,26 +92,12 @@ describe.for(['cpu', 'opencl:0'])('correct on %s, read back by h5py', (device) =
 });
 
 describe('devices', () => {
-  const frame = imageFile('uint16', [2, 2], [1, 2, 3, 4]);
-
   it('lists the CPU and OpenCL', () => {
     const { devices } = fiducialJson(['devices']);
     expect(devices.slice(0, 2)).toEqual([
       { id: 'cpu', name: expect.any(String), kind: 'cpu' },
       { id: 'opencl:0', name: expect.any(String), kind: expect.stringMatching(/^[cg]pu$/) },
     ]);
-  });
-
-  it.for([
-    ['no OpenCL', withoutOpencl, /No OpenCL device.*on the CPU/],
-    ['a driver that crashes', withCrashingDriver, /crashed.*on the CPU/],
-  ])('with %s, works on the CPU and says so, unless OpenCL was asked for', ([, environment, notice]) => {
-    const options = { env: environment(), cwd: scratch() };
-    const named = fiducial(['correct', frame, '--out', 'out.h5', '--device', 'opencl:0'], options);
-    expect([named.status, readdirSync(options.cwd)]).toEqual([2, []]);
-    const { status, stdout, stderr } = fiducial(['correct', frame, '--out', 'out.h5', '--json'], options);
-    expect([status, stderr]).toEqual([0, expect.stringMatching(notice)]);
-    expect(JSON.parse(stdout)).toMatchObject({ devices: [{ id: 'cpu' }], frames: [{ sum: 10 }] });
   });
 });
 

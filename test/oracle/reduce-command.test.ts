@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { fiducial, fiducialJson } from '../support/cli.ts';
-import { twoDevices, withFailingDevice } from '../support/failing-device.ts';
+import { twoDevices, withFailingDevice } from '../support/odd-devices.ts';
 import { imageFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { ask, python } from '../support/python.ts';

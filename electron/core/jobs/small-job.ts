@@ -5,7 +5,6 @@ import { inputGroups } from '../../model/map-inputs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { basisOf } from '../../model/results/basis.ts';
 import { native } from '../base/native/addon.ts';
-import type { Preparer } from '../correct/preparer.ts';
 import { openSeries, type Series } from '../frames/series/series.ts';
 
 const wakingSeconds = 0.3;
@@ -19,17 +18,18 @@ function nanosecondsSpared(job: JobName, { warp, integration, maps }: Recipe): n
   return job === 'calibrate' || job === 'distortion' ? 2 : 10;
 }
 
-function pixelsOf({ frames, rows, columns }: Series, range?: Recipe['series']['frames']): number {
+function pixelsOf({ frames, rows, columns }: Series, range: Recipe['series']['frames']): number {
   return Math.max(0, Math.min(frames, range?.end ?? frames) - (range?.start ?? 0)) * rows * columns;
 }
 
-export async function isSmallJob(job: JobName, recipe: Recipe, preparer: Preparer): Promise<boolean> {
-  const basis = basisOf(job, recipe);
+/** It looks only at the files' structure, so that the GPU can be woken early. */
+export function isSmallJob(job: JobName, recipe: Recipe): boolean {
   let pixels = 0;
   try {
-    for (const [key, inputs] of inputGroups(basis)) {
-      if (key === 'series.files') pixels += pixelsOf((await preparer.open(recipe.series)).series, recipe.series.frames);
-      else if (key.startsWith('maps.')) pixels += pixelsOf(openSeries(inputs, 'series', { lazily: true }));
+    for (const [key, inputs] of inputGroups(basisOf(job, recipe))) {
+      const isSeries = key === 'series.files';
+      if (isSeries || key.startsWith('maps.'))
+        pixels += pixelsOf(openSeries(inputs, 'series', { lazily: true }), isSeries ? recipe.series.frames : null);
     }
   } catch (error) {
     // The job itself refuses what cannot be opened, in its own words.

@@ -1,6 +1,5 @@
 // Runs in one ZIP file, for another workstation. Nothing in a bundle is trusted, and none of its names becomes a path.
-// Its build for Node.js declares a `require` that collides with the bundler's.
-import { unzipSync, zipSync } from 'fflate/browser';
+import type * as Zip from 'fflate/browser';
 import { readFile, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
@@ -19,6 +18,9 @@ import { placeOf } from './input-states.ts';
 import { lookUp, select } from './queries.ts';
 import { insertRecord, readRecord, recordSchema, sealOf, type RunObject, type RunRecord } from './record.ts';
 import type { RunStore } from './store.ts';
+
+/** It builds tables as it loads. Its build for Node.js declares a `require` that collides with the bundler's. */
+const loadZip = (): Promise<typeof Zip> => import('fflate/browser');
 
 const bundleVersion = 1;
 const manifestName = 'runs.json';
@@ -83,6 +85,7 @@ export async function writeBundle(
   const text = Buffer.from(JSON.stringify(manifest, null, 1));
   if (text.length > limits.manifestBytes)
     throw new FiducialError('bad-option', `${file}: too many runs for one bundle.`);
+  const { zipSync } = await loadZip();
   const archive = zipSync({ [manifestName]: [text, { level: 6 }], ...entries }, { level: 0 });
   const inputs = [...runs.values()].flatMap(({ record }) => record.inputs.map(placeOf));
   await publisher(guard)([{ path: file, write: (temporary) => writeFile(temporary, archive) }], inputs);
@@ -93,6 +96,7 @@ class Bundle {
   private constructor(
     private readonly file: string,
     private readonly archive: Uint8Array,
+    private readonly zip: typeof Zip,
   ) {}
 
   static async open(file: string): Promise<Bundle> {
@@ -103,7 +107,7 @@ class Bundle {
     const archive = await readFile(file).catch((error: unknown) => {
       throw describeSystemError(error, 'unreadable-file', file, 'cannot be read');
     });
-    return new Bundle(file, archive);
+    return new Bundle(file, archive, await loadZip());
   }
 
   refuse(cause: string): FiducialError {
@@ -163,7 +167,7 @@ class Bundle {
         if (++seen > this.archive.length / 46) throw new Error('The directory is longer than the archive.');
         return name === wanted && originalSize <= Math.min(mostBytes, limits.bundleBytes) && taken++ === 0;
       };
-      bytes = unzipSync(this.archive, { filter })[wanted];
+      bytes = this.zip.unzipSync(this.archive, { filter })[wanted];
     } catch {
       throw this.refuse('is not a bundle of runs, or is cut short');
     }

@@ -1,5 +1,4 @@
 // The small picture that a run keeps of its first frame: two bytes of rows, two of columns, then a level for each pixel.
-import { encode } from 'fast-png';
 import type { Shape } from '../../model/recipe.ts';
 import type { Run } from './contents.ts';
 import type { RunStore } from './store.ts';
@@ -48,5 +47,7 @@ export async function previewPicture(store: RunStore, { run, objects }: Run): Pr
   if (!preview || preview.length <= headerBytes) return undefined;
   const [height, width] = [preview.readUInt16LE(0), preview.readUInt16LE(2)];
   if (preview.length !== headerBytes + height * width) return undefined;
+  // Loading it would cost every command some milliseconds.
+  const { encode } = await import('fast-png');
   return Buffer.from(encode({ width, height, channels: 1, palette, data: preview.subarray(headerBytes) }));
 }

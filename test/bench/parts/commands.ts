@@ -9,6 +9,9 @@ import { runWatchingMemory } from '../memory.ts';
 import { eiger4m, floods4m } from '../series.ts';
 import { digits, median } from '../timing.ts';
 
+// Node.js 20 reads these certificates as it starts, which some machines ask of it and no command needs.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const rounds = 5;
 const out = join(scratch(), 'out.h5');
 

@@ -25,7 +25,6 @@ interface Grouping extends PanelFiles {
 
 /** What detectors and people write before the number of a panel. */
 const panelWord = /^(m|mod|module|p|panel|d|det|detector|bank|q|quad|ge|ff|dexela|agipd|lpd|dssc|jngfr|jf)[_-]?\d+$/i;
-export const byNumbers = new Intl.Collator('en', { numeric: true }).compare;
 
 export const panelRefusal = (input: Input | undefined, cause: string): FiducialError =>
   new FiducialError('bad-option', `${input?.file ?? ''}: ${cause}.`, { setting: 'panelFiles' });
@@ -58,7 +57,7 @@ export function groupedBy(files: Input[], tell: Telling): Grouping | undefined {
     panel.files.push(input);
     panel.rests.push(told.rest);
   }
-  const sorted = [...panels].sort(([a], [b]) => byNumbers(a, b));
+  const sorted = [...panels].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
   return {
     names: sorted.map(([name]) => basename(name)),
     files: sorted.map(([, panel]) => panel.files),

@@ -11,12 +11,18 @@ export function superblockOf(bytes: FileBytes): Buffer | undefined {
   }
 }
 
-/** Trying for the lock ourselves could make the writer fail, so this only reads the kernel's list of locks. */
+/** The file that was last found free. Until it changes, a writer has done nothing to it. */
+let lastFree = '';
+
+/** Trying for the lock ourselves could make the writer fail, so this reads the kernel's list of locks, which is slow. */
 function isLockedForWriting(file: string): boolean {
   try {
-    const { ino, mtimeMs } = statSync(file, { bigint: true });
-    const isRecent = Date.now() - Number(mtimeMs) < 3_600_000;
-    return isRecent && new RegExp(`WRITE +\\S+ +\\w+:\\w+:${ino} `).test(readFileSync('/proc/locks', 'latin1'));
+    const { dev, ino, size, mtimeMs, mtimeNs } = statSync(file, { bigint: true });
+    const state = [dev, ino, size, mtimeNs].join();
+    if (state === lastFree || Date.now() - Number(mtimeMs) > 3_600_000) return false;
+    const isLocked = new RegExp(`WRITE +\\S+ +\\w+:\\w+:${ino} `).test(readFileSync('/proc/locks', 'latin1'));
+    if (!isLocked) lastFree = state;
+    return isLocked;
   } catch {
     return false;
   }
