@@ -14,10 +14,11 @@ const coreLayers = [
   ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/placement'],
   ...['instrument/files', 'instrument/files/geometry'],
   ...['correct/painting', 'correct/opening', 'correct/history', 'correct/corrections', 'correct/masks', 'correct'],
+  'parts',
   ...['analysis/statistics', 'analysis/maps', 'analysis/warp', 'analysis/integration', 'analysis/hole-grid'],
   ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration'],
   ...['analysis/calibration/joint', 'analysis'],
-  ...['exports', 'view', 'demo', 'jobs', 'runs/migrations', 'runs', 'runs/report'],
+  ...['exports', 'view', 'demo', 'jobs', 'cluster', 'runs/migrations', 'runs', 'runs/report'],
 ];
 const filesIn = (folders) => folders.map((folder) => `^electron/core/${folder}/[^/]+$`);
 const layer = (folder, index) =>

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { execute, findProgram, isRoot, outputOf, say } from './shell.ts';
 
 /** Something the machine must have. It is recognised by what it provides, however it was installed. */
@@ -7,6 +7,8 @@ export interface Need {
   /** Alternatives, newest name first. */
   apt: string[];
   dnf: string;
+  /** A service of its package, which is neither to start now nor with the machine. */
+  daemon?: string;
 }
 
 let libraries: string | undefined;
@@ -70,6 +72,14 @@ export const poclNeeds: Need[] = [
 
 export const lintNeeds: Need[] = [need(program, 'cppcheck', 'cppcheck', 'cppcheck')];
 
+/** The tests start these themselves, on loopback. */
+export const slurmNeeds: Need[] = [
+  { ...need(program, 'munged', 'munge', 'munge'), daemon: 'munge' },
+  { ...need(program, 'slurmctld', 'slurmctld', 'slurm-slurmctld'), daemon: 'slurmctld' },
+  { ...need(program, 'slurmd', 'slurmd', 'slurm-slurmd'), daemon: 'slurmd' },
+  need(program, 'sbatch', 'slurm-client', 'slurm'),
+];
+
 function asRoot(command: string[]): void {
   const [first, ...rest] = isRoot ? ['env', ...command] : ['sudo', 'env', ...command];
   execute(first, rest);
@@ -77,6 +87,28 @@ function asRoot(command: string[]): void {
 
 function isInstallable(name: string): boolean {
   return /Candidate: \d/.test(outputOf('apt-cache', ['policy', name], { env: { ...process.env, LC_ALL: 'C' } }) ?? '');
+}
+
+const policy = '/usr/sbin/policy-rc.d';
+
+/** A Debian package starts its service unless this policy forbids it, and enables it in any case. */
+function withoutStarting(daemons: string[], install: () => void): void {
+  if (daemons.length === 0) return install();
+  const own = `${policy}.before-fiducial`;
+  const script = [
+    '#!/bin/sh',
+    `for word; do case \${word%.service} in ${daemons.join('|')}) exit 101 ;; esac; done`,
+    `[ ! -x ${own} ] || exec ${own} "$@"`,
+  ];
+  // One that names the other was left by a set-up that was killed.
+  if (existsSync(policy) && !readFileSync(policy, 'utf8').includes(own)) asRoot(['mv', policy, own]);
+  try {
+    asRoot(['sh', '-c', 'printf "%s\\n" "$@" >"$0" && chmod 755 "$0"', policy, ...script]);
+    install();
+  } finally {
+    asRoot(existsSync(own) ? ['mv', own, policy] : ['rm', '-f', policy]);
+  }
+  for (const daemon of daemons) asRoot(['update-rc.d', daemon, 'disable']);
 }
 
 export function ensureSystemPackages(needs: Need[]): void {
@@ -91,15 +123,9 @@ export function ensureSystemPackages(needs: Need[]): void {
   if (hasApt) {
     asRoot(['apt-get', 'update', '-qq']);
     const packages = missing.flatMap(({ apt }) => apt.find(isInstallable) ?? apt.slice(-1));
-    asRoot([
-      'DEBIAN_FRONTEND=noninteractive',
-      'apt-get',
-      'install',
-      '-y',
-      '-qq',
-      '--no-install-recommends',
-      ...packages,
-    ]);
+    const install = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '-qq', '--no-install-recommends'];
+    const daemons = missing.flatMap(({ daemon }) => daemon ?? []);
+    withoutStarting(daemons, () => asRoot([...install, ...packages]));
   } else {
     asRoot(['dnf', 'install', '-y', ...missing.map(({ dnf }) => dnf)]);
   }

@@ -16,6 +16,7 @@ import { addReduce } from './commands/reduce.ts';
 import { addRuns } from './commands/runs.ts';
 import { addWarp } from './commands/warp.ts';
 import { addOverwrite } from './guarding.ts';
+import { addClusterStep } from './long-jobs.ts';
 import { textOf, withFlag } from './messages.ts';
 import { conflictCodes } from './option-values.ts';
 import { print, printable, watchStreams } from './output.ts';
@@ -68,7 +69,7 @@ const jobs = [
   addDistortion,
   addBeamPath,
 ];
-for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
+for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo, addClusterStep]) add(program);
 addOverwrite(program);
 
 watchStreams((error) => (process.exitCode = report(error)));

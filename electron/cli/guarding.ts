@@ -16,6 +16,7 @@ const notInputs = [
   'format',
   'normalize',
   'absoluteUnit',
+  'sbatch',
 ];
 
 function textsIn(value: unknown): string[] {

@@ -48,6 +48,7 @@ const flags: Partial<Record<Setting, string>> = {
   backgroundValues: '--background-values TABLE',
   incidence: '--incidence, in degrees',
   sampleOrientation: '--sample-orientation',
+  resume: '--resume',
   roughDistance: '--distance, in mm',
 };
 

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { runOnCluster, type OnCluster } from '../core/cluster/run-on-cluster.ts';
 import { withFolderPinned } from '../core/jobs/pin-folder.ts';
 import type { AnswerOf } from '../core/jobs/registry.ts';
 import { runJob, type Caller, type JobRequest } from '../core/jobs/run-job.ts';
@@ -10,6 +11,7 @@ import { workAfter } from '../model/results/use-fit.ts';
 import { withLastingResults } from '../model/results/work.ts';
 import { guardOf } from './guarding.ts';
 import { interruptibly } from './interruption.ts';
+import { longJobOf } from './long-jobs.ts';
 import { printResult, progressReporter, warn } from './output.ts';
 import { settled, type Given } from './recipe-options.ts';
 import { startSaving } from './saving.ts';
@@ -37,29 +39,39 @@ interface Request<Name extends JobName> extends Pick<JobRequest<Name>, 'job' | '
   poni?: string;
 }
 
+type Ended<Name extends JobName> = Partial<OnCluster<Name>> & Pick<OnCluster<Name>, 'notices'>;
+
 /** Runs a command's job into `--out`, saves the run if `--save` asks for it, and prints what `tell` makes of the answer. */
 export async function perform<Name extends JobName>(
   command: Command,
   { job, params, given: asked, poni, follow }: Request<Name>,
   tell: (answer: AnswerOf<Name>, where: { out: string; devices: Device[] }) => Told,
 ): Promise<void> {
-  const given = await settled(asked);
   const out = resolve(command.opts<{ out: string }>().out);
+  const { keeping, slurm: choice } = longJobOf(command, out);
+  const given = await settled(asked);
   const save = await startSaving(command);
   const isImages = job !== 'calibrate' && job !== 'distortion' && !textFormatOf(out);
   const work = withLastingResults(save && isImages && !follow ? withFolderPinned(given, dirname(out)) : given);
   const records = save ? 'inputs and outputs' : 'nothing';
-  const { result, answer, notices, devices, alsoRead } = await interruptibly((signal) =>
-    runJob(
-      { job, work, params, follow, notices: given.notices, out: { ...guardOf(command), file: out, poni } },
-      { ...callerOf(command, signal), records },
-    ),
-  );
+  const destination = { ...guardOf(command), file: out, poni };
+  const request = { job, work, params, follow, keeping, notices: given.notices, out: destination };
+  const { finished, notices, slurm } = await interruptibly(async (signal): Promise<Ended<Name>> => {
+    const caller = { ...callerOf(command, signal), records } as const;
+    if (choice) return runOnCluster(request, choice, caller);
+    const here = await runJob(request, caller);
+    return { finished: here, notices: here.notices };
+  });
+  if (!finished) {
+    const line = `Slurm has the job as ${slurm?.job}, with ${slurm?.tasks} tasks. Job ${slurm?.merge} will write ${out}.`;
+    return printResult(command, { out, slurm }, [line], notices);
+  }
+  const { result, answer, devices, alsoRead } = finished;
   const saved = await save?.(workAfter(work, result), { job, devices, alsoRead });
   const { json, lines } = tell(answer, { out, devices });
   printResult(
     command,
-    { ...json, out, devices, run: saved?.run },
+    { ...json, out, devices, slurm, run: saved?.run },
     [...lines, ...(saved?.lines ?? [])],
     [...notices, ...(saved?.notices ?? [])],
   );

@@ -8,6 +8,7 @@ import { exportsCalls } from './calls/exports.ts';
 import { geometryCalls } from './calls/geometry.ts';
 import { integrationCalls } from './calls/integration.ts';
 import { keptWorkCalls } from './calls/kept-work.ts';
+import { longJobsCalls } from './calls/long-jobs.ts';
 import { mapsCalls } from './calls/maps.ts';
 import { runsCalls } from './calls/runs.ts';
 import { seriesCalls } from './calls/series.ts';
@@ -23,6 +24,7 @@ export const relayedCalls = {
   ...exportsCalls.relayed,
   ...geometryCalls.relayed,
   ...integrationCalls.relayed,
+  ...longJobsCalls.relayed,
   ...mapsCalls.relayed,
   ...runsCalls.relayed,
   ...seriesCalls.relayed,
@@ -37,6 +39,7 @@ export const engineCalls = {
   ...exportsCalls.engine,
   ...geometryCalls.engine,
   ...integrationCalls.engine,
+  ...longJobsCalls.engine,
   ...mapsCalls.engine,
   ...runsCalls.engine,
   ...seriesCalls.engine,
@@ -55,6 +58,7 @@ export const windowCalls = {
   ...geometryCalls.main,
   ...integrationCalls.main,
   ...keptWorkCalls.main,
+  ...longJobsCalls.main,
   ...mapsCalls.main,
   ...runsCalls.main,
   ...seriesCalls.main,

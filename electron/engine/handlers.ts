@@ -7,6 +7,7 @@ import { desktopHandlers } from './handlers/desktop.ts';
 import { exportsHandlers } from './handlers/exports.ts';
 import { geometryHandlers } from './handlers/geometry.ts';
 import { integrationHandlers } from './handlers/integration.ts';
+import { longJobsHandlers } from './handlers/long-jobs.ts';
 import { mapsHandlers } from './handlers/maps.ts';
 import { runsHandlers } from './handlers/runs.ts';
 import { seriesHandlers } from './handlers/series.ts';
@@ -20,6 +21,7 @@ export const handlers: Handlers<EngineCalls, Control> = {
   ...exportsHandlers,
   ...geometryHandlers,
   ...integrationHandlers,
+  ...longJobsHandlers,
   ...mapsHandlers,
   ...runsHandlers,
   ...seriesHandlers,

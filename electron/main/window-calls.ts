@@ -8,6 +8,7 @@ import { desktopHandlers } from './calls/desktop.ts';
 import { exportsHandlers } from './calls/exports.ts';
 import { integrationHandlers } from './calls/integration.ts';
 import { keptWorkHandlers } from './calls/kept-work.ts';
+import { longJobsHandlers } from './calls/long-jobs.ts';
 import { mapsHandlers } from './calls/maps.ts';
 import { runsHandlers } from './calls/runs.ts';
 import { seriesHandlers } from './calls/series.ts';
@@ -30,6 +31,7 @@ function handlersFor(context: MainContext): Omit<Handlers<WindowCalls, CallOptio
     ...exportsHandlers(context),
     ...integrationHandlers(context),
     ...keptWorkHandlers(context),
+    ...longJobsHandlers(context),
     ...mapsHandlers(context),
     ...runsHandlers(context),
     ...seriesHandlers(context),

@@ -19,6 +19,8 @@ export const errorCodes = [
   'out-of-memory',
   'store-unusable',
   'no-such-run',
+  /** Slurm refused a job, or one of its tasks failed. */
+  'cluster-failed',
   /** The inputs contradict each other, and the user has not allowed that. */
   'conflict',
   /** The input is sound, but gives no result that can be trusted. */

@@ -27,6 +27,8 @@ export const noticeCodes = [
   // Devices and runs
   ...['cpu-default', 'device-failed', 'input-changed', 'copy-used', 'not-repeated', 'not-comparable', 'in-bin'],
   ...['local-locks', 'not-hashed', 'work-not-restored', 'withdrawn'],
+  // Long jobs
+  ...['resumable', 'resumed', 'not-resumed', 'submitted'],
   // A warning that was stored as plain text
   'stored',
 ] as const;

@@ -9,7 +9,7 @@ export const settingNames = [
   ...['geometry', 'flipPoniRows', 'calibrant', 'wavelength', 'pixelSize', 'sensor', 'lockedDistance', 'calibration'],
   ...['anyPyfai', 'mirror', 'flipRows', 'maskRows', 'overwrite', 'refineDistortion', 'roughDistance', 'picks'],
   ...['flatDark', 'flatSense', 'gainOrder', 'doublePixels', 'panelFiles'],
-  ...['position', 'scan', 'modules'],
+  ...['position', 'scan', 'modules', 'resume'],
   ...['values', 'normalize', 'background', 'backgroundValues', 'absoluteScale', 'incidence', 'sampleOrientation'],
 ] as const;
 export const settingSchema = z.enum(settingNames);

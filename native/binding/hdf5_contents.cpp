@@ -24,6 +24,10 @@ std::function<void(hdf5::Writer&)> attributeStep(const Fields& attribute) {
 }  // namespace
 
 Hdf5Contents::Hdf5Contents(const Fields& fields) : file_(fields.text("file")) {
+  if (fields.has("continues")) {
+    const Fields given = fields.options("continues");
+    continuation_ = {given.index("framesBefore"), given.has("undoLog") ? given.text("undoLog") : ""};
+  }
   for (const Napi::Value& item : fields.list("datasets")) {
     const Fields dataset(item);
     const std::string path = dataset.text("path");
@@ -33,10 +37,18 @@ Hdf5Contents::Hdf5Contents(const Fields& fields) : file_(fields.text("file")) {
     }
     const std::vector<double> lengths = dataset.numbers("shape");
     const std::vector<hsize_t> shape(lengths.begin(), lengths.end());
+    const SampleType type = dataset.sampleType("dtype");
+    if (dataset.has("sources")) {
+      std::vector<hdf5::VirtualSource> sources;
+      for (const Napi::Value& source : dataset.list("sources"))
+        sources.push_back({Fields(source).text("file"), Fields(source).index("frames")});
+      steps_.emplace_back([=](hdf5::Writer& writer) { writer.addVirtual(path, type, shape, sources); });
+      continue;
+    }
     const auto data = dataset.has("data") ? dataset.bytes("data") : std::span<std::byte>();
-    steps_.emplace_back([path, shape, data, type = dataset.sampleType("dtype"),
+    steps_.emplace_back([path, shape, data, type, exists = continuation_.has_value(),
                          compress = dataset.flag("compress")](hdf5::Writer& writer) {
-      writer.addDataset(path, type, shape, compress);
+      if (!exists) writer.addDataset(path, type, shape, compress);
       if (!data.empty()) writer.write(path, 0, shape.empty() ? 1 : shape[0], data);
     });
   }
@@ -51,7 +63,7 @@ Hdf5Contents::Hdf5Contents(const Fields& fields) : file_(fields.text("file")) {
 }
 
 hdf5::Writer Hdf5Contents::create(bool grows) const {
-  hdf5::Writer writer(file_, grows);
+  hdf5::Writer writer = continuation_ ? hdf5::Writer(file_, *continuation_) : hdf5::Writer(file_, grows);
   for (const auto& step : steps_) step(writer);
   return writer;
 }

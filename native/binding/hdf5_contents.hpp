@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ class Hdf5Contents {
 
  private:
   std::string file_;
+  std::optional<hdf5::Continuation> continuation_;
   std::vector<std::function<void(hdf5::Writer&)>> steps_;
 };
 

@@ -110,6 +110,7 @@ struct Request : CorrectionInput {
              static_cast<float>(fields.number("covarianceFactor"))};
     if (fields.has("hdf5")) file.emplace(fields.object("hdf5"));
     patterns = plan.frames();
+    binStates = fields.optionalArray<uint8_t>("binStates", matrix->bins());
     if (fields.has("combine")) readGroups(fields.options("combine"));
     if (fields.has("overview")) {
       const Fields given = fields.object("overview");
@@ -144,6 +145,7 @@ struct Request : CorrectionInput {
   std::span<const uint32_t> groupOfFrame;  // Empty where each frame gives a pattern.
   std::vector<SharedError> shared;
   std::span<double> carried;
+  std::span<uint8_t> binStates;
   std::optional<float> clip;
   BinRules rules;
   std::optional<Hdf5Contents> file;
@@ -199,6 +201,7 @@ Completion integrate(const Request& request, const JobControl& control) {
   };
   integrateSeries(request.plan, task, integrators, combines ? combiningSink : sink, control);
   if (writer) writer->close();
+  if (!request.binStates.empty()) std::ranges::copy(gaps.states(), request.binStates.begin());
 
   return [gaps = std::move(gaps)](Napi::Env env) {
     Napi::Object result = Napi::Object::New(env);

@@ -56,6 +56,8 @@ class Gaps {
   explicit Gaps(size_t bins) : states_(bins) {}
 
   void add(std::span<const BinSums> frame, const BinRules& rules);
+  // For each bin: 1 if any frame has filled it, and 2 if it was saturated in any.
+  std::span<const uint8_t> states() const { return states_; }
   size_t emptyBins() const;
   size_t emptyFrames() const { return emptyFrames_; }
   // In any frame, and with any such bin.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <limits>
@@ -19,6 +20,13 @@ struct Unwritten {
   std::vector<char> bytes;
 };
 
+// What the driver is told of the file that it is about to open.
+struct Opening {
+  WriteFailure failure;
+  bool exists = false;
+  std::string undoLog = {};
+};
+
 struct OutputFile : H5FD_t {
   int descriptor = -1;
   haddr_t allocatedEnd = 0;
@@ -26,6 +34,9 @@ struct OutputFile : H5FD_t {
   WriteFailure failure;
   // What came after a failure. The writer gives up after the call that is under way, so this stays small.
   std::vector<Unwritten> unwritten;
+  int undoLog = -1;
+  // The length that the file had, as far as it must be possible to put it back.
+  haddr_t loggedEnd = 0;
 
   void noteFailure() const {
     if (*failure == 0) *failure = errno;
@@ -36,20 +47,29 @@ OutputFile& own(H5FD_t* file) { return *static_cast<OutputFile*>(file); }
 const OutputFile& own(const H5FD_t* file) { return *static_cast<const OutputFile*>(file); }
 
 H5FD_t* openFile(const char* name, unsigned flags, hid_t access, haddr_t) {
-  auto file = std::make_unique<OutputFile>();
-  file->failure = **static_cast<const WriteFailure* const*>(H5Pget_driver_info(access));
+  const Opening& opening = **static_cast<const Opening* const*>(H5Pget_driver_info(access));
   // The library first tries without creating, to see whether it has the file open already.
-  const bool creates = flags & H5F_ACC_CREAT;
-  file->descriptor = creates ? open(name, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
-  if (file->descriptor >= 0) return file.release();
-  if (creates) file->noteFailure();
-  return nullptr;
+  if (!opening.exists && !(flags & H5F_ACC_CREAT)) return nullptr;
+  auto file = std::make_unique<OutputFile>();
+  file->failure = opening.failure;
+  file->descriptor = open(name, O_RDWR | O_CLOEXEC | (opening.exists ? 0 : O_CREAT | O_TRUNC), 0666);
+  if (file->descriptor < 0) {
+    file->noteFailure();
+    return nullptr;
+  }
+  if (opening.exists) file->writtenEnd = static_cast<haddr_t>(lseek(file->descriptor, 0, SEEK_END));
+  if (opening.undoLog.empty()) return file.release();
+  file->loggedEnd = file->writtenEnd;
+  file->undoLog = open(opening.undoLog.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+  if (file->undoLog < 0) file->noteFailure();
+  return file.release();
 }
 
 herr_t closeFile(H5FD_t* given) {
   const std::unique_ptr<OutputFile> file(&own(given));
   // NFS reports a full disk as late as this.
   if (close(file->descriptor) != 0) file->noteFailure();
+  if (file->undoLog >= 0) close(file->undoLog);
   return 0;
 }
 
@@ -80,9 +100,22 @@ herr_t readBytes(H5FD_t* given, H5FD_mem_t, hid_t, haddr_t address, size_t size,
   return 0;
 }
 
+void logForUndo(OutputFile& file, haddr_t start, haddr_t end) {
+  if (start >= file.loggedEnd || start >= end || *file.failure != 0) return;
+  const std::array<uint64_t, 2> place{start, std::min(end, file.loggedEnd) - start};
+  std::vector<char> entry(sizeof place + place[1]);
+  std::memcpy(entry.data(), place.data(), sizeof place);
+  readBytes(&file, H5FD_MEM_DEFAULT, H5P_DEFAULT, start, place[1], &entry[sizeof place]);
+  // A write that is cut short sets no errno.
+  errno = ENOSPC;
+  const bool isWhole = write(file.undoLog, entry.data(), entry.size()) == static_cast<ssize_t>(entry.size());
+  if (!isWhole || fdatasync(file.undoLog) != 0) file.noteFailure();
+}
+
 herr_t writeBytes(H5FD_t* given, H5FD_mem_t type, hid_t, haddr_t address, size_t size, const void* buffer) {
   OutputFile& file = own(given);
   const auto* bytes = static_cast<const char*>(buffer);
+  logForUndo(file, address, address + size);
   for (size_t done = 0; done < size && *file.failure == 0;) {
     const ssize_t count = pwrite(file.descriptor, bytes + done, size - done, static_cast<off_t>(address + done));
     if (count >= 0) {
@@ -101,7 +134,8 @@ herr_t writeBytes(H5FD_t* given, H5FD_mem_t type, hid_t, haddr_t address, size_t
 herr_t truncateFile(H5FD_t* given, hid_t, hbool_t) {
   OutputFile& file = own(given);
   if (file.writtenEnd == file.allocatedEnd) return 0;
-  if (ftruncate(file.descriptor, static_cast<off_t>(file.allocatedEnd)) != 0) file.noteFailure();
+  logForUndo(file, file.allocatedEnd, file.writtenEnd);
+  if (*file.failure == 0 && ftruncate(file.descriptor, static_cast<off_t>(file.allocatedEnd)) != 0) file.noteFailure();
   file.writtenEnd = file.allocatedEnd;
   return 0;
 }
@@ -115,7 +149,7 @@ hid_t registerDriver() {
   driver.name = "fiducial_output";
   driver.maxaddr = std::numeric_limits<off_t>::max();
   driver.fc_degree = H5F_CLOSE_WEAK;
-  driver.fapl_size = sizeof(const WriteFailure*);
+  driver.fapl_size = sizeof(const Opening*);
   driver.open = openFile;
   driver.close = closeFile;
   driver.query = queryFeatures;
@@ -136,13 +170,23 @@ hid_t registerDriver() {
   return H5FDregister(&driver);
 }
 
+// `opening` must last until the file is open.
+Handle accessFor(const Opening* opening) {
+  static const hid_t driver = registerDriver();
+  Handle access = unlockedAccess();
+  return H5Pset_driver(access.id(), driver, &opening) < 0 ? Handle() : std::move(access);
+}
+
 }  // namespace
 
+hid_t reopenFile(const std::string& file, const WriteFailure& failure, const std::string& undoLog) {
+  const Opening opening{failure, true, undoLog};
+  return H5Fopen(file.c_str(), H5F_ACC_RDWR, accessFor(&opening).id());
+}
+
 hid_t createFile(const std::string& file, const Handle& creation, const WriteFailure& failure, bool isShared) {
-  static const hid_t driver = registerDriver();
-  const Handle access = unlockedAccess();
-  const WriteFailure* const given = &failure;
-  if (H5Pset_driver(access.id(), driver, &given) < 0) return -1;
+  const Opening opening{failure};
+  const Handle access = accessFor(&opening);
   if (isShared && H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110) < 0) return -1;
   return H5Fcreate(file.c_str(), H5F_ACC_TRUNC, creation.id(), access.id());
 }

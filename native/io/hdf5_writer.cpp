@@ -45,6 +45,12 @@ Writer::Writer(const std::string& file, bool grows) : file_(file), grows_(grows)
   opened_ = checked(createFile(file, timeless(H5P_FILE_CREATE), failure_, grows));
 }
 
+Writer::Writer(const std::string& file, const Continuation& continuation)
+    : file_(file), framesBefore_(continuation.framesBefore) {
+  const auto held = lock();
+  opened_ = checked(reopenFile(file, failure_, continuation.undoLog));
+}
+
 void Writer::check(bool succeeded) const {
   if (*failure_ != 0)
     throw unwritable(file_, "cannot be written (" + std::generic_category().message(*failure_) + ").");
@@ -135,7 +141,7 @@ void Writer::write(const std::string& path, size_t firstFrame, size_t frames, st
   std::vector<hsize_t> count = extentOf(fileSpace.id());
   if (!count.empty()) {
     std::vector<hsize_t> start(count.size(), 0);
-    start[0] = firstFrame;
+    start[0] = framesBefore_ + firstFrame;
     count[0] = frames;
     check(H5Sselect_hyperslab(fileSpace.id(), H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr) >= 0);
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Section from '../common/Section.svelte';
+  import UnfinishedJobs from '../long-jobs/UnfinishedJobs.svelte';
   import RunsPanel from '../runs/RunsPanel.svelte';
   import PixelPanel from '../viewer/PixelPanel.svelte';
   import { workspace } from '../workspace/workspace.svelte.ts';
@@ -17,6 +18,7 @@
 <aside aria-label={step}>
   {#key step}
     <div>
+      <UnfinishedJobs />
       {#if work}
         {#each stepNamed(step)?.page ? [] : features as feature (feature)}
           {#if feature.banner}<Part component={feature.banner} {work} />{/if}

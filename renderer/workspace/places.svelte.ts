@@ -16,6 +16,7 @@ const calibration = (field?: string): Place => at('Geometry', 'Calibration', fie
 
 /** Where each setting is in the window. Null is one that lies in the dialog that speaks of it, or that only scripts have. */
 const places: Record<Setting, Place | null> = {
+  resume: null,
   frames: at('Series', 'Frames for jobs and exports'),
   component: at('Series', 'Component'),
   channel: at('Series', 'Channel'),

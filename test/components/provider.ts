@@ -6,6 +6,7 @@ import { engineCalls, windowCalls } from '../../electron/contract/calls.ts';
 import { handlers } from '../../electron/engine/handlers.ts';
 import { exportsHandlers } from '../../electron/main/calls/exports.ts';
 import { keptWorkHandlers } from '../../electron/main/calls/kept-work.ts';
+import { longJobsHandlers } from '../../electron/main/calls/long-jobs.ts';
 import { runsHandlers } from '../../electron/main/calls/runs.ts';
 import { OpenedFiles } from '../../electron/main/opened-files.ts';
 import { provide } from '../../renderer/bridge/api.ts';
@@ -29,6 +30,7 @@ function mainHandlers() {
   };
   return {
     ...{ ...exportsHandlers(context), ...keptWorkHandlers(context), ...runsHandlers(context) },
+    ...longJobsHandlers(context),
     ...{ chooseFiles: context.dialogs.chooseFiles, lastHoleGrid: () => null, keepHoleGrid: () => undefined },
   };
 }

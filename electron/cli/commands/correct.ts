@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { deviceNames } from '../../core/base/devices.ts';
 import { frameFormatOf } from '../../model/jobs.ts';
+import { addLongJobOptions } from '../long-jobs.ts';
 import { noticesAsJson } from '../messages.ts';
 import { table } from '../output.ts';
 import { perform } from '../perform.ts';
@@ -42,7 +43,7 @@ function correct(files: string[], options: Options, command: Command): Promise<v
 }
 
 export function addCorrect(program: Command): void {
-  addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('correct'))))
+  addLongJobOptions(addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('correct')))))
     .description('correct a series into an HDF5 file, or into TIFF or EDF files')
     .requiredOption('--out <file>', "an HDF5 file, or a name for each frame such as 'DIR/{name}-{index}.tif'")
     .option('--compress', 'compress the HDF5 file')

@@ -13,6 +13,7 @@ import {
 } from '../../model/recipe/integration.ts';
 import { parseDecimal } from '../../model/text/decimal.ts';
 import { inUnit, isGrazing, radialUnits, secondBinsOf } from '../../model/units/radial-units.ts';
+import { addLongJobOptions } from '../long-jobs.ts';
 import { numberFrom, wholeNumberFrom } from '../option-values.ts';
 import { needs } from '../options/flags.ts';
 import { perform } from '../perform.ts';
@@ -144,7 +145,7 @@ async function integrate(files: string[], options: Options, command: Command): P
 
 export function addIntegrate(program: Command): void {
   const { bins, azimuthBins, leastClip } = integrationLimits;
-  addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('integrate'))))
+  addLongJobOptions(addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('integrate')))))
     .description('integrate a series along its rings into 1D or 2D patterns')
     .requiredOption(
       '--out <file>',

@@ -3,6 +3,7 @@ import { deviceNames } from '../../core/base/devices.ts';
 import type { FrameRange } from '../../model/recipe/maps.ts';
 import { onOtherSeries } from '../../model/results/work.ts';
 import { frameList, reportLines } from '../deriving.ts';
+import { addLongJobOptions } from '../long-jobs.ts';
 import { numberFrom } from '../option-values.ts';
 import { perform } from '../perform.ts';
 import {
@@ -75,5 +76,5 @@ export function addReduce(program: Command): void {
     .option('--keep-biased', 'gives a pixel a mean even where saturation cuts into its scatter')
     .option('--intensities', "also each frame's mean raw count")
     .addOption(new Option('--partial', 'write sums for merge').conflicts(['median', 'clip', 'intensities']));
-  addSaveOptions(command).action(reduce);
+  addLongJobOptions(addSaveOptions(command)).action(reduce);
 }

@@ -5,6 +5,7 @@ import type { Recipe } from '../../model/recipe.ts';
 import { coordinate } from '../../model/recipe/basics.ts';
 import { flagKernels, largestGridPitch, warpKernels } from '../../model/recipe/warp.ts';
 import type { WarpSummary } from '../../model/summaries/warp.ts';
+import { addLongJobOptions } from '../long-jobs.ts';
 import { numberFrom } from '../option-values.ts';
 import { perform } from '../perform.ts';
 import { addCorrectionOptions, addSeriesOptions, edited, workFrom, type RecipeOptions } from '../recipe-options.ts';
@@ -73,7 +74,7 @@ function warpSeries(files: string[], options: Options, command: Command): Promis
 
 export function addWarp(program: Command): void {
   const shift = new Option('--shift <drow,dcol>', 'move the content by so many pixels, in place of a spline');
-  addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('warp'))))
+  addLongJobOptions(addSaveOptions(addCorrectionOptions(addSeriesOptions(program.command('warp')))))
     .description('correct a series and resample it onto ideal pixels')
     .requiredOption('--out <file>', 'the HDF5 file to write')
     .option('--out-poni <file>', 'also write the geometry of the warped images')

@@ -2,15 +2,17 @@ import type { Device } from '../../model/devices.ts';
 import { FiducialError } from '../../model/errors.ts';
 import { geometryOf } from '../../model/geometry/poni.ts';
 import type { FrameStatistics } from '../../model/series.ts';
-import { publisher, type Publish } from '../base/files/publish.ts';
 import { native } from '../base/native/addon.ts';
 import type { CorrectionRequest } from '../base/native/correction.ts';
-import { runNative, type Control } from '../base/native/run-native.ts';
+import { runNative } from '../base/native/run-native.ts';
 import { recordDatasets, type Treatment } from '../correct/record-history.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import { correctionOf } from '../correct/request.ts';
 import { frameDatasets, nexusContents, provenance, type EntryDataset } from '../frames/nexus-output.ts';
-import { selectFrames, shapeOf } from '../frames/series/series.ts';
+import { planOfFrames, selectFrames, shapeOf } from '../frames/series/series.ts';
+import { frameByFrame, type Divisible } from '../parts/course.ts';
+import { guessSeconds, type FrameWork } from '../parts/pace.ts';
+import { writeStack, type StackOutput } from '../parts/stack.ts';
 import { intensityUnitOf } from './integration/integrated-file.ts';
 import { withWarpsMaps, type PlannedWarp } from './warp/plan-warp.ts';
 
@@ -22,9 +24,7 @@ const planes = {
 } as const;
 export type CorrectedImage = keyof typeof planes;
 
-interface CorrectedOutput extends Control {
-  file: string;
-  publish?: Publish;
+interface CorrectedOutput extends StackOutput {
   /** `counts` or `value`, with any of the others. */
   planes: CorrectedImage[];
   devices: Device[];
@@ -53,16 +53,25 @@ export function treatmentOf(isRaw: boolean, warp?: PlannedWarp): Treatment {
   };
 }
 
+/** Of a pixel, against its plain correction. */
+const warpSlowness = 8;
+
+export function frameWork(
+  prepared: Prepared,
+  indices: number[],
+  { devices, warp }: Pick<CorrectedOutput, 'devices' | 'warp'>,
+  written: Omit<FrameWork, 'frames'>,
+): Divisible {
+  const work = { ...written, frames: indices.length, slowness: warp ? warpSlowness : 1 };
+  return { prepared, ...frameByFrame(indices), seconds: guessSeconds(prepared.series, devices, work) };
+}
+
 /** Streams the recipe's frames into an HDF5 file. Frames without data are left out, never filled in. */
 export async function writeCorrected(prepared: Prepared, output: CorrectedOutput): Promise<CorrectedSeries> {
   const { series, recipe, assembly } = prepared;
   requireOneMove(prepared, output.warp);
   const { plan, indices, missing } = selectFrames(series, recipe.series.frames);
-  const correction = correctionOf(
-    output.warp ? withWarpsMaps(prepared, output.warp) : prepared,
-    output.devices,
-    indices,
-  );
+  const withMaps = output.warp ? withWarpsMaps(prepared, output.warp) : prepared;
   const shape = [indices.length, ...(assembly?.shape ?? shapeOf(series))];
   const datasets: EntryDataset[] = [
     ...output.planes.map((plane) => ({
@@ -81,16 +90,22 @@ export async function writeCorrected(prepared: Prepared, output: CorrectedOutput
   const outputs: CorrectionRequest['outputs'] = {};
   for (const plane of output.planes) outputs[plane] = planes[plane].path;
 
-  let statistics: FrameStatistics[] = [];
-  const write = async (file: string): Promise<void> => {
-    const hdf5 = nexusContents({ file, datasets, signal: 'data', simulated: series.simulated });
-    const options = { ...output, frames: indices.length };
-    ({ statistics } = await runNative(
-      native.correct,
-      { ...correction, plan, outputs, hdf5, assembly, warp: output.warp?.table },
-      options,
-    ));
-  };
-  await (output.publish ?? publisher())([{ path: output.file, write }], prepared.files);
+  const bytesInPixel = output.planes.reduce((sum, plane) => sum + (plane === 'flags' ? 1 : 4), 0);
+  const bytesWritten = shape.reduce((all, length) => all * length, bytesInPixel);
+  const parts = await writeStack(
+    output,
+    frameWork(prepared, indices, output, { bytesWritten, compress: output.compress }),
+    (file) => nexusContents({ file, datasets, signal: 'data', simulated: series.simulated }),
+    async (span, hdf5) => {
+      const frames = indices.slice(span.start, span.end);
+      const request = {
+        ...correctionOf(withMaps, output.devices, frames),
+        plan: frames.length === indices.length ? plan : planOfFrames(series, frames),
+        ...{ outputs, hdf5, assembly, warp: output.warp?.table },
+      };
+      return (await runNative(native.correct, request, span)).statistics;
+    },
+  );
+  const statistics = parts.flat();
   return { frames: statistics.map((frame, i) => ({ index: indices[i] ?? i, ...frame })), missingFrames: missing };
 }

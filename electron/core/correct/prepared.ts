@@ -38,6 +38,8 @@ export interface Prepared extends OpenedSeries, Pick<Extras, 'assembly' | 'beamP
   distortion?: Distortion;
   /** If set, the maps are those of position 0, and serve only what does not depend on the position. */
   travel?: Travel;
+  /** The frame values that say where the detector stood, whether it moves or not. */
+  positionValues: FrameValue[];
   /** The frame values that an output carries. Reading them may take a moment. */
   frameValues: (which?: 'all' | string[]) => FrameValue[];
   /** Every file that was read. */

@@ -9,7 +9,7 @@ import { leavesOf } from '../base/leaves.ts';
 import { keyOf, Memo } from '../base/memo.ts';
 import type { CorrectionMaps } from '../base/native/correction.ts';
 import { disagreementsIn } from '../frames/series/file-facts.ts';
-import { checkFrames, headerOfFrames, knownFrames, shapeOf, type Series } from '../frames/series/series.ts';
+import { checkRange, headerOfFrames, knownFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { carriedValues, tableFor } from '../frames/values/frame-values.ts';
 import { withFramesLeftOut } from '../frames/values/left-out.ts';
 import { geometryNotices, otherPartNotices } from '../instrument/placement/geometry-notices.ts';
@@ -43,6 +43,8 @@ export interface PrepareOptions {
   isScan?: boolean;
   /** The one frame that is wanted, where the detector moves. */
   frame?: number;
+  /** The job of which the recipe's frames are a part. Its frames decide whether the detector moves. */
+  whole?: Pick<Recipe['series'], 'frames'>;
   /** For the beam path and the background. The default is the CPU. */
   devices?: Pick<Device, 'id'>[];
 }
@@ -104,7 +106,10 @@ export class Preparer {
     const known = await this.parts.motions.get([series, series.frames, table, names], (): MotionValues => {
       return geometry ? motionValuesIn({ series, inputs: recipe.series.files, table }, geometry) : new Map();
     });
-    return positioned(recipe, known, options.frame, options.isGrowing);
+    const { frames } = options.whole ?? recipe.series;
+    const whole = { ...recipe, series: { ...recipe.series, frames } };
+    const placed = positioned(whole, known, options.frame, options.isGrowing);
+    return { ...placed, recipe: { ...placed.recipe, series: recipe.series } };
   }
 
   private async average(
@@ -127,7 +132,7 @@ export class Preparer {
     const { asInt32 = false, forPatterns = false, takesGeometry = false, devices } = options;
     const opened = await this.open(given.series);
     const { series } = opened;
-    if (!this.options.lazily) checkFrames(series, 0, given.series.frames?.end ?? Infinity);
+    if (!this.options.lazily) checkRange(series, given.series.frames);
     const shape = shapeOf(series);
     const inherited = inherit(given, series, takesGeometry);
     const laidOut = withFramesPanels({ ...opened, recipe: inherited.recipe });
@@ -204,6 +209,7 @@ export class Preparer {
     return {
       ...opened,
       travel: placed.moves ? { values: placed.values, at } : undefined,
+      positionValues: placed.values,
       series: kept.series,
       frameValues: (which) => carriedValues(sources, [...normalizedBy, ...placed.values], which),
       ...{ recipe, validity, corrections, noise, earlierPlanes, holdsArea, assembly, beamPath },

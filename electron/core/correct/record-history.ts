@@ -22,7 +22,7 @@ export interface Treatment {
 }
 
 /** A doubt about the values or the geometry holds for all that is made from them. */
-function lasting({ notices }: Prepared): Notice[] {
+export function lasting({ notices }: Pick<Prepared, 'notices'>): Notice[] {
   return notices.flatMap((notice): Notice | [] => {
     const { code, severity, text } = notice;
     // Only a job that needs the geometry has to stop for frames of several positions.

@@ -6,7 +6,7 @@ import { plainNameOf } from '../../model/frame-values.ts';
 import type { FrameFormat } from '../../model/jobs.ts';
 import type { FrameStatistics } from '../../model/series.ts';
 import { withWarpsMaps, type PlannedWarp } from '../analysis/warp/plan-warp.ts';
-import { requireOneMove, treatmentOf, type CorrectedSeries } from '../analysis/write-corrected.ts';
+import { frameWork, requireOneMove, treatmentOf, type CorrectedSeries } from '../analysis/write-corrected.ts';
 import { addToHash } from '../base/files/hashing.ts';
 import { filledIn, requireDistinct } from '../base/files/name-template.ts';
 import type { Output, Publish } from '../base/files/publish.ts';
@@ -18,6 +18,8 @@ import { correctionOf } from '../correct/request.ts';
 import { historyAsText, historyKey } from '../frames/formats/history.ts';
 import { headerOfFrames, planOfFrames, selectFrames, shapeOf } from '../frames/series/series.ts';
 import { assemblePlane } from '../instrument/jungfrau-assembly.ts';
+import type { Parts, Span } from '../parts/course.ts';
+import { writeManyFiles } from '../parts/many-files.ts';
 import { imageFiles } from './image-files.ts';
 
 interface FrameFiles extends Control {
@@ -28,6 +30,7 @@ interface FrameFiles extends Control {
   devices: Device[];
   warp?: PlannedWarp;
   publish: Publish;
+  parts?: Parts;
   checkPlaces(paths: string[]): void;
 }
 
@@ -36,7 +39,7 @@ const pixelsAtOnce = 2 ** 25;
 export async function writeFrameFiles(
   prepared: Prepared,
   output: FrameFiles,
-): Promise<CorrectedSeries & { files: string[]; digest: string }> {
+): Promise<CorrectedSeries & { files: string[]; digests: Record<string, string> }> {
   const { series, recipe, assembly } = prepared;
   const { warp, int32, signal } = output;
   requireOneMove(prepared, warp);
@@ -52,9 +55,10 @@ export async function writeFrameFiles(
   const room = new ArrayBuffer(4 * step * pixels);
   const planeOf = (first: number, frames: number): Int32Array | Float32Array =>
     new (int32 ? Int32Array : Float32Array)(room, 4 * first * pixels, frames * pixels);
+  let span: Span = { start: 0, end: 0 };
   const statistics: FrameStatistics[] = [];
   const correctFrom = async (start: number): Promise<void> => {
-    const frames = indices.slice(start, start + step);
+    const frames = indices.slice(start, Math.min(start + step, span.end));
     const plane = planeOf(0, frames.length);
     const request = {
       ...correctionOf(warp ? withWarpsMaps(prepared, warp) : prepared, output.devices, frames),
@@ -80,8 +84,9 @@ export async function writeFrameFiles(
   const outputs = files.map((path, at): Output => ({
     path,
     async write(temporary) {
-      if (at % step === 0) await correctFrom(at);
-      const own = planeOf(at % step, 1);
+      const place = (at - span.start) % step;
+      if (place === 0) await correctFrom(at);
+      const own = planeOf(place, 1);
       const image = assembly && own instanceof Float32Array ? assemblePlane(own, assembly, 1) : own;
       addToHash(hash, image);
       await imageFiles[output.format].write(
@@ -90,10 +95,18 @@ export async function writeFrameFiles(
         image,
         keysOf(indices[at] ?? 0),
       );
-      output.onProgress?.(at + 1, files.length);
+      span.onProgress?.(at + 1 - span.start, files.length);
     },
   }));
-  await output.publish(outputs, prepared.files);
-  const frames = statistics.map((frame, at) => ({ index: indices[at] ?? at, ...frame }));
-  return { frames, missingFrames: missing, files, digest: hash.digest('hex') };
+  const work = frameWork(prepared, indices, output, {
+    bytesWritten: 4 * pixels * files.length,
+    filesWritten: files.length,
+  });
+  const { notes, isResumed } = await writeManyFiles(output, work, outputs, async (next, writeFiles) => {
+    span = next;
+    await writeFiles();
+    return statistics.splice(0);
+  });
+  const frames = notes.flat().map((frame, at) => ({ index: indices[at] ?? at, ...frame }));
+  return { frames, missingFrames: missing, files, digests: isResumed ? {} : { data: hash.digest('hex') } };
 }

@@ -62,12 +62,12 @@ export const correctJob = defineJob('correct', async (given, { int32, variance, 
   // The file's recipe names corrections that were not applied, so the file says that too.
   const described = { ...prepared, notices: [...prepared.notices, ...limits] };
   const output = { ...context, file, warp };
-  const { digest, ...written }: CorrectedSeries & { digest?: string; files?: string[] } = format
+  const { digests, ...written }: CorrectedSeries & { digests?: Record<string, string>; files?: string[] } = format
     ? await writeFrameFiles(described, { ...output, format, int32 })
     : await writeCorrected(described, { ...output, compress, planes: [int32 ? 'counts' : 'value', ...extras] });
   return {
     answer: { ...written, warp: warp?.summary },
     summary: { frames: written.frames.length },
-    digests: () => (digest === undefined ? digestDatasets(file, ['data', ...extras], context) : { data: digest }),
+    digests: () => digests ?? digestDatasets(file, ['data', ...extras], context),
   };
 });

@@ -2,15 +2,20 @@ import { createHash } from 'node:crypto';
 import type { PatternFormat } from '../../model/jobs.ts';
 import { conflict, noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { secondBinsOf } from '../../model/units/radial-units.ts';
-import { GrowingPatterns } from '../analysis/integration/growing-file.ts';
+import { patternWork, type PartGaps } from '../analysis/integration/division.ts';
 import { integrateSeries, type IntegratedSeries, type Patterns } from '../analysis/integration/integrate.ts';
-import { appliedIn } from '../analysis/integration/integrated-file.ts';
+import { appliedIn, integratedContents, integratedPaths } from '../analysis/integration/integrated-file.ts';
 import { cellsOf, horizonNotice, type Matrix } from '../analysis/integration/matrix.ts';
 import { patternOutputs, placesOf, requireTextSettings } from '../analysis/integration/pattern-file.ts';
 import { requireScannable } from '../analysis/integration/scan.ts';
-import { Stepwise } from '../analysis/integration/stepwise.ts';
+import { Stepwise, type Step } from '../analysis/integration/stepwise.ts';
 import { addToHash } from '../base/files/hashing.ts';
+import { native } from '../base/native/addon.ts';
+import type { Hdf5Contents, Hdf5Dataset } from '../base/native/file-types.ts';
 import type { Prepared } from '../correct/prepared.ts';
+import type { Span } from '../parts/course.ts';
+import { writeManyFiles } from '../parts/many-files.ts';
+import { continued, writeStack } from '../parts/stack.ts';
 import { digestDatasets, digestValue } from './digests.ts';
 import { followFrames } from './follow-frames.ts';
 import { defineJob, requireDestination, type JobContext, type Outcome } from './job.ts';
@@ -30,7 +35,7 @@ type Task = JobContext & { prepared: Prepared; matrix: Matrix };
 async function integrateToText(
   task: Task,
   format: PatternFormat,
-): Promise<IntegratedSeries & { files: string[]; digests: Record<string, string> }> {
+): Promise<IntegratedSeries & { files: string[]; digests?: Record<string, string> }> {
   const { prepared, matrix } = task;
   const steps = new Stepwise(task);
   const target = { file: requireDestination(task).file, format, prepared, matrix, values: prepared.frameValues() };
@@ -39,38 +44,45 @@ async function integrateToText(
   task.checkPlaces(files);
 
   const hashes = digested.map((name) => ({ name, hash: createHash('sha256') }));
-  let held: { start: number; patterns: Patterns } | undefined;
+  let coming: AsyncGenerator<Step, void> | undefined;
+  let held: Step | undefined;
   const patternsAt = async (group: number): Promise<{ patterns: Patterns; at: number }> => {
-    const start = group - (group % steps.step);
-    if (held?.start !== start) {
-      held = { start, patterns: (await steps.from(start)).patterns };
+    if (!held || group >= held.end) {
+      held = (await coming?.next())?.value ?? undefined;
+      if (!held) throw new Error('A pattern was asked for outside its part.');
       for (const { name, hash } of hashes) addToHash(hash, held.patterns[name]);
     }
-    return { patterns: held.patterns, at: group - start };
+    return { patterns: held.patterns, at: group - held.start };
   };
-  await task.publish(patternOutputs(target, places, patternsAt, places.length === 1), prepared.files);
+  const outputs = patternOutputs(target, places, patternsAt, places.length === 1);
+  const work = patternWork(task, steps.groups, files.length);
+  const { notes, isResumed } = await writeManyFiles(task, work, outputs, async (span, writeFiles) => {
+    coming = steps.stepsOf(span);
+    await writeFiles();
+    return steps.takeGaps();
+  });
   const digests = Object.fromEntries(hashes.map(({ name, hash }) => [name, hash.digest('hex')]));
-  return { ...steps.result, files, digests };
+  return { ...steps.resultOf(notes), files, digests: isResumed ? undefined : digests };
 }
 
 /** As `integrateSeries`, for a detector that moves. */
 async function integrateScan(task: Task, file?: string): Promise<IntegratedSeries> {
-  const { prepared, matrix } = task;
+  const { prepared, matrix, signal, onProgress } = task;
   const steps = new Stepwise(task);
-  const write = async (temporary?: string): Promise<void> => {
-    const values = temporary ? prepared.frameValues() : [];
-    const output = temporary ? new GrowingPatterns(temporary, prepared, matrix, steps.groups, values) : undefined;
-    try {
-      for (let start = 0; start < steps.groups.length; start += steps.step) {
-        const { groups, patterns } = await steps.from(start);
-        output?.add(prepared, groups, values, patterns);
-      }
-    } finally {
-      output?.close();
+  const { groups } = steps;
+  const fill = async (span: Span, hdf5?: Hdf5Contents): Promise<PartGaps> => {
+    if (hdf5) native.writeHdf5(hdf5);
+    for await (const { start, end, patterns } of steps.stepsOf(span)) {
+      const datasets = (['intensity', 'sigma', 'count', 'saturated'] as const).map((name): Hdf5Dataset => ({
+        ...{ path: integratedPaths[name], dtype: 'float32', shape: [end - start], data: patterns[name] },
+      }));
+      if (hdf5) native.writeHdf5({ ...continued(hdf5.file, start), datasets });
     }
+    return steps.takeGaps();
   };
-  await (file === undefined ? write() : task.publish([{ path: file, write }], prepared.files));
-  return steps.result;
+  if (file === undefined) return steps.resultOf([await fill({ start: 0, end: groups.length, signal, onProgress })]);
+  const contentsOf = (temporary: string): Hdf5Contents => integratedContents(temporary, prepared, matrix, groups);
+  return steps.resultOf(await writeStack({ ...task, file }, patternWork(task, groups), contentsOf, fill));
 }
 
 /** Frames that were written without their background no longer tell its error from their own. */
@@ -91,10 +103,9 @@ export const integrateJob = defineJob(
     if (text) requireTextSettings(text, recipe.integration);
     const prepared = await context.prepare(recipe, { forPatterns: true, isGrowing: context.follow !== undefined });
     requireScannable(prepared, context.follow !== undefined);
-    const matrix = await context.cache.matrices.get(
-      prepared,
-      format === 'hdf5' ? secondBinsOf(recipe.integration) : null,
-    );
+    const matrix =
+      (context.whole?.shared as Matrix | undefined) ??
+      (await context.cache.matrices.get(prepared, format === 'hdf5' ? secondBinsOf(recipe.integration) : null));
     context.notify(noticesOf(sharedErrorConflict(prepared), horizonNotice(recipe.integration, matrix)));
     const task = { ...context, prepared, matrix };
     const file = format === 'hdf5' ? requireDestination(context).file : undefined;

@@ -10,6 +10,8 @@ import type { Guard } from '../base/files/guard.ts';
 import type { Publish } from '../base/files/publish.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import { Preparer, type PrepareOptions } from '../correct/preparer.ts';
+import type { Parts } from '../parts/course.ts';
+import type { Sharing } from '../parts/job-parts.ts';
 
 /** What is worth keeping from one job to the next on the same files. */
 export class JobCache {
@@ -35,8 +37,9 @@ export interface Following {
   onWaterfall?: (waterfall: () => Waterfall) => void;
 }
 
-export interface JobContext extends Context {
+export interface JobContext extends Context, Pick<Sharing, 'whole'> {
   cache: JobCache;
+  parts: Parts;
   out?: Destination;
   /** What is written through this takes its place when the job has succeeded, and cannot be read before. */
   publish: Publish;

@@ -1,8 +1,8 @@
 import { framesIn } from '../../model/frame-ranges.ts';
 import type { MapsReport } from '../../model/summaries/maps.ts';
 import type { Gathered } from '../analysis/statistics/gather.ts';
-import { mergePartials, writePartial } from '../analysis/statistics/partials.ts';
-import { deriveStatistics, reduceSeries, statisticsMaps } from '../analysis/statistics/reduce.ts';
+import { writePartial } from '../analysis/statistics/partials.ts';
+import { deriveStatistics, reduceSeries } from '../analysis/statistics/reduce.ts';
 import { selectFrames } from '../frames/series/series.ts';
 import { digestArrays } from './digests.ts';
 import { defineJob, requireDestination, type Outcome } from './job.ts';
@@ -42,14 +42,3 @@ export const reduceJob = defineJob(
     };
   },
 );
-
-export const mergeJob = defineJob('merge', async (_recipe, { partials }, context) => {
-  const merged = await mergePartials(partials, context);
-  const { answer: report, ...outcome } = await deliverMaps(await statisticsMaps(merged), context);
-  return {
-    ...outcome,
-    maps: undefined,
-    answer: { report, frames: framesIn(merged.used), gaps: merged.gaps },
-    alsoRead: partials,
-  };
-});

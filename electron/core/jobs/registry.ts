@@ -6,7 +6,8 @@ import { distortionJob } from './distortion.ts';
 import { integrateJob } from './integrate.ts';
 import type { Job } from './job.ts';
 import { darkCurrentJob, mapsJob, pedestalsJob, transferJob } from './maps.ts';
-import { mergeJob, reduceJob } from './reduce.ts';
+import { mergeJob } from './merge.ts';
+import { reduceJob } from './reduce.ts';
 import { warpJob } from './warp.ts';
 
 /** Every job. The command line, the engine and a rerun all reach them through `runJob`. */

@@ -18,8 +18,9 @@ import { inDirectory, publisher, publishTogether } from '../base/files/publish.t
 import { InvalidValue } from '../base/files/written-form.ts';
 import type { Control } from '../base/native/run-native.ts';
 import { movingConflict } from '../correct/frame-positions.ts';
-import { checkFrames } from '../frames/series/series.ts';
+import { checkRange } from '../frames/series/series.ts';
 import { checkStamps, stampInputs, withInputsChecked, withOwnStamp } from '../frames/stamps.ts';
+import { JobParts, type Keeping, type Sharing } from '../parts/job-parts.ts';
 import { checkDestination } from './destination.ts';
 import { JobCache, type Destination, type Following, type Job, type JobContext } from './job.ts';
 import { jobs, type AnswerOf } from './registry.ts';
@@ -32,6 +33,8 @@ export interface JobRequest<Name extends JobName> {
   params?: z.input<(typeof jobParams)[Name]>;
   out?: Destination;
   follow?: Following;
+  keeping?: Keeping;
+  sharing?: Sharing;
   /** What was found in reading the files that the recipe was made from, such as a PONI. */
   notices?: Notice[];
 }
@@ -92,7 +95,7 @@ export function runJob<Name extends JobName>(request: JobRequest<Name>, caller: 
 }
 
 async function runInPlace<Name extends JobName>(request: JobRequest<Name>, caller: Caller): Promise<Finished<Name>> {
-  const { work, out, follow } = request;
+  const { work, out, follow, keeping, sharing } = request;
   const { signal, onProgress, records = 'inputs and outputs' } = caller;
   const job = jobs[request.job] as unknown as Job<Name, AnswerOf<Name>>;
   const params = paramsOf(request);
@@ -108,6 +111,10 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
     }
   };
 
+  const asked = { job: job.name, work: { ...work, recipe }, params, notices: request.notices };
+  const parts = new JobParts({ asked, place: out?.file ?? keeping?.place, keeping, sharing, notify });
+  const whole = sharing?.whole;
+
   const basis = basisOf(job.name, recipe);
   // Taken first, so that a file which changes during the job leaves its result out of date.
   const stamps = (): Promise<Stamp[]> => (records === 'nothing' ? Promise.resolve([]) : stampInputs(basis));
@@ -120,8 +127,8 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
 
   const prepare: JobContext['prepare'] = async (read, options) => {
     // Checking the files of a long series may add to its notices, and to the conflicts among its headers.
-    checkFrames((await cache.preparer.open(read.series)).series, 0, read.series.frames?.end ?? Infinity);
-    const prepared = await cache.preparer.prepare(read, { takesGeometry: true, ...options });
+    checkRange((await cache.preparer.open(read.series)).series, read.series.frames);
+    const prepared = await cache.preparer.prepare(read, { takesGeometry: true, whole, ...options });
     const relies = relianceOf(job.name, prepared.recipe, options?.asInt32);
     const moving = prepared.travel && !followers.includes(job.name) && movingConflict(prepared.recipe);
     const ofSeries = forWorkOn(relies, prepared.series.notices);
@@ -137,10 +144,10 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
       requireReplaceable(paths, guard);
     };
     const places = { out, checkPlaces, publishNow: publisher({ ...guard, signal }) };
-    const context = { devices, signal, onProgress, cache, notify, prepare, standing, follow, ...places };
+    const context = { devices, signal, onProgress, cache, notify, prepare, standing, follow, parts, whole, ...places };
     signal?.throwIfAborted();
-    const outcome = await publishTogether({ ...guard, signal }, (publish) =>
-      job.run(recipe, params, { ...context, publish }),
+    const outcome = await parts.during(() =>
+      publishTogether({ ...guard, signal }, (publish) => job.run(recipe, params, { ...context, publish })),
     );
     const { answer, summary, fitted, maps, alsoRead = [] } = outcome;
     const outputs = records === 'inputs and outputs' ? await outcome.digests() : {};

@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { CallGroup, Handlers, Open, WindowJob } from '../../contract/calls/call.ts';
 import type { FrameRequest } from '../../contract/view.ts';
 import { findDevices, listDevices } from '../../core/base/devices.ts';
 import type { Guard } from '../../core/base/files/guard.ts';
 import { isTemplate } from '../../core/base/files/name-template.ts';
+import { fiducialHome } from '../../core/base/home.ts';
 import type { Control } from '../../core/base/native/run-native.ts';
 import { Preparer } from '../../core/correct/preparer.ts';
 import { filesOfWork } from '../../core/frames/work-files.ts';
@@ -68,7 +71,10 @@ export async function perform<Name extends JobName>(
   control: Control,
 ): Promise<Finished<Name>> {
   const records = request.out ? 'inputs' : 'inputs and outputs';
-  return runJob({ ...request, work }, { ...(await callerOf(devices, control)), records });
+  // The statistics have no output to offer again, so asking for them once more carries them on.
+  const own = !request.out && request.job === 'reduce' && existsSync(fiducialHome());
+  const keeping = { endsAtCancel: true, ...(own && { resumes: true, place: join(fiducialHome(), 'statistics') }) };
+  return runJob({ ...request, work, keeping }, { ...(await callerOf(devices, control)), records });
 }
 
 export const shownMaps = new MapLoader(({ recipe, frame }) => preparer.prepare(recipe, { frame }));

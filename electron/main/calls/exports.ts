@@ -7,6 +7,7 @@ import type { ExportResult } from '../../model/exports.ts';
 import type { CallOptions } from '../engine-host.ts';
 import { LastExports } from '../last-exports.ts';
 import { whileEngineWrites, writeChosen, type MainContext, type MainHandlers } from './context.ts';
+import { writeLong } from './long-jobs.ts';
 
 export function exportsHandlers(context: MainContext): MainHandlers<typeof exportsCalls> {
   const { engine, dialogs, opened } = context;
@@ -72,7 +73,7 @@ export function exportsHandlers(context: MainContext): MainHandlers<typeof expor
             { name: 'HDF5', extensions: ['h5'] },
           ]);
       if (file === undefined) return null;
-      return writeChosen(context, file, (chosen) => engine.call('writeCorrected', { ...request, ...chosen }, control));
+      return writeLong(context, file, (chosen) => engine.call('writeCorrected', { ...request, ...chosen }, control));
     },
   };
 }

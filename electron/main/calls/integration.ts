@@ -3,6 +3,7 @@ import type { integrationCalls } from '../../contract/calls/integration.ts';
 import { textFormatOf } from '../../model/jobs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { writeChosen, type MainContext, type MainHandlers } from './context.ts';
+import { writeLong } from './long-jobs.ts';
 
 const formatNames = {
   xy: 'Pattern',
@@ -41,7 +42,7 @@ export function integrationHandlers(context: MainContext): MainHandlers<typeof i
         ? folder && join(folder, `{name}-{index}${perSector(work.recipe)}.${format}`)
         : await dialogs.chooseName('Save the integrated series', `${stemOf(work.recipe)}-integrated.h5`, filters);
       if (file === undefined) return null;
-      const integrated = await writeChosen(context, file, (chosen) =>
+      const integrated = await writeLong(context, file, (chosen) =>
         engine.call('writeIntegrated', { ...request, ...chosen }, control),
       );
       return { file, ...integrated };

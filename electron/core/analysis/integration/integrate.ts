@@ -1,15 +1,18 @@
 import type { Pattern, Waterfall } from '../../../contract/calls/integration.ts';
 import type { Device } from '../../../model/devices.ts';
 import { noticesOf, warning, type Notice } from '../../../model/notice.ts';
-import { publisher, type Publish } from '../../base/files/publish.ts';
+import type { Publish } from '../../base/files/publish.ts';
 import { native } from '../../base/native/addon.ts';
 import type { PixelMap } from '../../base/native/correction.ts';
-import type { FramePlan } from '../../base/native/file-types.ts';
+import type { FramePlan, Hdf5Contents } from '../../base/native/file-types.ts';
 import type { IntegrationRequest, IntegrationResult, SharedError } from '../../base/native/integration.ts';
 import { runNative, type Control } from '../../base/native/run-native.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import { correctionOf } from '../../correct/request.ts';
 import { planOfFrames, selectFrames } from '../../frames/series/series.ts';
+import type { Parts, Span } from '../../parts/course.ts';
+import { writeStack } from '../../parts/stack.ts';
+import { gapsOfAll, gapsOfPart, patternWork, type PartGaps } from './division.ts';
 import { groupsOfFrames, type Group } from './groups.ts';
 import { integratedContents, integratedPaths } from './integrated-file.ts';
 import { cellsOf, type Matrix } from './matrix.ts';
@@ -17,8 +20,9 @@ import { cellsOf, type Matrix } from './matrix.ts';
 export interface IntegrationJob extends Control {
   prepared: Prepared;
   matrix: Matrix;
-  devices: Pick<Device, 'id'>[];
+  devices: (Pick<Device, 'id'> & Partial<Device>)[];
   publish?: Publish;
+  parts?: Parts;
 }
 
 /** Patterns one after another in each array. */
@@ -78,14 +82,14 @@ async function sharedErrorsOf(
 
 async function run(
   context: IntegrationJob,
-  request: Pick<IntegrationRequest, 'plan' | 'outputs' | 'hdf5' | 'overview'>,
+  request: Pick<IntegrationRequest, 'plan' | 'outputs' | 'hdf5' | 'overview' | 'binStates'>,
   frames: number[] | undefined,
   groups?: Group[],
   carried?: Float64Array,
 ): Promise<IntegrationResult> {
   const { prepared, matrix, devices } = context;
   const { noise, series } = prepared;
-  const { clip } = prepared.recipe.integration;
+  const { clip, combine } = prepared.recipe.integration;
   const correction = correctionOf(prepared, devices, frames);
   const count = framesIn(request.plan);
   const settings = {
@@ -96,8 +100,9 @@ async function run(
     covarianceFactor:
       noise.isStored || noise.settings.model === 'azimuthal' ? (series.history?.covarianceFactor ?? 1) : 1,
     mostSaturated: prepared.recipe.keepsBiased ? 1 : mostSaturated,
+    // A group of one frame is summed as any other, so that its bits do not depend on the groups beside it.
     combine:
-      groups && (carried !== undefined || groups.length < count)
+      groups && (carried !== undefined || groups.length < count || (combine ?? 1) !== 1)
         ? {
             groupOfFrame: Uint32Array.from(groups.flatMap((group, index) => group.map(() => index))),
             sharedErrors: await sharedErrorsOf(context, count, correction.subtractions),
@@ -170,21 +175,39 @@ export async function integrateSeries(context: IntegrationJob, file?: string): P
   const firstFrame = first - ((first - start) % size);
   const span = lastFrame - firstFrame + 1;
   const framesPerRow = size * Math.ceil(span / size / waterfallRowsFor(matrix));
-  const overview = {
-    rowOfFrame: Uint32Array.from(groups, ([index]) => Math.floor((index - firstFrame) / framesPerRow)),
-    intensity: new Float32Array(Math.ceil(span / framesPerRow) * matrix.bins),
-  };
+  const rows = Uint32Array.from(groups, ([index]) => Math.floor((index - firstFrame) / framesPerRow));
+  const intensity = new Float32Array(Math.ceil(span / framesPerRow) * matrix.bins).fill(NaN);
 
-  let result = { emptyBins: 0, emptyFrames: 0, saturatedBins: 0, saturatedFrames: 0 };
-  const write = async (temporary?: string): Promise<void> => {
-    const hdf5 = temporary === undefined ? undefined : integratedContents(temporary, prepared, matrix, groups);
-    result = await run(context, { plan, overview, hdf5, outputs: hdf5 ? integratedPaths : {} }, indices, groups);
+  const fill = async ({ start, end, ...control }: Span, hdf5?: Hdf5Contents): Promise<PartGaps> => {
+    const isWhole = end - start === groups.length;
+    const own = groups.slice(start, end);
+    const frames = isWhole ? indices : own.flat();
+    const [firstRow = 0, lastRow = 0] = [rows[start], rows[end - 1]];
+    const overview = {
+      rowOfFrame: rows.slice(start, end).map((row) => row - firstRow),
+      intensity: intensity.subarray(firstRow * matrix.bins, (lastRow + 1) * matrix.bins),
+    };
+    const binStates = new Uint8Array(cellsOf(matrix));
+    const request = {
+      plan: isWhole ? plan : planOfFrames(prepared.series, frames),
+      ...{ overview, binStates, hdf5, outputs: hdf5 ? integratedPaths : {} },
+    };
+    return gapsOfPart(await run({ ...context, ...control }, request, frames, own), binStates);
   };
-  if (file === undefined) await write();
-  else await (context.publish ?? publisher())([{ path: file, write }], prepared.files);
+  // No row of the waterfall is shared between two parts.
+  const endOfPart = (unit: number): number => rows.lastIndexOf(rows[unit - 1] ?? 0) + 1;
+  const result = gapsOfAll(
+    file === undefined
+      ? [await fill({ start: 0, end: groups.length, signal: context.signal, onProgress: context.onProgress })]
+      : await writeStack(
+          { ...context, file },
+          { ...patternWork(context, groups), endOfPart },
+          (temporary) => integratedContents(temporary, prepared, matrix, groups),
+          fill,
+        ),
+  );
 
   const notices = gapNotices(result, groups.length, missing.length);
-  const { intensity } = overview;
   const counts = { frames: indices.length, patterns: groups.length };
   return {
     ...result,

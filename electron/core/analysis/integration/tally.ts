@@ -1,13 +1,13 @@
 // What is kept of patterns that come a few at a time: their gaps, and a waterfall of bounded size.
 import type { Waterfall } from '../../../contract/calls/integration.ts';
 import type { IntegrationResult } from '../../base/native/integration.ts';
+import { binCountsOf, BinState, gapsOfPart, type PartGaps } from './division.ts';
 import type { Group } from './groups.ts';
 import { gapNotices, waterfallRowsFor, type Patterns } from './integrate.ts';
 import { cellsOf, type Matrix } from './matrix.ts';
 
 export class PatternTally {
-  private readonly isFilled: Uint8Array;
-  private readonly isSaturated: Uint8Array;
+  private readonly states: Uint8Array;
   private readonly totals = { frames: 0, patterns: 0, emptyFrames: 0, saturatedFrames: 0 };
   /** For each bin of each row: the intensities times their counts, and the counts. */
   private rows: Float64Array[] = [];
@@ -17,21 +17,20 @@ export class PatternTally {
     private readonly firstFrame: number,
     private framesPerRow: number,
   ) {
-    this.isFilled = new Uint8Array(cellsOf(matrix));
-    this.isSaturated = new Uint8Array(cellsOf(matrix));
+    this.states = new Uint8Array(cellsOf(matrix));
   }
 
   add(groups: Group[], { intensity, count, saturated, emptyFrames, saturatedFrames }: Patterns): void {
-    const [cells, { bins }] = [cellsOf(this.matrix), this.matrix];
+    const [{ states }, cells, { bins }] = [this, cellsOf(this.matrix), this.matrix];
     groups.forEach((group, pattern) => {
       const row = this.rowOf(group[0]);
       for (let cell = 0, at = pattern * cells; cell < cells; cell++, at++) {
         const [value = NaN, weight = 0, place] = [intensity[at], count[at], 2 * (cell % bins)];
         if (Number.isNaN(value)) {
-          if (saturated[at]) this.isSaturated[cell] = 1;
+          if (saturated[at]) states[cell] = (states[cell] ?? 0) | BinState.saturated;
           continue;
         }
-        this.isFilled[cell] = 1;
+        states[cell] = (states[cell] ?? 0) | BinState.filled;
         row[place] = (row[place] ?? 0) + value * weight;
         row[place + 1] = (row[place + 1] ?? 0) + weight;
       }
@@ -55,12 +54,15 @@ export class PatternTally {
   }
 
   get gaps(): IntegrationResult {
-    const { isFilled, isSaturated, totals } = this;
-    return {
-      ...{ emptyFrames: totals.emptyFrames, saturatedFrames: totals.saturatedFrames },
-      emptyBins: isFilled.filter((filled, cell) => !filled && !isSaturated[cell]).length,
-      saturatedBins: isSaturated.filter(Boolean).length,
-    };
+    const { emptyFrames, saturatedFrames } = this.totals;
+    return { emptyFrames, saturatedFrames, ...binCountsOf(this.states) };
+  }
+
+  /** The gaps so far, whose frames are then counted anew. */
+  takePart(): PartGaps {
+    const part = gapsOfPart(this.totals, this.states);
+    Object.assign(this.totals, { emptyFrames: 0, saturatedFrames: 0 });
+    return part;
   }
 
   waterfall(missingFrames: number): Waterfall {

@@ -14,6 +14,8 @@ export interface Wanted {
   median?: boolean;
   clip?: Omit<ClipSettings, 'quantum'>;
   window?: ReduceRequest['window'];
+  /** Totals of the same series that hold zeros, in place of new ones. */
+  into?: Totals;
 }
 
 export interface Gathered extends Omit<ReduceResult, 'hasOffset' | 'hasScale'> {
@@ -33,7 +35,7 @@ export async function gather(prepared: Prepared, plan: FramePlan, wanted: Wanted
   const { corrections, recipe } = prepared;
   const pixels = plan.rows * plan.columns;
   const isCorrected = corrections.some(({ kind }) => kind !== 'offset' && kind !== 'divisor');
-  const totals = emptyTotals(plan, isCorrected ? 'float32' : plan.dtype);
+  const totals = wanted.into ?? emptyTotals(plan, isCorrected ? 'float32' : plan.dtype);
   const clipped = wanted.clip && emptyTotals(plan, totals.dtype);
   const median = wanted.median ? new Float64Array(pixels) : undefined;
   const [offset, scale] = [new Float32Array(pixels), new Float32Array(pixels)];

@@ -5,7 +5,7 @@ import { corrections, type CorrectionKey } from '../../../model/corrections.ts';
 import { FiducialError } from '../../../model/errors.ts';
 import { formatRanges, framesIn, joinRanges, withoutRanges } from '../../../model/frame-ranges.ts';
 import { formatInput } from '../../../model/input.ts';
-import { conflict, warning } from '../../../model/notice.ts';
+import { warning } from '../../../model/notice.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { frameRangeSchema, type FrameRange } from '../../../model/recipe/maps.ts';
 import { isSame } from '../../../model/same.ts';
@@ -16,7 +16,7 @@ import type { Publish } from '../../base/files/publish.ts';
 import { recipeToJson, workFromJson } from '../../base/files/recipe-file.ts';
 import { release } from '../../base/large-array.ts';
 import { native } from '../../base/native/addon.ts';
-import { runNative } from '../../base/native/run-native.ts';
+import { runNative, type Control } from '../../base/native/run-native.ts';
 import { numbersOf } from '../../correct/corrections/applied.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import {
@@ -28,9 +28,11 @@ import {
 } from '../../frames/formats/history.ts';
 import { readJsonDataset, type Dataset } from '../../frames/maps-file.ts';
 import { nexusContents, provenance } from '../../frames/nexus-output.ts';
-import { readOwn, readOwnWords, readStored } from '../../frames/read-planes.ts';
-import { selectFrames } from '../../frames/series/series.ts';
-import type { Reduced } from './reduce.ts';
+import { readFrame } from '../../frames/read-frame.ts';
+import { readOwn, readOwnWords } from '../../frames/read-planes.ts';
+import { checkLength, planOfFirstFrame } from '../../frames/series/series.ts';
+import { gapConflict, requireMergeable, requireNoOverlap } from '../../parts/ranges.ts';
+import type { Reduced } from './reduced.ts';
 import { wordsPerPixel, type Totals } from './totals.ts';
 
 const group = '/entry/partial';
@@ -82,10 +84,10 @@ function digestOf(key: CorrectionKey, prepared: Prepared): string {
 
 async function agreementOf(prepared: Prepared): Promise<Record<string, string>> {
   const { series, validity, maps, recipe } = prepared;
-  const first = selectFrames(series, null).indices[0] ?? 0;
+  checkLength(series);
   const names = recipe.series.files.map((input) => basename(formatInput(input))).sort();
   return {
-    'the series': digest(names, series.frames, series.dtype, await readStored(series, first, first + 1)),
+    'the series': digest(names, series.frames, series.dtype, await readFrame(planOfFirstFrame(series))),
     'the rules for invalid values (dummy, saturation, markers)': digest(validity),
     'the mask': digest(maps.mask.map((layers) => Math.min(layers, 1))),
     ...Object.fromEntries(corrections.map(({ key, name }) => [`the ${name}`, digestOf(key, prepared)])),
@@ -132,8 +134,10 @@ function describe(file: string): Description {
   const description = readJsonDataset(file, `${group}/description`, descriptionSchema);
   if (description && description.layout === layoutVersion)
     return { ...description, file, recipe: workFromJson(description.recipe, file).recipe };
-  const cause = description ? 'is a partial of another version of Fiducial' : 'is not a partial';
-  throw new FiducialError('unsupported-file', `${file}: ${cause}.  Write partials with the statistics job.`, {
+  const cause = description
+    ? 'is a partial of another version of Fiducial'
+    : 'is not a partial, nor an HDF5 file of patterns or frames that was made from a range of the series';
+  throw new FiducialError('unsupported-file', `${file}: ${cause}. Write partials with the statistics job.`, {
     setting: 'partial',
   });
 }
@@ -155,26 +159,7 @@ function requireAgreement(first: Description, other: Description): void {
   const differing = Object.keys({ ...first.agreement, ...other.agreement }).filter(
     (what) => (first.agreement[what] ?? notApplied) !== (other.agreement[what] ?? notApplied),
   );
-  if (differing.length === 0) return;
-  const cause = `their recipes do not match. They differ in ${differing.join(' and ')}`;
-  throw new FiducialError('bad-recipe', `${first.file} and ${other.file} cannot be merged: ${cause}.`);
-}
-
-const inWords = ({ start, end }: FrameRange): string =>
-  `${end - start === 1 ? `frame ${start}` : `frames ${start} to ${end - 1}`}`;
-const formatRange = ({ start, end }: FrameRange): string => `${start}:${end}`;
-
-/** The partials must be in the order of their frames. */
-function requireNoOverlap(partials: Description[]): void {
-  partials.forEach(({ file, range }, i) => {
-    const before = partials[i - 1];
-    if (!before || range.start >= before.range.end) return;
-    const shared = { start: range.start, end: Math.min(range.end, before.range.end) };
-    throw new FiducialError('bad-option', `${before.file} and ${file} overlap: both hold ${inWords(shared)}.`, {
-      setting: 'frames',
-      value: formatRange(shared),
-    });
-  });
+  requireMergeable(first.file, other.file, differing);
 }
 
 /** One that `reduce` repeats the merged result with. */
@@ -210,6 +195,21 @@ function recordOf(
 }
 
 /** Holds two partials in memory, however many there are. */
+async function addUp(first: Description, others: Description[], control: Control): Promise<Totals> {
+  const totals = await readTotals(first);
+  for (const other of others) {
+    const { dtype, moments } = await readTotals(other);
+    await runNative(native.mergeMoments, { dtype, total: totals.moments, part: moments }, control);
+    release(moments);
+  }
+  return totals;
+}
+
+/** For partials that are known to be the parts of one job. */
+export function sumOfPartials([first = '', ...others]: string[], control: Control): Promise<Totals> {
+  return addUp(describe(first), others.map(describe), control);
+}
+
 export async function mergePartials(
   files: string[],
   context: Omit<Context, 'devices'>,
@@ -226,12 +226,7 @@ export async function mergePartials(
   const skipped = withoutRanges(asked, used);
   const moved = others.find(({ recipe }) => !isSame(recipe.series.files, first.recipe.series.files));
   const notices = [
-    ...gaps.map((gap) =>
-      conflict('partials', `There is a gap: no partial holds ${inWords(gap)}. Make a partial of it too.`, {
-        setting: 'frames',
-        value: formatRange(gap),
-      }),
-    ),
+    ...gaps.map((gap) => gapConflict(gap, 'partial')),
     ...(skipped.length > 0
       ? [warning('frames-missing', `The frames ${formatRanges(skipped)} had no data or were left out.`)]
       : []),
@@ -246,12 +241,7 @@ export async function mergePartials(
   ];
   context.notify?.(notices);
 
-  const totals = await readTotals(first);
-  for (const other of others) {
-    const { dtype, moments } = await readTotals(other);
-    await runNative(native.mergeMoments, { dtype, total: totals.moments, part: moments }, context);
-    release(moments);
-  }
+  const totals = await addUp(first, others, context);
   const { exposure, simulated, largestValid } = first;
   const record = recordOf(first, totals, framesIn(used));
   return {

@@ -1,8 +1,5 @@
 import { framesIn, rangesOf } from '../../../model/frame-ranges.ts';
 import { noticesOf, warning, type Notice } from '../../../model/notice.ts';
-import type { Recipe } from '../../../model/recipe.ts';
-import type { FrameRange } from '../../../model/recipe/maps.ts';
-import type { Context } from '../../base/context.ts';
 import type { Summary } from '../../base/native/statistics.ts';
 import { inSteps } from '../../base/progress.ts';
 import { at, countPixels, imageOf, typicalOf } from '../../base/typical.ts';
@@ -13,24 +10,12 @@ import type { History } from '../../frames/formats/history.ts';
 import { vector, type Dataset, type DerivedMaps } from '../../frames/maps-file.ts';
 import { keptFrames, requireFrames } from '../../frames/series/kept-frames.ts';
 import { assemblePlane, assemblyOf } from '../../instrument/jungfrau-assembly.ts';
-import { gather, type Gathered } from './gather.ts';
+import type { Gathered } from './gather.ts';
+import { gatherInParts, type PartsContext } from './in-parts.ts';
 import { measureIntensities } from './intensities.ts';
+import type { Reduced } from './reduced.ts';
 import { biasedPixels, blankBiased, markSaturated } from './saturation.ts';
 import { summarise } from './totals.ts';
-
-/** What the statistics of a series rest on, whether they come from frames or from partials. */
-export interface Reduced extends Pick<Gathered, 'totals' | 'median' | 'clipped' | 'notices'> {
-  recipe: Recipe;
-  /** The frames that were added. */
-  used: FrameRange[];
-  exposure?: number;
-  simulated: boolean;
-  files: string[];
-  /** The largest raw value that is not saturated, where the samples are raw values. */
-  largestValid?: number;
-  /** What the next job needs to know of the frames. */
-  record: Dataset[];
-}
 
 function summaryNotices({ saturated, count }: Summary, frames: number, biased: number): Notice[] {
   const overloaded = countPixels(count.length, (pixel) => at(saturated, pixel) > 0);
@@ -98,18 +83,17 @@ export async function statisticsMaps(reduced: Reduced): Promise<DerivedMaps> {
 
 export async function reduceSeries(
   prepared: Prepared,
-  context: Context,
-): Promise<Reduced & Gathered & { history: History }> {
+  context: PartsContext,
+): Promise<Reduced & Pick<Gathered, 'shares'> & { history: History }> {
   const { series, recipe, files } = prepared;
   const { leftOut, median, clip } = recipe.maps.statistics;
   const selection = keptFrames(series, recipe.series.frames, leftOut);
   if (clip !== null) requireFrames(series, selection, 3, 'a clipped mean');
   const wanted = {
-    frames: selection.indices,
     median,
     clip: clip === null ? undefined : { sigmas: clip, poolsNoise: false },
   };
-  const gathered = await gather(prepared, selection.plan, wanted, context);
+  const gathered = await gatherInParts(prepared, selection, wanted, context);
   const used = rangesOf(selection.indices);
   const own = historyOf(prepared);
   const history = { ...own, oneCount: own.oneCount / selection.indices.length };
@@ -125,7 +109,7 @@ export async function reduceSeries(
 /** The statistics that the recipe asks for. `withIntensities` costs one more pass. */
 export async function deriveStatistics(
   prepared: Prepared,
-  context: Context,
+  context: PartsContext,
   withIntensities = false,
 ): Promise<DerivedMaps & Pick<Gathered, 'shares'>> {
   const { series, recipe } = prepared;

@@ -52,13 +52,12 @@ function requireWritable(path: string): void {
   });
 }
 
-/** Refuses what no word of the user's can allow. */
-export function requirePlaces(paths: string[], guard: Guard): void {
+/** Refuses what no word of the user's can allow. `seen` has the targets of the work's other outputs, and takes these. */
+export function requirePlaces(paths: string[], guard: Guard, seen = new Set<string>()): void {
   const [input] = inputsAmong(paths, guard);
   if (input !== undefined) {
     throw new FiducialError('cannot-write', `${input}: is an input of this work, and so is never replaced.`);
   }
-  const seen = new Set<string>();
   const twice = paths.map(targetOf).find((target) => seen.size === seen.add(target).size);
   if (twice !== undefined) throw new FiducialError('bad-option', `${twice}: is named for two outputs.`);
   // What killed jobs left may be what fills the disk.

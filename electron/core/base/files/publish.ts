@@ -11,6 +11,8 @@ export interface Output {
   path: string;
   /** Writes the whole content to the given temporary file. */
   write: (temporary: string) => unknown;
+  /** Serves as the temporary file, which may then be there already, and stays if the work fails. */
+  keptAs?: string;
 }
 
 /** Takes outputs under a guard. `madeFrom` are files that were read for them, which they must not replace either. */
@@ -34,10 +36,10 @@ async function inheritAccess(handle: FileHandle, path: string): Promise<void> {
   await handle.chown(old.uid, -1).catch(() => undefined);
 }
 
-async function writePartial({ path, write }: Output, temporary: string): Promise<void> {
+async function writePartial({ path, write, keptAs }: Output, temporary: string): Promise<void> {
   try {
     // What replaces a private file is not readable meanwhile either.
-    const handle = await open(temporary, 'wx', (statFileSync(path)?.mode ?? 0o666) | 0o600);
+    const handle = await open(temporary, keptAs ? 'a' : 'wx', (statFileSync(path)?.mode ?? 0o666) | 0o600);
     try {
       await write(temporary);
       await inheritAccess(handle, path);
@@ -61,17 +63,18 @@ export async function publishTogether<T>(
   work: (publish: Publish) => Promise<T>,
   superseded: string[] = [],
 ): Promise<T> {
-  const staged: { path: string; temporary: string }[] = [];
+  const staged: { path: string; temporary: string; isKept: boolean }[] = [];
+  const targets = new Set<string>();
   const stage: Publish = async (outputs, madeFrom = []) => {
-    const paths = [...staged, ...outputs].map(({ path }) => path);
     requirePlaces(
-      paths,
+      outputs.map(({ path }) => path),
       withInputs(guard, () => madeFrom),
+      targets,
     );
     for (const output of outputs) {
       guard.signal?.throwIfAborted();
-      const temporary = partialPath(targetOf(output.path));
-      staged.push({ path: output.path, temporary });
+      const temporary = output.keptAs ?? partialPath(targetOf(output.path));
+      staged.push({ path: output.path, temporary, isKept: output.keptAs !== undefined });
       await writePartial(output, temporary);
     }
   };
@@ -90,7 +93,7 @@ export async function publishTogether<T>(
     for (const { path, temporary } of changed) writing(path, () => renameSync(temporary, targetOf(path)));
     return outcome;
   } finally {
-    for (const { temporary } of staged) ifPossible(() => rmSync(temporary, { force: true }));
+    for (const { temporary, isKept } of staged) if (!isKept) ifPossible(() => rmSync(temporary, { force: true }));
   }
 }
 

@@ -129,9 +129,17 @@ export interface Hdf5File {
   close(): void;
 }
 
-export type Hdf5Dataset = { path: string } & (
-  { text: string } | { dtype: Dtype; shape: number[]; data?: Pixels; compress?: boolean }
-);
+export interface Hdf5Array {
+  path: string;
+  dtype: Dtype;
+  shape: number[];
+  data?: Pixels;
+  compress?: boolean;
+  /** Makes it a virtual dataset of these files' datasets at the same path, one after the other. */
+  sources?: { file: string; frames: number }[];
+}
+
+export type Hdf5Dataset = Hdf5Array | { path: string; text: string };
 
 /** Numbers are written as float64, or as `dtype`; one that is not in a list is a scalar. */
 export type Hdf5Attribute = { path: string; name: string } & (
@@ -145,6 +153,8 @@ export interface Hdf5Contents {
   attributes: Hdf5Attribute[];
   /** Soft links. */
   links?: { path: string; target: string }[];
+  /** The file and its datasets exist, and frames are counted from these on. See native/io/hdf5_output_driver.hpp. */
+  continues?: { framesBefore: number; undoLog?: string };
 }
 
 export interface TiffPage {

@@ -21,6 +21,8 @@ export interface FileFunctions {
   writeHdf5(contents: Hdf5Contents): void;
   /** A file that others can read in SWMR mode while its datasets without frames grow. */
   startHdf5(contents: Hdf5Contents): GrowingHdf5;
+  /** All the frames of some datasets. `frameBytes` is the most that one frame of any has. */
+  copyFrames: NativeTask<{ hdf5: Hdf5Contents; source: string; paths: string[]; frames: number; frameBytes: number }>;
   inspectTiff(file: string, mostPages: number): TiffContents;
   writeTiff(request: {
     file: string;

@@ -57,6 +57,8 @@ export interface IntegrationRequest extends CorrectionInput {
   /** An array with room for every pattern, or the path of a dataset in `hdf5`. */
   outputs: Partial<Record<'intensity' | 'sigma' | 'count' | 'saturated' | 'signalVariance', Float32Array | string>>;
   hdf5?: Hdf5Contents;
+  /** Takes 1 for each bin that any frame fills, and 2 for each that saturation leaves without a value in any. */
+  binStates?: Uint8Array;
   /** Takes 1D patterns, each merged from the patterns that name its row. */
   overview?: { rowOfFrame: Uint32Array; intensity: Float32Array };
 }

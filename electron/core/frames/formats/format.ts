@@ -24,6 +24,8 @@ export interface MissingStretch {
 /** Frames whose files have not been looked at yet, so that a long series opens at once. `count` is a forecast. */
 export interface UncheckedStretch {
   count: number;
+  /** Whether the forecast is known to be right without a look, so that later frames can be numbered. */
+  isCountSure?: () => boolean;
   check(): Pick<Images, 'stretches'> & Partial<Pick<Images, 'linkedFiles' | 'notices'>>;
 }
 export type Stretch = FrameStretch | MissingStretch | UncheckedStretch;

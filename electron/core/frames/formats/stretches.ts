@@ -30,7 +30,7 @@ export function mapStretches(stretches: Stretch[], change: (stretch: FrameStretc
       const found = stretch.check();
       return { ...found, stretches: mapStretches(found.stretches, change) };
     };
-    return { count: stretch.count, check };
+    return { ...stretch, check };
   });
 }
 
@@ -46,16 +46,22 @@ function append(stretches: Stretch[], stretch: Stretch): void {
   else stretches.push(stretch);
 }
 
-/** Checks the stretches that hold any of the frames `start` to `end - 1`, and gives what that brought to light. */
+/**
+ * Checks the stretches that hold any of the frames `start` to `end - 1`, and gives what that brought to light.
+ * With `numbers`, it also checks each earlier one whose length is in doubt.
+ */
 export function checkStretches(
   stretches: Stretch[],
   start = 0,
   end = Infinity,
+  numbers = false,
 ): Pick<Images, 'stretches' | 'linkedFiles' | 'notices'> {
   const result: ReturnType<typeof checkStretches> = { stretches: [], linkedFiles: [], notices: [] };
   let position = 0;
+  const isNeeded = ({ count, isCountSure }: UncheckedStretch): boolean =>
+    position + count > start || (numbers && !isCountSure?.());
   const visit = (stretch: Stretch): void => {
-    if (isUnchecked(stretch) && position < end && position + stretch.count > start) {
+    if (isUnchecked(stretch) && position < end && isNeeded(stretch)) {
       const { stretches: found, linkedFiles = [], notices = [] } = stretch.check();
       for (const file of linkedFiles) result.linkedFiles.push(file);
       for (const notice of notices) result.notices.push(notice);

@@ -27,11 +27,12 @@ export function withFacts(images: Images): Images {
   return { ...images, stretches: mapStretches(images.stretches, (stretch) => ({ ...stretch, facts: shared })) };
 }
 
+type Stating = Pick<FrameStretch, 'file' | 'facts'>;
 type Stated = { file: string; value: number };
 type Quantity = Exclude<keyof FileFacts, 'applied' | 'variance'>;
 
 /** The least and the largest value, each with a file that states it. Undefined where none does. */
-export function extremesOf(stretches: FrameStretch[], quantity: Quantity): [Stated, Stated] | undefined {
+export function extremesOf(stretches: Stating[], quantity: Quantity): [Stated, Stated] | undefined {
   let extremes: [Stated, Stated] | undefined;
   for (const { file, facts } of stretches) {
     const value = facts?.[quantity];
@@ -59,7 +60,7 @@ export const setupQuantityNames = Object.keys(setupQuantities) as SetupQuantity[
 
 const baseName = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 
-function movedNotice(stretches: FrameStretch[], isFollowed: boolean): Notice | undefined {
+function movedNotice(stretches: Stating[], isFollowed: boolean): Notice | undefined {
   for (const quantity of isFollowed ? (['wavelength'] as const) : setupQuantityNames) {
     const { name, unit, differ } = setupQuantities[quantity];
     const extremes = extremesOf(stretches, quantity);
@@ -71,7 +72,7 @@ function movedNotice(stretches: FrameStretch[], isFollowed: boolean): Notice | u
   return undefined;
 }
 
-function mixedNotice(stretches: FrameStretch[]): Notice | undefined {
+function mixedNotice(stretches: Stating[]): Notice | undefined {
   const [first] = stretches;
   const other = stretches.find(({ facts }) => facts?.applied !== first?.facts?.applied);
   if (!first || !other) return undefined;
@@ -82,7 +83,7 @@ function mixedNotice(stretches: FrameStretch[]): Notice | undefined {
 }
 
 /** Where the files of some frames contradict each other. A geometry that `followsMotion` expects the detector to move. */
-export function disagreementsIn({ stretches }: FramePlan, followsMotion = false): Notice[] {
+export function disagreementsIn({ stretches }: { stretches: Stating[] }, followsMotion = false): Notice[] {
   if (stretches.length < 2) return [];
   const [shortest, longest] = extremesOf(stretches, 'exposure') ?? [];
   return noticesOf(

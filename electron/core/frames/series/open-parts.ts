@@ -7,6 +7,7 @@ import { countFrames, requireSameLayout, type Images, type Role, type Stretch } 
 import type { Listing } from './list-files.ts';
 import { openImages } from './open-images.ts';
 import { findPanelFiles, moduleNotices } from './panel-files.ts';
+import { sameLengthTest } from './same-length.ts';
 import { panelOpener } from './stack-panels.ts';
 
 /** Of more files than this that are named alike, only the first is opened at once. */
@@ -58,7 +59,7 @@ const fileOf = (input: Input): string => resolve(input.file);
 function openNeeded(
   { files, groups }: Listing,
   open: Open,
-): { images: Map<Input, Images>; linked: Set<string>; forecast?: number } {
+): { images: Map<Input, Images>; linked: Set<string>; forecast?: Opened } {
   const found: ReturnType<typeof openNeeded> = { images: new Map(), linked: new Set() };
   // Masters are few and data files many, so taking small groups first saves opening the data files.
   for (const group of groups.toSorted((a, b) => a.length - b.length)) {
@@ -68,7 +69,7 @@ function openNeeded(
       found.images.set(input, images);
       for (const file of images.linkedFiles) found.linked.add(file);
       if (images.linkedFiles.length > 0 || group.length <= mostOpenedAtOnce) continue;
-      found.forecast = countFrames(images.stretches);
+      found.forecast = { input, images };
       break;
     }
   }
@@ -78,7 +79,7 @@ function openNeeded(
 /** A master and its data files, chosen together, give those frames once. */
 function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 'notices'> {
   const chosen = listing.files;
-  const { images, linked, forecast: count } = openNeeded(listing, openOne);
+  const { images, linked, forecast } = openNeeded(listing, openOne);
   const isOwn = (input: Input): boolean => !linked.has(fileOf(input));
   const inputs = linked.size > 0 ? chosen.filter(isOwn) : chosen;
   const opened = [...images].filter(([input]) => isOwn(input)).map(([input, each]) => ({ input, images: each }));
@@ -94,23 +95,29 @@ function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 
     return found;
   };
   const stretches: Stretch[] = [];
-  if (count === undefined) {
+  if (!forecast) {
     for (const input of inputs) for (const stretch of checked(input).stretches) stretches.push(stretch);
   } else {
+    const count = countFrames(forecast.images.stretches);
+    const isAsLong = sameLengthTest(forecast.input.file, forecast.images);
+    const isSure = (input: Input): boolean => listing.groups.length === 1 && isAsLong(input.file);
     // The notices of the files that are open are given already.
     const later = (input: Input): Stretch => ({
       count,
+      isCountSure: () => isSure(input),
       check: () => (images.has(input) ? { stretches: checked(input).stretches } : checked(input)),
     });
     for (let at = 0; at < inputs.length; at += filesInBlock) {
       const block = inputs.slice(at, at + filesInBlock);
-      stretches.push({ count: count * block.length, check: () => ({ stretches: block.map(later) }) });
+      let areSure: boolean | undefined;
+      const isCountSure = (): boolean => (areSure ??= block.every(isSure));
+      stretches.push({ count: count * block.length, isCountSure, check: () => ({ stretches: block.map(later) }) });
     }
   }
   // Inputs that are named alike are all plain absolute paths if their first is.
   const isTidy = listing.groups.every(([input]) => !input || fileOf(input) === input.file);
   const files = chosen.map(isTidy ? ({ file }) => file : fileOf);
-  const isPlain = linked.size === 0 && count !== undefined;
+  const isPlain = linked.size === 0 && forecast !== undefined;
   return {
     inputs,
     groups: linked.size > 0 ? listing.groups.filter((group) => group.some(isOwn)) : listing.groups,

@@ -25,6 +25,8 @@ export interface Series extends Omit<Images, 'linkedFiles' | 'module'> {
   /** Missing ones included. */
   frames: number;
   files: string[];
+  /** Those of them that were known when it was opened, whichever frames have been taken since. */
+  listedFiles: string[];
   /** How many panels of equal height lie one below the other, each from a file of its own. Absent for one. */
   parts?: number;
   /** What single files gave cause for. `notices` sums these up, and names the missing frames. */
@@ -51,8 +53,8 @@ function missingNotices(stretches: Stretch[]): Notice[] {
 }
 
 /** Looks at the files of the frames `start` to `end - 1`, where that has been put off. */
-export function checkFrames(series: Series, start = 0, end = Infinity): void {
-  const { stretches, linkedFiles, notices } = checkStretches(series.stretches, start, end);
+export function checkFrames(series: Series, start = 0, end = Infinity, numbers = false): void {
+  const { stretches, linkedFiles, notices } = checkStretches(series.stretches, start, end, numbers);
   const frames = countFrames(stretches);
   checkLimits(series.source, series.rows, series.columns, frames);
   series.stretches = stretches;
@@ -63,6 +65,16 @@ export function checkFrames(series: Series, start = 0, end = Infinity): void {
     ...shorten(series.fileNotices, mostListed, 'warnings about single files.'),
     ...missingNotices(stretches),
   ];
+}
+
+/** The same for a range, and for those earlier files that could shift its numbers. */
+export function checkRange(series: Series, range: Recipe['series']['frames']): void {
+  checkFrames(series, range?.start ?? 0, range?.end ?? Infinity, true);
+}
+
+/** Looks at as many files as it takes to be sure of the number of frames. */
+export function checkLength(series: Series): void {
+  checkFrames(series, Infinity, Infinity, true);
 }
 
 export const isChecked = (series: Series): boolean => !series.stretches.some(isUnchecked);
@@ -89,6 +101,7 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
     frames: countFrames(stretches),
     stretches,
     files,
+    listedFiles: files,
     simulated: opened.some(({ simulated }) => simulated),
     fileNotices: [
       ...found.notices,
@@ -161,9 +174,9 @@ function selectChecked(series: Series, start: number, end: number): FrameSelecti
   throw new FiducialError('unreadable-file', `${describeRange(start, end - start)} no data (${reason}).`);
 }
 
-/** The frames in a range that have data. There is at least one. Earlier files are checked too, for the numbering. */
+/** The frames in a range that have data. There is at least one. */
 export function selectFrames(series: Series, range: Recipe['series']['frames']): FrameSelection {
-  if (!isChecked(series)) checkFrames(series, 0, range?.end ?? Infinity);
+  if (!isChecked(series)) checkRange(series, range);
   return selectChecked(series, range?.start ?? 0, range?.end ?? series.frames);
 }
 

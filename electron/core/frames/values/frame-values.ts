@@ -8,7 +8,7 @@ import { checkStretches } from '../formats/stretches.ts';
 import { listSeries } from '../series/list-files.ts';
 import { openImages } from '../series/open-images.ts';
 import { openParts } from '../series/open-parts.ts';
-import { checkFrames, type Series } from '../series/series.ts';
+import { checkFrames, checkLength, type Series } from '../series/series.ts';
 import { readTable } from './table.ts';
 
 /** A series with all that its values are read from. */
@@ -31,7 +31,7 @@ const mostFilesListed = 5000;
 /** While a series grows, its table may be behind it or ahead of it. */
 export function tableFor(series: Series, file: string | null, isGrowing = false): FrameValue[] {
   if (file === null) return [];
-  checkFrames(series);
+  checkLength(series);
   const columns = readTable(file);
   const rows = columns[0]?.values.length ?? 0;
   if (rows === series.frames) return columns;

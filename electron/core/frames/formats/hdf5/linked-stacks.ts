@@ -11,14 +11,15 @@ import { openStack, stackIn, type StackOptions } from './stack.ts';
 const mostOpenedAtOnce = 4;
 
 /** Stands for a data file that should be like the first. */
-function forecast(location: Hdf5Location, first: Stack, options: StackOptions): Stack {
+function forecast(location: Hdf5Location, first: Stack, options: StackOptions, isSure: boolean): Stack {
   const check = (): { stretches: Stretch[]; linkedFiles?: string[] } => {
     const stack = openStack(location, options);
     if ('absent' in stack) return { stretches: [{ count: first.frames, missing: stack.absent }] };
     requireSameLayout(location.file, stack, first.files[0] ?? '', first);
     return { stretches: stack.stretches, linkedFiles: stack.files.slice(1) };
   };
-  return { ...first, files: [location.file], stretches: [{ count: first.frames, check }], firstImageNumber: undefined };
+  const stretches = [{ count: first.frames, isCountSure: () => isSure, check }];
+  return { ...first, files: [location.file], stretches, firstImageNumber: undefined };
 }
 
 /** The datasets of one file, which for a master are links to its data files. */
@@ -37,7 +38,7 @@ export function openStacks(
     if ('stretches' in first && 'stretches' in last) {
       const total = first.frames * (datasets.length - 1) + last.frames;
       const linked = { ...options, depth: 1 };
-      if (total === (statedFrames ?? total)) return [first, ...between.map((at) => forecast(at, first, linked)), last];
+      if (total === (statedFrames ?? total)) return [first, ...between.map((at) => forecast(at, first, linked, total === statedFrames)), last];
     }
   }
   return datasets.map(open);

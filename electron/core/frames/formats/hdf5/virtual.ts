@@ -186,7 +186,7 @@ export function virtualStretches(virtual: Virtual): Pick<Stack, 'stretches' | 'f
     const absent = own.find((link) => !present.has(link.location.file));
     if (absent) stretches.push({ count, missing: absentFile(absent.location.file) });
     else if (own.length > 0 && isComplete(own))
-      stretches.push({ count, check: () => checkedStretches(virtual, own, first, count) });
+      stretches.push({ count, isCountSure: () => true, check: () => checkedStretches(virtual, own, first, count) });
     else {
       const part = own.length > 0 ? 'a part of ' : '';
       stretches.push({

@@ -1,0 +1,85 @@
+// How long a part is. That changes no result, so a rough guess will do until a part has been timed.
+import type { Device } from '../../model/devices.ts';
+import { native } from '../base/native/addon.ts';
+import type { Series } from '../frames/series/series.ts';
+
+export interface Effort {
+  units: number;
+  /** A guess, for all of them. */
+  seconds: number;
+  /** What keeping a part takes, if that is more than flushing what was written anyway. */
+  secondsToKeep?: number;
+}
+
+const pixelsInSecond = { gpu: 3e10, thread: 2.5e8 };
+const bytesInSecond = { plain: 1.5e9, compressed: 5e7 };
+const secondsFor = { frame: 1e-5, readFile: 1e-4, writtenFile: 2e-3 };
+
+export interface FrameWork {
+  frames: number;
+  /** How many times as long as a plain correction a pixel takes. */
+  slowness?: number;
+  bytesWritten?: number;
+  compress?: boolean;
+  filesWritten?: number;
+}
+
+export function guessSeconds(series: Series, devices: Partial<Pick<Device, 'kind'>>[], work: FrameWork): number {
+  const { frames, slowness = 1, bytesWritten = 0, compress, filesWritten = 0 } = work;
+  const hasGpu = devices.some(({ kind }) => kind === 'gpu');
+  const speed = hasGpu ? pixelsInSecond.gpu : pixelsInSecond.thread * native.threadCount;
+  const reading = secondsFor.frame + (secondsFor.readFile * series.files.length) / series.frames;
+  return (
+    frames * ((series.rows * series.columns * slowness) / speed + reading) +
+    bytesWritten / bytesInSecond[compress ? 'compressed' : 'plain'] +
+    filesWritten * secondsFor.writtenFile
+  );
+}
+
+const partSeconds = { least: 2, most: 60 };
+/** A part lasts this many times as long as starting and keeping it take. */
+const worthwhile = 50;
+/** A rest of less than half a part goes with the part before it. */
+const longestLastPart = 1.5;
+
+/** Fixes the units in a part, so that a test can end a job at a known place. */
+const fixedUnits = (): number => Math.floor(Number(process.env.FIDUCIAL_PART_FRAMES)) || 0;
+
+export class Pace {
+  private secondsEach: number;
+  private seconds = { all: 0, toStart: 0 };
+  private began = 0;
+  private hasProgressed = false;
+
+  constructor(private readonly effort: Effort) {
+    this.secondsEach = effort.seconds / effort.units;
+  }
+
+  /** Parts grow with the time that has passed, so that a kill loses about an eighth of it. */
+  endOfPartFrom(start: number): number {
+    const { units, secondsToKeep = 0 } = this.effort;
+    const { all, toStart } = this.seconds;
+    const wanted = Math.min(partSeconds.most, Math.max(partSeconds.least, all / 8, worthwhile * toStart));
+    const length =
+      fixedUnits() > 0 ? fixedUnits() : Math.ceil(Math.max(wanted, worthwhile * secondsToKeep) / this.secondsEach);
+    [this.began, this.hasProgressed] = [performance.now(), false];
+    return units - start <= longestLastPart * length ? units : start + length;
+  }
+
+  /** The first report of a part tells how long it took to get going. */
+  noteProgress(): void {
+    if (!this.hasProgressed) this.seconds.toStart = this.sinceStart();
+    this.hasProgressed = true;
+  }
+
+  noteEnd(units: number): void {
+    this.seconds.all += this.sinceStart();
+    this.secondsEach = this.sinceStart() / units;
+  }
+
+  private sinceStart(): number {
+    return (performance.now() - this.began) / 1000;
+  }
+}
+
+export const isLong = (effort: Effort): boolean => new Pace(effort).endOfPartFrom(0) < effort.units;

@@ -1,0 +1,35 @@
+import type { longJobsCalls } from '../../contract/calls/long-jobs.ts';
+import { runOnCluster } from '../../core/cluster/run-on-cluster.ts';
+import { hasSlurm } from '../../core/cluster/slurm.ts';
+import { discardUnfinished, unfinishedAt } from '../../core/cluster/unfinished.ts';
+import { runJob } from '../../core/jobs/run-job.ts';
+import { FiducialError } from '../../model/errors.ts';
+import { callerOf, destinationOf, type EngineHandlers } from './context.ts';
+
+export const longJobsHandlers: EngineHandlers<typeof longJobsCalls> = {
+  hasSlurm,
+
+  async writeOnCluster({ job, work, slurm, file, open }, control) {
+    // As the export of the corrected series has them.
+    const params = job === 'correct' ? { variance: true, flags: true } : {};
+    const request = { job, work, params, out: destinationOf(file, open), keeping: { endsAtCancel: true } };
+    return (await runOnCluster(request, { ...slurm, waits: true }, { ...control, records: 'nothing' })).notices;
+  },
+
+  unfinishedAt(file) {
+    const found = unfinishedAt(file);
+    return found ? { file, job: found.job, done: found.done, frames: found.frames, isOnCluster: found.isOnCluster } : null;
+  },
+
+  async writeRest({ file, open, devices }, control) {
+    const { asked, slurm } = unfinishedAt(file) ?? {};
+    if (!asked) throw new FiducialError('bad-option', `${file}: has no interrupted job any more.`);
+    const request = { ...asked, out: destinationOf(file, open), keeping: { resumes: true } };
+    const finished = slurm
+      ? await runOnCluster(request, { ...slurm, waits: true }, { ...control, records: 'nothing' })
+      : await runJob(request, { ...(await callerOf(devices, control)), records: 'nothing', cacheFor: undefined });
+    return finished.notices;
+  },
+
+  removeUnfinished: async (file) => void (await discardUnfinished(file)),
+};
