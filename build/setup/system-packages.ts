@@ -80,6 +80,11 @@ export const slurmNeeds: Need[] = [
   need(program, 'sbatch', 'slurm-client', 'slurm'),
 ];
 
+/** To see which files a command opens. */
+export const tracingNeeds: Need[] = [
+  need(program, 'strace', 'strace', 'strace'),
+];
+
 function asRoot(command: string[]): void {
   const [first, ...rest] = isRoot ? ['env', ...command] : ['sudo', 'env', ...command];
   execute(first, rest);

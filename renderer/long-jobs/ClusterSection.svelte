@@ -26,7 +26,7 @@
     window.
   </p>
   <NumberField label="Tasks" whole least={1} most={mostTasks} value={slurm.tasks} set={(n) => (slurm.tasks = n)} />
-  <input aria-label="Options for sbatch" placeholder="Options for sbatch, such as --time=30" bind:value={slurm.options} />
+  <input type="text" aria-label="Options for sbatch" placeholder="Options for sbatch, such as --time=30" bind:value={slurm.options} />
   <button
     disabled={jobs.isRunning('runOnCluster') || (job === 'integrate' && !recipe.geometry)}
     onclick={() => longJobs.submit(job)}

@@ -5,8 +5,7 @@
   import { longJobs } from './long-jobs.svelte.ts';
 </script>
 
-{#each longJobs.unfinished as unfinished (unfinished.file)}
-  {@const { file, job, done, frames, isOnCluster } = unfinished}
+{#each longJobs.unfinished as { file, job, done, frames, isOnCluster } (file)}
   <section aria-label="Unfinished job">
     <p title={file}>
       Writing {products[job].name} to <b>{fileName(file)}</b>
@@ -14,10 +13,10 @@
       {done} of {frames} frames.
     </p>
     <div class="row">
-      <button class="primary grow" disabled={jobs.isRunning('carryOn')} onclick={() => longJobs.carryOn(unfinished)}>
+      <button class="primary grow" disabled={jobs.isRunning('carryOn')} onclick={() => longJobs.carryOn(file)}>
         Carry on
       </button>
-      <button onclick={() => longJobs.discard(unfinished)}>Discard</button>
+      <button onclick={() => longJobs.discard(file)}>Discard</button>
     </div>
   </section>
 {/each}

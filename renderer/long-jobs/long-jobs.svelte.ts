@@ -36,13 +36,13 @@ class LongJobs {
     if (written) tellWritten(written.file, written.notices);
   }
 
-  async carryOn({ file }: Unfinished): Promise<void> {
+  async carryOn(file: string): Promise<void> {
     this.unfinished = this.unfinished.filter((each) => each.file !== file);
     const told = await jobs.run('Carrying on', 'carryOn', { file, devices: [compute.device] });
     if (told) tellWritten(file, told);
   }
 
-  async discard({ file }: Unfinished): Promise<void> {
+  async discard(file: string): Promise<void> {
     await notices.attempt('Discarding the job', () => api.discardUnfinished(file));
     await this.look();
   }

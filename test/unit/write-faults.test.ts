@@ -1,17 +1,17 @@
 // Every command that writes meets a full disk and signals at seeded points, and leaves the earlier files as they were.
 // By default twelve meet one fault each. FIDUCIAL_FAULT_ROUNDS=N gives all of them all four, and signals by the clock, N times.
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { constants } from 'node:os';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { exportFormats } from '../../electron/model/exports.ts';
 import { releasedFixtures } from '../released/fixtures.ts';
 import { command, fiducialJson } from '../support/cli.ts';
+import { faultyDisk } from '../support/faulty-disk.ts';
 import { imageFile } from '../support/fixtures.ts';
 import { contentsOf } from '../support/folders.ts';
-import { root, scratch } from '../support/paths.ts';
+import { scratch } from '../support/paths.ts';
 import { seededRandom } from '../support/powder.ts';
 
 const rounds = Number(process.env.FIDUCIAL_FAULT_ROUNDS ?? 0);
@@ -55,34 +55,19 @@ const shortRun = [
 ];
 
 const home = scratch();
-const library = join(scratch(), 'faulty-disk.so');
 let cwd: string;
 
 const json = (words: string[]) => fiducialJson([...words, '--device', 'cpu'], { cwd, env: { FIDUCIAL_HOME: home } });
 const wordsOf = (line: string, folder: string) => line.split(' ').map((word) => word.replace('@', folder));
 
 beforeAll(() => {
-  execFileSync('g++', [
-    '-std=c++20',
-    '-shared',
-    '-fPIC',
-    '-o',
-    library,
-    join(root, 'test/support/faulty-disk.cpp'),
-    '-ldl',
-  ]);
   cwd = releasedFixtures({ relink: false }).data;
   json(wordsOf('correct sample.h5 --dark maps.h5 --poni rings.poni --out @/out.h5 --save first', scratch()));
 });
 
 /** The fault comes when `bytes` have been written below `folder`. */
 function runFaulty(words: string[], fault: string, folder: string, bytes: number, stdout: 'pipe' | number = 'pipe') {
-  const env = {
-    LD_PRELOAD: library,
-    FAULT_FOLDER: folder,
-    FAULT_BYTES: String(bytes),
-    FAULT_SIGNAL: constants.signals[fault],
-  };
+  const env = faultyDisk(folder, bytes, fault);
   return spawnSync('sh', [command, ...words, '--device', 'cpu'], {
     ...{ cwd, encoding: 'utf8', stdio: ['ignore', stdout, 'pipe'] },
     env: { ...process.env, FIDUCIAL_HOME: home, ...env },

@@ -52,7 +52,8 @@ test('a crash of the engine keeps the edits and offers the CPU', async () => {
 
 test('a long export shows progress, and leaves no file when it is cancelled or the engine dies', async () => {
   const frames = imageFile('uint8', [200, 64, 64], (i) => i % 50);
-  const window = await launch();
+  // In one part, of which nothing is kept.
+  const window = await launch({ env: { FIDUCIAL_PART_FRAMES: '400000' } });
   const { page, button } = window;
   await window.choose('Open frames…', ...Array(2000).fill(frames));
   const folder = scratch();

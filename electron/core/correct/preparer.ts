@@ -43,6 +43,8 @@ export interface PrepareOptions {
   isScan?: boolean;
   /** The one frame that is wanted, where the detector moves. */
   frame?: number;
+  /** Nothing is asked of the frames outside the recipe's range, not even the mean of their scales. */
+  isRangeAlone?: boolean;
   /** The job of which the recipe's frames are a part. Its frames decide whether the detector moves. */
   whole?: Pick<Recipe['series'], 'frames'>;
   /** For the beam path and the background. The default is the CPU. */
@@ -152,6 +154,8 @@ export class Preparer {
       table,
       average,
       forPatterns,
+      // Scales that the frames have had already are told from others by all their numbers.
+      scaled: options.isRangeAlone && !series.history ? recipe.series.frames : undefined,
     });
     const corrections = links.map(({ correction, effect }) => ({ ...correction, effect }));
     const earlierPlanes = await this.parts.earlier.read(series);

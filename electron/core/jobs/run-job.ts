@@ -114,6 +114,8 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
   const asked = { job: job.name, work: { ...work, recipe }, params, notices: request.notices };
   const parts = new JobParts({ asked, place: out?.file ?? keeping?.place, keeping, sharing, notify });
   const whole = sharing?.whole;
+  // Written frames record the series' mean scale, but for a cluster's task the merge does that.
+  const isRangeAlone = job.name === 'integrate' ? !follow : sharing?.onFinished !== undefined;
 
   const basis = basisOf(job.name, recipe);
   // Taken first, so that a file which changes during the job leaves its result out of date.
@@ -128,7 +130,7 @@ async function runInPlace<Name extends JobName>(request: JobRequest<Name>, calle
   const prepare: JobContext['prepare'] = async (read, options) => {
     // Checking the files of a long series may add to its notices, and to the conflicts among its headers.
     checkRange((await cache.preparer.open(read.series)).series, read.series.frames);
-    const prepared = await cache.preparer.prepare(read, { takesGeometry: true, whole, ...options });
+    const prepared = await cache.preparer.prepare(read, { takesGeometry: true, whole, isRangeAlone, ...options });
     const relies = relianceOf(job.name, prepared.recipe, options?.asInt32);
     const moving = prepared.travel && !followers.includes(job.name) && movingConflict(prepared.recipe);
     const ofSeries = forWorkOn(relies, prepared.series.notices);

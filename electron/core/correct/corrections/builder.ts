@@ -59,6 +59,8 @@ export interface BuilderInput extends PartInput {
   forPatterns?: boolean;
   /** The columns of the recipe's table. */
   table: FrameValue[];
+  /** The frames that a scale is needed for, if it is not for all. */
+  scaled?: Recipe['series']['frames'];
   /** Of another series, which `check` may refuse before a pixel is read. */
   average: (recipe: Recipe, check: (series: Series) => void) => Promise<MeanFrame>;
   /** What the corrections before this one, in this job or an earlier one, have come to. */

@@ -1,6 +1,6 @@
 import { shortNameOf, type FrameValue } from '../../../model/frame-values.ts';
 import { Memo } from '../../base/memo.ts';
-import { valuesNamed } from '../../frames/values/frame-values.ts';
+import { readsSomeFiles, valuesNamed } from '../../frames/values/frame-values.ts';
 import type { Builder, BuilderInput, Built } from './builder.ts';
 
 /** Beyond this, a scale's square no longer fits the floats of a variance. */
@@ -15,15 +15,18 @@ function faultOf({ name, values }: FrameValue, frame: number): string | undefine
 export class NormalizeBuilder implements Builder<'normalize'> {
   private readonly built = new Memo<Built<'normalize'>>();
 
-  async build({ recipe, opened: { series }, table }: BuilderInput): Promise<Built<'normalize'> | undefined> {
+  async build({ recipe, opened: { series }, table, scaled }: BuilderInput): Promise<Built<'normalize'> | undefined> {
     const { by } = recipe.normalize;
     if (by.length === 0) return undefined;
     // A writer may add a frame's values after its pixels.
     const growth = series.isBeingWritten ? Symbol() : series.frames;
-    return this.built.get([series, growth, table, by.join('\n')], () => {
-      const values = valuesNamed({ series, inputs: recipe.series.files, table }, by);
+    const only = readsSomeFiles({ series, only: scaled }) ? scaled : undefined;
+    const [start, end] = [only?.start ?? 0, only?.end ?? Infinity];
+    return this.built.get([series, growth, table, by.join('\n'), start, end], () => {
+      const values = valuesNamed({ series, inputs: recipe.series.files, table, only }, by);
       const leftOut = new Map<number, string>();
       const scales = Float64Array.from({ length: series.frames }, (_, frame) => {
+        if (frame < start || frame >= end) return NaN;
         const product = values.reduce((all, each) => all * (each.values[frame] ?? NaN), 1);
         const fault = values.map((each) => faultOf(each, frame)).find(Boolean);
         if (!fault && product > 1 / widestScale && product < widestScale) return 1 / product;

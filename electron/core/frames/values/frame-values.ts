@@ -2,6 +2,7 @@
 import { FiducialError } from '../../../model/errors.ts';
 import { shortNameOf, varies, type FrameValue } from '../../../model/frame-values.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
+import type { Recipe } from '../../../model/recipe.ts';
 import { listed } from '../../../model/text/words.ts';
 import { countFrames, type OwnValue } from '../formats/format.ts';
 import { checkStretches } from '../formats/stretches.ts';
@@ -16,6 +17,8 @@ export interface ValueSources {
   series: Series;
   inputs: Input[];
   table: FrameValue[];
+  /** No other frames' values are needed, so they may be left as NaN. */
+  only?: Recipe['series']['frames'];
 }
 
 interface FileValues {
@@ -59,9 +62,14 @@ const partsOf = ({ inputs }: ValueSources): Input[] => openParts(listSeries(inpu
 /** So that a series that grows has only its new files read. */
 const readSoFar = new WeakMap<Series, Map<string, Map<string, FileValues>>>();
 
-function fromFiles({ series }: ValueSources, parts: Input[], names: string[]): FrameValue[] {
+/** Whether a long series has a file for each frame, and some of those need not be read. */
+export const readsSomeFiles = ({ series, only }: Pick<ValueSources, 'series' | 'only'>): boolean =>
+  Boolean(only) && series.files.length > mostFilesCarried && series.files.length === series.frames;
+
+function fromFiles({ series, only }: ValueSources, parts: Input[], names: string[]): FrameValue[] {
   if (names.length === 0) return [];
-  if (parts.length > 1) checkFrames(series);
+  const range = readsSomeFiles({ series, only }) && parts.length === series.frames ? only : undefined;
+  if (parts.length > 1 && !range) checkFrames(series);
   const byNames = readSoFar.get(series) ?? new Map<string, Map<string, FileValues>>();
   const known = byNames.get(names.join('\n')) ?? new Map<string, FileValues>();
   readSoFar.set(series, byNames.set(names.join('\n'), known));
@@ -71,9 +79,10 @@ function fromFiles({ series }: ValueSources, parts: Input[], names: string[]): F
       { name, source: 'file', values: new Float64Array(series.frames).fill(NaN) },
     ]),
   );
-  let first = 0;
+  let first = range?.start ?? 0;
   for (const [index, input] of parts.entries()) {
-    if (first >= series.frames) break;
+    if (first >= (range?.end ?? series.frames)) break;
+    if (range && index < range.start) continue;
     const file = known.get(formatInput(input)) ?? valuesIn(input, names, parts.length > 1);
     const own = file.values.filter(({ name }) => found.has(name));
     if (index < parts.length - 1) known.set(formatInput(input), { ...file, values: own });
