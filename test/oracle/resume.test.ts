@@ -1,5 +1,5 @@
 // A job is killed at a known byte of its output, and carried on.
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { fiducial, fiducialJson } from '../support/cli.ts';
@@ -13,32 +13,27 @@ const jobs = jobsOn(unevenSeries());
 const codesOf = ({ notices }) => notices.map(({ code }) => code);
 const resumedAfter = ({ notices }) => Number(/after (\d+) of/.exec(notices.find(({ code }) => code === 'resumed')?.text)?.[1]);
 
-function interrupt(words: string[], folder: string, bytes: number, fault = 'SIGKILL', partFrames = 2) {
-  const end = fiducial(words, { env: { ...faultyDisk(folder, bytes, fault), FIDUCIAL_PART_FRAMES: String(partFrames) } });
+/** The fault comes so many bytes after a part has been kept. */
+function interrupt(words: string[], folder: string, fault = 'SIGKILL', bytes = 20_000) {
+  const env = { ...faultyDisk(folder, bytes, fault), FAULT_AFTER: '/journal', FIDUCIAL_PART_FRAMES: '2' };
+  const end = fiducial(words, { env });
   expect(fault === 'full' ? end.status : end.signal, end.stderr).toBe(fault === 'full' ? 2 : fault);
   expect(readdirSync(folder).filter((name) => !name.startsWith('.'))).toEqual([]);
   return end;
 }
 
 /** The job's words, with the folder of a run that was killed part of the way. */
-function killed(job: string[], bytes = 150_000, name = 'out.h5') {
+function killed(job: string[], name = 'out.h5') {
   const folder = scratch();
   const words = [...job, '--out', join(folder, name)];
-  interrupt(words, folder, bytes);
+  interrupt(words, folder);
   return { folder, words, kept: () => join(folder, readdirSync(folder)[0]) };
 }
 
 const whole = (job: string[], name = 'out.h5') => fiducialJson([...job, '--out', join(scratch(), name)]);
 
-it.each([
-  ['patterns', 700_000],
-  ['combined', 420_000],
-  ['moving', 600_000],
-  ['corrected', 600_000],
-  ['warped', 700_000],
-  ['statistics', 900_000],
-])('the %s job carries on after SIGKILL with the same bits and figures', (name, bytes) => {
-  const { folder, words } = killed(jobs[name], bytes);
+it.each(['patterns', 'combined', 'moving', 'corrected', 'warped', 'statistics'])('the %s job carries on after SIGKILL with the same bits and figures', (name) => {
+  const { folder, words } = killed(jobs[name]);
   const [resumed, once] = [fiducialJson([...words, '--resume']), whole(jobs[name])];
   expect(resumedAfter(resumed)).toBeGreaterThan(0);
   expect(differences(once.out, resumed.out)).toEqual([[]]);
@@ -47,19 +42,19 @@ it.each([
 });
 
 it('a compressed file that is killed again and again is put back each time', () => {
-  const { folder, words } = killed(jobs.compressed, 900_000);
-  for (const bytes of [310_000, 777_000]) interrupt([...words, '--resume'], folder, bytes);
+  const { folder, words } = killed(jobs.compressed);
+  for (const bytes of [3_000, 31_000]) interrupt([...words, '--resume'], folder, 'SIGKILL', bytes);
   const resumed = fiducialJson([...words, '--resume']);
   expect(resumedAfter(resumed)).toBeGreaterThan(4);
   expect(differences(whole(jobs.compressed).out, resumed.out)).toEqual([[]]);
 });
 
 it.each([
-  ['combined', '{name}-{index}.xye', 450_000],
-  ['compressed', '{index}.tif', 200_000],
-])('the files of the %s job, as %s, carry on too', (name, template, bytes) => {
+  ['combined', '{name}-{index}.xye'],
+  ['compressed', '{index}.tif'],
+])('the files of the %s job, as %s, carry on too', (name, template) => {
   const job = jobs[name].filter((word) => word !== '--variance' && word !== '--compress');
-  const { folder, words } = killed(job, bytes, template);
+  const { folder, words } = killed(job, template);
   const [resumed, once] = [fiducialJson([...words, '--resume']), whole(job, template)];
   expect(resumedAfter(resumed)).toBeGreaterThan(0);
   expect(contentsOf(folder)).toEqual(contentsOf(join(once.out, '..')));
@@ -70,15 +65,15 @@ it.each([
 it.each(['SIGTERM', 'full'])('%s keeps the finished parts and says so, and other jobs leave them alone', (fault) => {
   const folder = scratch();
   const words = [...jobs.corrected, '--out', join(folder, 'out.h5')];
-  expect(interrupt(words, folder, 600_000, fault).stderr).toMatch(/\d+ of 22 frames are done.*--resume/);
+  expect(interrupt(words, folder, fault).stderr).toMatch(/\d+ of 22 frames are done.*--resume/);
   fiducialJson([...jobs.statistics, '--out', join(folder, 'other.h5')]);
   expect(resumedAfter(fiducialJson([...words, '--resume']))).toBeGreaterThan(0);
 });
 
-it('the finished parts are not computed again, and a torn journal loses only its last entry', () => {
-  const { words, kept } = killed(jobs.corrected, 600_000);
+it('the file is written on where it lies, and an entry of its journal that is torn does not count', () => {
+  const { words, kept } = killed(jobs.corrected);
   const [journal, output] = ['journal', 'output'].map((name) => join(kept(), name));
-  truncateSync(journal, statSync(journal).size - 3);
+  appendFileSync(journal, readFileSync(journal).subarray(0, 100));
   const { ino } = statSync(output);
   const resumed = fiducialJson([...words, '--resume']);
   expect(resumedAfter(resumed)).toBeGreaterThan(0);
@@ -101,7 +96,7 @@ it('parts of other settings, of changed inputs or with lost files are not used',
   };
   const job = jobsOn(own).corrected;
   const pairs = Object.entries(changes).flatMap(([cause, change]) => {
-    const { folder, words, kept } = killed(job, 600_000);
+    const { folder, words, kept } = killed(job);
     const flags = change(kept());
     const again = fiducialJson([...words, ...flags, '--resume']);
     expect(again.warnings.join()).toContain(cause);
@@ -112,7 +107,7 @@ it('parts of other settings, of changed inputs or with lost files are not used',
 });
 
 it('without --resume a job starts anew and clears up, and with nothing left --resume just runs', () => {
-  const { folder, words } = killed(jobs.corrected, 600_000);
+  const { folder, words } = killed(jobs.corrected);
   expect(codesOf(fiducialJson(words))).not.toContain('resumed');
   expect(readdirSync(folder)).toEqual(['out.h5']);
   expect(codesOf(fiducialJson([...words, '--resume']))).not.toContain('resumed');

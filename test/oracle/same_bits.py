@@ -1,6 +1,6 @@
 """Lists what differs between HDF5 files: same_bits.py A B [A B ...]
 
-Every dataset, text, attribute and link counts, and a NaN's bits do too.
+Every dataset, text, attribute and link counts, and a NaN's bits do too. The order of the notices does not.
 """
 
 import json
@@ -23,6 +23,8 @@ def contents(group):
             found[f"{group.name}/{name}"] = link.path
         elif isinstance(item, h5py.Group):
             found |= contents(item)
+        elif item.name == "/entry/process/notices":
+            found[item.name] = sorted(sorted(notice.items()) for notice in json.loads(item[()]))
         else:
             found[item.name] = exactly(item[()])
             found |= {f"{item.name}@{key}": exactly(value) for key, value in item.attrs.items()}

@@ -85,8 +85,7 @@ function settingsFrom({ integration, geometry }: Recipe, options: Options, notic
     );
   }
   return {
-    unit: base.unit,
-    solidAngle: base.solidAngle,
+    ...base,
     bins: options.bins ?? base.bins,
     range: over(options.range, base.range),
     split: options.split ?? base.split,
