@@ -15,6 +15,7 @@ interface Options {
   slurm?: number;
   sbatch?: string;
   wait?: boolean;
+  virtual?: boolean;
   save?: string;
   follow?: number;
 }
@@ -24,6 +25,7 @@ export function addLongJobOptions(command: Command): Command {
     .option('--resume', 'carry on from what an interrupted run of the same job left')
     .option('--slurm <tasks>', 'run as a Slurm array of so many tasks, with a merge', numberFrom(1, mostTasks, true))
     .option('--sbatch <options>', "for sbatch, such as '--partition=gpu --time=30'")
+    .option('--virtual', "keep the tasks' outputs, and join them as a virtual dataset")
     .option('--no-wait', 'end once Slurm has the job');
 }
 
@@ -32,15 +34,16 @@ export function longJobOf(
   command: Command,
   out: string,
 ): { keeping?: Keeping; slurm?: SlurmChoice & { waits: boolean } } {
-  const { resume, slurm: tasks, sbatch, wait: waits, save, follow } = command.opts<Options>();
+  const { resume, slurm: tasks, sbatch, wait: waits, virtual: isVirtual, save, follow } = command.opts<Options>();
   if (waits === undefined) return {};
-  if (tasks === undefined && (sbatch !== undefined || !waits)) throw needs(waits ? '--sbatch' : '--no-wait', '--slurm');
+  const ofCluster = sbatch !== undefined ? '--sbatch' : isVirtual ? '--virtual' : !waits && '--no-wait';
+  if (tasks === undefined && ofCluster) throw needs(ofCluster, '--slurm');
   if (resume && follow !== undefined) throw needs('--resume', 'a series that is complete, without --follow');
   if (!waits && save !== undefined)
     throw new FiducialError('bad-option', '--save needs the result, so it cannot go with --no-wait.');
   if (resume && tasks === undefined && JobFolder.of(out).read('plan'))
     throw new FiducialError('bad-option', `${out}: its interrupted job ran on a cluster. Give --slurm to carry it on.`);
-  return { keeping: { resumes: resume }, slurm: tasks === undefined ? undefined : { tasks, options: sbatch ?? '', waits } };
+  return { keeping: { resumes: resume }, slurm: tasks === undefined ? undefined : { tasks, options: sbatch ?? '', isVirtual, waits } };
 }
 
 function stepFrom(text: string): Step {

@@ -6,7 +6,12 @@ import { jobNameSchema } from './jobs.ts';
 export const mostTasks = 10_000;
 
 /** How a job is given to Slurm. `options` are for sbatch, as they were typed. */
-export const slurmChoiceSchema = z.object({ tasks: z.int().min(1).max(mostTasks), options: z.string() });
+export const slurmChoiceSchema = z.object({
+  tasks: z.int().min(1).max(mostTasks),
+  options: z.string(),
+  /** The parts stay, and the output leads to them. */
+  isVirtual: z.boolean().optional(),
+});
 export type SlurmChoice = z.infer<typeof slurmChoiceSchema>;
 
 /** A job that has not yet written its `file`, and can be carried on. */

@@ -15,7 +15,7 @@ function tellWritten(file: string, told: Notice[]): void {
 
 class LongJobs {
   hasSlurm = $state(false);
-  slurm = $state<SlurmChoice>({ tasks: 8, options: '' });
+  slurm = $state<SlurmChoice>({ tasks: 8, options: '', isVirtual: false });
   unfinished = $state.raw<Unfinished[]>([]);
   /** A job that is under way may leave something unfinished, or finish it. */
   readonly isWriting = $derived(
@@ -32,7 +32,8 @@ class LongJobs {
     const label = 'Running on the cluster';
     if (!(await settleConflicts(label, job))) return;
     const { work } = workspace;
-    const written = work && (await jobs.run(label, 'runOnCluster', { job, work, slurm: { ...this.slurm } }));
+    const slurm = { ...this.slurm, isVirtual: this.slurm.isVirtual && job !== 'reduce' };
+    const written = work && (await jobs.run(label, 'runOnCluster', { job, work, slurm }));
     if (written) tellWritten(written.file, written.notices);
   }
 

@@ -1,7 +1,7 @@
 // Jobs on a real Slurm, which these tests start on loopback.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { sbatchWords } from '../../electron/core/cluster/words.ts';
@@ -94,14 +94,15 @@ describe.concurrent('on a cluster', () => {
     expect([(await ended).signal, queued(), readdirSync(folder)]).toEqual(['SIGINT', '', []]);
   });
 
-  it('--no-wait leaves the job to Slurm, a second one is refused meanwhile, and the merge clears up', async () => {
+  it('--no-wait leaves the job to Slurm, a second one is refused meanwhile, and a virtual merge keeps only the parts', async () => {
     const [folder, beside] = [scratch(), join(scratch(), 'once.poni')];
     const outputs = ['--out', join(folder, 'out.h5'), '--out-poni', join(folder, 'out.poni')];
-    const words = [...jobs.warped, '--slurm', '2', '--sbatch=--hold', '--no-wait', ...outputs];
+    const words = [...jobs.warped, '--slurm', '2', '--sbatch=--hold', '--no-wait', '--virtual', ...outputs];
     const { job, merge, tasks } = (await succeeds(words)).slurm;
     expect([tasks, (await start(words).ended).stderr]).toEqual([2, expect.stringContaining(`scancel ${job} ${merge}`)]);
     slurm.ask('scontrol', 'release', `${job},${merge}`);
-    await until('it has cleared up', () => readdirSync(folder).join() === 'out.h5,out.poni');
+    await until('it has cleared up', () => /^out\.h5,out\.h5\.parts-\w+,out\.poni$/.test(readdirSync(folder).join()));
+    expect(statSync(outputs[1]).size).toBeLessThan(50_000);
     expect(differences(alone([...jobs.warped, '--out-poni', beside]).out, outputs[1])).toEqual([[]]);
     expect(readFileSync(outputs[3], 'utf8')).toBe(readFileSync(beside, 'utf8'));
   });

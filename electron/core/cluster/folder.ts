@@ -1,6 +1,7 @@
 // A cluster's job keeps its plan, its parts and its logs in a hidden folder beside the output, which every node sees.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { SlurmChoice } from '../../model/cluster.ts';
 import type { Device } from '../../model/devices.ts';
 import type { Failure } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
@@ -22,14 +23,13 @@ export interface Task {
   units: number;
 }
 
-export interface Plan extends Identity, Pick<Caller, 'deviceIds' | 'records'> {
+export interface Plan extends Identity, Omit<SlurmChoice, 'tasks'>, Pick<Caller, 'deviceIds' | 'records'> {
   /** Under which Slurm knows its jobs. */
   name: string;
   asked: AskedJob;
   out: Omit<Destination, 'inputs'>;
   allowed?: NoticeCode[];
-  /** For sbatch, as they were typed. */
-  options: string;
+  beganMs: number;
   tasks: Task[];
   shared?: unknown;
 }

@@ -1,5 +1,6 @@
 // Shares a job's frames among tasks. The job itself says how it can be cut, once it has checked all its inputs.
 import { randomBytes } from 'node:crypto';
+import type { SlurmChoice } from '../../model/cluster.ts';
 import { FiducialError } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
 import { noticesOf, type Notice } from '../../model/notice.ts';
@@ -33,7 +34,7 @@ function tasksOf(work: Divisible, wanted: number): Task[] {
 
 export async function planOf<Name extends JobName>(
   request: JobRequest<Name>,
-  { tasks, options }: { tasks: number; options: string },
+  { tasks, ...choice }: SlurmChoice,
   caller: Caller,
 ): Promise<{ plan: Plan; notices: Notice[] }> {
   const { job, work, params = {}, out } = request;
@@ -59,7 +60,7 @@ export async function planOf<Name extends JobName>(
   } catch (error) {
     if (!(error instanceof Planned)) throw error;
     const plan = {
-      ...{ ...error.plan, options, deviceIds, records, allowed },
+      ...{ ...error.plan, ...choice, deviceIds, records, allowed, beganMs: Date.now() },
       name: `fiducial-${job}-${randomBytes(3).toString('hex')}`,
       asked: { job, work, params, notices: request.notices },
       out: { file: out.file, poni: out.poni, overwrite: out.overwrite },

@@ -7,6 +7,7 @@ import type { JobName } from '../../model/jobs.ts';
 import { note, noticesOf, type Notice } from '../../model/notice.ts';
 import { statFileSync } from '../base/files/hashing.ts';
 import { writing } from '../base/files/system-errors.ts';
+import { notVirtual } from '../jobs/merge.ts';
 import type { Caller, Finished, JobRequest } from '../jobs/run-job.ts';
 import { notResumed, objectionTo } from '../parts/job-parts.ts';
 import { framesOf, JobFolder, type MergeReport, type Plan, type Submitted } from './folder.ts';
@@ -24,11 +25,15 @@ export interface OnCluster<Name extends JobName> {
   finished?: Finished<Name>;
 }
 
-/** So long is a cancelled job given to end, before its folder goes. */
+/** So long is a cancelled job given to end. */
 const ending = { looks: 60, everyMs: 500 };
 
-function requireClusterJob({ follow, params = {} }: { follow?: object; params?: object }, options: string): void {
+function requireClusterJob(
+  { job, follow, params = {} }: { job: JobName; follow?: object; params?: object },
+  { options, isVirtual }: SlurmChoice,
+): void {
   sbatchWords(options);
+  if (isVirtual && job === 'reduce') throw notVirtual();
   if (follow) throw cannotSplit('a series that is followed', 'Wait until it is complete.');
   if ('intensities' in params && params.intensities)
     throw cannotSplit("the pass for each frame's intensity", 'Do without it.');
@@ -42,12 +47,16 @@ async function stillQueued(folder: JobFolder): Promise<Submitted | undefined> {
   return queue.every(hasEnded) ? undefined : submitted;
 }
 
-/** Cancels what is left of a job in the queue, and removes its folder. */
-export async function abandon(folder: JobFolder): Promise<void> {
+/** Cancels what is left of a job in the queue, and waits until that has stopped writing. */
+async function endJobs(folder: JobFolder): Promise<void> {
   const submitted = await stillQueued(folder);
   if (submitted) await scancel(jobsOf(submitted));
   for (let looks = 0; submitted && looks < ending.looks && (await stillQueued(folder)); looks++)
     await pause(ending.everyMs);
+}
+
+export async function abandon(folder: JobFolder): Promise<void> {
+  await endJobs(folder);
   folder.discard();
 }
 
@@ -95,12 +104,12 @@ async function takeOver(
  */
 export async function runOnCluster<Name extends JobName>(
   request: JobRequest<Name>,
-  { tasks, options, waits }: SlurmChoice & { waits: boolean },
+  { waits, ...choice }: SlurmChoice & { waits: boolean },
   caller: Caller,
 ): Promise<OnCluster<Name>> {
-  requireClusterJob(request, options);
+  requireClusterJob(request, choice);
   const { signal } = caller;
-  const { plan: asked, notices } = await planOf(request, { tasks, options }, caller);
+  const { plan: asked, notices } = await planOf(request, choice, caller);
   const notify = (notice: Notice): void => {
     notices.push(notice);
     caller.onNotice?.(notice);
@@ -135,7 +144,7 @@ export async function runOnCluster<Name extends JobName>(
     return outcome(finishedOf(report, plan));
   } catch (error) {
     if (signal?.aborted && signal.reason === 'SIGHUP') folder.write('unwatched', true);
-    else if (signal?.aborted) await cancel(folder, plan, submitted, request, notify);
+    else if (signal?.aborted) await cancel(folder, plan, request, notify);
     else if (isNew && toFailure(error).setting !== 'resume') folder.discard();
     throw error;
   }
@@ -144,12 +153,11 @@ export async function runOnCluster<Name extends JobName>(
 async function cancel(
   folder: JobFolder,
   plan: Plan,
-  submitted: Submitted,
   { keeping }: Pick<JobRequest<JobName>, 'keeping'>,
   notify: (notice: Notice) => void,
 ): Promise<void> {
-  await scancel(jobsOf(submitted));
   if (keeping?.endsAtCancel || folder.framesDone(plan) === 0) return abandon(folder);
+  await endJobs(folder);
   const text = `The jobs are cancelled. What they finished is kept in ${folder.path}, and the same job can carry on from there.`;
   notify(note('resumable', text, { setting: 'resume' }));
 }

@@ -1,5 +1,6 @@
 // What runs on the nodes: a task makes a part of some frames, and the merge is the whole job with its parts given.
-import { rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import { withoutRanges } from '../../model/frame-ranges.ts';
 import { noticeCodes, noticesOf } from '../../model/notice.ts';
@@ -7,7 +8,8 @@ import type { Recipe } from '../../model/recipe.ts';
 import type { FrameRange } from '../../model/recipe/maps.ts';
 import { workOf } from '../../model/results/work.ts';
 import { statFileSync } from '../base/files/hashing.ts';
-import { ifPossible } from '../base/files/system-errors.ts';
+import { targetOf } from '../base/files/partial-files.ts';
+import { ifPossible, writing } from '../base/files/system-errors.ts';
 import { runJob, type Caller } from '../jobs/run-job.ts';
 import { objectionTo, type Sharing } from '../parts/job-parts.ts';
 import type { JobFolder, Plan, Step, TaskReport } from './folder.ts';
@@ -54,6 +56,24 @@ async function runTask(folder: JobFolder, plan: Plan, task: number, terminal: Te
   folder.write(`${task}.done`, { ...made, devices, notices: notices.filter(({ code }) => code === 'device-failed') });
 }
 
+/** Those of a virtual output lie in a folder of their own beside it, so that a later job's never take their place. */
+async function withPartsInPlace<T>(folder: JobFolder, plan: Plan, merge: (files: string[]) => Promise<T>): Promise<T> {
+  if (!plan.isVirtual) return merge(plan.tasks.map((_, task) => folder.partOf(task)));
+  const lasting = `${targetOf(plan.out.file)}.parts-${plan.name.slice(plan.name.lastIndexOf('-') + 1)}`;
+  const files = plan.tasks.map((_, task) => join(lasting, `${task}.h5`));
+  try {
+    writing(lasting, () => {
+      mkdirSync(lasting, { recursive: true });
+      files.forEach((file, task) => renameSync(folder.partOf(task), file));
+    });
+    return await merge(files);
+  } catch (error) {
+    files.forEach((file, task) => ifPossible(() => renameSync(file, folder.partOf(task))));
+    ifPossible(() => rmdirSync(lasting));
+    throw error;
+  }
+}
+
 async function runMerge(folder: JobFolder, plan: Plan, terminal: Terminal): Promise<void> {
   const reports = plan.tasks.map(({ units }, task): TaskReport => {
     const report = folder.read(`${task}.done`);
@@ -61,16 +81,18 @@ async function runMerge(folder: JobFolder, plan: Plan, terminal: Terminal): Prom
     const cause = report ? 'has found other frames than were there when it was submitted' : 'has not finished';
     throw new FiducialError('cluster-failed', `Task ${task} ${cause}.`);
   });
-  const delegate: Sharing['delegate'] = (_work, identity) => {
-    const objection = objectionTo(plan, identity);
-    if (objection) throw new FiducialError('cluster-failed', `The tasks ${objection}, so their parts are not used.`);
-    return reports.map((report, task) => ({ ...report, file: folder.partOf(task) }));
-  };
-  const { allowed, records } = plan;
-  const merged = await runJob(
-    { ...plan.asked, out: plan.out, sharing: { whole: wholeOf(plan), delegate } },
-    { ...terminal, allowed, records, deviceIds: ['cpu'] },
-  );
+  const { allowed, records, isVirtual } = plan;
+  const merged = await withPartsInPlace(folder, plan, (files) => {
+    const delegate: Sharing['delegate'] = (_work, identity) => {
+      const objection = objectionTo(plan, identity);
+      if (objection) throw new FiducialError('cluster-failed', `The tasks ${objection}, so their parts are not used.`);
+      return reports.map((report, task) => ({ ...report, file: files[task] ?? '', isVirtual }));
+    };
+    return runJob(
+      { ...plan.asked, out: plan.out, sharing: { whole: wholeOf(plan), delegate } },
+      { ...terminal, allowed, records, deviceIds: ['cpu'] },
+    );
+  });
   const devices = new Map(reports.flatMap(({ devices }) => devices).map((each) => [each.id + each.name, each]));
   const notices = noticesOf(merged.notices, ...reports.map((report) => report.notices));
   const finished = { ...merged, devices: [...devices.values()], notices };

@@ -24,7 +24,7 @@ function scriptOf(folder: JobFolder): string {
 /** For what Slurm itself says, as at a time limit. It has a way to write a per cent sign, but none for a backslash. */
 function logOptions(folder: JobFolder, name: string): string[] {
   const log = folder.path.includes('\\') ? '/dev/null' : `${folder.path.replaceAll('%', '%%')}/${name}.log`;
-  return [`--output=${log}`, `--error=${log}`, '--open-mode=append'];
+  return [`--output=${log}`, '--open-mode=append'];
 }
 
 export const jobsOf = ({ array, merge }: Submitted): SlurmJob[] => [array, merge].filter((job) => job !== undefined);
@@ -41,11 +41,11 @@ export async function submit(folder: JobFolder, plan: Plan): Promise<Submitted> 
   try {
     if (tasks.length > 0) {
       const indices = rangesOf(tasks).map(({ start, end }) => (end - start > 1 ? `${start}-${end - 1}` : start));
-      submitted.array = await sbatch([...common, `--array=${indices.join()}`, ...logOptions(folder, '%a'), folder.script]);
+      submitted.array = await sbatch([...logOptions(folder, '%a'), ...common, `--array=${indices.join()}`, folder.script]);
       folder.write('submitted', submitted);
     }
     const after = submitted.array ? [`--dependency=afterok:${submitted.array.id}`, '--kill-on-invalid-dep=yes'] : [];
-    submitted.merge = await sbatch([...common, ...after, ...logOptions(folder, 'merge'), folder.script, 'merge']);
+    submitted.merge = await sbatch([...logOptions(folder, 'merge'), ...common, ...after, folder.script, 'merge']);
     folder.write('submitted', submitted);
     return submitted;
   } catch (error) {

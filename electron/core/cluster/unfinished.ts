@@ -5,18 +5,26 @@ import type { AskedJob } from '../parts/job-parts.ts';
 import { framesOf, JobFolder } from './folder.ts';
 import { abandon } from './run-on-cluster.ts';
 
-export function unfinishedAt(file: string): (Unfinished & { asked: AskedJob; slurm?: SlurmChoice }) | undefined {
+export interface LeftJob {
+  unfinished: Unfinished;
+  asked: AskedJob;
+  beganMs: number;
+  slurm?: SlurmChoice;
+}
+
+export function unfinishedAt(file: string): LeftJob | undefined {
   const folder = JobFolder.of(file);
   const plan = folder.read('plan');
   if (plan) {
-    const { asked, tasks, options } = plan;
-    const progress = { done: folder.framesDone(plan), frames: framesOf(plan) };
-    return { file, job: asked.job, ...progress, isOnCluster: true, asked, slurm: { tasks: tasks.length, options } };
+    const { asked, beganMs, tasks, options, isVirtual } = plan;
+    const unfinished = { file, job: asked.job, done: folder.framesDone(plan), frames: framesOf(plan), isOnCluster: true };
+    return { unfinished, asked, beganMs, slurm: { tasks: tasks.length, options, isVirtual } };
   }
   const journal = journalsOf(file).find(({ isInUse }) => !isInUse);
   if (!journal) return undefined;
-  const asked = journal.heading.request as AskedJob;
-  return { file, job: asked.job, done: framesDoneIn(journal), frames: journal.heading.frames, isOnCluster: false, asked };
+  const { request, frames, beganMs } = journal.heading;
+  const asked = request as AskedJob;
+  return { unfinished: { file, job: asked.job, done: framesDoneIn(journal), frames, isOnCluster: false }, asked, beganMs };
 }
 
 export async function discardUnfinished(file: string): Promise<void> {

@@ -5,8 +5,8 @@ import { FiducialError } from '../../model/errors.ts';
 export const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** Those that decide what runs and how it is found again. sbatch also takes the start of a long name. */
-const ownOptions = ['--array', '--wrap', '--wait', '--test-only', '--output', '--error', '--quiet'];
-const ownLetters = /^-[aWoeQ]/;
+const ownOptions = ['--array', '--wrap', '--wait', '--test-only', '--quiet'];
+const ownLetters = /^-[aWQ]/;
 
 const refusal = (cause: string): FiducialError => new FiducialError('bad-option', `The options for sbatch ${cause}.`);
 
@@ -21,7 +21,7 @@ export function sbatchWords(options: string): string[] {
   words.forEach((each, at) => {
     const [name = ''] = each.split('=');
     const isOwn = ownLetters.test(each) || (name.length > 3 && ownOptions.some((option) => option.startsWith(name)));
-    if (isOwn) throw refusal(`cannot hold ${name}, since Fiducial sets up the array and its logs`);
+    if (isOwn) throw refusal(`cannot hold ${name}, since Fiducial submits the array and waits for it`);
     // sbatch would take it for the script to run.
     const isStray = each === '--' || each === ':' || (!each.startsWith('-') && !/^(-\w|--[\w-]+)$/.test(words[at - 1] ?? ''));
     if (isStray) throw refusal(`hold “${each}”, which is neither an option nor the value of one`);

@@ -24,6 +24,9 @@ interface Merged {
   report?: MapsReport;
 }
 
+export const notVirtual = (): FiducialError =>
+  new FiducialError('bad-option', 'Statistics are added up, so they cannot be joined as a virtual dataset.');
+
 /** The recipe of the whole series that the files hold parts of. */
 export function recipeOfMerge(files: string[]): Recipe {
   const parts = readParts(files);
@@ -39,7 +42,7 @@ async function joinParts(parts: PartList, isVirtual: boolean, context: JobContex
   const told = doubts.map((each) =>
     each.severity === 'conflict' && recorded.has(each.code) ? { ...each, severity: 'warning' as const } : each,
   );
-  const contents = await joinedContents(parts, { file, notices: [...doubts, ...conflicts], isVirtual });
+  const contents = await joinedContents(parts, file, [...doubts, ...conflicts]);
   const rows = parts.reduce((sum, part) => sum + rowsIn(part), 0);
   const isCombined = job === 'integrate' && recipe.integration.combine !== null;
   const frames = isCombined ? joinedColumn(parts, '/entry/data/frame_count').reduce((sum, each) => sum + each) : rows;
@@ -47,7 +50,7 @@ async function joinParts(parts: PartList, isVirtual: boolean, context: JobContex
   const leftOut = missing > 0 && warning('frames-missing', `${missing} frames have no data and were left out.`);
   context.notify(noticesOf(conflicts, told, leftOut));
 
-  const sources = parts.map((part) => ({ file: part.file, units: rowsIn(part) }));
+  const sources = parts.map((part) => ({ file: part.file, units: rowsIn(part), isVirtual }));
   const write = (temporary: string): Promise<void> => writeJoined({ ...contents, file: temporary }, sources, context);
   await context.publish([{ path: file, write }]);
   const planes = contents.datasets.filter(isPlane).map(({ path }) => posix.basename(path));
@@ -63,7 +66,7 @@ export const mergeJob = defineJob(
   async (_recipe, { partials, isVirtual = false }, context): Promise<Outcome<Merged>> => {
     const parts = readParts(partials);
     if (parts) return { ...(await joinParts(parts, isVirtual, context)), alsoRead: partials };
-    if (isVirtual) throw new FiducialError('bad-option', 'Statistics are added up, so they cannot be joined virtually.');
+    if (isVirtual) throw notVirtual();
     const merged = await mergePartials(partials, context);
     const { answer: report, ...outcome } = await deliverMaps(await statisticsMaps(merged), context);
     return {

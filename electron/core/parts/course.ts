@@ -36,6 +36,8 @@ export interface MadePart {
   file: string;
   units: number;
   notes: unknown[];
+  /** The whole job's output is to lead to this file, and not to copy it. */
+  isVirtual?: boolean;
 }
 
 /** Where finished parts outlast the process. */

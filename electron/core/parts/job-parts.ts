@@ -102,7 +102,7 @@ export class JobParts implements Parts {
 
     const { settings, inputs } = identityOf(asked, work.prepared, this.began);
     const frames = work.framesBefore(work.units);
-    const heading: Heading = { settings, inputs, frames, out: targetOf(place), request: asked };
+    const heading: Heading = { settings, inputs, frames, beganMs: this.began, out: targetOf(place), request: asked };
     const earlier = resumes ? this.fittingAmong(journals, heading, place) : undefined;
     for (const journal of journals) if (journal !== earlier && !this.isInUse(journal)) discard(journal);
     if (!earlier && !isKept) return undefined;

@@ -1,10 +1,8 @@
 // The file that one job would have written, from the outputs of its parts.
-import { dirname, relative } from 'node:path';
 import { FiducialError } from '../../model/errors.ts';
 import type { Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { bytesOf } from '../base/files/hashing.ts';
-import { targetOf } from '../base/files/partial-files.ts';
 import { formatRecipe } from '../base/files/recipe-file.ts';
 import { arrayTypes, type Hdf5Contents, type Hdf5Dataset, type Pixels } from '../base/native/file-types.ts';
 import { lasting } from '../correct/record-history.ts';
@@ -95,17 +93,10 @@ function joinedText(parts: PartList, path: string, notices: Notice[]): string {
   return text;
 }
 
-/** All but the planes, which are left empty. If the file `isVirtual`, they lead to those of the parts. */
-export async function joinedContents(
-  parts: PartList,
-  { file, notices, isVirtual }: { file: string; notices: Notice[]; isVirtual?: boolean },
-): Promise<Hdf5Contents> {
+/** All but the planes, which are left empty. */
+export async function joinedContents(parts: PartList, file: string, notices: Notice[]): Promise<Hdf5Contents> {
   const [first] = parts;
   const rows = parts.reduce((sum, part) => sum + rowsIn(part), 0);
-  const sources = parts.map((part) => ({
-    file: relative(dirname(targetOf(file)), targetOf(part.file)),
-    frames: rowsIn(part),
-  }));
   const all = new Map(parts.toReversed().flatMap(({ datasets }) => datasets.map((each) => [each.path, each] as const)));
   const datasets: Hdf5Dataset[] = [];
   for (const [path, dataset] of all) {
@@ -118,7 +109,7 @@ export async function joinedContents(
     } else {
       for (const part of parts) requireSame(first, part, path, datasetIn(part, path) !== undefined);
       const { dtype, shape, compress } = dataset;
-      datasets.push({ path, dtype, shape: [rows, ...shape.slice(1)], ...(isVirtual ? { sources } : { compress }) });
+      datasets.push({ path, dtype, shape: [rows, ...shape.slice(1)], compress });
     }
   }
   if (notices.length > 0) datasets.push({ path: textPaths.notices, text: JSON.stringify(notices) });

@@ -1,7 +1,8 @@
 // One HDF5 file that is filled part by part, where it lies.
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync, truncateSync, writeSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { targetOf } from '../base/files/partial-files.ts';
 import { publisher, type Publish } from '../base/files/publish.ts';
 import { native } from '../base/native/addon.ts';
 import { arrayTypes, type Hdf5Array, type Hdf5Contents, type Hdf5Dataset } from '../base/native/file-types.ts';
@@ -48,17 +49,23 @@ function rollBack({ folder, entries }: Keep): void {
 /** Writes a file whose planes are those of the parts, one after the other. */
 export async function writeJoined(
   contents: Hdf5Contents,
-  parts: Pick<MadePart, 'file' | 'units'>[],
+  parts: Pick<MadePart, 'file' | 'units' | 'isVirtual'>[],
   { signal, onProgress }: Control,
 ): Promise<void> {
+  if (parts.every(({ isVirtual }) => isVirtual)) {
+    const folder = dirname(contents.file);
+    const sources = parts.map(({ file, units }) => ({ file: relative(folder, targetOf(file)), frames: units }));
+    const datasets = contents.datasets.map((dataset) => (isPlane(dataset) ? { ...dataset, sources } : dataset));
+    return native.writeHdf5({ ...contents, datasets });
+  }
   native.writeHdf5(contents);
-  const planes = contents.datasets.filter(isPlane).filter(({ sources }) => !sources);
+  const planes = contents.datasets.filter(isPlane);
   const bytesOf = ({ shape, dtype }: Hdf5Array): number =>
     shape.slice(1).reduce((all, length) => all * length, arrayTypes[dtype].BYTES_PER_ELEMENT);
   const [paths, frameBytes] = [planes.map(({ path }) => path), Math.max(...planes.map(bytesOf))];
   const total = parts.reduce((sum, { units }) => sum + units, 0);
   let before = 0;
-  for (const { file: source, units: frames } of planes.length > 0 ? parts : []) {
+  for (const { file: source, units: frames } of parts) {
     const first = before;
     const request = { hdf5: continued(contents.file, first), source, paths, frames, frameBytes };
     await runNative(native.copyFrames, request, { signal, onProgress: (done) => onProgress?.(first + done, total) });

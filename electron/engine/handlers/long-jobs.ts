@@ -1,4 +1,5 @@
 import type { longJobsCalls } from '../../contract/calls/long-jobs.ts';
+import { statFileSync } from '../../core/base/files/hashing.ts';
 import { runOnCluster } from '../../core/cluster/run-on-cluster.ts';
 import { hasSlurm } from '../../core/cluster/slurm.ts';
 import { discardUnfinished, unfinishedAt } from '../../core/cluster/unfinished.ts';
@@ -16,15 +17,14 @@ export const longJobsHandlers: EngineHandlers<typeof longJobsCalls> = {
     return (await runOnCluster(request, { ...slurm, waits: true }, { ...control, records: 'nothing' })).notices;
   },
 
-  unfinishedAt(file) {
-    const found = unfinishedAt(file);
-    return found ? { file, job: found.job, done: found.done, frames: found.frames, isOnCluster: found.isOnCluster } : null;
-  },
+  unfinishedAt: (file) => unfinishedAt(file)?.unfinished ?? null,
 
   async writeRest({ file, open, devices }, control) {
-    const { asked, slurm } = unfinishedAt(file) ?? {};
+    const { asked, slurm, beganMs = 0 } = unfinishedAt(file) ?? {};
     if (!asked) throw new FiducialError('bad-option', `${file}: has no interrupted job any more.`);
-    const request = { ...asked, out: destinationOf(file, open), keeping: { resumes: true } };
+    // The dialog asked only about a file that was there then.
+    const overwrite = (statFileSync(file)?.ctimeMs ?? Infinity) < beganMs;
+    const request = { ...asked, out: { ...destinationOf(file, open), overwrite }, keeping: { resumes: true } };
     const finished = slurm
       ? await runOnCluster(request, { ...slurm, waits: true }, { ...control, records: 'nothing' })
       : await runJob(request, { ...(await callerOf(devices, control)), records: 'nothing', cacheFor: undefined });

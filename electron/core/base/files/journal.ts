@@ -16,6 +16,7 @@ export interface Identity {
 export interface Heading extends Identity {
   out: string;
   frames: number;
+  beganMs: number;
   /** What it takes to ask for the job again. */
   request: unknown;
 }
