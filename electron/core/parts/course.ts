@@ -89,12 +89,12 @@ export class Course<Note> {
         if (end < work.units) end = work.endOfPart?.(end) ?? end;
         const before = work.framesBefore(start);
         const report = (done: number): void => {
-          pace.noteProgress();
+          pace.noteProgress(done);
           onProgress?.(before + done, total);
         };
         const { note, files = [], supersedes } = await part({ start, end, signal, onProgress: report });
         this.notes.push(note);
-        pace.noteEnd(end - start);
+        pace.noteEnd(end - start, work.framesBefore(end) - before);
         await keeping;
         if (!keep || end === work.units) break;
         const lengths = Object.fromEntries(files.map((name) => [name, statSync(join(keep.folder, name)).size]));

@@ -49,7 +49,7 @@ export class Pace {
   private secondsEach: number;
   private seconds = { all: 0, toStart: 0 };
   private began = 0;
-  private hasProgressed = false;
+  private firstReport?: { frames: number; seconds: number };
 
   constructor(private readonly effort: Effort) {
     this.secondsEach = effort.seconds / effort.units;
@@ -62,19 +62,20 @@ export class Pace {
     const wanted = Math.min(partSeconds.most, Math.max(partSeconds.least, all / 8, worthwhile * toStart));
     const length =
       fixedUnits() > 0 ? fixedUnits() : Math.ceil(Math.max(wanted, worthwhile * secondsToKeep) / this.secondsEach);
-    [this.began, this.hasProgressed] = [performance.now(), false];
+    [this.began, this.firstReport] = [performance.now(), undefined];
     return units - start <= longestLastPart * length ? units : start + length;
   }
 
-  /** The first report of a part tells how long it took to get going. */
-  noteProgress(): void {
-    if (!this.hasProgressed) this.seconds.toStart = this.sinceStart();
-    this.hasProgressed = true;
+  noteProgress(frames: number): void {
+    this.firstReport ??= { frames, seconds: this.sinceStart() };
   }
 
-  noteEnd(units: number): void {
-    this.seconds.all += this.sinceStart();
-    this.secondsEach = this.sinceStart() / units;
+  /** Getting going took what the first frames needed beyond the pace of the others. */
+  noteEnd(units: number, frames: number): void {
+    const [seconds, first] = [this.sinceStart(), this.firstReport];
+    const steady = first && first.frames < frames && (seconds - first.seconds) / (frames - first.frames);
+    this.seconds = { all: this.seconds.all + seconds, toStart: steady ? first.seconds - steady * first.frames : 0 };
+    this.secondsEach = seconds / units;
   }
 
   private sinceStart(): number {
