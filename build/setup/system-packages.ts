@@ -81,9 +81,7 @@ export const slurmNeeds: Need[] = [
 ];
 
 /** To see which files a command opens. */
-export const tracingNeeds: Need[] = [
-  need(program, 'strace', 'strace', 'strace'),
-];
+export const tracingNeeds: Need[] = [need(program, 'strace', 'strace', 'strace')];
 
 function asRoot(command: string[]): void {
   const [first, ...rest] = isRoot ? ['env', ...command] : ['sudo', 'env', ...command];

@@ -43,7 +43,10 @@ export function longJobOf(
     throw new FiducialError('bad-option', '--save needs the result, so it cannot go with --no-wait.');
   if (resume && tasks === undefined && JobFolder.of(out).read('plan'))
     throw new FiducialError('bad-option', `${out}: its interrupted job ran on a cluster. Give --slurm to carry it on.`);
-  return { keeping: { resumes: resume }, slurm: tasks === undefined ? undefined : { tasks, options: sbatch ?? '', isVirtual, waits } };
+  return {
+    keeping: { resumes: resume },
+    slurm: tasks === undefined ? undefined : { tasks, options: sbatch ?? '', isVirtual, waits },
+  };
 }
 
 function stepFrom(text: string): Step {
@@ -59,7 +62,11 @@ export function addClusterStep(program: Command): void {
     .argument('<step>', '', stepFrom)
     .action((folder: string, step: Step) =>
       interruptibly((signal) =>
-        runStep(new JobFolder(folder), step, { signal, onProgress: progressReporter(), onNotice: (each) => warn([each]) }),
+        runStep(new JobFolder(folder), step, {
+          signal,
+          onProgress: progressReporter(),
+          onNotice: (each) => warn([each]),
+        }),
       ),
     );
 }

@@ -40,7 +40,8 @@ Completion copyFrames(const Request& request, const JobControl& control) {
     const size_t frames = std::min(request.step, request.frames - first);
     for (size_t i = 0; i < datasets.size(); ++i) {
       if (writer.copyFrames(request.paths[i], datasets[i], first, frames)) continue;
-      throw unreadable(request.source, "the dataset " + request.paths[i] + " is damaged, or has another shape or type.");
+      throw unreadable(request.source,
+                       "the dataset " + request.paths[i] + " is damaged, or has another shape or type.");
     }
     control.reportProgress(first + frames);
   }
@@ -50,8 +51,8 @@ Completion copyFrames(const Request& request, const JobControl& control) {
 
 const Part part([](Napi::Env env, Napi::Object exports) {
   exports["copyFrames"] = expose(env, [](const Napi::CallbackInfo& info) {
-    return startJob(info,
-                    [request = Request(Fields(info))](const JobControl& control) { return copyFrames(request, control); });
+    return startJob(
+        info, [request = Request(Fields(info))](const JobControl& control) { return copyFrames(request, control); });
   });
 });
 

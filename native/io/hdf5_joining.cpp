@@ -73,7 +73,8 @@ void Writer::addVirtual(const std::string& path, SampleType type, const std::vec
     check(H5Pset_virtual(creation.id(), space.id(), literal(file).c_str(), path.c_str(), own.id()) >= 0);
     first += frames;
   }
-  checked(H5Dcreate2(opened_.id(), path.c_str(), memoryType(type), space.id(), H5P_DEFAULT, creation.id(), H5P_DEFAULT));
+  checked(
+      H5Dcreate2(opened_.id(), path.c_str(), memoryType(type), space.id(), H5P_DEFAULT, creation.id(), H5P_DEFAULT));
 }
 
 bool Writer::copyFrames(const std::string& path, const Handle& source, size_t firstFrame, size_t frames) {

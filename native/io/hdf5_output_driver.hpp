@@ -16,7 +16,8 @@ using WriteFailure = std::shared_ptr<int>;
 hid_t createFile(const std::string& file, const Handle& creation, const WriteFailure& failure, bool isShared);
 
 // The same for a file that exists. Unless `undoLog` is empty, whatever is overwritten is first added to that file, as
-// its address and its length in eight bytes each and the bytes themselves, so that the file can be put back after a kill.
+// its address and its length in eight bytes each and the bytes themselves, so that the file can be put back after a
+// kill.
 hid_t reopenFile(const std::string& file, const WriteFailure& failure, const std::string& undoLog);
 
 }  // namespace fiducial::hdf5

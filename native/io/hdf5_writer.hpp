@@ -26,7 +26,8 @@ class Writer {
  public:
   // In a file that `grows`, so does each dataset that starts with no frames.
   explicit Writer(const std::string& file, bool grows = false);
-  // Opens a file that was closed before all its frames were written. Frames are then counted from the first that is left.
+  // Opens a file that was closed before all its frames were written. Frames are then counted from the first that is
+  // left.
   Writer(const std::string& file, const Continuation& continuation);
 
   void addDataset(const std::string& path, SampleType type, const std::vector<hsize_t>& shape, bool compress = false);

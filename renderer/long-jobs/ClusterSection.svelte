@@ -26,9 +26,17 @@
     window.
   </p>
   <NumberField label="Tasks" whole least={1} most={mostTasks} value={slurm.tasks} set={(n) => (slurm.tasks = n)} />
-  <input type="text" aria-label="Options for sbatch" placeholder="Options for sbatch, such as --time=30" bind:value={slurm.options} />
+  <input
+    type="text"
+    aria-label="Options for sbatch"
+    placeholder="Options for sbatch, such as --time=30"
+    bind:value={slurm.options}
+  />
   {#if job !== 'reduce'}
-    <label class="row muted" title="The output is then an HDF5 virtual dataset, which needs the folder of parts beside it.">
+    <label
+      class="row muted"
+      title="The output is then an HDF5 virtual dataset, which needs the folder of parts beside it."
+    >
       <input type="checkbox" bind:checked={slurm.isVirtual} />
       Link to the tasks' files, without a copy
     </label>

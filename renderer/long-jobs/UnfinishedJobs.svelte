@@ -25,7 +25,7 @@
   section {
     display: grid;
     gap: 8px;
-    padding: 12px;
+    padding: 12px 14px;
     border-bottom: 1px solid var(--line);
   }
 

@@ -1,8 +1,8 @@
 // @vitest-environment happy-dom
-// The page carries on what was interrupted, and hands a job to a real Slurm.
-import { choose, click, enter, idle, open, sees, text, type } from './panel.ts';
+// The page carries on what was interrupted, and offers a cluster where there is one.
+import { click, open, sees, text } from './panel.ts';
 import { waitFor } from '@testing-library/svelte';
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { LongOutputs } from '../../electron/main/long-outputs.ts';
@@ -11,8 +11,6 @@ import { fiducial, fiducialJson } from '../support/cli.ts';
 import { faultyDisk } from '../support/faulty-disk.ts';
 import { differences, jobsOn, unevenSeries } from '../support/long-jobs.ts';
 import { scratch } from '../support/paths.ts';
-import { recipeFile } from '../support/scenes.ts';
-import { startSlurm } from '../support/slurm.ts';
 
 const frames = unevenSeries();
 const { corrected } = jobsOn(frames);
@@ -44,25 +42,15 @@ it('an interrupted job is discarded with its files', async () => {
   expect(readdirSync(folder)).toEqual([]);
 });
 
-it('the cluster is offered only where sbatch is, and gives the file of one process', async () => {
-  const slurm = await startSlurm();
-  onTestFinished(async () => (vi.unstubAllEnvs(), slurm.stop()));
-  vi.stubEnv('PATH', scratch());
+it('the cluster is offered only where sbatch is', async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
   await open('Correct', frames);
+  const folder = scratch();
+  vi.stubEnv('PATH', folder);
   await longJobs.look();
-  await idle();
-  expect(text()).not.toContain('Cluster');
-
-  vi.unstubAllEnvs();
-  vi.stubEnv('SLURM_CONF', slurm.env.SLURM_CONF);
+  await waitFor(() => expect(text()).not.toContain('Cluster'));
+  writeFileSync(join(folder, 'sbatch'), '', { mode: 0o755 });
   await longJobs.look();
   await click('Cluster');
-  await enter('Tasks', '2');
-  await type('Options for sbatch', '--comment=mine');
-  const out = join(scratch(), 'out.h5');
-  await choose('Correct with Slurm…', out);
-  await sees(`Wrote ${out}.`);
-  expect(slurm.ask('squeue', '-h', '--array', '--states=all', '--format=%k')).toBe('mine\n'.repeat(3));
-  const words = ['correct', '--recipe', recipeFile(frames), '--variance', '--flags', '--device', 'cpu'];
-  expect(differences(alone(words), out)).toEqual([[]]);
+  await sees('Correct with Slurm…');
 });

@@ -32,7 +32,8 @@ describe('merge', () => {
     const folder = scratch();
     mkdirSync(join(folder, 'before/100% parts'), { recursive: true });
     const parts = ['0:1', '1:3'].map(
-      (range, at) => fiducialJson([...words, '--frames', range, '--out', join(folder, `before/100% parts/${at}.h5`)]).out,
+      (range, at) =>
+        fiducialJson([...words, '--frames', range, '--out', join(folder, `before/100% parts/${at}.h5`)]).out,
     );
     const [whole, copied] = [made(words), merged(...parts)];
     fiducialJson(['merge', ...parts, '--virtual', '--out', join(folder, 'before/all.h5')]);
@@ -62,7 +63,9 @@ describe('merge', () => {
     expect(beside([...jobs.patterns, '--dark', namesake])).toThrow(/other inputs: image\.h5/);
     expect(beside(jobsOn(unevenSeries()).patterns)).toThrow(/other inputs/);
     expect(() => merged(first, made(jobs.patterns))).toThrow(/is not a part as/);
-    expect(() => merged(textFile('a.xye', '1 2 3\n'))).toThrow(/a\.xye: is not a partial, nor an HDF5 file of patterns/);
+    expect(() => merged(textFile('a.xye', '1 2 3\n'))).toThrow(
+      /a\.xye: is not a partial, nor an HDF5 file of patterns/,
+    );
   });
 
   it('takes inputs that another node has mounted elsewhere', () => {
@@ -71,7 +74,9 @@ describe('merge', () => {
       copyFileSync(dark, file);
       utimesSync(file, 1e9, 1e9);
     }
-    const parts = [original, copy].flatMap((file, at) => partsOf([...jobs.compressed, '--dark', file], ['0:5', '5:'][at]));
+    const parts = [original, copy].flatMap((file, at) =>
+      partsOf([...jobs.compressed, '--dark', file], ['0:5', '5:'][at]),
+    );
     expect(fiducialJson(['merge', ...parts, '--out', join(scratch(), 'out.h5')]).frames).toBe(24);
   });
 
@@ -87,7 +92,9 @@ describe('merge', () => {
     for (const [at, SampleDistance] of [0.02, 0.02, 0.03, 0.03].entries())
       edfFile(join(folder, `f${at}.edf`), new Int32Array(48 * 64).fill(5), shape, { SampleDistance });
     const words = ['integrate', folder, '--poni', poni, '--device', 'cpu', '--allow', 'setup-changed'];
-    expect(() => merged(...partsOf(words, '0:2', '2:4'))).toThrow(/20 mm in f0\.edf and 30 mm in f2\.edf.*detector-moved/);
+    expect(() => merged(...partsOf(words, '0:2', '2:4'))).toThrow(
+      /20 mm in f0\.edf and 30 mm in f2\.edf.*detector-moved/,
+    );
   });
 });
 
@@ -103,9 +110,22 @@ describe('a part of a long folder', () => {
   it('opens its own files and the first, also for their values', () => {
     const [folder, trace] = [folderOf(1500), join(scratch(), 'trace')];
     const table = textFile('table.csv', `t\n${'1\n'.repeat(1500)}`);
-    const words = ['integrate', folder, '--poni', poni, '--frames', '1200:1210', '--normalize', 'monitor', '--values', table];
+    const words = [
+      'integrate',
+      folder,
+      '--poni',
+      poni,
+      '--frames',
+      '1200:1210',
+      '--normalize',
+      'monitor',
+      '--values',
+      table,
+    ];
     const tracing = ['-f', '--seccomp-bpf', '-e', 'trace=open,openat', '-o', trace, 'sh', command];
-    execFileSync('strace', [...tracing, ...words, '--device', 'cpu', '--out', join(scratch(), 'out.h5')], { stdio: 'pipe' });
+    execFileSync('strace', [...tracing, ...words, '--device', 'cpu', '--out', join(scratch(), 'out.h5')], {
+      stdio: 'pipe',
+    });
     const opened = new Set([...readFileSync(trace, 'utf8').matchAll(/f_(\d+)\.edf/g)].map(([, at]) => Number(at)));
     expect([...opened].sort((a, b) => a - b)).toEqual([0, ...Array.from({ length: 10 }, (_, at) => 1200 + at)]);
   });

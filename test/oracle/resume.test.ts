@@ -11,7 +11,8 @@ import { scratch } from '../support/paths.ts';
 
 const jobs = jobsOn(unevenSeries());
 const codesOf = ({ notices }) => notices.map(({ code }) => code);
-const resumedAfter = ({ notices }) => Number(/after (\d+) of/.exec(notices.find(({ code }) => code === 'resumed')?.text)?.[1]);
+const resumedAfter = ({ notices }) =>
+  Number(/after (\d+) of/.exec(notices.find(({ code }) => code === 'resumed')?.text)?.[1]);
 
 /** The fault comes so many bytes after a part has been kept. */
 function interrupt(words: string[], folder: string, fault = 'SIGKILL', bytes = 20_000) {
@@ -32,14 +33,17 @@ function killed(job: string[], name = 'out.h5') {
 
 const whole = (job: string[], name = 'out.h5') => fiducialJson([...job, '--out', join(scratch(), name)]);
 
-it.each(['patterns', 'combined', 'moving', 'corrected', 'warped', 'statistics'])('the %s job carries on after SIGKILL with the same bits and figures', (name) => {
-  const { folder, words } = killed(jobs[name]);
-  const [resumed, once] = [fiducialJson([...words, '--resume']), whole(jobs[name])];
-  expect(resumedAfter(resumed)).toBeGreaterThan(0);
-  expect(differences(once.out, resumed.out)).toEqual([[]]);
-  expect(figuresOf(resumed)).toEqual(figuresOf(once));
-  expect(readdirSync(folder)).toEqual(['out.h5']);
-});
+it.each(['patterns', 'combined', 'moving', 'corrected', 'warped', 'statistics'])(
+  'the %s job carries on after SIGKILL with the same bits and figures',
+  (name) => {
+    const { folder, words } = killed(jobs[name]);
+    const [resumed, once] = [fiducialJson([...words, '--resume']), whole(jobs[name])];
+    expect(resumedAfter(resumed)).toBeGreaterThan(0);
+    expect(differences(once.out, resumed.out)).toEqual([[]]);
+    expect(figuresOf(resumed)).toEqual(figuresOf(once));
+    expect(readdirSync(folder)).toEqual(['out.h5']);
+  },
+);
 
 it('a compressed file that is killed again and again is put back each time', () => {
   const { folder, words } = killed(jobs.compressed);
@@ -115,7 +119,17 @@ it('without --resume a job starts anew and clears up, and with nothing left --re
 
 it('a median cannot be taken in parts, and --resume says so', () => {
   const series = imageFile('uint16', [9, 8, 8], (i) => i % 7);
-  const words = ['reduce', series, '--median', '--resume', '--device', 'cpu', '--json', '--out', join(scratch(), 'a.h5')];
+  const words = [
+    'reduce',
+    series,
+    '--median',
+    '--resume',
+    '--device',
+    'cpu',
+    '--json',
+    '--out',
+    join(scratch(), 'a.h5'),
+  ];
   const { stdout } = fiducial(words, { env: { FIDUCIAL_PART_FRAMES: '2' } });
   expect(JSON.parse(stdout).notices).toMatchObject([{ code: 'not-resumed', text: expect.stringMatching(/median/) }]);
 });

@@ -20,7 +20,8 @@ function folderNamed(name: string) {
 const awkward = `it's a "50%j" $(touch ran) \`x\`;\n#SBATCH --hold`;
 const jobs = jobsOn(unevenSeries(folderNamed(awkward)));
 const FIDUCIAL_HOME = scratch();
-const alone = (words: string[]) => fiducialJson([...words, '--out', join(scratch(), 'out.h5')], { env: { FIDUCIAL_HOME } });
+const alone = (words: string[]) =>
+  fiducialJson([...words, '--out', join(scratch(), 'out.h5')], { env: { FIDUCIAL_HOME } });
 
 let slurm: Awaited<ReturnType<typeof startSlurm>>;
 beforeAll(async () => void (slurm = await startSlurm()));
@@ -28,7 +29,10 @@ afterAll(() => slurm?.stop());
 
 function start(words: string[], env = {}) {
   const cwd = scratch();
-  const child = spawn('sh', [command, ...words, '--json'], { cwd, env: { ...process.env, FIDUCIAL_HOME, ...slurm.env, ...env } });
+  const child = spawn('sh', [command, ...words, '--json'], {
+    cwd,
+    env: { ...process.env, FIDUCIAL_HOME, ...slurm.env, ...env },
+  });
   const said = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) child[stream].on('data', (text) => (said[stream] += text));
   const ended = once(child, 'close').then(([status, signal]) => ({ ...said, status, signal, left: readdirSync(cwd) }));
@@ -56,7 +60,9 @@ describe.concurrent('on a cluster', () => {
     expect(differences(once.out, out)).toEqual([[]]);
     expect(figuresOf(shared)).toEqual(figuresOf(once));
     expect(tasksOf(shared.slurm.job)).toEqual(['0 COMPLETED', '1 COMPLETED']);
-    expect(slurm.ask('squeue', '-h', '--states=all', `--jobs=${shared.slurm.merge}`, '--format=%k %l')).toBe("a b'c 9:00\n");
+    expect(slurm.ask('squeue', '-h', '--states=all', `--jobs=${shared.slurm.merge}`, '--format=%k %l')).toBe(
+      "a b'c 9:00\n",
+    );
     expect(readdirSync(dirname(out))).toEqual([`${folder}.h5`]);
   });
 
@@ -74,18 +80,31 @@ describe.concurrent('on a cluster', () => {
     expect(differences(once.out, out)).toEqual([[]]);
     expect(figuresOf(resumed)).toEqual(figuresOf(once));
     const runs = [resumed, once].map(({ run }) => String(run.id));
-    expect(fiducialJson(['runs', 'diff', ...runs], { env: { FIDUCIAL_HOME } })).toMatchObject({ same: true, uncompared: [] });
+    expect(fiducialJson(['runs', 'diff', ...runs], { env: { FIDUCIAL_HOME } })).toMatchObject({
+      same: true,
+      uncompared: [],
+    });
   });
 
   it("a failed task's message is passed on", async () => {
     const words = [...jobs.patterns, '--device', 'opencl:99', '--slurm', '1', '--out', join(scratch(), 'out.h5')];
     const { status, stderr } = await start(words).ended;
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/Task 0.* failed: The device opencl:99 cannot be used/)]);
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/Task 0.* failed: The device opencl:99 cannot be used/),
+    ]);
   });
 
   it('Ctrl-C cancels the array and the merge', async () => {
     const folder = scratch();
-    const { child, said, ended } = start([...jobs.patterns, '--slurm', '2', '--sbatch=--hold', '--out', join(folder, 'a.h5')]);
+    const { child, said, ended } = start([
+      ...jobs.patterns,
+      '--slurm',
+      '2',
+      '--sbatch=--hold',
+      '--out',
+      join(folder, 'a.h5'),
+    ]);
     await until('it is submitted', () => said.stderr.includes('Slurm has the job'));
     const name = slurm.ask('squeue', '-h', `--jobs=${/job as (\d+)/.exec(said.stderr)[1]}`, '--format=%j').trim();
     const queued = () => slurm.ask('squeue', '-h', '--array', `--name=${name}`, '--format=%T');
@@ -127,7 +146,13 @@ it('what cannot be shared out is refused by name, before Slurm hears of it', () 
 });
 
 it("sbatch's options are split into words, and nothing in them is expanded", () => {
-  expect(sbatchWords(` -p gpu --comment='$HOME *'"x\\"" -A a\\ b `)).toEqual(['-p', 'gpu', '--comment=$HOME *x"', '-A', 'a b']);
+  expect(sbatchWords(` -p gpu --comment='$HOME *'"x\\"" -A a\\ b `)).toEqual([
+    '-p',
+    'gpu',
+    '--comment=$HOME *x"',
+    '-A',
+    'a b',
+  ]);
   expect(() => sbatchWords(`--comment='a`)).toThrow(/not closed/);
   expect(() => sbatchWords('--arr=0-3')).toThrow(/cannot hold --arr/);
   expect(() => sbatchWords('--time=5 other.sh')).toThrow(/“other.sh”/);

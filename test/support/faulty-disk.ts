@@ -12,5 +12,10 @@ export function faultyDisk(start: string, bytes: number, fault: string) {
     const source = join(root, 'test/support/faulty-disk.cpp');
     execFileSync('g++', ['-std=c++20', '-shared', '-fPIC', '-o', library, source, '-ldl']);
   }
-  return { LD_PRELOAD: library, FAULT_FOLDER: start, FAULT_BYTES: String(bytes), FAULT_SIGNAL: constants.signals[fault] };
+  return {
+    LD_PRELOAD: library,
+    FAULT_FOLDER: start,
+    FAULT_BYTES: String(bytes),
+    FAULT_SIGNAL: constants.signals[fault],
+  };
 }

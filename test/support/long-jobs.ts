@@ -12,8 +12,13 @@ export const frameCount = 24;
 
 export function edfFile(file: string, pixels: Int32Array, [rows, columns]: number[], keys = {}) {
   const all = { ByteOrder: 'LowByteFirst', DataType: 'SignedInteger', Dim_1: columns, Dim_2: rows, ...keys };
-  const lines = Object.entries({ HeaderID: 'EH:1', Size: pixels.byteLength, ...all }).map(([k, v]) => `${k} = ${v} ;\n`);
-  writeFileSync(file, Buffer.concat([Buffer.from(`${`{\n${lines.join('')}`.padEnd(510)}}\n`), Buffer.from(pixels.buffer)]));
+  const lines = Object.entries({ HeaderID: 'EH:1', Size: pixels.byteLength, ...all }).map(
+    ([k, v]) => `${k} = ${v} ;\n`,
+  );
+  writeFileSync(
+    file,
+    Buffer.concat([Buffer.from(`${`{\n${lines.join('')}`.padEnd(510)}}\n`), Buffer.from(pixels.buffer)]),
+  );
 }
 
 /**

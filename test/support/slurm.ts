@@ -46,7 +46,8 @@ export async function startSlurm() {
   const env = { SLURM_CONF: at('slurm.conf') };
   const options = { env: { ...process.env, ...env, PATH: `${process.env.PATH}:/usr/sbin` } };
   const daemons: ChildProcess[] = [];
-  const start = (program: string, ...args: string[]) => daemons.push(spawn(program, args, { ...options, stdio: 'ignore' }));
+  const start = (program: string, ...args: string[]) =>
+    daemons.push(spawn(program, args, { ...options, stdio: 'ignore' }));
   const ask = (program: string, ...args: string[]) => execFileSync(program, args, { ...options, encoding: 'utf8' });
   const queue = () => ask('squeue', '--noheader', '--array', '--format=%i %T').split('\n').filter(Boolean);
   const killAll = () => daemons.forEach((daemon) => daemon.kill('SIGKILL'));
@@ -60,7 +61,11 @@ export async function startSlurm() {
   start('slurmctld', '-D');
   await until('the controller runs', () => logOf('slurmctld').includes('Running as primary'), logs);
   start('slurmd', '-D');
-  await until('the node is idle', () => String(spawnSync('sinfo', ['-h', '-o', '%T'], options).stdout) === 'idle\n', logs);
+  await until(
+    'the node is idle',
+    () => String(spawnSync('sinfo', ['-h', '-o', '%T'], options).stdout) === 'idle\n',
+    logs,
+  );
 
   async function stop() {
     try {

@@ -19,7 +19,11 @@ test('an export carries on after the engine was killed, and Slurm gives the same
     await expect(first.page.getByText('The compute engine stopped during this job.', { exact: true })).toBeVisible();
     await first.app.close();
 
-    const { app, page, button, choose, step, problems } = await launch({ home: first.home, args: [frames], env: slurm.env });
+    const { app, page, button, choose, step, problems } = await launch({
+      home: first.home,
+      args: [frames],
+      env: slurm.env,
+    });
     await expect(page.getByRole('region', { name: 'Unfinished job' })).toContainText(/resumed\.h5 was interrupted/);
     await step('Correct');
     await button('Cluster').click();

@@ -127,7 +127,7 @@ export class JobFolder {
   /** A task that has begun anew counts as far as it has come. */
   framesDone({ tasks }: Plan, names = this.names()): number {
     const doneIn = ({ frames }: Task, task: number): number =>
-      names.has(`${task}.done`) ? frames : ((names.has(`${task}.progress`) && this.read(`${task}.progress`)) || 0);
+      names.has(`${task}.done`) ? frames : (names.has(`${task}.progress`) && this.read(`${task}.progress`)) || 0;
     return tasks.reduce((sum, task, at) => sum + doneIn(task, at), 0);
   }
 }

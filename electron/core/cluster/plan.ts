@@ -44,7 +44,10 @@ export async function planOf<Name extends JobName>(
     if (divisible.indivisible !== undefined)
       throw cannotSplit(divisible.indivisible, 'That needs all the frames in one process.');
     if (unsettled !== undefined)
-      throw new FiducialError('unreadable-file', `${unsettled}: is still changing. Submit the job when it is complete.`);
+      throw new FiducialError(
+        'unreadable-file',
+        `${unsettled}: is still changing. Submit the job when it is complete.`,
+      );
     throw new Planned({ settings, inputs, tasks: tasksOf(divisible, tasks), shared: divisible.shared });
   };
   const said: Notice[] = [];

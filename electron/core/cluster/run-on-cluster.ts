@@ -124,7 +124,7 @@ export async function runOnCluster<Name extends JobName>(
   const outcome = (finished?: Finished<JobName>): OnCluster<Name> => ({
     slurm: { job: jobsOf(submitted)[0]?.id, tasks: submitted.tasks.length, merge: submitted.merge?.id },
     notices: noticesOf(notices, finished?.notices),
-    finished: finished as Finished<Name> | undefined,
+    finished,
   });
   try {
     if (queued && !waits) return outcome();

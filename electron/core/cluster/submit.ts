@@ -30,7 +30,8 @@ function logOptions(folder: JobFolder, name: string): string[] {
 export const jobsOf = ({ array, merge }: Submitted): SlurmJob[] => [array, merge].filter((job) => job !== undefined);
 
 export async function submit(folder: JobFolder, plan: Plan): Promise<Submitted> {
-  const isDone = (task: number): boolean => folder.read(`${task}.done`) !== undefined && existsSync(folder.partOf(task));
+  const isDone = (task: number): boolean =>
+    folder.read(`${task}.done`) !== undefined && existsSync(folder.partOf(task));
   const tasks = plan.tasks.flatMap((_, task) => (isDone(task) ? [] : task));
   for (const task of tasks) folder.remove(`${task}.done`, `${task}.failed`, `${task}.progress`);
   folder.remove('merge.done', 'merge.failed');
@@ -41,7 +42,12 @@ export async function submit(folder: JobFolder, plan: Plan): Promise<Submitted> 
   try {
     if (tasks.length > 0) {
       const indices = rangesOf(tasks).map(({ start, end }) => (end - start > 1 ? `${start}-${end - 1}` : start));
-      submitted.array = await sbatch([...logOptions(folder, '%a'), ...common, `--array=${indices.join()}`, folder.script]);
+      submitted.array = await sbatch([
+        ...logOptions(folder, '%a'),
+        ...common,
+        `--array=${indices.join()}`,
+        folder.script,
+      ]);
       folder.write('submitted', submitted);
     }
     const after = submitted.array ? [`--dependency=afterok:${submitted.array.id}`, '--kill-on-invalid-dep=yes'] : [];

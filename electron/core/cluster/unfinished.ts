@@ -17,14 +17,24 @@ export function unfinishedAt(file: string): LeftJob | undefined {
   const plan = folder.read('plan');
   if (plan) {
     const { asked, beganMs, tasks, options, isVirtual } = plan;
-    const unfinished = { file, job: asked.job, done: folder.framesDone(plan), frames: framesOf(plan), isOnCluster: true };
+    const unfinished = {
+      file,
+      job: asked.job,
+      done: folder.framesDone(plan),
+      frames: framesOf(plan),
+      isOnCluster: true,
+    };
     return { unfinished, asked, beganMs, slurm: { tasks: tasks.length, options, isVirtual } };
   }
   const journal = journalsOf(file).find(({ isInUse }) => !isInUse);
   if (!journal) return undefined;
   const { request, frames, beganMs } = journal.heading;
   const asked = request as AskedJob;
-  return { unfinished: { file, job: asked.job, done: framesDoneIn(journal), frames, isOnCluster: false }, asked, beganMs };
+  return {
+    unfinished: { file, job: asked.job, done: framesDoneIn(journal), frames, isOnCluster: false },
+    asked,
+    beganMs,
+  };
 }
 
 export async function discardUnfinished(file: string): Promise<void> {

@@ -23,7 +23,8 @@ function failureOf(folder: JobFolder, plan: Plan, step: Step, queued?: Queued, o
   const range = step === 'merge' ? undefined : plan.tasks[step]?.range;
   const who = range ? `Task ${step}, of ${framesInWords(range)},` : 'The merge';
   const [failure, log] = [folder.read(`${step}.failed`), folder.endOfLog(step)];
-  const ending = endings[queued?.state ?? ''] ?? `ended without a result (${queued?.state ?? 'no longer in the queue'})`;
+  const ending =
+    endings[queued?.state ?? ''] ?? `ended without a result (${queued?.state ?? 'no longer in the queue'})`;
   const what = failure ? `failed: ${failure.message}` : `${ending}.${log && ` Its log ends:\n${log}\n`}`;
   const more = others > 0 ? ` ${others} more ${others === 1 ? 'task' : 'tasks'} failed.` : '';
   const rest = `${more} The logs are in ${folder.path}. The same job can carry on with what is left.`;

@@ -23,7 +23,8 @@ export function sbatchWords(options: string): string[] {
     const isOwn = ownLetters.test(each) || (name.length > 3 && ownOptions.some((option) => option.startsWith(name)));
     if (isOwn) throw refusal(`cannot hold ${name}, since Fiducial submits the array and waits for it`);
     // sbatch would take it for the script to run.
-    const isStray = each === '--' || each === ':' || (!each.startsWith('-') && !/^(-\w|--[\w-]+)$/.test(words[at - 1] ?? ''));
+    const isStray =
+      each === '--' || each === ':' || (!each.startsWith('-') && !/^(-\w|--[\w-]+)$/.test(words[at - 1] ?? ''));
     if (isStray) throw refusal(`hold “${each}”, which is neither an option nor the value of one`);
   });
   return words;

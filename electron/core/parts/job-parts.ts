@@ -96,8 +96,12 @@ export class JobParts implements Parts {
     const resumes = keeping?.resumes === true || this.isSecondAttempt;
     const isKept = work.indivisible === undefined && isLong(work);
     if (keeping?.resumes && work.indivisible !== undefined)
-      notify([note('not-resumed', `${capitalised(work.indivisible)} needs all the frames at once, so it starts anew.`)]);
-    const journals = isKept || resumes ? journalsOf(place) : [];
+      notify([
+        note('not-resumed', `${capitalised(work.indivisible)} needs all the frames at once, so it starts anew.`),
+      ]);
+    // A place that only stands for an output is shared with other jobs, which may be running.
+    const isOwn = (journal: Journal): boolean => keeping?.place === undefined || !journal.isInUse;
+    const journals = isKept || resumes ? journalsOf(place).filter(isOwn) : [];
     if (!isKept && journals.length === 0) return undefined;
 
     const { settings, inputs } = identityOf(asked, work.prepared, this.began);
@@ -129,9 +133,13 @@ export class JobParts implements Parts {
 
   private fittingAmong(journals: Journal[], now: Identity, place: string): Journal | undefined {
     if (journals.some((journal) => this.isInUse(journal)))
-      throw new FiducialError('cannot-write', `${place}: is still being written by another job. Wait, or end that one.`);
+      throw new FiducialError(
+        'cannot-write',
+        `${place}: is still being written by another job. Wait, or end that one.`,
+      );
     const objections = journals.map(
-      (journal) => objectionTo(journal.heading, now) ?? (hasItsFiles(journal) ? undefined : 'has lost some of its files'),
+      (journal) =>
+        objectionTo(journal.heading, now) ?? (hasItsFiles(journal) ? undefined : 'has lost some of its files'),
     );
     const [fitting, [objection]] = [journals[objections.indexOf(undefined)], objections];
     if (!fitting && objection) this.setting.notify([notResumed(objection, place)]);
@@ -145,7 +153,8 @@ export class JobParts implements Parts {
       const outcome = await attempt();
       const { course } = this;
       if (course?.keep) discard(course.keep);
-      if (course && place !== undefined) for (const journal of journalsOf(place)) if (!journal.isInUse) discard(journal);
+      if (course && place !== undefined)
+        for (const journal of journalsOf(place)) if (!journal.isInUse) discard(journal);
       if (course) sharing?.onFinished?.({ units: course.work.units, notes: course.notes });
       return outcome;
     } catch (error) {

@@ -113,6 +113,8 @@ export async function joinedContents(parts: PartList, file: string, notices: Not
     }
   }
   if (notices.length > 0) datasets.push({ path: textPaths.notices, text: JSON.stringify(notices) });
-  const attributes = new Map(parts.flatMap((part) => part.attributes.map((each) => [`${each.path}@${each.name}`, each])));
+  const attributes = new Map(
+    parts.flatMap((part) => part.attributes.map((each) => [`${each.path}@${each.name}`, each])),
+  );
   return { file, datasets, attributes: [...attributes.values()], links: first.links };
 }

@@ -23,7 +23,11 @@ export function requireNoOverlap(parts: { file: string; range: FrameRange }[]): 
 }
 
 export const gapConflict = (gap: FrameRange, noun: 'part' | 'partial'): Notice =>
-  conflict('partials', `There is a gap: no ${noun} holds ${framesInWords(gap)}. Make a ${noun} of it too.`, remedy(gap));
+  conflict(
+    'partials',
+    `There is a gap: no ${noun} holds ${framesInWords(gap)}. Make a ${noun} of it too.`,
+    remedy(gap),
+  );
 
 /** `differing` names what they differ in. */
 export function requireMergeable(first: string, other: string, differing: string[]): void {

@@ -30,7 +30,7 @@ function rollBack({ folder, entries }: Keep): void {
   if (length === undefined || logged === undefined) return;
   const log = readFileSync(join(folder, names.undoLog));
   const overwritten: { address: number; bytes: Buffer }[] = [];
-  for (let at = logged; at + 16 <= log.length; ) {
+  for (let at = logged; at + 16 <= log.length;) {
     const [address, size] = [Number(log.readBigUInt64LE(at)), Number(log.readBigUInt64LE(at + 8))];
     at += 16 + size;
     if (at <= log.length) overwritten.push({ address, bytes: log.subarray(at - size, at) });

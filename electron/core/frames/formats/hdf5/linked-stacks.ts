@@ -38,7 +38,8 @@ export function openStacks(
     if ('stretches' in first && 'stretches' in last) {
       const total = first.frames * (datasets.length - 1) + last.frames;
       const linked = { ...options, depth: 1 };
-      if (total === (statedFrames ?? total)) return [first, ...between.map((at) => forecast(at, first, linked, total === statedFrames)), last];
+      if (total === (statedFrames ?? total))
+        return [first, ...between.map((at) => forecast(at, first, linked, total === statedFrames)), last];
     }
   }
   return datasets.map(open);
