@@ -44,7 +44,7 @@ export function longJobOf(
   if (resume && tasks === undefined && JobFolder.of(out).read('plan'))
     throw new FiducialError('bad-option', `${out}: its interrupted job ran on a cluster. Give --slurm to carry it on.`);
   return {
-    keeping: { resumes: resume },
+    keeping: { resumes: resume, readsSinceMs: Date.now() },
     slurm: tasks === undefined ? undefined : { tasks, options: sbatch ?? '', isVirtual, waits },
   };
 }

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { runOnCluster, type OnCluster } from '../core/cluster/run-on-cluster.ts';
+import { JobCache } from '../core/jobs/job.ts';
 import { withFolderPinned } from '../core/jobs/pin-folder.ts';
 import type { AnswerOf } from '../core/jobs/registry.ts';
 import { runJob, type Caller, type JobRequest } from '../core/jobs/run-job.ts';
@@ -9,6 +10,7 @@ import { textFormatOf, type JobName } from '../model/jobs.ts';
 import type { NoticeCode } from '../model/notice.ts';
 import { workAfter } from '../model/results/use-fit.ts';
 import { withLastingResults } from '../model/results/work.ts';
+import { chooseDevices, namedDevices } from './choose-devices.ts';
 import { guardOf } from './guarding.ts';
 import { interruptibly } from './interruption.ts';
 import { longJobOf } from './long-jobs.ts';
@@ -18,10 +20,10 @@ import { startSaving } from './saving.ts';
 
 /** What the command line brings to a job: its devices, what was allowed, and a terminal. */
 export function callerOf(command: Command, signal: AbortSignal): Caller {
-  const { device, allow } = command.optsWithGlobals<{ device?: string; allow?: NoticeCode[] }>();
+  const { allow } = command.optsWithGlobals<{ allow?: NoticeCode[] }>();
   return {
     signal,
-    deviceIds: device?.split(',').map((id) => id.trim()),
+    deviceIds: namedDevices(command),
     allowed: allow,
     onProgress: progressReporter(),
     onNotice: (notice) => warn([notice]),
@@ -48,8 +50,11 @@ export async function perform<Name extends JobName>(
   tell: (answer: AnswerOf<Name>, where: { out: string; devices: Device[] }) => Told,
 ): Promise<void> {
   const out = resolve(command.opts<{ out: string }>().out);
-  const { keeping, slurm: choice } = longJobOf(command, out);
-  const given = await settled(asked);
+  const { keeping, slurm: onCluster } = longJobOf(command, out);
+  const cache = new JobCache();
+  // A cluster's nodes choose their own.
+  const choice = onCluster ? {} : await chooseDevices(command, { job, follow, recipe: asked.recipe }, cache.preparer);
+  const given = await settled(asked, cache.preparer);
   const save = await startSaving(command);
   const isImages = job !== 'calibrate' && job !== 'distortion' && !textFormatOf(out);
   const work = withLastingResults(save && isImages && !follow ? withFolderPinned(given, dirname(out)) : given);
@@ -57,9 +62,10 @@ export async function perform<Name extends JobName>(
   const destination = { ...guardOf(command), file: out, poni };
   const request = { job, work, params, follow, keeping, notices: given.notices, out: destination };
   const { finished, notices, slurm } = await interruptibly(async (signal): Promise<Ended<Name>> => {
-    const caller = { ...callerOf(command, signal), records } as const;
-    if (choice) return runOnCluster(request, choice, caller);
-    const here = await runJob(request, caller);
+    const caller = { ...callerOf(command, signal), ...choice, records } as const;
+    if (onCluster) return runOnCluster(request, onCluster, caller);
+    // A run that is saved must stamp its files before it reads them.
+    const here = await runJob(request, { ...caller, cacheFor: save ? undefined : () => cache });
     return { finished: here, notices: here.notices };
   });
   if (!finished) {

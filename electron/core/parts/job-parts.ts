@@ -41,6 +41,8 @@ export interface Keeping {
   resumes?: boolean;
   /** A cancelled job is not wanted any more. */
   endsAtCancel?: boolean;
+  /** Where the job is given files that were opened before it began. */
+  readsSinceMs?: number;
   /** Stands for the output of a job that has no destination. */
   place?: string;
 }
@@ -72,13 +74,16 @@ export const notResumed = (objection: string, file: string): Notice =>
   warning('not-resumed', `the interrupted job ${objection}, so this one starts from the first frame.`, { file });
 
 export class JobParts implements Parts {
-  private readonly began = Date.now() + 1;
+  private readonly began: number;
   private course?: Course<unknown>;
   private frames = { kept: 0, all: 0 };
   /** A job that starts again on another device goes on from its own parts. */
   private isSecondAttempt = false;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly setting: Setting) {
+    // A file's time has fractions of a millisecond.
+    this.began = (setting.keeping?.readsSinceMs ?? Date.now()) + 1;
+  }
 
   recorded(prepared: Prepared, contents: Hdf5Contents): Hdf5Contents {
     return withPartRecord(this.setting.asked, prepared, contents);
