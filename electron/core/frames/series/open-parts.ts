@@ -134,7 +134,7 @@ function openInTurn(listing: Listing, openOne: Open): Omit<Parts, 'filesEach' | 
     first,
     stretches,
     opened: opened.map((each) => each.images),
-    openLast: () => (count === undefined ? undefined : unlessRefused(() => checked(inputs.at(-1) ?? firstInput))),
+    openLast: () => forecast && unlessRefused(() => checked(inputs.at(-1) ?? firstInput)),
     files: isPlain ? files : [...new Set([...files, ...linked])],
   };
 }
