@@ -18,6 +18,7 @@ import { addReduce } from './commands/reduce.ts';
 import { addRuns } from './commands/runs.ts';
 import { addWarp } from './commands/warp.ts';
 import { addOverwrite } from './guarding.ts';
+import { addClusterStep } from './long-jobs.ts';
 import { textOf, withFlag } from './messages.ts';
 import { conflictCodes } from './option-values.ts';
 import { print, printable, watchStreams } from './output.ts';
@@ -72,7 +73,7 @@ export async function main(): Promise<void> {
     addDistortion,
     addBeamPath,
   ];
-  for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo]) add(program);
+  for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo, addClusterStep]) add(program);
   addOverwrite(program);
 
   watchStreams((error) => (process.exitCode = report(error)));
