@@ -7,8 +7,8 @@ export function findConda(): string | undefined {
 
 export const onlyCondaForge = ['--override-channels', '-c', 'conda-forge'];
 
-/** Makes `prefix` anew from one package, given by specification or by URL. */
-export function createPrefix(conda: string, prefix: string, specification: string): void {
+/** Makes `prefix` anew from packages, each given by specification or by URL. */
+export function createPrefix(conda: string, prefix: string, ...specifications: string[]): void {
   rmSync(prefix, { recursive: true, force: true });
-  execute(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...onlyCondaForge, specification]);
+  execute(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...onlyCondaForge, ...specifications]);
 }

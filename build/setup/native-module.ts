@@ -6,18 +6,18 @@ import { execute, out, say } from './shell.ts';
 import { whenStale } from './stamps.ts';
 import { ensureSystemPackages, systemHdf5Needs } from './system-packages.ts';
 
-const pinnedHdf5 = 'hdf5=2.2.0=nompi*';
+const pinned = ['hdf5=2.2.0=nompi*', 'c-blosc2=3.3.5'];
 
-/** The prefix of the pinned HDF5, or undefined where the system's has to do. */
+/** The prefix of the pinned HDF5 and Blosc2, or undefined where the system's have to do. */
 function ensureHdf5(): string | undefined {
   const prefix = join(out, 'deps/hdf5');
   const product = join(prefix, 'lib/libhdf5.so');
   const conda = findConda();
   if (process.env.FIDUCIAL_SYSTEM_HDF5 || (!conda && !existsSync(product))) return undefined;
   if (conda) {
-    whenStale({ name: 'hdf5', sources: [], settings: pinnedHdf5, product }, () => {
-      say(`taking ${pinnedHdf5} from conda-forge`);
-      createPrefix(conda, prefix, pinnedHdf5);
+    whenStale({ name: 'hdf5', sources: [], settings: pinned.join(), product }, () => {
+      say(`taking ${pinned.join(' and ')} from conda-forge`);
+      createPrefix(conda, prefix, ...pinned);
     });
   }
   return prefix;
@@ -30,8 +30,8 @@ export function ensureNativeModule(): void {
   whenStale({ name: 'native', sources: ['native', 'package-lock.json'], settings: hdf5 ?? '', product }, () => {
     if (!hdf5) {
       say(
-        "using the system's HDF5. Version 1.10 cannot open some files that HDF5 2 writes with libver='latest'; " +
-          'with micromamba or conda installed, set-up takes HDF5 2.',
+        "using the system's HDF5. Version 1.10 cannot open some files that HDF5 2 writes with libver='latest', and " +
+          'Blosc2 is read only if the system has its library. With micromamba or conda installed, set-up takes both.',
       );
       ensureSystemPackages(systemHdf5Needs);
     }

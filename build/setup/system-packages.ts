@@ -36,6 +36,8 @@ export const buildNeeds: Need[] = [
   need(header, 'zstd.h', 'libzstd-dev', 'libzstd-devel'),
   need(header, 'bzlib.h', 'libbz2-dev', 'bzip2-devel'),
   need(header, 'png.h', 'libpng-dev', 'libpng-devel'),
+  need(header, 'jpeglib.h', 'libjpeg-dev', 'libjpeg-turbo-devel'),
+  need(header, 'blosc.h', 'libblosc-dev', 'blosc-devel'),
   need(header, 'nettle/md5.h', 'nettle-dev', 'nettle-devel'),
   need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
   need(library, 'libnss3.so', 'libnss3', 'nss'),
@@ -67,6 +69,9 @@ export const poclNeeds: Need[] = [
     dnf: 'pocl',
   },
 ];
+
+/** The tests have it write packed CBF files. */
+export const cbflibNeeds: Need[] = [need(library, 'libcbf.so.1', 'libcbf1t64 libcbf1', 'CBFlib')];
 
 export const lintNeeds: Need[] = [need(program, 'cppcheck', 'cppcheck', 'cppcheck')];
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execute, findProgram, out, outputOf, root } from '../setup/shell.ts';
@@ -12,12 +12,24 @@ function build(): void {
     .find(Boolean);
   if (!compiler)
     throw new Error('this needs Clang 16 or later with libFuzzer (on Debian: clang-16 libclang-rt-16-dev)');
-  const codecs = readdirSync(join(root, 'native/codecs')).filter((name) => name.endsWith('.cpp'));
+  const sources = ['test/fuzz', 'native/codecs'].flatMap((path) =>
+    readdirSync(join(root, path)).flatMap((name) => (name.endsWith('.cpp') ? `${path}/${name}` : [])),
+  );
+  // Blosc2 is fuzzed where set-up has taken it from conda-forge.
+  const prefix = join(out, 'deps/hdf5');
+  const blosc2 = join(prefix, 'lib/libblosc2.so');
+  const withBlosc2 = [
+    '-DFIDUCIAL_HAS_BLOSC2',
+    '-idirafter',
+    join(prefix, 'include'),
+    blosc2,
+    `-Wl,-rpath,${prefix}/lib`,
+  ];
   mkdirSync(folder, { recursive: true });
   execute(compiler, [
     ...['-std=c++20', '-O1', '-g', '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all', '-Inative'],
-    ...['test/fuzz/decoders.cpp', 'native/support/parallel.cpp', ...codecs.map((name) => `native/codecs/${name}`)],
-    ...['-lz', '-lbz2', '-llz4', '-lzstd', '-lpng', '-o', program],
+    ...[...sources, 'native/support/parallel.cpp', ...(existsSync(blosc2) ? withBlosc2 : [])],
+    ...['-lz', '-lbz2', '-llz4', '-lzstd', '-lpng', '-ljpeg', '-lblosc', '-o', program],
   ]);
 }
 

@@ -7,7 +7,7 @@ import { bundlePortableTests, deviceTests } from '../setup/portable-tests.ts';
 import { ensurePython } from '../setup/python.ts';
 import { execute, tool } from '../setup/shell.ts';
 import { runSideBySide } from '../setup/side-by-side.ts';
-import { ensureSystemPackages, lintNeeds, poclNeeds } from '../setup/system-packages.ts';
+import { cbflibNeeds, ensureSystemPackages, lintNeeds, poclNeeds } from '../setup/system-packages.ts';
 import { run as lint } from './lint.ts';
 import { run as setUp } from './setup.ts';
 
@@ -44,7 +44,7 @@ export async function run([name, ...args]: string[]): Promise<void> {
   const suite = name === undefined ? undefined : suites[name];
   if (name !== undefined && !suite) throw new Error(`the suites are ${Object.keys(suites).join(', ')}`);
   setUp();
-  ensureSystemPackages(poclNeeds);
+  ensureSystemPackages([...poclNeeds, ...cbflibNeeds]);
   ensurePython();
   if (!suite) {
     // Suites that run side by side must not both install packages.

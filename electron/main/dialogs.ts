@@ -1,6 +1,7 @@
 import { dialog, type BrowserWindow, type FileFilter } from 'electron';
 import { dirname, join } from 'node:path';
 import type { FileQuestion } from '../contract/calls/desktop.ts';
+import { withLostLetters } from '../core/base/files/on-disk.ts';
 import { imageExtensions } from '../model/image-extensions.ts';
 
 const purposes: Record<Extract<FileQuestion, string>, Exclude<FileQuestion, string>> = {
@@ -68,6 +69,6 @@ export class Dialogs {
     const { canceled, filePaths } = await dialog.showOpenDialog(this.window, { defaultPath: this.folder, ...options });
     if (canceled || !filePaths[0]) return [];
     this.folder = dirname(filePaths[0]);
-    return filePaths;
+    return filePaths.map(withLostLetters);
   }
 }

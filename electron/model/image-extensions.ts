@@ -18,6 +18,7 @@ export const imageExtensions = [
     'sfrm',
     'gfrm',
   ],
+  ...['fits', 'fit', 'fts', 'spe', 'kcd', 'spr', 'rodhypix', 'rod_img'],
   ...['ge', 'ge1', 'ge2', 'ge3', 'ge4', 'ge5', 'npy', 'json', 'raw', 'bin', 'dat', 'msk', 'mask', 'gz', 'bz2'],
   ...[1200, 1600, 1800, 2000, 2300, 2400, 3000, 3450].map((size) => `mar${size}`),
 ];

@@ -35,10 +35,11 @@ export const headerSchema = z
     bitDepth: z.object({ value: z.int().positive(), source: z.string() }),
     dummy: z.object({ value: z.number(), delta: z.number(), source: z.string() }),
     flatApplied: z.object({ value: z.boolean(), source: z.string() }),
-    /** How many panels lie one below the other in the array, each from a file of its own. */
+    /** How many panels lie one below the other in the array, each from a file of its own unless `isOneFile`. */
     panels: z.object({
       value: z.int().min(2),
       names: z.array(z.string()),
+      isOneFile: z.boolean().optional(),
       /** Of each panel's first pixel on the detector's plane, in pixels, if the files say so. */
       places: z.array(pointSchema).optional(),
       source: z.string(),

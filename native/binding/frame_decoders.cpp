@@ -11,9 +11,13 @@
 #include "codecs/bruker.hpp"
 #include "codecs/byte_offset.hpp"
 #include "codecs/byte_order.hpp"
+#include "codecs/fits.hpp"
 #include "codecs/mar345.hpp"
+#include "codecs/oxford.hpp"
+#include "codecs/packed_cbf.hpp"
 #include "codecs/png.hpp"
 #include "codecs/rearrange.hpp"
+#include "codecs/spreadsheet.hpp"
 #include "codecs/streams.hpp"
 
 namespace fiducial::binding {
@@ -36,14 +40,52 @@ std::array<std::byte, MD5_DIGEST_SIZE> md5(Encoded bytes) {
   return std::bit_cast<std::array<std::byte, MD5_DIGEST_SIZE>>(digest);
 }
 
-FrameDecoder byteOffset(const Fields& encoding, const FrameLayout& layout) {
+FrameDecoder withMd5(const Fields& encoding, FrameDecoder decode) {
   const auto stated = encoding.has("md5") ? encoding.bytes("md5") : Frame();
-  return [checksum = std::vector(stated.begin(), stated.end()), layout](Encoded encoded, size_t, Frame frame) {
+  return [checksum = std::vector(stated.begin(), stated.end()), decode](Encoded encoded, size_t index, Frame frame) {
     if (!checksum.empty() && !std::ranges::equal(checksum, md5(encoded))) {
       throw CorruptData("its data do not match their MD5 checksum");
     }
-    decodeByteOffset(encoded, sizeOf(layout.type), frame);
+    decode(encoded, index, frame);
   };
+}
+
+FrameDecoder byteOffset(const Fields& encoding, const FrameLayout& layout) {
+  return withMd5(encoding, [layout](Encoded encoded, size_t, Frame frame) {
+    decodeByteOffset(encoded, sizeOf(layout.type), frame);
+  });
+}
+
+FrameDecoder packedCbf(const Fields& encoding, const FrameLayout& layout) {
+  const PackedCbfLayout stored{sizeOf(layout.type),         layout.columns,
+                               encoding.index("layerRows"), encoding.flag("isVersion2"),
+                               encoding.flag("isFlat"),     encoding.flag("areLayersIndependent")};
+  return withMd5(encoding, [stored](Encoded encoded, size_t, Frame frame) { decodePackedCbf(encoded, stored, frame); });
+}
+
+FrameDecoder oxford(const Fields& encoding, const FrameLayout& layout) {
+  const size_t version = encoding.index("version");
+  return [version, shortCount = encoding.index("shortCount"), layout](Encoded encoded, size_t, Frame frame) {
+    if (version == 1) return decodeOxfordTy1(encoded, shortCount, samplesOf<int32_t>(frame));
+    (version == 5 ? decodeOxfordTy5 : decodeOxfordTy6)(encoded, layout.columns, samplesOf<int32_t>(frame));
+  };
+}
+
+FrameDecoder readouts(const Fields&, const FrameLayout&) {
+  return [](Encoded encoded, size_t, Frame frame) { addImages(encoded, samplesOf<int32_t>(frame)); };
+}
+
+FrameDecoder fits(const Fields& encoding, const FrameLayout& layout) {
+  const FitsScaling scaling{encoding.sampleType("stored"), encoding.number("scale"), encoding.number("zero"),
+                            encoding.has("blank") ? std::optional(encoding.number("blank")) : std::nullopt};
+  return [scaling, layout](Encoded encoded, size_t, Frame frame) { decodeFits(encoded, scaling, layout.type, frame); };
+}
+
+FrameDecoder spreadsheet(const Fields& encoding, const FrameLayout& layout) {
+  const SpreadsheetLayout stored{layout.columns, encoding.index("headerLines"), encoding.index("characterBytes"),
+                                 encoding.flag("commaSeparates")};
+  return
+      [stored](Encoded encoded, size_t, Frame frame) { decodeSpreadsheet(encoded, stored, samplesOf<float>(frame)); };
 }
 
 FrameDecoder mar345(const Fields& encoding, const FrameLayout& layout) {
@@ -101,8 +143,10 @@ FrameDecoder png(const Fields&, const FrameLayout&) {
 
 FrameDecoder decoderFrom(const Fields& encoding, const FrameLayout& layout) {
   static const std::map<std::string, decltype(&png)> makers{
-      {"byteOffset", byteOffset}, {"mar345", mar345}, {"bruker86", bruker86},       {"bruker100", bruker100},
-      {"stream", stream},         {"bits", bits},     {"columnMajor", columnMajor}, {"png", png}};
+      {"byteOffset", byteOffset},  {"mar345", mar345}, {"bruker86", bruker86},       {"bruker100", bruker100},
+      {"stream", stream},          {"bits", bits},     {"columnMajor", columnMajor}, {"png", png},
+      {"packedCbf", packedCbf},    {"oxford", oxford}, {"readouts", readouts},       {"fits", fits},
+      {"spreadsheet", spreadsheet}};
   return makers.at(encoding.text("codec"))(encoding, layout);
 }
 

@@ -4,7 +4,7 @@ namespace fiducial::binding {
 namespace {
 
 TiledSource tilesFrom(const Fields& source) {
-  TiledSource result{source.index("offset"), source.index("stride"), {}};
+  TiledSource result{source.index("offset"), source.index("stride"), {}, source.flag("hasTwelveBits")};
   for (const Napi::Value& item : source.list("tiles")) {
     const Fields tile(item);
     result.tiles.push_back({tile.text("file"), tile.index("top"), tile.index("left"), tile.index("rows"),

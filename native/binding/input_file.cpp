@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "binding/values.hpp"
+#include "io/on_disk.hpp"
 #include "support/error.hpp"
 
 namespace fiducial::binding {
@@ -61,7 +62,7 @@ std::string listFolder(const Napi::CallbackInfo& info) {
   const auto fail = [&] {
     return unreadable(folder, "cannot be read (" + std::generic_category().message(errno) + ").");
   };
-  const std::unique_ptr<DIR, int (*)(DIR*)> opened(opendir(folder.c_str()), closedir);
+  const std::unique_ptr<DIR, int (*)(DIR*)> opened(opendir(onDisk(folder).c_str()), closedir);
   if (!opened) throw fail();
   std::vector<std::string> names;
   for (const dirent* entry; errno = 0, entry = readdir(opened.get());) {

@@ -17,6 +17,7 @@ namespace fiducial {
 namespace {
 
 constexpr size_t kHeaderBytes = 12;
+constexpr size_t kDefaultBlockBytes = 8192;
 constexpr size_t kSlack = 32;
 constexpr size_t kBytesPerTask = size_t{1} << 20;
 
@@ -83,6 +84,7 @@ class BlockDecoder {
  public:
   BlockDecoder(size_t elementSize, BlockCodec codec, size_t largest)
       : elementSize_(elementSize),
+        codec_(codec),
         planes_(largest + kSlack),
         scratch_((largest + kSlack) / 2),
         zstd_(codec == BlockCodec::Zstd ? ZSTD_createDCtx() : nullptr, ZSTD_freeDCtx) {
@@ -105,16 +107,41 @@ class BlockDecoder {
 
  private:
   bool expand(std::span<const std::byte> packed, size_t bytes) const {
+    if (codec_ == BlockCodec::None) {
+      std::memcpy(planes_.data(), packed.data(), bytes);
+      return true;
+    }
     if (zstd_) return ZSTD_decompressDCtx(zstd_.get(), planes_.data(), bytes, packed.data(), packed.size()) == bytes;
     return LZ4_decompress_safe(reinterpret_cast<const char*>(packed.data()), reinterpret_cast<char*>(planes_.data()),
                                static_cast<int>(packed.size()), static_cast<int>(bytes)) == static_cast<int>(bytes);
   }
 
   size_t elementSize_;
+  BlockCodec codec_;
   Buffer<uint8_t> planes_;
   Buffer<uint32_t> scratch_;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd_;
 };
+
+size_t checkedBlockBytes(size_t stated, size_t elementSize, size_t outputBytes) {
+  if (elementSize != 1 && elementSize != 2 && elementSize != 4 && elementSize != 8) {
+    throw CorruptData("bitshuffle elements of " + std::to_string(elementSize) + " bytes cannot be decoded");
+  }
+  const size_t blockBytes = stated ? stated : kDefaultBlockBytes;
+  if (blockBytes % (8 * elementSize) != 0 || blockBytes > LZ4_MAX_INPUT_SIZE || outputBytes % elementSize != 0) {
+    throw CorruptData("the bitshuffle chunk has an impossible block size");
+  }
+  return blockBytes;
+}
+
+void decodeInParallel(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
+                      std::span<const BitshuffleBlock> blocks, std::span<std::byte> output) {
+  if (blocks.empty()) return;
+  parallelRanges(blocks.size(), divideUp(kBytesPerTask, blocks[0].bytes), [&](size_t begin, size_t end) {
+    decodeBitshuffleBlocks(chunk, elementSize, codec, blocks.subspan(begin, end - begin),
+                           &output[blocks[begin].target]);
+  });
+}
 
 }  // namespace
 
@@ -126,15 +153,7 @@ std::vector<BitshuffleBlock> findBitshuffleBlocks(std::span<const std::byte> chu
     throw CorruptData("the bitshuffle chunk holds " + std::to_string(held) + " bytes where " +
                       std::to_string(outputBytes) + " are expected");
   }
-  if (elementSize != 1 && elementSize != 2 && elementSize != 4 && elementSize != 8) {
-    throw CorruptData("bitshuffle elements of " + std::to_string(elementSize) + " bytes cannot be decoded");
-  }
-  const size_t stated = bigEndian(chunk, 8, 4);
-  const size_t blockBytes = stated ? stated : 8192;
-  if (blockBytes % (8 * elementSize) != 0 || blockBytes > LZ4_MAX_INPUT_SIZE || outputBytes % elementSize != 0) {
-    throw CorruptData("the bitshuffle chunk has an impossible block size");
-  }
-
+  const size_t blockBytes = checkedBlockBytes(bigEndian(chunk, 8, 4), elementSize, outputBytes);
   const size_t tailBytes = outputBytes % (8 * elementSize);
   const size_t shuffledBytes = outputBytes - tailBytes;
   std::vector<BitshuffleBlock> blocks;
@@ -169,12 +188,19 @@ void decodeBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize
 
 void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
                       std::span<std::byte> output) {
-  const std::vector<BitshuffleBlock> blocks = findBitshuffleBlocks(chunk, elementSize, output.size());
-  if (blocks.empty()) return;
-  parallelRanges(blocks.size(), divideUp(kBytesPerTask, blocks[0].bytes), [&](size_t begin, size_t end) {
-    decodeBitshuffleBlocks(chunk, elementSize, codec, std::span(blocks).subspan(begin, end - begin),
-                           &output[blocks[begin].target]);
-  });
+  decodeInParallel(chunk, elementSize, codec, findBitshuffleBlocks(chunk, elementSize, output.size()), output);
+}
+
+void unshuffleBits(std::span<const std::byte> planes, size_t elementSize, size_t blockElements,
+                   std::span<std::byte> output) {
+  const size_t blockBytes = checkedBlockBytes(blockElements * elementSize, elementSize, output.size());
+  const size_t shuffledBytes = output.size() - output.size() % (8 * elementSize);
+  std::vector<BitshuffleBlock> blocks;
+  for (size_t at = 0; at < output.size(); at += blocks.back().bytes) {
+    const size_t bytes = at < shuffledBytes ? std::min(blockBytes, shuffledBytes - at) : output.size() - at;
+    blocks.push_back({at, bytes, at, bytes, blocks.size()});
+  }
+  decodeInParallel(planes, elementSize, BlockCodec::None, blocks, output);
 }
 
 }  // namespace fiducial

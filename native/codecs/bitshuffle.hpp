@@ -7,7 +7,7 @@
 // Chunks of HDF5 filter 32008. Every function throws CorruptData on bad bytes.
 namespace fiducial {
 
-enum class BlockCodec { Lz4, Zstd };
+enum class BlockCodec { Lz4, Zstd, None };
 
 // `length` bytes at `offset` in the chunk become `bytes` bytes at `target` in the output.
 // A last block of fewer than eight elements is neither shuffled nor compressed.
@@ -33,5 +33,10 @@ void decodeBitshuffleBlocks(std::span<const std::byte> chunk, size_t elementSize
 // Decodes a whole chunk on all cores.
 void decodeBitshuffle(std::span<const std::byte> chunk, size_t elementSize, BlockCodec codec,
                       std::span<std::byte> output);
+
+// For the filter without compression, whose chunks have no header. `blockElements` of 0 means its default.
+// Both spans have the same length.
+void unshuffleBits(std::span<const std::byte> planes, size_t elementSize, size_t blockElements,
+                   std::span<std::byte> output);
 
 }  // namespace fiducial

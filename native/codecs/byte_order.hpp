@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 
@@ -40,6 +41,31 @@ class ByteCursor {
 
  private:
   std::span<const std::byte> rest_;
+};
+
+// Gives up to 32 bits at a time, lowest first.
+class BitCursor {
+ public:
+  explicit BitCursor(ByteCursor bytes) : bytes_(bytes) {}
+
+  uint32_t next(unsigned count) {
+    for (; held_ < count; held_ += 8) window_ |= uint64_t{bytes_.next<uint8_t>()} << held_;
+    const auto bits = static_cast<uint32_t>(window_ & ((uint64_t{1} << count) - 1));
+    window_ >>= count;
+    held_ -= count;
+    return bits;
+  }
+
+  // Negative numbers come as their two's complement.
+  uint32_t nextSigned(unsigned count) {
+    const uint32_t sign = count == 0 ? 0 : uint32_t{1} << (count - 1);
+    return (next(count) ^ sign) - sign;
+  }
+
+ private:
+  ByteCursor bytes_;
+  uint64_t window_ = 0;
+  unsigned held_ = 0;
 };
 
 // A frame's memory as samples. Frames are aligned for their type.

@@ -5,31 +5,6 @@
 namespace fiducial {
 namespace {
 
-// Gives bits, lowest first.
-class BitCursor {
- public:
-  explicit BitCursor(ByteCursor bytes) : bytes_(bytes) {}
-
-  uint32_t next(unsigned count) {
-    for (; held_ < count; held_ += 8) window_ |= uint64_t{bytes_.next<uint8_t>()} << held_;
-    const auto bits = static_cast<uint32_t>(window_ & ((uint64_t{1} << count) - 1));
-    window_ >>= count;
-    held_ -= count;
-    return bits;
-  }
-
-  // Negative numbers come as their two's complement.
-  uint32_t nextSigned(unsigned count) {
-    const uint32_t sign = count == 0 ? 0 : uint32_t{1} << (count - 1);
-    return (next(count) ^ sign) - sign;
-  }
-
- private:
-  ByteCursor bytes_;
-  uint64_t window_ = 0;
-  unsigned held_ = 0;
-};
-
 // The mean of four earlier neighbours, which the scanner's software takes as signed 16-bit numbers.
 int predict(std::span<const uint32_t> pixels, size_t i, size_t columns) {
   const auto at = [&](size_t index) { return static_cast<int16_t>(pixels[index]); };

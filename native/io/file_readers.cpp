@@ -1,6 +1,7 @@
 #include "io/file_readers.hpp"
 
 #include "codecs/byte_order.hpp"
+#include "codecs/rearrange.hpp"
 #include "io/bulk_read.hpp"
 #include "io/input_file.hpp"
 #include "support/buffer.hpp"
@@ -49,6 +50,16 @@ class EncodedReader final : public SourceReader {
   EncodedSource source_;
 };
 
+void readTwelveBits(const InputFile& input, uint64_t start, const Tile& tile, std::byte* firstRow, ptrdiff_t step) {
+  const size_t rowBytes = tile.columns * 3 / 2;
+  const Buffer<std::byte> packed(tile.rows * rowBytes);
+  input.read(start, packed.span());
+  for (size_t row = 0; row < tile.rows; ++row) {
+    const std::span pixels(firstRow + static_cast<ptrdiff_t>(row) * step, tile.columns * sizeof(uint16_t));
+    expandTwelveBits(packed.span().subspan(row * rowBytes, rowBytes), samplesOf<uint16_t>(pixels));
+  }
+}
+
 class TileReader final : public SourceReader {
  public:
   TileReader(const TiledSource& source, const FrameLayout& layout, bool keepsOpen) : source_(source), layout_(layout) {
@@ -67,8 +78,10 @@ class TileReader final : public SourceReader {
       const Tile& tile = source_.tiles[i];
       const auto input = kept_[i] ? kept_[i] : InputFile::open(tile.file);
       const size_t firstRow = tile.top + (tile.flipRows ? tile.rows - 1 : 0);
-      readRows(input->descriptor(), source_.offset + frame * source_.stride, tile.rows, tile.columns * sample,
-               &destination[(firstRow * layout_.columns + tile.left) * sample], tile.flipRows ? -step : step);
+      const uint64_t start = source_.offset + frame * source_.stride;
+      std::byte* const first = &destination[(firstRow * layout_.columns + tile.left) * sample];
+      if (source_.hasTwelveBits) return readTwelveBits(*input, start, tile, first, tile.flipRows ? -step : step);
+      readRows(input->descriptor(), start, tile.rows, tile.columns * sample, first, tile.flipRows ? -step : step);
     });
   }
 

@@ -45,6 +45,7 @@ struct TiledSource {
   uint64_t offset = 0;
   uint64_t stride = 0;
   std::vector<Tile> tiles;
+  bool hasTwelveBits = false;  // Two pixels of 16 bits are stored in three bytes.
 };
 
 // The last `frameAxes` axes make an image. Frame n is image start + n * step, counted through the other axes.

@@ -18,12 +18,6 @@ namespace {
 constexpr size_t kChunkCacheBytes = size_t{256} << 20;
 constexpr size_t kChunkCacheSlots = 10007;
 
-// Each stage of these pipelines decodes to exactly one frame.
-bool weDecode(const std::vector<Filter>& filters) {
-  return std::ranges::all_of(filters, &Filter::hasOwnDecoder) &&
-         (filters.size() < 2 || (filters.size() == 2 && filters[0].id == H5Z_FILTER_SHUFFLE));
-}
-
 size_t productOf(std::span<const hsize_t> lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), size_t{1}, std::multiplies());
 }
@@ -62,7 +56,8 @@ class Frames final : public SourceReader {
     if (!chunk.empty()) chunkBytes_ = productOf(chunk) * sizeOf(layout.type);
     // FrameChunks needs frames that differ on the first axis alone.
     const bool isOneAxis = leading < 2 || source.step % productOf(std::span(shape_).subspan(1, leading - 1)) == 0;
-    decodesChunks_ = chunk == oneFrame_ && isOneAxis && weDecode(filters_) && isHostType;
+    decodesChunks_ =
+        chunk == oneFrame_ && isOneAxis && std::ranges::all_of(filters_, &Filter::hasOwnDecoder) && isHostType;
     if (!chunk.empty() && productOf(std::span(chunk).first(leading)) > 1) {
       const Handle access = datasetAccess();
       H5Pset_chunk_cache(access.id(), kChunkCacheSlots, kChunkCacheBytes, 1.0);
@@ -84,22 +79,9 @@ class Frames final : public SourceReader {
       chunks_.read(offsetOf(frame), stored, destination);
       return;
     }
-    if (stored.bytes > 2 * destination.size() + 4096) throw CorruptData("its chunk is far larger than a frame");
+    if (stored.bytes > mostFilteredBytes(destination.size())) throw CorruptData("its chunk is far larger than a frame");
     const std::span<std::byte> chunk = chunkBuffer(stored.bytes);
-    const uint32_t skippedFilters = chunks_.read(offsetOf(frame), stored, chunk);
-    std::vector<const Filter*> applied;
-    for (size_t i = 0; i < filters_.size(); ++i) {
-      if (!(skippedFilters >> i & 1)) applied.push_back(&filters_[i]);
-    }
-    if (applied.empty()) {
-      if (chunk.size() != destination.size()) throw CorruptData("its chunk is not the size of a frame");
-      std::ranges::copy(chunk, destination.begin());
-      return;
-    }
-    if (applied.size() == 1) return applied[0]->decode(chunk, destination);
-    const Buffer<std::byte> shuffled(destination.size());
-    applied[1]->decode(chunk, shuffled.span());
-    applied[0]->decode(shuffled.span(), destination);
+    undoFilters(filters_, chunks_.read(offsetOf(frame), stored, chunk), chunk, destination);
   }
 
   size_t packedBytes(size_t frame) const override {
@@ -123,8 +105,8 @@ class Frames final : public SourceReader {
     const Handle fileSpace(H5Dget_space(dataset_.id()));
     H5Sselect_hyperslab(fileSpace.id(), H5S_SELECT_SET, offsetOf(frame).data(), nullptr, oneFrame_.data(), nullptr);
     const Handle memorySpace(H5Screate_simple(static_cast<int>(oneFrame_.size()), oneFrame_.data(), nullptr));
-    if (readSelection(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(), chunkBytes_,
-                      destination.data()) < 0) {
+    if (readSelection(dataset_.id(), memoryType(layout_.type), memorySpace.id(), fileSpace.id(),
+                      {filters_, chunkBytes_}, destination.data()) < 0) {
       throw CorruptData(lastError());
     }
   }

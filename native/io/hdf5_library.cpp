@@ -5,6 +5,7 @@
 
 #include "io/hdf5_filters.hpp"
 #include "io/input_file.hpp"
+#include "io/on_disk.hpp"
 #include "support/error.hpp"
 
 namespace fiducial::hdf5 {
@@ -72,7 +73,7 @@ Handle openForReading(const std::string& file) {
   const auto input = InputFile::open(file);
   // The default driver looks a file's name up again, and an unpacked file has none.
   if (input->isUnpacked()) H5Pset_fapl_stdio(access.id());
-  const std::string name = input->isUnpacked() ? input->alias() : file;
+  const std::string name = input->isUnpacked() ? input->alias() : onDisk(file);
   const bool follows = !input->isUnpacked() && hasSwmrWriter(*input);
   Handle opened(follows ? H5Fopen(name.c_str(), H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access.id()) : -1);
   if (!opened) opened = Handle(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access.id()));

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "codecs/streams.hpp"
+#include "io/on_disk.hpp"
 #include "io/read_at.hpp"
 
 namespace fiducial {
@@ -27,7 +28,7 @@ constexpr size_t kKeptFiles = 3;
 std::string systemError() { return std::generic_category().message(errno); }
 
 std::shared_ptr<const InputFile> openAsStored(const std::string& file) {
-  const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  const int descriptor = ::open(onDisk(file).c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw unreadable(file, "cannot be opened (" + systemError() + ").");
   return std::make_shared<InputFile>(descriptor, false);
 }

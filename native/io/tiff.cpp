@@ -11,6 +11,7 @@
 
 #include "codecs/rearrange.hpp"
 #include "io/input_file.hpp"
+#include "io/on_disk.hpp"
 #include "support/buffer.hpp"
 #include "support/error.hpp"
 
@@ -43,7 +44,7 @@ File open(const std::string& file, const char* mode) {
 // No memory mapping, which would turn a file that shrinks into a crash, and strips as they are stored.
 File openForReading(const std::string& file) {
   const auto input = InputFile::open(file);
-  File opened = open(input->isUnpacked() ? input->alias() : file, "rmc");
+  File opened = open(input->isUnpacked() ? input->alias() : onDisk(file), "rmc");
   if (!opened) throw unreadable(file, "cannot be opened as TIFF (" + lastMessage() + ").");
   return opened;
 }

@@ -8,7 +8,7 @@
 
   const { series, recipe }: OpenRecipe = $props();
 
-  const inUse = $derived(series.parts ?? 1);
+  const inUse = $derived(series.header.panels?.isOneFile ? 1 : (series.parts ?? 1));
   // Read only on request, since a count that is half typed would not fit the files.
   let panels = $derived(inUse);
   const read = (): Promise<boolean> =>

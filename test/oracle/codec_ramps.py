@@ -13,6 +13,8 @@ codecs = {
     "gzip": {"compression": "gzip"},
     "lz4": hdf5plugin.LZ4(),
     "bitshuffle": hdf5plugin.Bitshuffle(cname="lz4"),
+    "blosc": hdf5plugin.Blosc(),
+    "blosc2": hdf5plugin.Blosc2(),
     "unknown": {"compression": 40123, "allow_unknown_filter": True},
 }
 

@@ -127,7 +127,7 @@ describe('bad input gets status 2, the file and the cause, and leaves no output'
     [['corrupt-gzip.h5'], /corrupt-gzip\.h5: frame 37.*damaged/],
     [['corrupt-gzip-tiles.h5'], /tiles\.h5: frame 37.*damaged/],
     [['short-chunk.h5'], /short-chunk\.h5: frame 37.*damaged/],
-    [['blosc.h5'], /blosc\.h5.*filter 32001/],
+    [['zfp.h5'], /zfp\.h5.*ZFP \(HDF5 filter 32013\).*h5repack/],
     [['huge.h5'], /huge\.h5.*limit/],
     [['colour.tif'], /colour\.tif.*--component/],
     [['no-images.h5'], /no-images\.h5.*no image/],

@@ -90,7 +90,7 @@ def main(folder):
         frames[2, :3] = 5
     with h5py.File(folder / "huge.h5", "w") as file:
         file.create_dataset(DATA, (1, 10**6, 10**6), "uint16", chunks=(1, 10, 10))
-    write(folder / "blosc.h5", {DATA: constant(2, 1)}, **hdf5plugin.Blosc())
+    write(folder / "zfp.h5", {DATA: constant(2, 1).astype("float32")}, **hdf5plugin.Zfp())
     write(folder / "two-datasets.h5", {"a": constant(1, 1), "b/c": constant(2, 2)})
     write(
         folder / "with-extras.h5", {"scan": np.full((2, 12, 12), 3, "u2"), "dark": np.ones((12, 12)), "UB": np.eye(3)}

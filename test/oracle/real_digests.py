@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import fabio
+import fabio.OXDimage
 import h5py
 import hdf5plugin  # noqa: F401 (registers the filters)
 import numpy as np
@@ -29,7 +30,13 @@ def read(path):
         usual = "entry/data/data_000001" if "master" in path.name else "entry/data/data"
         with h5py.File(path) as file:
             return path, file[DATASETS.get(path.suffix, usual)][()]
-    return path, fabio.open(str(path)).data
+    if path.suffix == ".fits":
+        # fabio reads no FITS. The image of this file is its last unit, of 16 bits with a BZERO of 32768.
+        start = path.read_bytes().index(b"XTENSION= 'IMAGE") + 2880
+        return path, (np.fromfile(path, ">i2", 1024**2, offset=start).astype("int32") + 32768).astype("uint16")
+    image = fabio.open(str(path))
+    # fabio gives an Oxford Diffraction frame the narrowest type that holds it, which would not do for a series.
+    return path, image.data.astype("int32") if isinstance(image, fabio.OXDimage.OxdImage) else image.data
 
 
 def digest(name, array):
@@ -39,6 +46,7 @@ def digest(name, array):
 
 if __name__ == "__main__":
     with contextlib.redirect_stdout(sys.stderr):
-        found = (read(path) for path in sorted(Path(sys.argv[1]).glob("*/*")) if path.is_file())
+        paths = sorted(path for pattern in ("*/*", "more/formats/*") for path in Path(sys.argv[1]).glob(pattern))
+        found = (read(path) for path in paths if path.is_file())
         digests = [digest(*each) for each in found if each]
     json.dump(digests, sys.stdout)

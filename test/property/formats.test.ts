@@ -17,6 +17,8 @@ fc.configureGlobal({ seed: 20261225, numRuns: 100 });
 
 const folder = scratch();
 python('oracle/detector_files.py', folder);
+python('oracle/laboratory_files.py', folder);
+python('oracle/cbflib_files.py', folder);
 python('oracle/layouts.py', folder, 'uint16');
 
 /** The pixels of a file with these bytes, or the refusal. Anything else fails the test. */
@@ -36,7 +38,8 @@ async function outcome(bytes: Uint8Array, options = '') {
 const samples = [
   ...['int32.edf', 'big-GzipCompression.edf', 'wide.cbf', 'plain.cbf', '86-10000000.0001', '100-10000000.sfrm'],
   ...['10000000.mar2300', 'big.img', '33.msk', 'two.ge', 'big.npy', 'fortran.npy', 'deep.png', 'deep.tif'],
-  ...['wide.cbf.gz', 'big.npy.bz2'],
+  ...['wide.cbf.gz', 'big.npy.bz2', 'uint16.fits', 'uint16.spe', 'one-region.spe', '2.kcd', 'ty1.img'],
+  ...['ty5-oblong.img', 'ty6-oblong.rodhypix', 'v2-mean-int32.cbf', 'quadrants.cbf'],
 ];
 
 describe.for(samples)('%s', (name) => {
@@ -77,6 +80,14 @@ it.for([
   ['big.img', 'SIZE1= 53;', 'SIZE1= 99;'],
   ['wide.cbf', 'Second-Dimension: 37', 'Second-Dimension:999'],
   ['100-60000.sfrm', /NROWS {2}:.{12}/, 'NROWS  :9999999     '],
+  ['uint16.fits', /NAXIS3 {2}= {20}2/, 'NAXIS3  =              9999999'],
+  ['int16.fits', /NAXIS2 {2}= {19}37/, 'NAXIS2  = 99999999999999999999'],
+  ['one-region.spe', 'count="3"', 'count="4"'],
+  ['ty1.img', 'NY=  53', 'NY=9999'],
+  ['ty6-oblong.rodhypix', 'NX=  53', 'NX=9999'],
+  ['2.kcd', 'readouts = 2', 'readouts = 3'],
+  ['fit2d.spr', '      37 Start', ' 1000000 Start'],
+  ['zeros.cbf', /Elements: 120000([^]*)Dimension: 300/, 'Elements: 4000000$1Dimension: 10000'],
   ['60000.mar2300', 'Y: 0050', 'Y: 9999'],
   ['big.npy', /\(2, 37, 53\), \} {8}/, '(200000000, 37, 53), }'],
 ])('%s is refused where its header claims more than it holds (%s)', async ([name, honest, claim]) => {

@@ -201,6 +201,23 @@ describe('slsDetector files', () => {
     expect(wrong).toBe(-1);
   });
 
+  it('of an EIGER at 12 bits have two pixels in three bytes, and saturate at 4095', async () => {
+    const folder = scratch();
+    const rows = [
+      [0x21, 0x43, 0x65, 0xff, 0x0f, 0x00],
+      [0x01, 0x20, 0x00, 0x03, 0x40, 0x00],
+    ];
+    const frame = Buffer.concat([Buffer.alloc(112), Buffer.from(rows.flat())]);
+    writeFileSync(join(folder, 'run_d0_f0_0.raw'), Buffer.concat([frame, frame]));
+    const keys = { 'Detector Type': 'Eiger', Geometry: { x: 1, y: 1 }, Pixels: { x: 4, y: 2 }, 'Dynamic Range': 12 };
+    const counts = { 'Image Size in bytes': 12, 'Max Frames Per File': 0, 'Frames in File': 2 };
+    const { series, statistics } = await classify(
+      textFile('run_master_0.json', JSON.stringify({ ...keys, ...counts }), folder),
+    );
+    expect([...(await readAll(series))].slice(8)).toEqual([1, 2, 3, 4, 0x321, 0x654, 4095, 0]);
+    expect(statistics).toMatchObject({ valid: 7, saturated: 1 });
+  });
+
   it('lose the frames of an absent file and those with lost packets, and are refused when cut short', () => {
     const { master, data } = acquisition('Moench', (frame, port) => (frame === 1 && port === 1 ? 3 : 4));
     rmSync(data(1, 1));

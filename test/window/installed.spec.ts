@@ -115,7 +115,7 @@ test('15: every codec gives the same values with no plugin path, and an unknown 
   const { unknown, ...known } = python('oracle/codec_ramps.py', 'write', home);
   const correct = (file: string) => ['correct', file, '--int32', '--device', 'cpu', '--out', `${file}.out.h5`];
   const results = Object.values<string>(known).map((file) => json(...correct(file)) && `${file}.out.h5`);
-  expect(python('oracle/codec_ramps.py', 'check', ...results)).toEqual([true, true, true, true]);
+  expect(python('oracle/codec_ramps.py', 'check', ...results)).toEqual(Array(6).fill(true));
   expect(fiducial(...correct(unknown))).toMatchObject({ status: 2, stderr: expect.stringContaining('40123') });
 });
 

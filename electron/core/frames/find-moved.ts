@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { inputGroups } from '../../model/map-inputs.ts';
 import { isSameStamp, type Stamp } from '../../model/results/result.ts';
 import { withFilesMoved, type Work } from '../../model/results/work.ts';
+import { existsSync } from '../base/files/on-disk.ts';
 import { filesAt, stampOf } from './stamps.ts';
 
 /**

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { FiducialError } from '../../model/errors.ts';
 import { noticesOf, sentenceOf, storedWarning } from '../../model/notice.ts';
@@ -7,6 +6,7 @@ import type { Result } from '../../model/results/result.ts';
 import { madeMapsOf } from '../../model/results/use-maps.ts';
 import type { Dtype } from '../../model/series.ts';
 import { mapsReportSchema, type MapFigures, type MapsReport } from '../../model/summaries/maps.ts';
+import { existsSync } from '../base/files/on-disk.ts';
 import type { Publish } from '../base/files/publish.ts';
 import { native } from '../base/native/addon.ts';
 import type { Hdf5Dataset } from '../base/native/file-types.ts';

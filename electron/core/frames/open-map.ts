@@ -1,11 +1,11 @@
 // Darks, flats and masks, which may come as a file for each panel, as the frames do.
-import { statSync } from 'node:fs';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import { withReadOptions, type Input } from '../../model/input.ts';
 import { inputGroups, mapInputs } from '../../model/map-inputs.ts';
 import { note, type Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import { listed } from '../../model/text/words.ts';
+import { statSync } from '../base/files/on-disk.ts';
 import type { Role } from './formats/format.ts';
 import { openSeries, requireShape, type Series } from './series/series.ts';
 import { roleAt } from './stamps.ts';

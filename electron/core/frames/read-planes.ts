@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { FiducialError } from '../../model/errors.ts';
+import { statSync } from '../base/files/on-disk.ts';
 import { arrayTypes, type Pixels } from '../base/native/file-types.ts';
 import type { Shape } from '../../model/recipe.ts';
 import { isSame } from '../../model/same.ts';

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { noticesOf } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { maskFilesOf } from '../../model/recipe/mask.ts';
 import { withdrawalNotice } from '../../model/runs.ts';
+import { existsSync } from '../base/files/on-disk.ts';
 import { withFramesPanels } from '../correct/opening/flat-geometry.ts';
 import type { Exportable } from '../exports/exportable.ts';
 import { distorted, reasonsIn } from '../exports/sources.ts';

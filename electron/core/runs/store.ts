@@ -4,6 +4,7 @@ import { userInfo } from 'node:os';
 import { FiducialError } from '../../model/errors.ts';
 import type { Facets, Relation, RunFilter, RunLabel, RunSummary, StoredInput } from '../../model/runs.ts';
 import { hashAsRecorded, hashBytes, promptBytes, withinBudget } from '../base/files/hashing.ts';
+import { onDisk } from '../base/files/on-disk.ts';
 import { workToJson } from '../base/files/recipe-file.ts';
 import { fiducialHome } from '../base/home.ts';
 import { appVersion } from '../base/version.ts';
@@ -73,7 +74,7 @@ export class RunStore {
     const inputs: StoredInput[] = [];
     for (const input of snapshot.inputs) {
       const sha256 = (prompt.has(input) || kept.has(input) ? await hashAsRecorded(input) : undefined) ?? null;
-      const bytes = sha256 !== null && kept.has(input) && (await readFile(input.path).catch(() => undefined));
+      const bytes = sha256 !== null && kept.has(input) && (await readFile(onDisk(input.path)).catch(() => undefined));
       inputs.push({ ...input, sha256: bytes ? add('file', input.path, bytes) : sha256 });
     }
 

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { runMapSchema, type runsCalls } from '../../contract/calls/runs.ts';
+import { existsSync } from '../../core/base/files/on-disk.ts';
 import { importBundle, writeBundle } from '../../core/runs/bundle.ts';
 import { changesSince, compareRuns } from '../../core/runs/compare.ts';
 import { reopen } from '../../core/runs/reopen.ts';

@@ -28,7 +28,7 @@ export type WrittenFormat = keyof typeof endings;
 const knownEndings = new Set([
   ...Object.values(endings).flat(),
   ...imageExtensions,
-  ...['gsas', 'gsa', 'fxy', 'xrdml', 'tsv', 'xlsx', 'npz', 'mat', 'fits', 'mrc', 'zarr', 'sqlite'],
+  ...['gsas', 'gsa', 'fxy', 'xrdml', 'tsv', 'xlsx', 'npz', 'mat', 'mrc', 'zarr', 'sqlite'],
   ...['geom', 'expt', 'phil', 'inp', 'imctrl', 'par', 'yml', 'yaml', 'xml', 'html', 'd', 'cif', 'jcpds'],
   ...['jpg', 'jpeg', 'gif', 'bmp', 'svg', 'webp', 'eps', 'xz', 'zst', 'tar', 'tgz'],
 ]);

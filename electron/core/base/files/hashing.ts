@@ -1,7 +1,8 @@
 import { createHash, type Hash } from 'node:crypto';
-import { createReadStream, statSync, type Stats } from 'node:fs';
+import { createReadStream, type Stats } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import type { RunInput, StoredInput } from '../../../model/runs.ts';
+import { onDisk, statSync } from './on-disk.ts';
 
 /** So many bytes are hashed while the user waits. */
 export const promptBytes = 256 << 20;
@@ -12,13 +13,14 @@ export const hashBytes = (bytes: Uint8Array | string): string => createHash('sha
 
 export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { signal, highWaterMark: chunkBytes })) hash.update(chunk as Buffer);
+  for await (const chunk of createReadStream(onDisk(path), { signal, highWaterMark: chunkBytes }))
+    hash.update(chunk as Buffer);
   return hash.digest('hex');
 }
 
 /** Undefined for anything but a plain file: a pipe or a device would be read for ever. */
 export async function statFile(path: string): Promise<Stats | undefined> {
-  const stats = await stat(path).catch(() => undefined);
+  const stats = await stat(onDisk(path)).catch(() => undefined);
   return stats?.isFile() ? stats : undefined;
 }
 
@@ -44,7 +46,9 @@ export async function hashInput(path: string, stats: Stats, signal?: AbortSignal
   const isSettled = Date.now() - stats.ctimeMs > settledAfterMs;
   const hash =
     knownHash(stats) ??
-    (await (stats.size < chunkBytes ? readFile(path).then(hashBytes) : hashFile(path, signal)).catch(() => undefined));
+    (await (stats.size < chunkBytes ? readFile(onDisk(path)).then(hashBytes) : hashFile(path, signal)).catch(
+      () => undefined,
+    ));
   const after = await statFile(path);
   if (hash === undefined || !after || versionOf(after) !== versionOf(stats)) return undefined;
   if (remembered.size > mostRemembered) remembered.clear();

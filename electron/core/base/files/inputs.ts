@@ -1,8 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { FiducialError } from '../../../model/errors.ts';
 import { readOptionsSchema, withReadOptions, type Input, type ReadOptions } from '../../../model/input.ts';
 import type { RunInput } from '../../../model/runs.ts';
+import { existsSync, statSync, withLostLetters } from './on-disk.ts';
 import { reading } from './system-errors.ts';
 
 const optionsPart = /::[a-z]+=[\w ]*(?:,\s*[a-z]+=[\w ]*)*(?=::|$)/gi;
@@ -17,7 +17,7 @@ function readOptionsIn(written: string): ReadOptions {
 }
 
 /** Resolving thousands of paths takes long, and most have nothing to resolve. */
-const tidied = (path: string): string => (/^[^/]|\/\.{0,2}(\/|$)/.test(path) ? resolve(path) : path);
+const tidied = (path: string): string => withLostLetters(/^[^/]|\/\.{0,2}(\/|$)/.test(path) ? resolve(path) : path);
 
 /** Where the dataset's path starts, or -1. Either name may hold two colons, so the file that exists decides. */
 function endOfFile(written: string): number {
@@ -37,8 +37,8 @@ export function parseInput(text: string, folder = process.cwd()): Input {
   const at = endOfFile(bare);
   const input =
     at < 0
-      ? { file: resolve(bare) }
-      : { file: resolve(bare.slice(0, at)), dataset: bare.slice(at + 2).replace(/^\/*/, '/') };
+      ? { file: tidied(bare) }
+      : { file: tidied(bare.slice(0, at)), dataset: bare.slice(at + 2).replace(/^\/*/, '/') };
   return withReadOptions(input, readOptionsIn(written));
 }
 

@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { visit } from 'jsonc-parser';
-import { readFileSync, statSync } from 'node:fs';
 import { FiducialError, type ErrorCode } from '../../../model/errors.ts';
+import { readFileSync, statSync } from './on-disk.ts';
 import { reading } from './system-errors.ts';
 
 const largestTextBytes = 64 << 20;

@@ -23,6 +23,14 @@ export interface FrameLayout {
 /** How one frame is stored in a stretch of a file. native/binding/frame_decoders.cpp has the decoders. */
 export type Encoding =
   | { codec: 'byteOffset'; md5?: Uint8Array }
+  | ({ codec: 'packedCbf'; md5?: Uint8Array; layerRows: number } & Record<
+      'isVersion2' | 'isFlat' | 'areLayersIndependent',
+      boolean
+    >)
+  | { codec: 'oxford'; version: number; shortCount: number }
+  | { codec: 'readouts' }
+  | { codec: 'fits'; stored: Dtype; scale: number; zero: number; blank?: number }
+  | { codec: 'spreadsheet'; headerLines: number; characterBytes: number; commaSeparates: boolean }
   | { codec: 'mar345'; overflows: number; packedOffset: number; bigEndian: boolean }
   | ({ codec: 'bruker86' } & Record<'pixelBytes' | 'overflows' | 'slope' | 'intercept', number>)
   | ({ codec: 'bruker100'; pixelBytes: number; underflowBytes: number; baseline: number } & Record<
@@ -46,7 +54,7 @@ export interface Tile {
 
 export type FrameSource =
   | { kind: 'encoded'; offset: number; length: number; encoding: Encoding }
-  | { kind: 'tiles'; offset: number; stride: number; tiles: Tile[] }
+  | { kind: 'tiles'; offset: number; stride: number; tiles: Tile[]; hasTwelveBits: boolean }
   | { kind: 'raw'; offset: number; stride: number; bigEndian: boolean }
   /** The last `frameAxes` axes make an image. Frame n is image `start + n * step`, counted through the other axes. */
   | { kind: 'hdf5'; dataset: string; frameAxes: number; start: number; step: number }

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { FiducialError } from '../../../model/errors.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
 import type { Shape } from '../../../model/recipe.ts';
+import { readFileSync, statSync } from '../../base/files/on-disk.ts';
 import { reading } from '../../base/files/system-errors.ts';
 import { at, typicalOf } from '../../base/typical.ts';
 import { withHdf5 } from '../../frames/formats/hdf5/access.ts';

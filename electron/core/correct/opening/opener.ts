@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { FiducialError } from '../../../model/errors.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import type { MaskShape } from '../../../model/recipe/mask.ts';
 import type { Rules, SeriesSummary } from '../../../model/series.ts';
+import { statSync } from '../../base/files/on-disk.ts';
 import { Memo } from '../../base/memo.ts';
 import type { Validity } from '../../base/native/correction.ts';
 import { describeHistory } from '../../frames/formats/history.ts';

@@ -114,7 +114,8 @@ function open100(bytes: FileBytes, keys: TextHeader, { rows, columns, offset, pi
 
 export const bruker: Format = {
   name: 'Bruker',
-  recognises: (bytes) => /^FORMAT :\s*\d+/.test(bytes.text(0, 80)),
+  // Other programs write the keys in another order.
+  recognises: (bytes) => /^([A-Z][\w ]{6}:[^]{72})*FORMAT :\s*\d+/.test(bytes.text(0, 5 * blockBytes)),
 
   open(bytes, { isOneOfMany }) {
     const { file } = bytes;

@@ -1,66 +1,76 @@
-import { dtypeSchema, type Dtype } from '../../../model/series.ts';
-import type { FrameLayout, FrameStretch } from '../../base/native/file-types.ts';
+import { mostPanelFiles } from '../../../model/input.ts';
+import type { FrameStretch } from '../../base/native/file-types.ts';
+import { boundary, longestHeader, sectionAfter, type Section } from './cbf-section.ts';
 import type { FileBytes } from './file-bytes.ts';
-import { encodedStretch, frameBytes, rawStretch, requireSameLayout, type Format } from './format.ts';
-import { withCifItems } from './imgcif-header.ts';
+import { checkLimits, describeLayout, requireSameLayout, type Format, type Found } from './format.ts';
+import { itemsOf, withCifItems } from './imgcif-header.ts';
 import { readPilatusHeader } from './pilatus-header.ts';
 import { damaged, unsupported } from './refusals.ts';
-import { entriesOf, TextHeader, valuesInLines } from './text-header.ts';
+import { valuesInLines } from './text-header.ts';
 
-const boundary = '--CIF-BINARY-FORMAT-SECTION--';
-/** The mark that binary data follow, or the sign that they are written as text. */
-// eslint-disable-next-line no-control-regex
-const dataMark = /\x0c\x1a\x04\xd5|Content-Transfer-Encoding:\s*(?=(BASE64|QUOTED-PRINTABLE|X-BASE\d+))/i;
-const longestHeader = 16 << 20;
+type Sections = [Section, ...Section[]];
 
-function typeOf(file: string, written = 'signed 32-bit integer'): Dtype {
-  const [, sign, bits, kind] = /(unsigned|signed) (\d+)-bit (integer|real)/i.exec(written.toLowerCase()) ?? [];
-  const dtype = dtypeSchema.safeParse(`${kind === 'real' ? 'float' : sign === 'signed' ? 'int' : 'uint'}${bits ?? ''}`);
-  if (!dtype.success) throw unsupported(file, `has pixels of the CBF type ${written}, which is not read`);
-  return dtype.data;
+function sectionsOf(bytes: FileBytes, isOneOfMany: boolean): Sections {
+  const first = sectionAfter(bytes, 0);
+  if (!first) throw damaged(bytes.file, 'is a CBF file without binary data, or is cut short');
+  const sections: Sections = [first];
+  // PILATUS files hold one image, and looking for more would mean unpacking each of them here.
+  if (isOneOfMany && /_array_data\.header_contents\s+[^\s_]/.test(first.cif)) return sections;
+  for (let next = sectionAfter(bytes, first.end, first.cif); next; next = sectionAfter(bytes, next.end, first.cif)) {
+    sections.push(next);
+  }
+  return sections;
 }
 
-interface Section {
-  layout: FrameLayout;
-  stretch: FrameStretch;
-  /** The text before it. */
-  cif: string;
-  end: number;
+function textAfter(bytes: FileBytes, sections: Sections): string {
+  const { end } = sections.at(-1) ?? sections[0];
+  return bytes.text(end, Math.max(0, Math.min(longestHeader, bytes.size - end)));
 }
 
-function sectionAfter(bytes: FileBytes, from: number): Section | undefined {
-  const { file } = bytes;
-  const mark = bytes.search(dataMark, from, longestHeader);
-  if (!mark) return undefined;
-  if (mark[1]) throw unsupported(file, `holds its pixels as ${mark[1]} text, and only binary CBF is read`);
-  const cif = mark.input.slice(0, mark.index);
-  const mime = cif.slice(Math.max(0, cif.lastIndexOf(boundary)));
-  const keys = new TextHeader(file, 'CBF', entriesOf(mime.split(/[\r\n]+/), ':'));
-  const layout = {
-    dtype: typeOf(file, keys.get('X-Binary-Element-Type')),
-    rows: keys.count('X-Binary-Size-Second-Dimension'),
-    columns: keys.count('X-Binary-Size-Fastest-Dimension'),
-  };
-  const elements = keys.number('X-Binary-Number-of-Elements') ?? layout.rows * layout.columns;
-  if (elements !== layout.rows * layout.columns) {
-    throw damaged(file, `claims ${elements} pixels for an image of ${layout.rows} × ${layout.columns}`);
+/** Each panel's sections by the name of its array. Arrays are frames in turn if one detector element has them all. */
+function arraysOf(file: string, sections: Sections, cif: string): Map<string, Section[]> {
+  const items = itemsOf(cif);
+  const ids = items.get('_array_data.array_id') ?? [];
+  const elements = new Set(
+    items.get('_diffrn_data_frame.detector_element_id') ?? items.get('_diffrn_frame_data.detector_element_id'),
+  );
+  const arrays = new Map<string, Section[]>();
+  sections.forEach((section, index) => {
+    const id = (ids.length === sections.length && elements.size !== 1 && ids[index]) || 'array';
+    if (!arrays.get(id)?.push(section)) arrays.set(id, [section]);
+  });
+  const described = new Set(items.get('_diffrn_data_frame.array_id'));
+  const isShort = elements.size > 1 && described.size > arrays.size;
+  if (isShort || new Set([...arrays.values()].map(({ length }) => length)).size > 1) {
+    throw damaged(file, 'lacks the data of some of its panels, or is cut short');
   }
-  const offset = from + mark.index + mark[0].length;
-  const length = keys.count('X-Binary-Size');
-  const section = { layout, cif, end: offset + length };
+  return arrays;
+}
 
-  const method = /conversions\s*=\s*"?x-CBF_(\w+)/i.exec(mime)?.[1]?.toUpperCase() ?? 'NONE';
-  if (method === 'NONE') {
-    if (length < frameBytes(layout)) throw damaged(file, `its ${length} bytes of data cannot hold its pixels`);
-    const bigEndian = /big/i.test(keys.get('X-Binary-Element-Byte-Order') ?? '');
-    return { ...section, stretch: rawStretch(bytes, layout, { offset, bigEndian }) };
+/** The panels of a frame lie one below the other: the arrays in the file's order, each with its layers. */
+function framesOf(file: string, arrays: Map<string, Section[]>, first: Section): Found {
+  const { layout, layers } = first;
+  const [leading = [], ...others] = arrays.values();
+  for (const [id, sections] of arrays) {
+    sections.forEach((section, index) => {
+      if (others.length === 0) requireSameLayout(`${file}, image ${index}`, section.layout, 'image 0', layout);
+      if (describeLayout(section.layout) === describeLayout(layout) && section.layers === layers) return;
+      const sides = `its panel ${id} is ${describeLayout(section.layout)}, but the first is ${describeLayout(layout)}`;
+      throw unsupported(file, `${sides}. All panels must have one shape and type`);
+    });
   }
-  if (method !== 'BYTE_OFFSET' || layout.dtype.startsWith('float')) {
-    throw unsupported(file, `is compressed as CBF_${method}, and only integers in CBF_BYTE_OFFSET are read`);
-  }
-  const md5 = Buffer.from(keys.get('Content-MD5') ?? '', 'base64');
-  const encoding = { codec: 'byteOffset', md5: md5.length === 16 ? md5 : undefined } as const;
-  return { ...section, stretch: encodedStretch(bytes, layout, { offset, length, densest: 1 }, encoding) };
+  const [rows, count] = [layout.rows * arrays.size, layers * arrays.size];
+  checkLimits(file, rows, layout.columns, leading.length);
+  if (count > mostPanelFiles) throw unsupported(file, `has ${count} panels, and the limit is ${mostPanelFiles}`);
+  const stretches = leading.map(({ stretch }, frame): FrameStretch => {
+    const panels = [stretch, ...others.map((sections) => sections[frame]?.stretch ?? null)];
+    return others.length > 0 ? { file, source: { kind: 'stack', panels }, first: 0, count: 1 } : stretch;
+  });
+  const names = [...arrays.keys()].flatMap((id) =>
+    layers > 1 ? Array.from({ length: layers }, (_, layer) => `${id} ${layer + 1}`) : id,
+  );
+  const panels = { value: count, names, isOneFile: true, source: 'CBF header, _array_data' };
+  return { ...layout, rows, stretches, header: count > 1 ? { panels } : {} };
 }
 
 export const cbf: Format = {
@@ -68,17 +78,18 @@ export const cbf: Format = {
   recognises: (bytes) => /^\s*###CBF/i.test(bytes.text(0, 16)) || bytes.start.includes(boundary),
 
   open(bytes, { isOneOfMany }) {
-    const first = sectionAfter(bytes, 0);
-    if (!first) throw damaged(bytes.file, 'is a CBF file without binary data, or is cut short');
-    const { layout, cif } = first;
-    const stretches = [first.stretch];
-    // PILATUS files hold one image, and looking for more would mean unpacking each of them here.
-    const isSingle = isOneOfMany && cif.includes('_array_data.header_contents');
-    for (let next = isSingle ? undefined : sectionAfter(bytes, first.end); next; next = sectionAfter(bytes, next.end)) {
-      requireSameLayout(`${bytes.file}, image ${stretches.length}`, next.layout, 'image 0', layout);
-      stretches.push(next.stretch);
-    }
-    const header = withCifItems(readPilatusHeader(cif, ''), cif);
-    return { ...layout, stretches, header, readValues: () => valuesInLines(cif.replace(/^[^#\r\n].*$/gm, '')) };
+    const sections = sectionsOf(bytes, isOneOfMany);
+    const [first] = sections;
+    const { cif } = first;
+    const mayHavePanels = sections.length > 1 || first.layers > 1 || cif.includes('.detector_element_id');
+    // Without the binary data, the text is one CIF. Its tables may come after them.
+    const whole = mayHavePanels ? sections.map((section) => section.cif).join('') + textAfter(bytes, sections) : '';
+    const found = framesOf(bytes.file, arraysOf(bytes.file, sections, whole), first);
+    const header = withCifItems(readPilatusHeader(cif, ''), found.header?.panels ? whole : cif);
+    return {
+      ...found,
+      header: found.header?.panels ? { ...header, beamRow: undefined, beamColumn: undefined, ...found.header } : header,
+      readValues: () => valuesInLines(cif.replace(/^[^#\r\n].*$/gm, '')),
+    };
   },
 };

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Dtype, Header } from '../../../model/series.ts';
+import { existsSync } from '../../base/files/on-disk.ts';
 import type { FrameLayout, FrameStretch } from '../../base/native/file-types.ts';
 import { withBytes, type FileBytes } from './file-bytes.ts';
 import { encodedStretch, frameBytes, rawStretch, requireSameLayout, type Format, type OwnValue } from './format.ts';

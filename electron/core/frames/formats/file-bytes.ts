@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { onDisk } from '../../base/files/on-disk.ts';
 import { reading } from '../../base/files/system-errors.ts';
 import { native } from '../../base/native/addon.ts';
 import { damaged, unsupported } from './refusals.ts';
@@ -57,9 +58,9 @@ export class FileBytes {
   }
 
   /** Refuses a file that ends before its header says. */
-  requireLength(end: number): void {
+  requireLength(end: number, evenIfSlow = false): void {
     // Unpacking each file of a series twice would be slow, and reading its pixels makes the same check.
-    if (this.isPacked && !this.unpacked && this.isOneOfMany) return;
+    if (this.isPacked && !this.unpacked && this.isOneOfMany && !evenIfSlow) return;
     const { size } = this;
     if (end > size) {
       throw damaged(this.file, `is cut short. Its pixels end at byte ${end}, but the file has ${size} bytes`);
@@ -83,7 +84,7 @@ export class FileBytes {
 
 export function withBytes<T>(file: string, use: (bytes: FileBytes) => T, isOneOfMany = false): T {
   // Opening a pipe would otherwise wait for ever.
-  const descriptor = reading(file, () => openSync(file, constants.O_RDONLY | constants.O_NONBLOCK));
+  const descriptor = reading(file, () => openSync(onDisk(file), constants.O_RDONLY | constants.O_NONBLOCK));
   let bytes: FileBytes | undefined;
   try {
     if (!fstatSync(descriptor).isFile()) throw unsupported(file, 'is not an ordinary file');

@@ -3,17 +3,27 @@ import type { Header, Quantity } from '../../../model/series.ts';
 import { stated } from './text-header.ts';
 
 /** Each item's values, whether it stands alone or in a loop. */
-function itemsOf(cif: string): Map<string, string[]> {
+export function itemsOf(cif: string): Map<string, string[]> {
   const words = cif.replace(/^#.*$/gm, '').match(/^;[^]*?^;|'[^'\n]*'|"[^"\n]*"|\S+/gm) ?? [];
   const items = new Map<string, string[]>();
   let [columns, filled]: [string[][], number] = [[], 0];
   for (const word of words) {
     const isName = word.startsWith('_');
-    if (word.toLowerCase() === 'loop_' || (isName && filled > 0)) [columns, filled] = [[], 0];
+    if (/^(loop_$|data_)/i.test(word) || (isName && filled > 0)) [columns, filled] = [[], 0];
     if (isName) columns.push(items.set(word.toLowerCase(), []).get(word.toLowerCase()) ?? []);
     else if (columns.length > 0) columns[filled++ % columns.length]?.push(word.replace(/^['"]|['"]$/g, ''));
   }
   return items;
+}
+
+/** The lengths of the first array's axes, the fastest first. */
+export function dimensionsIn(cif: string): number[] {
+  const items = itemsOf(cif);
+  const [lengths, precedences] = ['dimension', 'precedence'].map((name) => items.get(`_array_structure_list.${name}`));
+  return ['1', '2', '3'].flatMap((precedence) => {
+    const length = lengths?.[precedences?.indexOf(precedence) ?? -1] ?? '';
+    return /^\d+$/.test(length) ? Number(length) : [];
+  });
 }
 
 /** They stand in for what the PILATUS lines of the same file lack. */
@@ -34,8 +44,12 @@ export function withCifItems(header: Header, cif: string): Header {
     const [value = NaN] = numbersOf(name);
     return Number.isFinite(value) ? { value, unit: 'counts', source: sourceOf(name) } : undefined;
   };
+  // Each panel may have its own.
+  const [lowest] = numbersOf('_array_intensities.overload')
+    .filter((value) => value > 0)
+    .sort((a, b) => a - b);
   const [overload, undefinedValue] = [
-    item('_array_intensities.overload', 'counts'),
+    stated(lowest, 'counts', sourceOf('_array_intensities.overload')),
     count('_array_intensities.undefined_value'),
   ];
   return {

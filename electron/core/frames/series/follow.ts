@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as pause, setTimeout as sleep } from 'node:timers/promises';
 import { FiducialError, toFailure } from '../../../model/errors.ts';
 import type { Input } from '../../../model/input.ts';
 import { noticesOf } from '../../../model/notice.ts';
+import { statSync } from '../../base/files/on-disk.ts';
 import type { Control } from '../../base/native/run-native.ts';
 import { countFrames, requireSameLayout } from '../formats/format.ts';
 import { isUnchecked } from '../formats/stretches.ts';

@@ -1,11 +1,10 @@
-import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { formatInput, wholeFile, type Input } from '../../../model/input.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
+import { lostLetter, namesIn, statSync, withLostLetters } from '../../base/files/on-disk.ts';
 import { reading } from '../../base/files/system-errors.ts';
 import { native } from '../../base/native/addon.ts';
-import { unsupported } from '../formats/refusals.ts';
-import { isImageFile } from './open-images.ts';
+import { isImageFile, withoutImages } from './open-images.ts';
 
 /** Groups the names that differ only in their numbers. */
 function groupByPattern(names: string[]): string[][] {
@@ -53,14 +52,22 @@ function listingOf(inputs: Input[]): Listing {
   return { files: named(names), groups: groupByPattern(names).map(named) };
 }
 
+function pathsIn(folder: string): string[] {
+  const paths = native.listFolder(folder);
+  if (!paths.includes(lostLetter)) return paths.split('\0').slice(0, -1);
+  return namesIn(folder)
+    .flatMap((name) => (name.startsWith('.') ? [] : folder + name))
+    .sort();
+}
+
 function listFolder({ file: folder, ...choice }: Input): Listing {
-  const all = groupByPattern(native.listFolder(resolve(folder).replace(/\/?$/, '/')).split('\0').slice(0, -1));
+  const all = groupByPattern(pathsIn(resolve(folder).replace(/\/?$/, '/')));
   // A file that is named like the frames but is none is a damaged frame, not a note lying beside them.
   const groups = choice.read?.shape
     ? all.sort((a, b) => b.length - a.length).slice(0, 1)
     : all.filter((group) => group.some(isImageFile));
   const [first] = groups;
-  if (!first) throw unsupported(folder, 'holds no image file of a format that Fiducial knows');
+  if (!first) throw withoutImages(folder, all);
 
   const files = groups.length > 1 ? groups.flat() : first;
   const inputs = files.map(Object.keys(choice).length > 0 ? (file) => ({ file, ...choice }) : wholeFile);
@@ -71,7 +78,9 @@ function listFolder({ file: folder, ...choice }: Input): Listing {
 export function listSeries(inputs: Input[]): Listing {
   // One call for all is far quicker than one for each.
   if (native.arePlainFiles(inputs.map(({ file }) => file).join('\0'))) return listingOf(inputs);
-  const listings = inputs.map((input) => {
+  const listings = inputs.map((given) => {
+    // As when it was dropped on the window.
+    const input = given.file.includes(lostLetter) ? { ...given, file: withLostLetters(given.file) } : given;
     const isFolder = reading(input.file, () => statSync(input.file)).isDirectory();
     return isFolder ? listFolder(input) : { files: [input], groups: [[input]] };
   });

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { FiducialError, toFailure } from '../../../model/errors.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
 import type { Notice } from '../../../model/notice.ts';
+import { statSync } from '../../base/files/on-disk.ts';
 import { countFrames, requireSameLayout, type Images, type Role, type Stretch } from '../formats/format.ts';
 import type { Listing } from './list-files.ts';
 import { openImages } from './open-images.ts';

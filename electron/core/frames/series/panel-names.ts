@@ -1,8 +1,8 @@
 // Which files belong to which panel, as far as their names tell.
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FiducialError } from '../../../model/errors.ts';
 import { formatInput, type Input } from '../../../model/input.ts';
+import { namesIn } from '../../base/files/on-disk.ts';
 import { reading } from '../../base/files/system-errors.ts';
 
 export interface PanelFiles {
@@ -127,7 +127,7 @@ export function panelsByName(files: Input[], count: number): PanelFiles {
 
 export function filesBeside(input: Input): Input[] {
   const folder = dirname(input.file);
-  return reading(folder, () => readdirSync(folder)).map((name) => ({ ...input, file: join(folder, name) }));
+  return reading(folder, () => namesIn(folder)).map((name) => ({ ...input, file: join(folder, name) }));
 }
 
 /** One file stands for those beside it whose names differ from its own in the panel's number alone. */

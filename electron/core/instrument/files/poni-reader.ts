@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
 import { z } from 'zod';
 import { FiducialError } from '../../../model/errors.ts';
@@ -17,6 +16,7 @@ import { warning, type Notice } from '../../../model/notice.ts';
 import { shapeSchema } from '../../../model/recipe.ts';
 import { parseDecimal } from '../../../model/text/decimal.ts';
 import { commentedAs, marksOf } from '../../base/files/comments.ts';
+import { existsSync } from '../../base/files/on-disk.ts';
 import { startOf } from '../../base/files/own-files.ts';
 import { readText } from '../../base/files/text.ts';
 import { modelNamedByPyfai } from '../catalogue/catalogue.ts';

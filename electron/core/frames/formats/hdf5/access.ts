@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, posix, resolve } from 'node:path';
+import { existsSync, realpathSync } from '../../../base/files/on-disk.ts';
 import type { Hdf5File, Hdf5Location } from '../../../base/native/file-types.ts';
 import { native } from '../../../base/native/addon.ts';
 

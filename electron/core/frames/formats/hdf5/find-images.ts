@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { FiducialError } from '../../../../model/errors.ts';
+import { existsSync, realpathSync } from '../../../base/files/on-disk.ts';
 import type { Hdf5File, Hdf5Location, Hdf5Node } from '../../../base/native/file-types.ts';
 import { stackShapeOf } from '../array-shape.ts';
 import type { Role } from '../format.ts';

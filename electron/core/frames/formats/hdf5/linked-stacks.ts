@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { FiducialError } from '../../../../model/errors.ts';
 import { warning, type Notice } from '../../../../model/notice.ts';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import type { Hdf5File, Hdf5Location } from '../../../base/native/file-types.ts';
 import { requireSameLayout, type Stretch } from '../format.ts';
 import { externalTarget } from './access.ts';

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { toFailure } from '../../../../model/errors.ts';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import type { FrameStretch, Hdf5File, Hdf5Location } from '../../../base/native/file-types.ts';
 import { product, stackShapeOf } from '../array-shape.ts';
 import { withBytes } from '../file-bytes.ts';
 import { checkLimits, limits, type Stretch } from '../format.ts';
 import { damaged, unsupported } from '../refusals.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
+import { undecodableFilter } from './filter-names.ts';
 import type { AbsentStack, Picked, Stack } from './stack-types.ts';
 import { virtualStretches } from './virtual.ts';
 import { isBeingWritten } from './writers.ts';
@@ -73,12 +74,7 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const atOnce = picked.frames > mostCheckedAtOnce && !sparse ? 1 : picked.frames;
   const { undecodableFilters, unwritten, mappings } = opened.storage(dataset, frameAxes, atOnce * step);
   const [filter] = undecodableFilters;
-  if (filter !== undefined) {
-    throw unsupported(
-      file,
-      `${dataset} is compressed with HDF5 filter ${filter} in a form that Fiducial cannot decode`,
-    );
-  }
+  if (filter !== undefined) throw unsupported(file, `${dataset} ${undecodableFilter(filter)}`);
   const source = { kind: 'hdf5', dataset, frameAxes, start: picked.start, step } as const;
   const number = node.attributes.image_nr_low?.[0];
   const stack = { ...found, frames: picked.frames, firstImageNumber: typeof number === 'number' ? number : undefined };

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import type { FrameStretch, Hdf5Location, Mapping, Slab } from '../../../base/native/file-types.ts';
 import type { StackShape } from '../array-shape.ts';
 import { describeLayout, type Stretch } from '../format.ts';

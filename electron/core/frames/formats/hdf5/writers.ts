@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from '../../../base/files/on-disk.ts';
 import type { FileBytes } from '../file-bytes.ts';
 
 /** The signature lies at 0 or, after a user block, at 512 times a power of two. */

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Dtype, Header } from '../../../../model/series.ts';
 import { parseDecimal } from '../../../../model/text/decimal.ts';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import { readJson } from '../../../base/files/text.ts';
 import type { FrameLayout } from '../../../base/native/file-types.ts';
 import { checkLimits, frameBytes } from '../format.ts';
@@ -39,6 +39,8 @@ export interface SlsMaster {
   detector: string;
   /** Of the part of a frame that one port writes. */
   port: FrameLayout;
+  /** Of each frame in a port's file. At 12 bits, two pixels share three bytes. */
+  portBytes: number;
   portRows: number;
   portColumns: number;
   frames: number;
@@ -90,9 +92,15 @@ export function readSlsMaster(file: string): SlsMaster {
   if (isCropped && ports.x * ports.y > 1)
     throw unsupported(file, 'has a receiver region over several ports, which is not read');
   const port = { dtype, rows: rows / ports.y, columns: columns / ports.x };
-  const size = keys['Image Size in bytes'] ?? keys['Image Size'] ?? frameBytes(port);
-  if (!isCropped && size !== frameBytes(port)) {
-    throw damaged(file, `gives images of ${size} bytes, which does not fit ${pixels.y} × ${pixels.x} ${dtype} pixels`);
+  const bits = keys['Dynamic Range'];
+  if (bits === 12 && port.columns % 2 !== 0) throw damaged(file, `claims ${port.columns} columns of 12-bit pixels`);
+  const portBytes = frameBytes(port) * (bits === 12 ? 3 / 4 : 1);
+  const size = keys['Image Size in bytes'] ?? keys['Image Size'] ?? portBytes;
+  if (!isCropped && size !== portBytes) {
+    throw damaged(
+      file,
+      `gives images of ${size} bytes, which does not fit ${pixels.y} × ${pixels.x} pixels of ${bits} bits`,
+    );
   }
 
   const frames = keys['Frames in File'] ?? keys['Total Frames'] ?? 0;
@@ -105,6 +113,7 @@ export function readSlsMaster(file: string): SlsMaster {
     file,
     detector: name.toLowerCase(),
     port,
+    portBytes,
     portRows: ports.y,
     portColumns: ports.x,
     frames,
@@ -113,6 +122,7 @@ export function readSlsMaster(file: string): SlsMaster {
     header: {
       detector: { value: name, source: 'slsDetector master, Detector Type' },
       exposure: exposureOf(keys.Exptime ?? keys['Exposure Time']),
+      bitDepth: bits === 12 ? { value: bits, source: 'slsDetector master, Dynamic Range' } : undefined,
     },
     dataFile: (at, number) => named(at, String(number).padStart(digits, '0')),
   };

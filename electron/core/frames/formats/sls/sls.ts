@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { warning, type Notice } from '../../../../model/notice.ts';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import type { FrameStretch, Tile } from '../../../base/native/file-types.ts';
 import { withBytes } from '../file-bytes.ts';
 import { frameBytes, madeMask, type Format, type OwnMask, type Stretch } from '../format.ts';
@@ -12,7 +12,7 @@ const frameHeaderBytes = 112;
 const jungfrau = { rows: 512, packets: 128 };
 const mostDataFiles = 1_000_000;
 
-const strideOf = (master: SlsMaster): number => frameHeaderBytes + frameBytes(master.port);
+const strideOf = (master: SlsMaster): number => frameHeaderBytes + master.portBytes;
 
 function portFiles(master: SlsMaster, number: number): string[] {
   return Array.from({ length: master.portRows * master.portColumns }, (_, port) => master.dataFile(port, number));
@@ -70,10 +70,11 @@ function checkedStretches(
     });
   }
   const place = { offset: frameHeaderBytes, stride: strideOf(master) };
+  const hasTwelveBits = master.portBytes < frameBytes(master.port);
   const source: FrameStretch['source'] =
-    tiles.length === 1 && !tiles[0]?.flipRows
+    tiles.length === 1 && !tiles[0]?.flipRows && !hasTwelveBits
       ? { kind: 'raw', ...place, bigEndian: false }
-      : { kind: 'tiles', ...place, tiles };
+      : { kind: 'tiles', ...place, tiles, hasTwelveBits };
   const numbers = ports[0]?.headers.map((header) => Number(header.readBigUInt64LE())) ?? [];
   const dropped = (numbers.at(-1) ?? 0) - (numbers[0] ?? 0) + 1 - count;
   return {
