@@ -48,6 +48,7 @@ describe('headers', () => {
     });
     expect(statistics).toMatchObject({ valid: 2, error: 1, saturated: 1, max: 59_999 });
     expect(series.readValues(1)).toContainEqual({ name: 'Ring Current', values: 500.5 });
+    expect(open('frames.fits').readValues(2)).toContainEqual({ name: 'exposure', unit: 's', values: [1, 4] });
   });
 
   it("give an SPE file's accumulated exposure, and its binned pixels from version 3 on", () => {

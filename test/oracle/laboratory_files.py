@@ -55,9 +55,12 @@ def write_fits(folder):
     add(folder / "camera.fits", fits_unit("", np.array([[-32768, 0, 27231, 27232]], "int16"), *camera, *limits))
     table = fits_unit("BINTABLE", np.zeros((5, 4), "uint8"), ("PCOUNT", 3000), ("GCOUNT", 1)) + bytes(2880)
     start = fits_unit("", None, *[("COMMENT", "BITPIX = 1")] * 40) + table
-    image = lambda pixels, name: fits_unit("IMAGE", pixels, ("PCOUNT", 0), ("GCOUNT", 1), ("EXTNAME", f"'{name}'"))  # noqa: E731
-    add(folder / "frames.fits", start + image(data, "SCI") + image(~data, "SCI"), np.array([data, ~data]))
-    add(folder / "named.fits", start + image(data, "SCI") + image(~data, "ERR"), ~data, "::/err")
+
+    def image(pixels, name, exposure):
+        return fits_unit("IMAGE", pixels, ("PCOUNT", 0), ("GCOUNT", 1), ("EXTNAME", f"'{name}'"), ("EXPTIME", exposure))
+
+    add(folder / "frames.fits", start + image(data, "SCI", 1) + image(~data, "SCI", 4), np.array([data, ~data]))
+    add(folder / "named.fits", start + image(data, "SCI", 1) + image(~data, "ERR", 1), ~data, "::/err")
     add(folder / "tiles.fits", fits_unit("", None) + fits_unit("BINTABLE", frame("uint8"), ("ZIMAGE", "T")))
 
 

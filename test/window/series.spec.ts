@@ -85,3 +85,18 @@ test('a long folder is shown at once, and a damaged file in it is named soon aft
   await expect(window.value('Mean')).toHaveText('9 ADU');
   await expect(window.page.getByText(/f80\.h5: is 4 × 5/)).toBeVisible();
 });
+
+test("a CBF's panels open as one frame of one file, also under a name in Latin-1", async () => {
+  const folder = scratch();
+  const section = (id: string) =>
+    `${id}\n;\n--CIF-BINARY-FORMAT-SECTION--\nX-Binary-Size: 200\nX-Binary-Element-Type: "unsigned 8-bit integer"\n` +
+    'X-Binary-Size-Fastest-Dimension: 20\nX-Binary-Size-Second-Dimension: 10\n\n\x0c\x1a\x04\xd5' +
+    `${(id[0] ?? '').repeat(200)}\n--CIF-BINARY-FORMAT-SECTION----\n;\n`;
+  const text = `###CBF\nloop_\n_array_data.array_id\n_array_data.data\n${section('roof')}${section('front')}`;
+  writeFileSync(Buffer.concat([Buffer.from(folder), Buffer.from('/cér.cbf', 'latin1')]), text, 'latin1');
+  await window.choose('Open frames…', join(folder, 'c\ufffdr.cbf'));
+  await expect(window.page.getByText('From the top of the array: roof and front.')).toBeVisible();
+  await expect(window.field('Files in a frame')).toHaveValue('1');
+  await expect(window.value('Valid pixels')).toHaveText('400');
+  await expect(window.page.getByText('cér.cbf').first()).toBeVisible();
+});

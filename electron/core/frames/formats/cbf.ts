@@ -29,6 +29,7 @@ function textAfter(bytes: FileBytes, sections: Sections): string {
 
 /** Each panel's sections by the name of its array. Arrays are frames in turn if one detector element has them all. */
 function arraysOf(file: string, sections: Sections, cif: string): Map<string, Section[]> {
+  if (sections.length === 1 && !cif.includes('.detector_element_id')) return new Map([['array', sections]]);
   const items = itemsOf(cif);
   const ids = items.get('_array_data.array_id') ?? [];
   const elements = new Set(
@@ -40,7 +41,8 @@ function arraysOf(file: string, sections: Sections, cif: string): Map<string, Se
     if (!arrays.get(id)?.push(section)) arrays.set(id, [section]);
   });
   const described = new Set(items.get('_diffrn_data_frame.array_id'));
-  const isShort = elements.size > 1 && described.size > arrays.size;
+  const isShort =
+    elements.size > 1 && ids.length > 0 && described.size > arrays.size && ids.every((id) => described.has(id));
   if (isShort || new Set([...arrays.values()].map(({ length }) => length)).size > 1) {
     throw damaged(file, 'lacks the data of some of its panels, or is cut short');
   }
@@ -81,9 +83,9 @@ export const cbf: Format = {
     const sections = sectionsOf(bytes, isOneOfMany);
     const [first] = sections;
     const { cif } = first;
-    const mayHavePanels = sections.length > 1 || first.layers > 1 || cif.includes('.detector_element_id');
+    const hasMore = sections.length > 1 || first.layers > 1;
     // Without the binary data, the text is one CIF. Its tables may come after them.
-    const whole = mayHavePanels ? sections.map((section) => section.cif).join('') + textAfter(bytes, sections) : '';
+    const whole = hasMore ? sections.map((section) => section.cif).join('') + textAfter(bytes, sections) : cif;
     const found = framesOf(bytes.file, arraysOf(bytes.file, sections, whole), first);
     const header = withCifItems(readPilatusHeader(cif, ''), found.header?.panels ? whole : cif);
     return {

@@ -3,7 +3,15 @@ import type { Dtype, Header } from '../../../model/series.ts';
 import type { Encoding, FrameLayout, FrameStretch } from '../../base/native/file-types.ts';
 import { product } from './array-shape.ts';
 import type { FileBytes } from './file-bytes.ts';
-import { checkLimits, encodedStretch, frameBytes, rawStretch, requireSameLayout, type Format } from './format.ts';
+import {
+  checkLimits,
+  encodedStretch,
+  frameBytes,
+  rawStretch,
+  requireSameLayout,
+  type Format,
+  type OwnValue,
+} from './format.ts';
 import { pickImage } from './pick-image.ts';
 import { damaged, unsupported } from './refusals.ts';
 import { joinValues, numbersAmong, TextHeader } from './text-header.ts';
@@ -125,6 +133,16 @@ function headerOf(keys: TextHeader, unit: Unit): Header {
 
 const layoutKeys = /^(BITPIX|NAXIS\d*|[PG]COUNT|BZERO|BSCALE|BLANK)$/;
 
+/** An extension's own cards outrank those of the file's first header. */
+const cardsOf = (primary: Unit, unit: Unit): Cards =>
+  [...primary.cards, ...unit.cards].filter(([key]) => !layoutKeys.test(key));
+
+function valuesOf(file: string, primary: Unit, unit: Unit): OwnValue[] {
+  const cards = cardsOf(primary, unit);
+  const { exposure } = headerOf(new TextHeader(file, 'FITS', cards), unit);
+  return [...(exposure ? [{ name: 'exposure', unit: 's', values: exposure.value }] : []), ...numbersAmong(cards)];
+}
+
 export const fits: Format = {
   name: 'FITS',
   recognises: (bytes) => /^SIMPLE {2}= +T/.test(bytes.text(0, 80)),
@@ -149,13 +167,17 @@ export const fits: Format = {
       requireSameLayout(`${file}, image ${index}`, readingOf(unit), 'image 0', layout);
       return stretchesOf(bytes, unit);
     });
-    const cardsOf = ({ cards }: Unit): Cards => [...units[0].cards, ...cards].filter(([key]) => !layoutKeys.test(key));
-    const described = images.every((unit) => framesIn(unit) === 1) ? images : images.slice(0, 1);
+    const [primary] = units;
     return {
       ...layout,
       stretches,
-      header: headerOf(new TextHeader(file, 'FITS', cardsOf(images[0])), images[0]),
-      readValues: () => joinValues(described.map((unit) => numbersAmong(cardsOf(unit)))),
+      header: headerOf(new TextHeader(file, 'FITS', cardsOf(primary, images[0])), images[0]),
+      readValues: () =>
+        joinValues(
+          images.flatMap((unit) =>
+            Array<OwnValue[]>(images.length > 1 ? framesIn(unit) : 1).fill(valuesOf(file, primary, unit)),
+          ),
+        ),
     };
   },
 };
