@@ -5,6 +5,9 @@
 
 #include <b2nd.h>
 #include <blosc2.h>
+#include <sanitizer/lsan_interface.h>
+
+#include <optional>
 
 #include "codecs/chunk_codecs.hpp"
 
@@ -49,7 +52,12 @@ void blosc2(Input& input) {
     b2nd_free(array);
     b2nd_free_ctx(context);
   }
-  damage.check(frame, plain, decodeBlosc2Chunk);
+  damage.check(frame, plain, [&](const Bytes& from, Bytes& to) {
+    // The library itself leaks a few bytes when it refuses an array's description.
+    std::optional<__lsan::ScopedDisabler> leaksIgnored;
+    if (from != frame) leaksIgnored.emplace();
+    decodeBlosc2Chunk(from, to);
+  });
 }
 
 }  // namespace
