@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { toFailure } from '../../../../model/errors.ts';
+import { existsSync } from '../../../base/files/on-disk.ts';
 import type { FrameStretch, Hdf5File, Hdf5Location, Hdf5Storage } from '../../../base/native/file-types.ts';
 import { product, stackShapeOf } from '../array-shape.ts';
 import { withBytes } from '../file-bytes.ts';
@@ -8,6 +8,7 @@ import { checkLimits, limits, type Stretch } from '../format.ts';
 import { damaged, unsupported } from '../refusals.ts';
 import { absentFile, externalTarget, withHdf5 } from './access.ts';
 import { withoutEmptyFrames } from './empty-frames.ts';
+import { undecodableFilter } from './filter-names.ts';
 import type { AbsentStack, Picked, Stack } from './stack-types.ts';
 import { virtualStretches } from './virtual.ts';
 import { isBeingWritten } from './writers.ts';
@@ -79,12 +80,7 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
   const storage = opened.storage(dataset, frameAxes, listedAtOnce * step);
   const { undecodableFilters, mappings } = storage;
   const [filter] = undecodableFilters;
-  if (filter !== undefined) {
-    throw unsupported(
-      file,
-      `${dataset} is compressed with HDF5 filter ${filter} in a form that Fiducial cannot decode`,
-    );
-  }
+  if (filter !== undefined) throw unsupported(file, `${dataset} ${undecodableFilter(filter)}`);
   const source = { kind: 'hdf5', dataset, frameAxes, start: picked.start, step } as const;
   const number = node.attributes.image_nr_low?.[0];
   const stack = { ...found, frames: picked.frames, firstImageNumber: typeof number === 'number' ? number : undefined };
