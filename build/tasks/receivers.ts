@@ -7,16 +7,16 @@ import { execute, out, outputOf, say } from '../setup/shell.ts';
 import { whenStale } from '../setup/stamps.ts';
 import { run as setUp } from './setup.ts';
 
-const pinnedDxtbx = ['python=3.11', 'dxtbx=3.26.0', 'cctbx-base=2026.3', 'nxmx=0.0.5', 'numpy=2.4.6'];
+const pinnedDials = ['python=3.11', 'dials=3.26.0', 'dxtbx=3.26.0', 'cctbx-base=2025.12', 'nxmx=0.0.5', 'numpy=2.4.6'];
 
-function ensureDxtbx(): void {
-  const prefix = join(out, 'deps/dxtbx');
-  whenStale({ name: 'dxtbx', sources: [], settings: pinnedDxtbx.join(), product: join(prefix, 'bin/python') }, () => {
+function ensureDials(): void {
+  const prefix = join(out, 'deps/dials');
+  whenStale({ name: 'dials', sources: [], settings: pinnedDials.join(), product: join(prefix, 'bin/python') }, () => {
     const conda = findConda();
-    if (!conda) throw new Error('dxtbx comes from conda-forge. Install micromamba or conda.');
-    say('taking dxtbx and nxmx from conda-forge (1.1 GB)');
+    if (!conda) throw new Error('DIALS comes from conda-forge. Install micromamba or conda.');
+    say('taking DIALS from conda-forge (a download of 1.4 GB)');
     rmSync(prefix, { recursive: true, force: true });
-    execute(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...onlyCondaForge, ...pinnedDxtbx]);
+    execute(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...onlyCondaForge, ...pinnedDials]);
   });
 }
 
@@ -38,7 +38,7 @@ function ensureOverlay(name: string): void {
 export function run(args: string[]): void {
   setUp();
   ensurePython();
-  ensureDxtbx();
+  ensureDials();
   for (const name of ['current', 'older-pyfai', 'older-dioptas']) ensureOverlay(name);
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/receivers/vitest.config.ts', ...args];
   execute(electron, vitest, { env: asNode, stdio: 'inherit' });

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { readWork } from '../core/base/files/recipe-file.ts';
 import { checkStatedOrientation, settleConventions } from '../core/correct/settle-conventions.ts';
-import { mayBeFromDioptas } from '../core/instrument/files/poni-reader.ts';
+import { mayBeForFlippedRows } from '../core/instrument/files/geometry/read-geometry.ts';
 import { noticesOf, type Notice } from '../model/notice.ts';
 import { newRecipe, type Recipe } from '../model/recipe.ts';
 import { workOf, type Work } from '../model/results/work.ts';
 import { isSame } from '../model/same.ts';
 import { parseInputs } from './option-values.ts';
 import { needs } from './options/flags.ts';
-import { geometryFlags, type GeometryCorrectionOptions } from './options/geometry.ts';
+import { geometryFlags, settingsFrom, type GeometryCorrectionOptions } from './options/geometry.ts';
 import { mapsFlags, type MapsOptions } from './options/maps.ts';
 import { motionFlags, type MotionOptions } from './options/motions.ts';
 import { scalingFlags, type ScalingOptions } from './options/scaling.ts';
@@ -53,7 +53,8 @@ export function workFrom(files: string[], options: RecipeOptions, base?: Work): 
   let recipe = files.length > 0 ? { ...work.recipe, series: { ...work.recipe.series, files: inputs } } : work.recipe;
   // A table's rows are those of one series.
   if (!isSame(recipe.series.files, work.recipe.series.files)) recipe = { ...recipe, values: { table: null } };
-  const notices: Notice[] = [];
+  const { notices, ...set } = settingsFrom(options, recipe);
+  recipe = set.recipe;
   for (const flags of [seriesFlags, ...correctionFlags])
     recipe = { ...recipe, ...flags.apply(recipe, options, notices) };
   const { poni, poniFlipRows } = options;
@@ -62,7 +63,7 @@ export function workFrom(files: string[], options: RecipeOptions, base?: Work): 
     recipe,
     results,
     notices,
-    doubtsOrientation: poni !== undefined && isTakenAsStated && mayBeFromDioptas(recipe.geometry?.source ?? poni),
+    doubtsOrientation: poni !== undefined && isTakenAsStated && mayBeForFlippedRows(recipe.geometry?.source ?? poni),
   };
 }
 

@@ -3,14 +3,20 @@ import { dirname, join } from 'node:path';
 import type { FileQuestion } from '../contract/calls/desktop.ts';
 import { imageExtensions } from '../model/image-extensions.ts';
 
-const purposes: Record<Extract<FileQuestion, string>, Exclude<FileQuestion, string>> = {
+/** `besides` are endings that are offered together with those of images. */
+type Purpose = Exclude<FileQuestion, string> & { besides?: string[] };
+
+const purposes: Record<Extract<FileQuestion, string>, Purpose> = {
   series: { title: 'Open frames', multiple: true },
   folder: { title: 'Open a folder of frames', folder: true },
   dark: { title: 'Choose a dark' },
   flat: { title: 'Choose a flat' },
   variance: { title: 'Choose a variance map' },
-  mask: { title: 'Choose a mask' },
-  poni: { title: 'Choose a geometry', extensions: ['poni', 'nxs', 'h5', 'geom', 'expt', 'yml', 'yaml', 'json'] },
+  mask: { title: 'Choose a mask', besides: ['immask', 'phil', 'expt', 'INP'] },
+  poni: {
+    title: 'Choose a geometry',
+    extensions: ['poni', 'nxs', 'h5', 'geom', 'expt', 'yml', 'yaml', 'json', 'imctrl', 'par', 'INP', 'txt'],
+  },
   recipe: { title: 'Open a recipe', extensions: ['json'] },
 };
 
@@ -21,10 +27,14 @@ export class Dialogs {
   constructor(private readonly window: BrowserWindow) {}
 
   chooseFiles(question: FileQuestion): Promise<string[]> {
-    const { title, extensions, multiple, folder } = typeof question === 'string' ? purposes[question] : question;
+    const asked: Purpose = typeof question === 'string' ? purposes[question] : question;
+    const { title, extensions, besides = [], multiple, folder } = asked;
     if (folder) return this.open({ title, properties: ['openDirectory'] });
     const filters = [
-      { name: extensions?.join(', ').toUpperCase() ?? 'Images', extensions: extensions ?? imageExtensions },
+      {
+        name: extensions?.join(', ').toUpperCase() ?? 'Images',
+        extensions: extensions ?? [...imageExtensions, ...besides],
+      },
       { name: 'All files', extensions: ['*'] },
     ];
     return this.open({ title, filters, properties: multiple ? ['openFile', 'multiSelections'] : ['openFile'] });

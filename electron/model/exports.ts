@@ -1,7 +1,19 @@
 import { z } from 'zod';
 import { noticesSchema } from './notice.ts';
 
-export const exportFormats = ['pyfai', 'dioptas', 'nxmx', 'dials', 'xds', 'crystfel', 'fit2d', 'jungfrau'] as const;
+export const exportFormats = [
+  'pyfai',
+  'dioptas',
+  'nxmx',
+  'dials',
+  'xds',
+  'crystfel',
+  'fit2d',
+  'gsas2',
+  'hexrd',
+  'imaged11',
+  'jungfrau',
+] as const;
 export type ExportFormat = (typeof exportFormats)[number];
 
 export const receiverNames: Record<ExportFormat, string> = {
@@ -12,6 +24,9 @@ export const receiverNames: Record<ExportFormat, string> = {
   xds: 'XDS',
   crystfel: 'CrystFEL',
   fit2d: 'FIT2D',
+  gsas2: 'GSAS-II',
+  hexrd: 'HEXRD',
+  imaged11: 'ImageD11',
   jungfrau: 'jungfrau_utils',
 };
 
@@ -29,7 +44,7 @@ export const exportSettingsSchema = z.object({
   panels: z.enum(panelChoices).optional(),
   /** Exchanges up and down in the laboratory, which changes the handedness and no 2θ. By default, as the usual hand needs. */
   mirror: z.boolean().optional(),
-  /** For frames that the receiver reads with their rows in reverse order. By default, for TIFF frames. */
+  /** For frames that the receiver reads with their rows in reverse order. By default, for TIFF frames in FIT2D. */
   flipRows: z.boolean().optional(),
 });
 export type ExportSettings = z.infer<typeof exportSettingsSchema>;
@@ -39,9 +54,9 @@ export type ExportOption = Exclude<keyof ExportSettings, 'format'>;
 export const formatsWith: Record<ExportOption, ExportFormat[]> = {
   imageFormat: ['pyfai'],
   anyPyfai: ['pyfai'],
-  panels: ['nxmx', 'dials', 'xds', 'crystfel'],
-  mirror: ['nxmx', 'dials', 'xds', 'crystfel'],
-  flipRows: ['fit2d'],
+  panels: ['nxmx', 'dials', 'xds', 'crystfel', 'hexrd'],
+  mirror: ['nxmx', 'dials', 'xds', 'crystfel', 'imaged11'],
+  flipRows: ['fit2d', 'gsas2'],
 };
 
 const lossSchema = z.object({ what: z.string(), maxErrorPixels: z.number() });

@@ -16,7 +16,7 @@ export const noticeCodes = [
   ...['header-differs', 'parameter-held', 'correlated', 'misfit', 'hole-grid', 'warp-limited'],
   ...['orientation-found', 'calibrant-read', 'calibrant-chosen', 'foreign-rings', 'distortion-seen', 'assumed'],
   ...['setup-changed', 'wavelength-differs', 'not-flat', 'position-unknown', 'position-differs', 'motion-scale'],
-  ...['geometry-read', 'part-chosen'],
+  ...['geometry-read', 'part-chosen', 'settings-read'],
   // Statistics, maps and patterns
   ...['frames-unlike', 'few-frames', 'saturated', 'no-valid-pixels', 'flat-noisy', 'full-well', 'partials'],
   ...['range-dropped', 'empty-bins', 'below-horizon'],

@@ -37,7 +37,7 @@
     </button>
   {/if}
 </div>
-{#if distortion.enabled || geometry?.detector.spline}
+{#if distortion.enabled || geometry?.detector.spline || geometry?.detector.offsets}
   <label
     class="row muted"
     title="A flood lights larger pixels more. Neither the solid angle nor the warp then counts their area."

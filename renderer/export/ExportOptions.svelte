@@ -52,7 +52,9 @@
   <label class="row">
     <span class="grow">Rows</span>
     <select bind:value={() => settings.flipRows ?? 'usual', (chosen) => set({ flipRows: stated(chosen) })}>
-      <option value="usual">Automatic: flipped for TIFF frames</option>
+      <option value="usual">
+        Automatic: {settings.format === 'fit2d' ? 'flipped for TIFF frames' : "in the frames' order"}
+      </option>
       <option value={false}>In the frames' order</option>
       <option value={true}>Flipped</option>
     </select>

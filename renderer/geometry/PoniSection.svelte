@@ -45,7 +45,9 @@
     </div>
   {/if}
   {#if !geometry}
-    <p class="hint">Or take a geometry from pyFAI, Dioptas, NeXus, CrystFEL, DIALS or HEXRD.</p>
+    <p class="hint">
+      Or take a geometry from pyFAI, Dioptas, NeXus, DIALS, XDS, CrystFEL, FIT2D, GSAS-II, HEXRD or ImageD11.
+    </p>
   {:else}
     <dl>
       {#if geometry.detector}<dt>Detector</dt>

@@ -1,5 +1,7 @@
 import type { Geometry } from '../../electron/model/geometry/geometry.ts';
 import { withImageFlipped, withPoniValues } from '../../electron/model/geometry/poni.ts';
+import type { Recipe } from '../../electron/model/recipe.ts';
+import { recipeParts } from '../../electron/model/results/basis.ts';
 import { isSame } from '../../electron/model/same.ts';
 import { api } from '../bridge/api.ts';
 import { Latest } from '../bridge/latest.svelte.ts';
@@ -15,7 +17,7 @@ class PoniImport {
   answer = $state<number | 'unknown'>('unknown');
   /** Which candidate is on show. */
   readonly previewed = $derived(this.answer === 'unknown' ? 0 : this.answer);
-  private question = $state.raw<{ opening: unknown; candidates: Geometry[] }>();
+  private question = $state.raw<{ opening: unknown; changes: Partial<Recipe>; candidates: Geometry[] }>();
   readonly guides = new Latest(api.traceGuides);
 
   /** As written, then with its rows flipped. Empty unless the question is open for this very series. */
@@ -38,29 +40,33 @@ class PoniImport {
   async load(file: string): Promise<void> {
     const { work, opening } = workspace;
     if (!work) return;
-    const { geometry: read, series, images, notices: told } = await api.readPoni({ file, recipe: work.recipe });
+    const { geometry: read, recipe, images, notices: told } = await api.readPoni({ file, recipe: work.recipe });
     // What these frames have decided is not for any that were opened meanwhile.
     if (workspace.opening !== opening) return;
+    const changes: Partial<Recipe> = Object.fromEntries(
+      recipeParts.filter((part) => !isSame(recipe[part], work.recipe[part])).map((part) => [part, recipe[part]]),
+    );
     const geometry = withShownWavelength(read, work);
     if (images.length > 0 || !file.includes('::')) this.parts = { opening, file: geometry.source, images };
     const isContradicted = told.some(({ severity, code }) => severity === 'conflict' && code === 'poni-read');
     if (geometry.detector.orientationSource === 'assumed' || isContradicted) {
-      await api.checkRecipe({ ...work.recipe, geometry });
-      this.question = { opening, candidates: [geometry, withImageFlipped(geometry)] };
+      await api.checkRecipe({ ...recipe, geometry });
+      this.question = { opening, changes, candidates: [geometry, withImageFlipped(geometry)] };
       this.answer = isContradicted ? 1 : 'unknown';
       workspace.step = 'Geometry';
     } else {
-      await workspace.editIfUsable(() => (isSame(series, work.recipe.series) ? { geometry } : { geometry, series }));
+      await workspace.editIfUsable(() => ({ ...changes, geometry }));
       this.dismiss();
     }
     notices.tell(told);
-    tellDecided(told.filter(({ code }) => code === 'orientation-found' || code === 'part-chosen'));
+    tellDecided(told.filter(({ code }) => ['orientation-found', 'part-chosen', 'settings-read'].includes(code)));
   }
 
   accept(): void {
     const geometry = this.candidates[this.previewed];
     const orientationSource = this.answer === 'unknown' ? 'assumed' : 'chosen';
-    if (geometry) workspace.edit({ geometry: withPoniValues(geometry, { orientationSource }) });
+    if (geometry)
+      workspace.edit({ ...this.question?.changes, geometry: withPoniValues(geometry, { orientationSource }) });
     this.dismiss();
   }
 

@@ -25,6 +25,7 @@
     ...(reading.flipRows === null ? (display.report?.notices ?? []) : []).filter(
       ({ setting }) => setting === 'maskRows',
     ),
+    ...(display.report?.notices ?? []).filter(({ code, file: about }) => about === file.file && code !== 'mask-rows'),
   ]);
 </script>
 

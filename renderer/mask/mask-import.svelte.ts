@@ -51,12 +51,14 @@ class MaskImport {
     const found = await findAgain(work, [file.file]);
     if (workspace.opening !== opening) return;
     if (found.moved(work) !== work) return workspace.change(found.follow);
-    const alone = { ...withoutGeometry(work.recipe), mask: { ...emptyMask, file, reading: plainReading } };
+    // Some files count in millimetres or panel by panel, and the geometry has the sizes of those.
+    const { geometry } = work.recipe;
+    const alone = { ...withoutGeometry(work.recipe), geometry, mask: { ...emptyMask, file, reading: plainReading } };
     await api.checkRecipe(alone).catch(found.unlessLostBefore);
     const settled = await api.settleConventions(workOf(alone));
     if (workspace.opening !== opening) return;
     this.asked = { opening, mask: { file, reading: settled.recipe.mask.reading, replaces } };
-    this.decided = settled.notices;
+    this.decided = settled.notices.filter(({ setting }) => setting === 'maskRows');
     workspace.step = 'Mask';
   }
 

@@ -9,9 +9,9 @@ import { workspace } from '../workspace/workspace.svelte.ts';
 
 /** JSON and HDF5 hold other things too, so their content decides. Many HDF5 files are a series. */
 async function findGeometry(files: Input[]): Promise<Input | undefined> {
-  const named = files.find(({ file }) => /\.(poni|geom|expt|ya?ml)$/i.test(file));
+  const named = files.find(({ file }) => /\.(poni|geom|expt|ya?ml|imctrl|par|inp)$/i.test(file));
   const open = files.filter(
-    ({ file }) => /\.(json|nxs)$/i.test(file) || (files.length === 1 && /\.h(df)?5$/i.test(file)),
+    ({ file }) => /\.(json|nxs|txt)$/i.test(file) || (files.length === 1 && /\.h(df)?5$/i.test(file)),
   );
   for (const input of named ? [] : [...new Set([...open.slice(0, 4), ...open.slice(-4)])]) {
     if (await api.isGeometryFile(input.file)) return input;
@@ -20,7 +20,7 @@ async function findGeometry(files: Input[]): Promise<Input | undefined> {
 }
 
 const isBundle = ({ file }: Input): boolean => /\.fiducial$/i.test(file);
-const isMask = ({ file }: Input): boolean => /\.(mask|msk)$/i.test(file);
+const isMask = ({ file }: Input): boolean => /\.(mask|msk|immask|phil)$/i.test(file);
 /** slsDetector's masters are JSON too. */
 const isRecipe = ({ file }: Input): boolean => /\.json$/i.test(file) && !/_master_\d+\.json$/i.test(file);
 
@@ -41,10 +41,12 @@ export async function openAny(given: Input[]): Promise<void> {
     notices.add('warning', `Open frames first: a ${poni ? 'geometry' : 'mask'} needs an image to go with.`);
     return;
   }
+  // The geometry comes first, since a mask may take its pixel size from it.
+  if (poni) {
+    await notices.attempt('Reading', async () => {
+      await poniImport.load(formatInput(poni));
+      workspace.step = 'Geometry';
+    });
+  }
   if (mask) await notices.attempt('Reading', () => maskImport.begin(mask));
-  if (!poni) return;
-  await notices.attempt('Reading', async () => {
-    await poniImport.load(formatInput(poni));
-    if (!mask) workspace.step = 'Geometry';
-  });
 }

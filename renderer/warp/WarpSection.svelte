@@ -17,7 +17,7 @@
   const { warp, geometry, distortion } = $derived(recipe);
   const hasMapping = $derived(
     distortion.enabled ||
-      Boolean(geometry?.detector.spline ?? geometry?.detector.fittedField) ||
+      Boolean(geometry?.detector.spline ?? geometry?.detector.offsets ?? geometry?.detector.fittedField) ||
       Boolean(geometry?.detector.panels.length),
   );
   const isBare = $derived(!hasMapping && !warp.shift && !warp.project);

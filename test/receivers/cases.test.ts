@@ -255,7 +255,9 @@ describe('maps and provenance', () => {
     rmSync(folder, { recursive: true });
 
     const nexus = await seenBy('nxmx', [name], { probes });
-    expect(nexus).toMatchObject({ definition: 'NXmx', flat: atProbes(flat), notes: { run: { name } } });
+    const near = (values: number[]) => values.map((value) => expect.closeTo(value, 6));
+    expect(nexus).toMatchObject({ definition: 'NXmx', flat: near(atProbes(flat)), notes: { run: { name } } });
+    expect(nexus.stokes).toEqual([near([1, 0.9 * Math.cos(0.2), -0.9 * Math.sin(0.2), 0])]);
     expect(nexus.notes.inputs).toContainEqual(
       expect.objectContaining({ file: frames, sha256: expect.stringMatching(/^[0-9a-f]{64}$/) }),
     );
@@ -293,13 +295,13 @@ it('gives jungfrau_utils the pedestals, their noise and the mask in its layout, 
   const [usual] = await receive('h5py', [first]);
 
   const stages = probes.map((probe) => [0, 1, 2].map((stage) => pedestal(stage, ...probe)));
-  expect(usual).toMatchObject({ shape: [4, ...shape], gains: stages.map((values) => [...values, null]) });
+  expect(usual).toMatchObject({ shape: [4, ...shape], maskType: 'int64', gains: stages.map((values) => [...values, null]) });
   expect(usual.gainsRMS[1]).toEqual([...Array(3).fill(expect.closeTo(Math.sqrt(12), 3)), null]);
   expect(usual.mask).toMatchObject({ first: [[7, 9]], kept: 512 * 1024 - 2 });
   const highGain = exported('jungfrau', [...args(own), '--high-gain'], { shape, probes });
   const reread = exported('jungfrau', args(first.files.pedestals), { shape, probes });
   expect(await receive('h5py', [highGain, reread])).toMatchObject([
-    { gains: stages.map(([g0, g1, g2]) => [null, g1, g2, g0]) },
+    { shape: [3, ...shape], gains: stages },
     { gains: usual.gains, mask: usual.mask },
   ]);
 });

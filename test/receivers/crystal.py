@@ -113,7 +113,10 @@ def nexus(export):
         answer["notes"] = {name: json.loads(note["data"][()]) for name, note in notes.items()}
         rows, columns = np.array(export["probes"]).T
         if "flatfield" in detector:
-            answer["flat"] = detector["flatfield"][()][rows, columns]
+            assert detector["flatfield"].attrs["description"].startswith("A factor")
+            answer["flat"] = 1 / detector["flatfield"][()][rows, columns]
+        if "incident_polarization_stokes" in instrument.beams[0]:
+            answer["stokes"] = instrument.beams[0]["incident_polarization_stokes"][()]
         if detector.pixel_mask is not None:
             bits = detector.pixel_mask[()]
             answer |= {"mask": digest(bits & 0xFFFF), "bits": bits[rows, columns]}

@@ -8,6 +8,7 @@ import { holds, positionAt, twoThetaOf } from '../../electron/core/instrument/pl
 import { formatsWith } from '../../electron/model/exports.ts';
 import { newMap } from '../../electron/model/recipe/maps.ts';
 import { geometryOf, moduleSchema, poniOf } from '../../electron/model/geometry/poni.ts';
+import { lengthOf, scaled } from '../../electron/model/geometry/vector.ts';
 import { recipeSchema } from '../../electron/model/recipe.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
@@ -91,18 +92,23 @@ async function sceneOf({ shape = small, boxes = undefined, geometry, distortion 
   return { calibration, shape, probes, ours: probes.map(([row, column]) => positionAt(placement, row, column)) };
 }
 
+/** The closest geometry moves a pixel along its ray too, which changes no angle. */
+const acrossRay = (ours, theirs) => distanceBetween(scaled(ours, lengthOf(theirs) / lengthOf(ours)), theirs);
+
 async function compare(receiver: Receiver, scenes, settings = {}) {
   const exports = [];
   for (const { calibration, shape, probes } of scenes) {
     const draft = planExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
-    exports.push({ ...(await writeExport(draft, {})), shape, probes, settings });
+    exports.push({ ...(await writeExport(draft, {})), shape, probes, settings, pixelSize: calibration.geometry.detector.pixelSize });
   }
   return (await receive(receiver, exports)).map((answer, index) => {
     const { calibration, shape } = scenes[index];
     const { pixel2, distance, wavelength, orientation } = poniOf(calibration.geometry);
-    const getsUsualHand = settings.mirror === undefined && formatsWith.mirror.includes(receivers[receiver].format);
+    const { format } = receivers[receiver];
+    const mayMirror = formatsWith.mirror.includes(format) && (format !== 'imaged11' || calibration.model);
+    const getsUsualHand = settings.mirror === undefined && (mayMirror || format === 'hexrd');
     const upward = settings.mirror || (getsUsualHand && orientation === 3) ? -1 : 1;
-    const sideways = getsUsualHand && orientation === 1 && calibration.model ? -1 : 1;
+    const sideways = getsUsualHand && orientation === 1 && (calibration.model || format === 'hexrd') ? -1 : 1;
     const ours = scenes[index].ours.map(([up, across, along]) => [upward * up, sideways * across, along]);
     const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
@@ -112,7 +118,7 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
       orientation,
       lost: lost.map(({ what }) => what).join('\n'),
       declared: lost.reduce((sum, { maxErrorPixels }) => sum + maxErrorPixels, 0),
-      error: largest(distanceBetween),
+      error: largest(lost.some(({ what }) => what.includes('closest')) ? acrossRay : distanceBetween),
       angleError: largest((a, b) => Math.abs(twoThetaOf(a) - twoThetaOf(b)) * distance),
     };
   });
@@ -125,6 +131,7 @@ for (const [kind, make] of Object.entries(kinds)) {
 
 const flatPanels = { 'a spline': /distortion/, 'a displacement map': /distortion/, parallax: /parallax/ };
 const onePlane = { 'refined modules': /modules/, 'a displacement map': /distortion/, parallax: /parallax/ };
+const plainPlane = { ...onePlane, ...flatPanels };
 /** What each cannot hold. `turns` says in which orientations it keeps 2θ but not the azimuth. */
 const expectations: [Receiver, { settings?: object; loses?: object; turns?: number[]; skips?: string[] }][] = [
   ['pyFAI', {}],
@@ -134,6 +141,12 @@ const expectations: [Receiver, { settings?: object; loses?: object; turns?: numb
   ['Dioptas 0.7', { loses: onePlane, turns: [1, 3] }],
   ['FIT2D by pyFAI and fabio', { loses: onePlane, turns: orientations }],
   ['FIT2D by pyFAI and fabio', { settings: { flipRows: true }, loses: onePlane, turns: orientations }],
+  ["GSAS-II's formulas", { loses: plainPlane, turns: [2, 4] }],
+  ["GSAS-II's formulas", { settings: { flipRows: true }, loses: plainPlane, turns: [1, 3] }],
+  ['ImageD11', { loses: plainPlane }],
+  ['ImageD11', { settings: { mirror: true }, loses: plainPlane }],
+  ["HEXRD's formulas", { loses: flatPanels }],
+  ["HEXRD's formulas", { settings: { panels: 'modules' }, loses: flatPanels }],
   ['cfelpyutils', { loses: flatPanels }],
   // The declared error is that of dxtbx's own correction, which the nxmx package does not apply.
   ['nxmx', { loses: flatPanels, skips: ['parallax'] }],
@@ -164,8 +177,8 @@ describe('a tilted, rotated, oblong, off-centre detector, in every orientation',
         // No pixel is further off than declared, but for the 2% by which the attenuation tables differ.
         const allowance = kind === 'parallax' ? 0.02 * declared : 0;
         expect.soft(error, label).toBeLessThan(declared + allowance + tolerance);
-        // Nor is the declared error inflated. Distortions are largest between the probes.
-        if (!lost.includes('\n') && !/distortion/.test(lost)) {
+        // Nor is the declared error inflated. What the closest geometry leaves is largest between the probes.
+        if (!lost.includes('\n') && !/closest/.test(lost)) {
           expect.soft(error, label).toBeGreaterThan(declared - allowance - tolerance);
         }
       });

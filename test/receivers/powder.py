@@ -1,6 +1,7 @@
 """pyFAI, Dioptas, fabio for FIT2D, and cfelpyutils for CrystFEL. See answer.py."""
 
 import importlib.util
+import json
 import os
 import sys
 import tomllib
@@ -125,8 +126,24 @@ def jungfrau(export):
     with h5py.File(export["files"]["pedestals"]) as file:
         planes = {name: file[name][()] for name in ("gains", "gainsRMS") if name in file}
         answer = {"mask": digest(file["/pixel_mask"][()]), "shape": planes["gains"].shape}
+        answer["maskType"] = str(file["/pixel_mask"].dtype)
     at_probes = {name: values[:, rows, columns].T.astype(object) for name, values in planes.items()}
     return answer | {name: np.where(values != values, None, values) for name, values in at_probes.items()}
+
+
+def worker(export):
+    """Saves the given settings as pyFAI does, and integrates the image with that file."""
+    from pyFAI.io.integration_config import WorkerConfig
+    from pyFAI.worker import Worker
+
+    with open(export["written"]) as file:
+        config = WorkerConfig.from_dict(json.load(file))
+    config.save(export["saved"])
+    integrating = Worker()
+    integrating.set_config(WorkerConfig.from_file(export["saved"]))
+    integrating.output = "raw"
+    result = integrating.process(fabio.open(export["image"]).data)
+    return {"x": result.radial, "y": result.intensity}
 
 
 def pattern(export):
@@ -136,4 +153,4 @@ def pattern(export):
     return {"x": read.x, "y": read.y}
 
 
-serve({each.__name__: each for each in (pyfai, dioptas, fit2d, crystfel, jungfrau, pattern)})
+serve({each.__name__: each for each in (pyfai, dioptas, fit2d, crystfel, jungfrau, worker, pattern)})

@@ -10,8 +10,9 @@ const powder = (name: string, format: string, ...overlays: string[]) => ({
   ...{ name, format, script: 'powder.py', python: process.env.FIDUCIAL_PYTHON ?? join(deps, 'python/bin/python') },
   overlays: [...overlays, 'current'],
 });
+const other = (name: string) => ({ ...powder(name, name), script: 'high_energy.py' });
 const crystal = (name: string, format: string) => ({
-  ...{ name, format, script: 'crystal.py', python: join(deps, 'dxtbx/bin/python') },
+  ...{ name, format, script: 'crystal.py', python: join(deps, 'dials/bin/python') },
   overlays: [],
 });
 
@@ -21,6 +22,9 @@ export const receivers = {
   Dioptas: powder('dioptas', 'dioptas'),
   'Dioptas 0.7': powder('dioptas', 'dioptas', 'older-dioptas'),
   'FIT2D by pyFAI and fabio': powder('fit2d', 'fit2d'),
+  ImageD11: other('imaged11'),
+  "GSAS-II's formulas": other('gsas2'),
+  "HEXRD's formulas": other('hexrd'),
   cfelpyutils: powder('crystfel', 'crystfel'),
   nxmx: crystal('nexus', 'nxmx'),
   'dxtbx for NXmx': crystal('nexusInDials', 'nxmx'),
@@ -28,6 +32,7 @@ export const receivers = {
   'dxtbx for XDS': crystal('xds', 'xds'),
   "XDS's formula": crystal('xdsFormula', 'xds'),
   'dxtbx for a frame': crystal('frame', ''),
+  'pyFAI for azimint.json': powder('worker', ''),
   xypattern: powder('pattern', ''),
   h5py: powder('jungfrau', 'jungfrau'),
 };

@@ -17,7 +17,7 @@ it('rectangles cover each masked pixel of a region once, and no other', () => {
   const [rows, columns, region] = [7, 9, { top: 1, left: 2, height: 5, width: 6 }];
   const masks = fc.array(fc.constantFrom(0, 1, 8), { minLength: rows * columns, maxLength: rows * columns });
   const coversExactly = (values: number[]) => {
-    const rectangles = maskedRectangles(Uint8Array.from(values), columns, region);
+    const [rectangles] = maskedRectangles(Uint8Array.from(values), columns, [region]).rectangles;
     for (let row = 0; row <= region.height; row++) {
       for (let column = 0; column <= region.width; column++) {
         const covering = rectangles.filter(

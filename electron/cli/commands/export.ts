@@ -14,13 +14,12 @@ import {
   panelChoices,
   type ExportSettings,
 } from '../../model/exports.ts';
-import type { Input } from '../../model/input.ts';
+import { wholeFile, type Input } from '../../model/input.ts';
 import { noticesOf, warning, type NoticeCode } from '../../model/notice.ts';
-import { recipeSchema, type Shape } from '../../model/recipe.ts';
-import { newFlat } from '../../model/recipe/maps.ts';
+import { newRecipe, type Shape } from '../../model/recipe.ts';
 import { guarded } from '../guarding.ts';
 import { frameShape, inputFrom, moreInputs } from '../option-values.ts';
-import { addGeometryOptions, geometryFrom, type GeometryOptions } from '../options/geometry.ts';
+import { addGeometryOptions, geometryFrom, settingsFrom, type GeometryOptions } from '../options/geometry.ts';
 import { addFlatOptions, flatFrom, type FlatOptions } from '../options/maps.ts';
 import { addMotionOptions, withMotionFlags, type MotionOptions } from '../options/motions.ts';
 import { addMaskOptions, maskRowsFrom, type MaskOptions } from '../options/series.ts';
@@ -64,13 +63,15 @@ async function gather(run: string | undefined, options: Options): Promise<Export
   if ((poni ?? options.pedestals) === undefined || shape === undefined) {
     throw new FiducialError('bad-option', 'Give a run, or --recipe, or --shape with --poni or --pedestals.');
   }
-  const { mask, dark } = options;
-  const flat = flatFrom({ flat: newFlat(null) }, options);
+  const set = settingsFrom(options, newRecipe([wholeFile(poni ?? 'none')]));
+  const { mask = set.recipe.mask.file ?? undefined, dark = set.recipe.dark.file ?? undefined } = options;
+  const flat = flatFrom(set.recipe, options);
   const { geometry, notices } = geometryFrom(options, null, shape);
-  const distortion = distortionFrom(options, recipeSchema.shape.distortion.parse(undefined));
-  const flipMaskRows = maskRowsFrom(options, null, null);
+  const distortion = distortionFrom(options, set.recipe.distortion);
+  const flipMaskRows = maskRowsFrom(options, set.recipe.mask.file, set.recipe.mask.reading.flipRows);
   const calibration = await fromFiles({ shape, geometry, distortion, mask, flipMaskRows, dark, flat });
-  return { ...calibration, notices: [...notices, ...(calibration.notices ?? [])] };
+  const lacking = set.notices.filter(({ severity }) => severity === 'conflict');
+  return { ...calibration, notices: noticesOf(notices, lacking, calibration.notices) };
 }
 
 export function addExport(program: Command): void {
@@ -89,11 +90,13 @@ export function addExport(program: Command): void {
       new Option('--image-format <format>', 'pyfai: of the mask and maps (default tiff)').choices(imageFormats),
     )
     .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
-    .addOption(new Option('--panels <which>', 'nxmx, dials, xds, crystfel: one, or each module').choices(panelChoices))
-    .option('--mirror', 'nxmx, dials, xds, crystfel: exchange up and down (the default in orientation 3)')
+    .addOption(
+      new Option('--panels <which>', 'nxmx, dials, xds, crystfel, hexrd: one, or each module').choices(panelChoices),
+    )
+    .option('--mirror', 'nxmx, dials, xds, crystfel, imaged11: exchange up and down (by default, for the usual hand)')
     .option('--no-mirror', 'keep the hand that the geometry states')
-    .option('--flip-rows', 'fit2d: for frames that FIT2D reads upside down (the default for TIFF frames)')
-    .option('--no-flip-rows', "fit2d: keep the frames' order")
+    .option('--flip-rows', 'fit2d, gsas2: for frames that it reads upside down (the default for TIFF in FIT2D)')
+    .option('--no-flip-rows', "keep the frames' order")
     .option('--dry-run', 'say what would be written and lost, and write nothing')
     .option('--overwrite', 'replace an earlier export, and files of the same names')
     .action(async (run: string | undefined, options: Options, command: Command) => {

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { parseInput } from '../../core/base/files/inputs.ts';
-import { readGeometry, type Frames } from '../../core/instrument/files/geometry/read-geometry.ts';
+import { readGeometry, withSettingsIn, type Frames } from '../../core/instrument/files/geometry/read-geometry.ts';
 import { FiducialError } from '../../model/errors.ts';
 import { isGuess } from '../../model/geometry/detector.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import { canFlipImage, withImageFlipped, withPoniValues } from '../../model/geometry/poni.ts';
+import type { Input } from '../../model/input.ts';
 import { warning, type Notice } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { numberFrom } from '../option-values.ts';
@@ -13,6 +14,8 @@ import { needs, type RecipeFlags } from './flags.ts';
 export interface GeometryOptions {
   poni?: string;
   poniFlipRows?: boolean;
+  /** In µm, where the command has such a flag. */
+  pixelSize?: number | number[];
 }
 
 export interface GeometryCorrectionOptions extends GeometryOptions {
@@ -24,7 +27,10 @@ export interface GeometryCorrectionOptions extends GeometryOptions {
 
 export function addGeometryOptions(command: Command): Command {
   return command
-    .option('--geometry, --poni <file>', 'the geometry: PONI, pyFAI goniometer, NXmx, CrystFEL, DIALS or HEXRD')
+    .option(
+      '--geometry, --poni <file>',
+      'the geometry: a PONI, azimint.json, or the file of any program that export writes for',
+    )
     .option('--poni-flip-rows', 'the PONI was made on flipped rows, as older Dioptas does')
     .option('--no-poni-flip-rows', "it was not; by default the frames' rings decide if it states no orientation");
 }
@@ -37,7 +43,7 @@ function asChosen(geometry: Geometry, flipsRows: boolean): Geometry {
 }
 
 export function geometryFrom(
-  { poni, poniFlipRows }: GeometryOptions,
+  { poni, poniFlipRows, pixelSize }: GeometryOptions,
   otherwise: Geometry | null,
   frames: Frames,
 ): { geometry: Geometry | null; notices: Notice[] } {
@@ -48,7 +54,8 @@ export function geometryFrom(
     }
     return { geometry: asChosen(otherwise, poniFlipRows), notices: [] };
   }
-  const { geometry, notices } = readGeometry(parseInput(poni), frames);
+  const [height, width = height] = [pixelSize ?? []].flat().map((size) => size / 1e6);
+  const { geometry, notices } = readGeometry(parseInput(poni), frames, height && width ? [height, width] : null);
   if (poniFlipRows === undefined) return { geometry, notices };
   if (poniFlipRows && !canFlipImage(geometry.detector)) {
     throw new FiducialError('bad-option', `${poni}: places its pixels panel by panel, so its rows cannot be flipped.`);
@@ -59,6 +66,17 @@ export function geometryFrom(
     notices.push(warning('orientation-assumed', text, { file: poni }));
   }
   return { geometry: asChosen(geometry, poniFlipRows), notices };
+}
+
+/** The recipe with what else the geometry's file sets. A mask or a map that a flag replaces need not be there. */
+export function settingsFrom(
+  options: GeometryOptions & Partial<Record<'mask' | 'dark' | 'flat', Input>>,
+  base: Recipe,
+): { recipe: Recipe; notices: Notice[] } {
+  if (options.poni === undefined) return { recipe: base, notices: [] };
+  const { recipe, notices } = withSettingsIn(parseInput(options.poni), base);
+  const replaced: unknown[] = (['mask', 'dark', 'flat'] as const).filter((role) => options[role]);
+  return { recipe, notices: notices.filter(({ setting }) => !replaced.includes(setting)) };
 }
 
 function solidAngleFrom(

@@ -35,7 +35,7 @@ export type MaskOptions = Pick<SeriesOptions, 'mask' | 'maskFlipRows'>;
 
 export function addMaskOptions(command: Command): Command {
   return command
-    .option('--mask <file>', 'nonzero is bad', inputFrom)
+    .option('--mask <file>', 'an image in which nonzero is bad, or a mask of GSAS-II, DIALS or XDS', inputFrom)
     .option('--mask-flip-rows', 'the mask has its rows in reverse order (the default for a Dioptas .mask)')
     .option('--no-mask-flip-rows', "the mask has its rows in the frames' order");
 }

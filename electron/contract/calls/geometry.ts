@@ -14,13 +14,14 @@ export const geometryCalls = {
   relayed: {
     /**
      * Reads any geometry. The recipe's frames decide an orientation that the file does not state, and which of its
-     * `images` they are, if they can. `series` has them as panels if their names say so.
+     * `images` they are, if they can. `recipe` has them as panels if their names say so, and any other
+     * settings that the file holds.
      */
     readPoni: call(
       z.object({ file: pathSchema, recipe: recipeSchema }),
       z.object({
         geometry: geometrySchema,
-        series: recipeSchema.shape.series,
+        recipe: recipeSchema,
         images: z.array(z.string()),
         notices: noticesSchema,
       }),

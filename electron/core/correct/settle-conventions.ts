@@ -53,7 +53,7 @@ export async function checkStatedOrientation(recipe: Recipe, geometry: Geometry)
   if ((await unlessRefused(judgeByRings(recipe, geometry, newPreparer()))) !== 'flipped') return [];
   const text =
     `states orientation ${geometry.detector.orientation}, but the frames' rings fit only with the rows flipped. ` +
-    'Dioptas may have written it so. Say whether its rows are to be flipped.';
+    'Dioptas, FIT2D and GSAS-II turn some frames over. Say whether its rows are to be flipped.';
   return [conflict('poni-read', text, { file: geometry.source, setting: 'flipPoniRows' })];
 }
 

@@ -5,8 +5,9 @@ import { native } from '../base/native/addon.ts';
 import type { Panel } from '../base/native/geometry.ts';
 import { flattenMask } from '../correct/painting/compose.ts';
 import { photonEnergy } from '../instrument/attenuation.ts';
-import { gainOf } from './detector-facts.ts';
-import { loseFeatures, loseMaps } from './losses.ts';
+import { largestFlag } from '../instrument/files/geometry/crystfel-reader.ts';
+import { gainOf, largestValid, marksWithNegatives } from './detector-facts.ts';
+import { loseMaps } from './losses.ts';
 import { decimal, groupTree, mcStas, panelsFor, type ExportedPanel } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 
@@ -51,7 +52,24 @@ function dataLines({ content: { frames } }: PlannedExport): string[] {
   return [
     known ? '; Where the frames lay in the files that were calibrated.' : '; Change these to fit your files.',
     `data = ${known?.dataset ?? '/entry/data/data'}`,
-    ...(known?.isStack === false ? ['ss', 'fs'] : ['%', 'ss', 'fs']).map((axis, index) => `dim${index} = ${axis}`),
+    ...[...(known?.leading ?? [null]), 'ss', 'fs'].map((axis, index) => `dim${index} = ${axis ?? '%'}`),
+  ];
+}
+
+/** The values that are no counts. A mask holds only those pixels that had them in the first frame. */
+function flagLines({ content }: PlannedExport): string[] {
+  const { dtype, model, recipe, geometry, header } = content;
+  // Without frames, an EIGER's depth is open: its marker is the largest value of 32 bits, or of 16.
+  const isOpen = dtype === undefined && /eiger/i.test(model?.family ?? '');
+  const most = largestValid(content) ?? (isOpen ? largestFlag : undefined);
+  const stated = recipe?.dummy.enabled
+    ? recipe.dummy.value
+    : (geometry?.detector.markers.dummy ?? header?.dummy?.value);
+  const dummy = stated ?? (isOpen ? 65535 : NaN);
+  return [
+    ...(most === undefined ? [] : [`flag_morethan = ${Math.min(most, largestFlag)}`]),
+    ...(marksWithNegatives(content) ? ['flag_lessthan = 0'] : []),
+    ...(Number.isInteger(dummy) && Math.abs(dummy) <= largestFlag ? [`flag_equal = ${dummy}`] : []),
   ];
 }
 
@@ -97,8 +115,7 @@ function groupLines(panels: ExportedPanel[]): string[] {
 export function planCrystfel(planned: PlannedExport): void {
   const geometry = planned.requireGeometry();
   const { mask, shape } = planned.content;
-  const panels = panelsFor(planned, geometry, 'modules');
-  loseFeatures(planned, geometry, 'parallax');
+  const panels = panelsFor(planned, geometry, 'modules', ['parallax']);
   loseMaps(planned, 'dark', 'flat');
   if (panels.some(({ pixelSize }) => Math.abs(pixelSize[0] / pixelSize[1] - 1) > 0.01)) {
     planned.notices.push(
@@ -120,6 +137,7 @@ export function planCrystfel(planned: PlannedExport): void {
     `clen = ${decimal(geometry.pose.distance)}`,
     `res = ${resolution(geometry.detector.pixelSize[1])}`,
     `adu_per_photon = ${decimal(gainOf(planned.content))}`,
+    ...flagLines(planned),
     '',
     ...dataLines(planned),
     ...(mask ? maskLines(planned) : []),

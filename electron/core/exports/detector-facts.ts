@@ -41,13 +41,21 @@ export function gainOf({ recipe, geometry }: Exportable): number {
 }
 
 /** The largest raw value that counts as data, if it is known. */
-export function largestValid({ recipe, geometry, header, dtype }: Exportable): number | undefined {
+export function largestValid({ recipe, geometry, header, dtype, validity }: Exportable): number | undefined {
   const stated = recipe?.saturation.enabled
     ? recipe.saturation.value
     : (geometry?.detector.markers.saturation ?? header?.saturation?.value);
   if (dtype === undefined || isFloat(dtype)) return stated === undefined ? undefined : Math.floor(stated);
   const saturation = stated === undefined ? undefined : { value: stated, source: '' };
-  const { validity } = validityOf({ dtype, markers: recipe?.markers ?? 'auto', saturation });
+  const { validHigh, errorRanges } =
+    validity ?? validityOf({ dtype, markers: recipe?.markers ?? 'auto', saturation }).validity;
+  const markers = errorRanges.filter(({ low, high }) => low > 0 && high >= validHigh).map(({ low }) => low - 1);
   // The receivers read 32-bit frames as signed.
-  return Math.min(validity.validHigh, 2 ** 31 - 1);
+  return Math.min(validHigh, ...markers, 2 ** 31 - 1);
+}
+
+/** Whether -1 is a marker, as in a PILATUS's frames. */
+export function marksWithNegatives({ validity, model, dtype = 'int32' }: Exportable): boolean {
+  if (validity) return validity.errorRanges.some(({ low, high }) => low < -1 && high >= -1);
+  return dtype.startsWith('int') && /pilatus|eiger/i.test(model?.family ?? '');
 }

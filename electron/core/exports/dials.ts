@@ -1,16 +1,23 @@
 import { writeFile } from 'node:fs/promises';
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import { dot, scaled, stepped, unit, type Vector } from '../../model/geometry/vector.ts';
+import { warning } from '../../model/notice.ts';
 import type { Panel } from '../base/native/geometry.ts';
+import { panelRemark } from '../instrument/files/dials-regions.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { panelAt, positionAt } from '../instrument/placement/positions.ts';
 import { facetOf } from '../instrument/placement/shaped-panels.ts';
 import { gainOf, largestValid, sensorOf, type Sensor } from './detector-facts.ts';
+import { importParameters } from './dials-parameters.ts';
 import { pickledMask } from './flex-pickle.ts';
-import { largestError, loseFeatures, loseMaps } from './losses.ts';
+import { largestError, loseMaps, type Feature } from './losses.ts';
 import { groupTree, imgCif, panelsFor, polarizationOf, type ExportedPanel } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 import { maskedRectangles } from './rectangles.ts';
+
+/** DIALS has a parallax of its own only for a sensor whose attenuation is known. */
+export const lackedWith = (sensor: Sensor | undefined): Feature[] =>
+  sensor?.attenuation === undefined ? ['parallax'] : [];
 
 /**
  * DIALS corrects for parallax by a formula of its own, whose mean depth counts the photons that pass right through
@@ -18,7 +25,6 @@ import { maskedRectangles } from './rectangles.ts';
  */
 export function loseToDialsParallax(planned: PlannedExport, geometry: Geometry, sensor: Sensor | undefined): void {
   if (sensor?.attenuation === undefined) {
-    loseFeatures(planned, geometry, 'parallax');
     return;
   }
   const { attenuation, thickness } = sensor;
@@ -36,10 +42,29 @@ export function loseToDialsParallax(planned: PlannedExport, geometry: Geometry, 
   planned.lose(`${what}: DIALS applies its own formula to the sensor`, error);
 }
 
-/** As x0, y0, x1, y1 within the panel, the upper bounds excluded. */
-function untrusted({ content: { mask, shape } }: PlannedExport, panel: Panel): [number, number, number, number][] {
-  const rectangles = mask ? maskedRectangles(mask, shape[1], panel) : [];
-  return rectangles.map(({ top, left, height, width }) => [left, top, left + width, top + height]);
+/** For each panel, as x0, y0, x1, y1 within it, the upper bounds excluded. */
+function untrusted(planned: PlannedExport, panels: Panel[]): number[][][] {
+  const { mask, shape } = planned.content;
+  if (!mask) return [];
+  const { rectangles, leftOut } = maskedRectangles(mask, shape[1], panels);
+  if (leftOut > 0) {
+    const text = `Only pixels.mask holds the whole mask. The rectangles of mask.phil and geometry.expt leave out ${leftOut} pixels in the smallest patches.`;
+    planned.notices.push(warning('receiver', text));
+  }
+  return rectangles.map((own) => own.map(({ top, left, height, width }) => [left, top, left + width, top + height]));
+}
+
+/** A reference replaces DIALS's whole detector, so it must not pass for complete where it is not. */
+function warnOfReference(planned: PlannedExport, sensor: Sensor | undefined, hasParameters: boolean): void {
+  const unknown = [largestValid(planned.content) === undefined && 'overload limit', !sensor && 'sensor'].filter(
+    (each) => each !== false,
+  );
+  if (unknown.length === 0) return;
+  const remedy = hasParameters
+    ? 'Give dials.import geometry.phil, which keeps'
+    : 'Export a recipe or a run with the frames to keep';
+  const text = `geometry.expt lacks the ${unknown.join(' and the ')}, and as a reference it replaces what DIALS reads from the frames. ${remedy} that.`;
+  planned.notices.push(warning('receiver', text));
 }
 
 /** The groups and the loose panels at one depth of the hierarchy, each with its panels. */
@@ -56,6 +81,7 @@ function experimentList(
   geometry: Geometry,
   panels: ExportedPanel[],
   sensor: Sensor | undefined,
+  rectangles: number[][][],
 ): object {
   const { content: calibration } = planned;
   const polarization = polarizationOf(planned);
@@ -78,7 +104,7 @@ function experimentList(
     material: sensor?.material ?? '',
     mu: (sensor?.attenuation ?? 0) / 1000,
     identifier: calibration.header?.serialNumber?.value ?? '',
-    mask: untrusted(planned, panel),
+    mask: rectangles[index] ?? [],
     gain: gainOf(calibration),
     pedestal: 0,
     px_mm_strategy: { type: correctsParallax ? 'ParallaxCorrectedPxMmStrategy' : 'SimplePxMmStrategy' },
@@ -120,23 +146,26 @@ function inTreeOrder(panels: ExportedPanel[], depth = 0): ExportedPanel[] {
 export function planDials(planned: PlannedExport): void {
   const geometry = planned.requireGeometry();
   const { mask, shape } = planned.content;
-  // A reference geometry must have the panels that DIALS finds in the frames, which is one for most detectors.
-  const panels = inTreeOrder(panelsFor(planned, geometry, 'one'));
   const sensor = sensorOf(planned.content, geometry);
+  // A reference geometry must have the panels that DIALS finds in the frames, which is one for most detectors.
+  const panels = inTreeOrder(panelsFor(planned, geometry, 'one', lackedWith(sensor)));
   if (geometry.detector.parallax) loseToDialsParallax(planned, geometry, sensor);
   loseMaps(planned, 'dark', 'flat');
+  const rectangles = untrusted(planned, panels);
+  const whole = panels.find(({ height, width }) => height === shape[0] && width === shape[1]);
+  warnOfReference(planned, sensor, whole !== undefined);
 
   planned.addText('geometry', 'geometry.expt', () => [
-    JSON.stringify(experimentList(planned, geometry, panels, sensor)),
+    JSON.stringify(experimentList(planned, geometry, panels, sensor, rectangles)),
   ]);
+  if (whole) planned.addText('parameters', 'geometry.phil', () => importParameters(planned, geometry, whole));
   if (!mask) return;
   planned.addText('mask', 'mask.phil', () => [
     `# ${planned.credit}, for dials.generate_mask`,
     ...planned.comments('#'),
-    ...panels.flatMap((panel, index) =>
-      untrusted(planned, panel).map(
-        ([x0, y0, x1, y1]) => `untrusted {\n  panel = ${index}\n  rectangle = ${x0},${x1},${y0},${y1}\n}`,
-      ),
+    ...panels.map(panelRemark),
+    ...rectangles.flatMap((own, index) =>
+      own.map(([x0, y0, x1, y1]) => `untrusted {\n  panel = ${index}\n  rectangle = ${x0},${x1},${y0},${y1}\n}`),
     ),
   ]);
   planned.add('maskPickle', 'pixels.mask', (file) => writeFile(file, pickledMask(mask, shape[1], panels)));

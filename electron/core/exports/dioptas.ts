@@ -2,9 +2,10 @@ import { isGuess } from '../../model/geometry/detector.ts';
 import { geometryOf, withRowsFlipped, type Poni } from '../../model/geometry/poni.ts';
 import { warning } from '../../model/notice.ts';
 import { flattenMask } from '../correct/painting/compose.ts';
-import { forFlippedRows, formatPoni } from '../instrument/files/poni-writer.ts';
+import { forFlippedRows, formatPoni, looseSplineName } from '../instrument/files/poni-writer.ts';
+import { closestPoni } from './closest-geometry.ts';
 import { flipRows, writeTiff } from './image-files.ts';
-import { loseAzimuth, loseFeatures, loseMaps } from './losses.ts';
+import { loseAzimuth, loseMaps } from './losses.ts';
 import { plainGeometry } from './plain-geometry.ts';
 import type { PlannedExport } from './planned-export.ts';
 import { splineText } from './poni-files.ts';
@@ -25,23 +26,21 @@ function addPoni(planned: PlannedExport, source: Poni): void {
   };
   const comment = planned.credit + (isStated ? '' : forFlippedRows);
   if (mirror) loseAzimuth(planned, geometryOf(source), 'the sense of the azimuth, as Dioptas flips the rows', mirror);
-  loseFeatures(planned, geometryOf(source), 'modules', 'parallax');
-  if (spline) {
-    planned.addText('spline', 'distortion.spline', () => [splineText(spline, source, 2).trimEnd()]);
+  const ofSpline = spline && splineText(spline, source, 2);
+  if (ofSpline) {
+    planned.addText('spline', looseSplineName, () => [ofSpline.trimEnd()]);
     planned.notices.push(
-      warning('receiver', 'Dioptas takes no spline from a PONI. Load distortion.spline there, after the calibration.'),
+      warning('receiver', `Dioptas takes no spline from a PONI. Load ${looseSplineName} there, after the calibration.`),
     );
-  } else {
-    loseFeatures(planned, geometryOf(source), 'distortion');
   }
   planned.addText('geometry', 'geometry.poni', () => [
-    formatPoni(written, shape, comment, undefined, planned.caveats).trimEnd(),
+    formatPoni(written, shape, comment, undefined, planned.caveats, ofSpline).trimEnd(),
   ]);
 }
 
 export function planDioptas(planned: PlannedExport): void {
   const { shape, geometry, mask } = planned.content;
-  if (geometry) addPoni(planned, planned.requirePoni());
+  if (geometry) addPoni(planned, closestPoni(planned, { takesSpline: true }));
   if (mask) planned.add('mask', 'mask.mask', (file) => writeTiff(file, shape, flipRows(flattenMask(mask), shape)));
   loseMaps(planned, 'dark', 'flat');
 }

@@ -20,9 +20,10 @@ export type ExportNote = z.infer<typeof noteSchema>;
 /** What the files of an export are called, for one of which there is no note. */
 const exportNames = [
   /^(mask|dark|flat|solid-angle)\.(tif|edf|npy)$/,
-  /^mask\.(mask|msk|phil|h5)$/,
+  /^mask\.(mask|msk|phil|h5|immask)$/,
+  /^(instrument\.yml|valid-pixels(-\d+)?\.npy)$/,
   /^goniometer\.(json|spline|detector\.h5)$/,
-  /^geometry\.(poni|spline|detector\.h5|geom|expt)$/,
+  /^geometry\.(poni|spline|detector\.h5|geom|expt|phil|imctrl|par)$/,
   /^(recipe\.json|distortion\.spline|fit2d\.txt|XDS\.INP|pixels\.mask|calibration\.nxs|pedestals\.res\.h5)$/,
 ];
 
@@ -30,7 +31,7 @@ const exportNames = [
 const showsExport = (file: string): boolean =>
   file.endsWith('.nxs')
     ? isOwnOutput(file)
-    : /^([#!;] Written by Fiducial\b(?! for warped)|\{"__id__":"ExperimentList",)/.test(startOf(file));
+    : /^([#!;] Written by Fiducial\b(?! for warped)|#Fiducial_1 |\{"__id__":"ExperimentList",)/.test(startOf(file));
 
 const notePath = (directory: string): string =>
   join(fiducialHome(), 'exports', `${hashBytes(targetOf(directory)).slice(0, 32)}.json`);

@@ -13,6 +13,9 @@ import { planDioptas } from './dioptas.ts';
 import { keepNote, supersededFiles, type ExportNote } from './export-folder.ts';
 import type { Exportable } from './exportable.ts';
 import { planFit2d } from './fit2d.ts';
+import { planGsas2 } from './gsas2.ts';
+import { planHexrd } from './hexrd.ts';
+import { planImaged11 } from './imaged11.ts';
 import { planJungfrau } from './jungfrau.ts';
 import { planNxmx } from './nxmx.ts';
 import { stateOmissions } from './omitted-corrections.ts';
@@ -29,6 +32,9 @@ const planners: Record<ExportFormat, (planned: PlannedExport) => void> = {
   xds: planXds,
   crystfel: planCrystfel,
   fit2d: planFit2d,
+  gsas2: planGsas2,
+  hexrd: planHexrd,
+  imaged11: planImaged11,
   jungfrau: planJungfrau,
 };
 

@@ -3,6 +3,7 @@ import type { Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import type { Result } from '../../model/results/result.ts';
 import type { Dtype, Header } from '../../model/series.ts';
+import type { Validity } from '../base/native/correction.ts';
 import type { FramePlan } from '../base/native/file-types.ts';
 import type { Distortion } from '../base/native/geometry.ts';
 import type { DetectorModel } from '../instrument/catalogue/catalogue.ts';
@@ -51,8 +52,10 @@ export interface Exportable {
   dtype?: Dtype;
   /** Whether the frames are TIFF files, if that is known. */
   isTiff?: boolean;
-  /** Where the frames lie, if in HDF5 files. */
-  frames?: { dataset: string; isStack: boolean };
+  /** The rules that the frames' values follow, where there are frames to tell. */
+  validity?: Validity;
+  /** Where the frames lie, if in HDF5 files. For each axis before the rows, `leading` has its index, or null for all. */
+  frames?: { dataset: string; leading: (number | null)[] };
   recipe?: Recipe;
   /** Those that go with the recipe, as they stand. */
   results?: Result[];

@@ -64,7 +64,10 @@ function nexusOutputs(
       path: resolve(`${path.slice(0, path.length - extname(path).length)}.spline`),
       write: (file) => writeFile(file, text),
     };
-    geometry = withField({ ...given, detector: { ...given.detector, spline: outputs.spline.path } }, undefined);
+    geometry = withField(
+      { ...given, detector: { ...given.detector, spline: outputs.spline.path, offsets: undefined } },
+      undefined,
+    );
   }
   const planned = new PlannedExport(
     { shape, geometry, distortion, spline, keepsDisplacements: true, notices: caveats },

@@ -24,9 +24,12 @@ function hasOtherHand(geometry: Geometry, { shape, header }: Exportable): boolea
 /** Orientation 3 is what a calibration has unless told otherwise. Another is believed, unless the detector is known. */
 export function isMirrored(content: Exportable, { format, mirror }: ExportSettings): boolean {
   const { geometry, model, header } = content;
+  // HEXRD finds no ray on a panel that has the other hand.
+  if (geometry && format === 'hexrd') return hasOtherHand(geometry, { ...content, header: undefined });
   if (!geometry || !formatsWith.mirror.includes(format)) return false;
   if (mirror !== undefined) return mirror;
-  if (geometry.detector.statesHand) return false;
+  // Many of the cameras that ImageD11 is used with really have the other hand.
+  if (geometry.detector.statesHand || (format === 'imaged11' && !model)) return false;
   const isKnown = model !== undefined || runsUpwards.test(header?.detector?.value ?? '');
   const isOpen = geometry.detector.orientation === 3 || (isKnown && !hasFreePanels(geometry.detector));
   return isOpen && hasOtherHand(geometry, content);
@@ -50,6 +53,10 @@ export function mirrorImageOf(geometry: Geometry, shape: Shape, { mirror }: Expo
 
 /** `written` is the geometry that the receiver gets. */
 export function handNotices(written: Geometry, content: Exportable, settings: ExportSettings): Notice[] {
+  if (settings.format === 'hexrd') {
+    const text = "The geometry is mirrored, since HEXRD knows only the usual hand. That changes no pixel's 2θ.";
+    return isMirrored(content, settings) ? [note('export-hand', text)] : [];
+  }
   if (hasOtherHand(written, content)) {
     const text =
       'As you have stated it, the image is mirrored against the usual hand as the sample sees it. ' +

@@ -2,8 +2,13 @@ import type { Hdf5Contents } from '../base/native/file-types.ts';
 
 type Attributes = Record<string, string | number[]>;
 
-const dtypeOf = (data: Float32Array | Uint32Array): 'float32' | 'uint32' =>
-  data instanceof Float32Array ? 'float32' : 'uint32';
+const dtypes = {
+  Float32Array: 'float32',
+  Float64Array: 'float64',
+  Uint32Array: 'uint32',
+  BigInt64Array: 'int64',
+} as const;
+type Values = Float32Array | Float64Array | Uint32Array | BigInt64Array;
 const shapeOf = (values: number | number[]): number[] => (Array.isArray(values) ? [values.length] : []);
 
 /** Builds the contents of a NeXus file group by group. What is undefined is left out. */
@@ -48,16 +53,11 @@ export class Hdf5Tree {
     this.contents.datasets.push({ path: `${this.path}/${name}`, dtype: 'int64', shape: shapeOf(values), data });
   }
 
-  array(
-    name: string,
-    shape: number[],
-    data: Float32Array | Uint32Array | undefined,
-    attributes: Attributes = {},
-  ): void {
+  array(name: string, shape: number[], data: Values | undefined, attributes: Attributes = {}): void {
     if (data === undefined) return;
     this.contents.datasets.push({
       path: this.annotate(name, attributes),
-      dtype: dtypeOf(data),
+      dtype: dtypes[data[Symbol.toStringTag]],
       shape,
       data,
       compress: true,

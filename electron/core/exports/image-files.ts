@@ -2,6 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import type { ImageFormat } from '../../model/exports.ts';
 import type { Shape } from '../../model/recipe.ts';
 import { native } from '../base/native/addon.ts';
+import { validPixelsMark } from '../frames/read-mask.ts';
+import type { Region } from './rectangles.ts';
 
 type Image = Uint8Array | Int32Array | Float32Array;
 /** `remarks` go into the header of a format that has room for them. */
@@ -51,13 +53,32 @@ const writeEdf: Writer = (file, [rows, columns], pixels, remarks = {}) => {
   return writeFile(file, [padded(`{\n${lines.join('')}`, '}\n', 512), bytesOf(pixels)]);
 };
 
-const writeNpy: Writer = (file, [rows, columns], pixels) => {
+/** A comment may follow the layout, which NumPy reads as Python. */
+function npyHeader(type: string, [rows, columns]: Shape, comment = ''): Buffer {
   const start = Buffer.from('\x93NUMPY\x01\x00\x00\x00', 'latin1');
-  const layout = `{'descr': '${typeOf(pixels).npy}', 'fortran_order': False, 'shape': (${rows}, ${columns}), }`;
+  const layout = `{'descr': '${type}', 'fortran_order': False, 'shape': (${rows}, ${columns}), }${comment}`;
   const header = padded(layout, '\n', 64, start.length);
   start.writeUInt16LE(header.length, 8);
-  return writeFile(file, [start, header, bytesOf(pixels)]);
-};
+  return Buffer.concat([start, Buffer.from(header)]);
+}
+
+const writeNpy: Writer = (file, shape, pixels) =>
+  writeFile(file, [npyHeader(typeOf(pixels).npy, shape), bytesOf(pixels)]);
+
+/** A region of a mask as NumPy's booleans, in which True is a good pixel. */
+export function writeValidPixels(
+  file: string,
+  mask: Uint8Array,
+  columns: number,
+  { top, left, height, width }: Region,
+): Promise<void> {
+  const valid = new Uint8Array(height * width);
+  for (let row = 0; row < height; row++) {
+    const start = (top + row) * columns + left;
+    for (let column = 0; column < width; column++) valid[row * width + column] = Number(!mask[start + column]);
+  }
+  return writeFile(file, [npyHeader('|b1', [height, width], ` ${validPixelsMark}`), valid]);
+}
 
 export const imageFiles: Record<ImageFormat, { extension: string; write: Writer }> = {
   tiff: { extension: 'tif', write: writeTiff },

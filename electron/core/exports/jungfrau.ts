@@ -36,12 +36,13 @@ export async function withPedestals(
   return { ...calibration, pedestals: { values, noise, mask, highGain } };
 }
 
-/** jungfrau_utils' planes are G0, G1, G2 and the high-gain G0. The one that was not measured is NaN. */
-function fourPlanes(stages: Float32Array, highGain: boolean): Float32Array {
-  const pixels = stages.length / 3;
-  const planes = new Float32Array(4 * pixels).fill(NaN);
-  planes.set(stages.subarray(0, pixels), highGain ? 3 * pixels : 0);
-  planes.set(stages.subarray(pixels), pixels);
+/**
+ * With four planes, jungfrau_utils takes the last for every stage of the high-gain mode. So that mode gets three, and
+ * the other gets a fourth of NaN, which cannot pass for high-gain pedestals.
+ */
+function planesOf(stages: Float32Array, count: number): Float32Array {
+  const planes = new Float32Array((count * stages.length) / 3).fill(NaN);
+  planes.set(stages);
   return planes;
 }
 
@@ -68,13 +69,14 @@ export function planJungfrau(planned: PlannedExport): void {
 
   planned.add('pedestals', 'pedestals.res.h5', (file) => {
     const tree = new Hdf5Tree(file);
-    const bits = new Uint32Array(pixels).map((_, at) => {
+    const bits = new BigInt64Array(pixels).map((_, at) => {
       const isBad = (mask?.[at] ?? 0) !== 0 || Number.isNaN(values[at]);
-      return Number(isBad || (pedestals.mask?.[at] ?? 0) !== 0);
+      return BigInt(isBad || (pedestals.mask?.[at] ?? 0) !== 0);
     });
+    const count = highGain ? 3 : 4;
     // It calls its pedestals gains.
-    tree.array('gains', [4, ...shape], fourPlanes(values, highGain));
-    tree.array('gainsRMS', [4, ...shape], noise && fourPlanes(noise, highGain));
+    tree.array('gains', [count, ...shape], planesOf(values, count));
+    tree.array('gainsRMS', [count, ...shape], noise && planesOf(noise, count));
     tree.array('pixel_mask', shape, bits);
     native.writeHdf5(tree.contents);
   });

@@ -2,10 +2,12 @@
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import type { Point } from '../../model/recipe.ts';
 import type { Distortion, Placement } from '../base/native/geometry.ts';
+import { flattenMask } from '../correct/painting/compose.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { holds, panelAt, positionAt } from '../instrument/placement/positions.ts';
 import { lengthOf, stepped, type Vector } from '../../model/geometry/vector.ts';
-import type { PlannedExport } from './planned-export.ts';
+import { writeTiff } from './image-files.ts';
+import { negligible, type PlannedExport } from './planned-export.ts';
 
 const probesOnAnAxis = 33;
 
@@ -50,19 +52,21 @@ const features = {
   freePanels: { what: "the panels' own poses", without: { modules: [], hasFreePanels: false } },
   distortion: { what: 'the distortion', without: { distortion: undefined } },
   parallax: { what: 'the parallax correction', without: { parallax: undefined } },
-  goniometerParallax: { what: 'the parallax correction, in the goniometer', without: { parallax: undefined } },
 } satisfies Record<string, { what: string; without: Partial<Placement> }>;
+export type Feature = keyof typeof features;
 
-export function loseFeatures(planned: PlannedExport, geometry: Geometry, ...names: (keyof typeof features)[]): void {
-  const placement = placementOf(geometry, planned.content.shape, planned.content.distortion);
-  for (const { what, without } of names.map((name) => features[name])) {
-    const theirs = { ...placement, ...without };
-    planned.lose(
-      what,
-      largestError(placement, (row, column) => positionAt(theirs, row, column)),
-    );
-  }
+/** How far the pixels move if that feature is merely left out. */
+export function shiftWithout({ content }: PlannedExport, geometry: Geometry, feature: Feature): number {
+  const placement = placementOf(geometry, content.shape, content.distortion);
+  const theirs = { ...placement, ...features[feature].without };
+  return largestError(placement, (row, column) => positionAt(theirs, row, column));
 }
+
+/** In words. */
+export const featuresThatMove = (planned: PlannedExport, geometry: Geometry, names: Feature[]): string[] =>
+  names
+    .filter((name) => name === 'freePanels' || shiftWithout(planned, geometry, name) > negligible)
+    .map((name) => features[name].what);
 
 /** For a receiver that has the whole detector turned or mirrored about the beam. */
 export function loseAzimuth(
@@ -80,4 +84,13 @@ export function loseAzimuth(
 
 export function loseMaps(planned: PlannedExport, ...roles: ('dark' | 'flat')[]): void {
   for (const role of roles) if (planned.content[role]) planned.omit(`the ${role}`);
+}
+
+/** For a receiver that takes only shapes, and not so many. The whole mask goes beside them, for whatever can use it. */
+export function loseSmallPatches(planned: PlannedExport, mask: Uint8Array, pixels: number): void {
+  if (pixels === 0) return;
+  planned.omit(
+    `${pixels} masked pixels in the smallest patches, which are more shapes than ${planned.receiver} can use`,
+  );
+  planned.add('wholeMask', 'mask.tif', (file) => writeTiff(file, planned.content.shape, flattenMask(mask)));
 }

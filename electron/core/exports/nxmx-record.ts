@@ -51,7 +51,10 @@ function withTablesIn(
   );
   const panels = [panelSchema.parse({ top: 0, left: 0, height: shape[0], width: shape[1], pixels })];
   return withField(
-    { ...geometry, detector: { ...geometry.detector, orientation: 3, spline: null, panels, groups: [] } },
+    {
+      ...geometry,
+      detector: { ...geometry.detector, orientation: 3, spline: null, offsets: undefined, panels, groups: [] },
+    },
     undefined,
   );
 }

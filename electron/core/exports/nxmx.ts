@@ -11,7 +11,7 @@ import { native } from '../base/native/addon.ts';
 import { appVersion } from '../base/version.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { largestValid, sensorOf, type Sensor } from './detector-facts.ts';
-import { loseToDialsParallax } from './dials.ts';
+import { lackedWith, loseToDialsParallax } from './dials.ts';
 import { Hdf5Tree } from './hdf5-tree.ts';
 import { loseMaps } from './losses.ts';
 import { nxmxMask } from './nxmx-mask.ts';
@@ -56,7 +56,9 @@ async function addDetector(
   }
   detector.array('pixel_mask', shape, mask && (await nxmxMask(mask, calibration.reasons)));
   detector.integers('pixel_mask_applied', mask && 0);
-  detector.array('flatfield', shape, flat, { description: 'A divisor: corrected = raw / flatfield' });
+  // NXmx leaves the sense open, and its readers are used to DECTRIS's.
+  const factors = flat?.map((divisor) => (divisor > 0 ? 1 / divisor : 0));
+  detector.array('flatfield', shape, factors, { description: 'A factor: corrected = raw * flatfield' });
   detector.integers('flatfield_applied', flat && 0);
   addModules(detector, panels, placementOf(atZero(geometry), shape).plane, geometry.pose.motions);
 }
@@ -66,7 +68,9 @@ function addBeam(beam: Hdf5Tree, planned: PlannedExport, { beam: { wavelength } 
   const polarization = polarizationOf(planned);
   if (!polarization) return;
   const [factor, [cosine, sine]] = [2 * polarization.fraction - 1, polarization.normal];
-  beam.numbers('incident_polarization_stokes', [1, factor * (cosine ** 2 - sine ** 2), factor * 2 * sine * cosine, 0]);
+  const stokes = Float64Array.of(1, factor * (cosine ** 2 - sine ** 2), factor * 2 * sine * cosine, 0);
+  // NXbeam has a row for each point of a scan.
+  beam.array('incident_polarization_stokes', [1, 4], stokes);
 }
 
 function addProvenance(process: Hdf5Tree, { content, caveats }: PlannedExport, geometry: Geometry): void {
@@ -124,8 +128,8 @@ async function writeNxmx(
 export function planNxmx(planned: PlannedExport): void {
   const geometry = planned.requireMovingGeometry();
   planned.warnOfOpenPositions(geometry, 'the NeXus file');
-  const panels = panelsFor(planned, atZero(geometry), 'modules');
   const sensor = sensorOf(planned.content, geometry);
+  const panels = panelsFor(planned, atZero(geometry), 'modules', lackedWith(sensor));
   loseToDialsParallax(planned, geometry, sensor);
   loseMaps(planned, 'dark');
   if (!sensor)

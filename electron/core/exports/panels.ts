@@ -1,9 +1,8 @@
-// What NeXus, DIALS, XDS and CrystFEL have in common: a detector of flat panels in a right-handed laboratory.
-import { hasFreePanels, mostSkew, panelSchema } from '../../model/geometry/detector.ts';
+// What NeXus, DIALS, XDS, CrystFEL and HEXRD have in common: a detector of flat panels in a right-handed laboratory.
+import { mostSkew, panelSchema } from '../../model/geometry/detector.ts';
 import { withoutParallax, type Geometry } from '../../model/geometry/geometry.ts';
 import { groupsAround } from '../../model/geometry/parts.ts';
 import { dot, unit, type Vector } from '../../model/geometry/vector.ts';
-import { warning } from '../../model/notice.ts';
 import { isSame } from '../../model/same.ts';
 import { native } from '../base/native/addon.ts';
 import type { Panel } from '../base/native/geometry.ts';
@@ -11,9 +10,10 @@ import { outsideOf } from '../correct/masks/panel-masks.ts';
 import { modulesOf } from '../instrument/catalogue/gaps.ts';
 import { meanOf, middleOf } from '../instrument/files/geometry/described.ts';
 import { panelsOf, placementOf } from '../instrument/placement/placement.ts';
+import { modulesIn, wholePanel, withoutFeatures } from './closest-geometry.ts';
 import { flatPanelsOf, squared } from './flat-panels.ts';
 import { handNotices } from './hand.ts';
-import { loseFeatures } from './losses.ts';
+import type { Feature } from './losses.ts';
 import type { PlannedExport } from './planned-export.ts';
 
 /** Turns one of our vectors, which are up, across and along the beam, into a receiver's x, y and z. */
@@ -21,7 +21,7 @@ export type Frame = (vector: Vector) => Vector;
 
 /** NeXus and CrystFEL: y is up and z runs with the beam. */
 export const mcStas: Frame = ([up, across, along]) => [-across, up, along];
-/** DIALS: y is up and z points at the source. */
+/** DIALS and HEXRD: y is up and z points at the source. */
 export const imgCif: Frame = ([up, across, along]) => [across, up, -along];
 
 export function haveOnePixelSize(panels: Panel[]): boolean {
@@ -84,19 +84,24 @@ function flattened(planned: PlannedExport, geometry: Geometry): ExportedPanel[] 
   });
 }
 
-function choosePanels(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): ExportedPanel[] {
+function choosePanels(
+  planned: PlannedExport,
+  geometry: Geometry,
+  unrefined: 'one' | 'modules',
+  lacks: Feature[],
+): ExportedPanel[] {
   const { shape, model } = planned.content;
   const { detector } = geometry;
   const refined = detector.panels;
   if ((planned.settings.panels ?? (refined.length > 0 ? 'modules' : unrefined)) === 'one') {
-    loseFeatures(planned, geometry, hasFreePanels(detector) ? 'freePanels' : 'modules');
-    return [{ ...placementOf(geometry, shape).plane, name: null, groups: [] }];
+    const whole = { ...wholePanel(geometry, shape), name: null, groups: [] };
+    return withoutFeatures(planned, geometry, [whole], [modulesIn(geometry), ...lacks]).panels;
   }
   const modules = refined.length > 0 || !model ? refined : modulesOf(model).map((box) => panelSchema.parse(box));
   const panels = flattened(planned, { ...geometry, detector: { ...detector, panels: modules } });
   const uncovered = uncoveredPixels(planned, panels);
   if (uncovered > 0) planned.omit(`${uncovered} pixels that lie between the modules and are not masked`);
-  return panels;
+  return withoutFeatures(planned, geometry, panels, lacks).panels;
 }
 
 /** Each group after the one that holds it, with its origin amid its panels. */
@@ -112,16 +117,19 @@ export function groupTree(
   });
 }
 
-/** Free panels and refined modules are panels unless the user asks for one. `unrefined` is the default for the catalogue's. */
-export function panelsFor(planned: PlannedExport, geometry: Geometry, unrefined: 'one' | 'modules'): ExportedPanel[] {
-  loseFeatures(planned, geometry, 'distortion');
-  if (geometry.beam.wavelength === null) {
-    planned.notices.push(
-      warning('export-incomplete', `The geometry has no wavelength, which ${planned.receiver} needs. Add it there.`),
-    );
-  }
+/**
+ * Free panels and refined modules are panels unless the user asks for one. `unrefined` is the default for the
+ * catalogue's. No receiver of panels takes a distortion, and `lacks` is what else this one does not.
+ */
+export function panelsFor(
+  planned: PlannedExport,
+  geometry: Geometry,
+  unrefined: 'one' | 'modules',
+  lacks: Feature[] = [],
+): ExportedPanel[] {
+  planned.warnOfNoWavelength();
   planned.notices.push(...handNotices(geometry, planned.content, planned.settings));
-  return choosePanels(planned, geometry, unrefined);
+  return choosePanels(planned, geometry, unrefined, ['distortion', ...lacks]);
 }
 
 /** The share of the beam that is polarized in one plane, and the normal of that plane. */

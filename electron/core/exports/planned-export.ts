@@ -5,7 +5,6 @@ import { forWorkOn } from '../../model/conflicts.ts';
 import { receiverNames, type ExportSettings, type Loss } from '../../model/exports.ts';
 import type { Geometry } from '../../model/geometry/geometry.ts';
 import { withoutMotions } from '../../model/geometry/motions.ts';
-import { requirePoni, type Poni } from '../../model/geometry/poni.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { basisOf } from '../../model/results/basis.ts';
 import { resultsInUse, standingNotices } from '../../model/results/standing.ts';
@@ -17,7 +16,7 @@ import type { Exportable } from './exportable.ts';
 import { isMirrored, mirrorImageOf } from './hand.ts';
 
 /** Below this, a difference in pixels is rounding. */
-const negligible = 1e-4;
+export const negligible = 1e-4;
 
 /** An export before anything is written: its files by role, and what the user should know first. */
 export class PlannedExport {
@@ -127,8 +126,9 @@ export class PlannedExport {
     return this.isMirrored ? mirrorImageOf(still, this.content.shape, this.settings) : still;
   }
 
-  /** For a receiver that knows only one plane. */
-  requirePoni(): Poni {
-    return requirePoni(this.requireGeometry(), this.receiver);
+  warnOfNoWavelength(): void {
+    if (this.content.geometry?.beam.wavelength !== null) return;
+    const text = `The geometry has no wavelength, which ${this.receiver} needs. Add it there.`;
+    this.notices.push(warning('export-incomplete', text));
   }
 }

@@ -9,7 +9,7 @@ import { solidAngleMap } from '../instrument/placement/angle-maps.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { mostArms } from './goniometer.ts';
 import { imageFiles } from './image-files.ts';
-import { loseFeatures } from './losses.ts';
+import { shiftWithout } from './losses.ts';
 import { plainGeometry } from './plain-geometry.ts';
 import type { PlannedExport } from './planned-export.ts';
 import { forPyfai, goniometerOutputs, poniOutputs } from './poni-files.ts';
@@ -52,7 +52,7 @@ function addGoniometer(planned: PlannedExport, geometry: Geometry): void {
     planned.outputs[role === 'geometry' ? 'goniometer' : `goniometer-${role}`] = output;
   planned.warnOfOpenPositions(geometry, 'the PONI');
   if (!(hasFreePanels(geometry.detector) && 'detector' in outputs))
-    loseFeatures(planned, geometry, 'goniometerParallax');
+    planned.lose('the parallax correction, in the goniometer', shiftWithout(planned, geometry, 'parallax'));
 }
 
 function addPoni(planned: PlannedExport, whole: Geometry): void {

@@ -11,11 +11,11 @@ import type { FramePlan } from '../base/native/file-types.ts';
 import { namedMapsOf } from '../correct/corrections/applied.ts';
 import { DistortionBuilder } from '../correct/corrections/distortion-builder.ts';
 import { rawBesideDark } from '../correct/corrections/flat-builder.ts';
-import { asRead } from '../correct/masks/imported.ts';
+import { bitmapAsRead, readStoredMask, type MaskContext } from '../correct/masks/mask-files.ts';
 import { rowsWithoutFrames } from '../correct/masks/mask-rows.ts';
 import { PanelMaskBuilder } from '../correct/masks/panel-masks.ts';
 import { detectorName } from '../correct/opening/recognise.ts';
-import { composeMask } from '../correct/painting/compose.ts';
+import { composeMask, type MaskPart } from '../correct/painting/compose.ts';
 import { movingConflict } from '../correct/frame-positions.ts';
 import { Preparer } from '../correct/preparer.ts';
 import { errorPixels } from '../frames/first-frame.ts';
@@ -23,11 +23,12 @@ import { withHdf5 } from '../frames/formats/hdf5/access.ts';
 import { leadingStretch } from '../frames/formats/stretches.ts';
 import { readFlat } from '../frames/read-flat.ts';
 import { readMap } from '../frames/read-map.ts';
-import { panelsInMask, readMaskFile } from '../frames/read-mask.ts';
+import { maskKindOf } from '../frames/read-mask.ts';
 import { openSeries, planOfFirstFrame, selectFrames, shapeOf, type Series } from '../frames/series/series.ts';
 import { withInputsChecked } from '../frames/stamps.ts';
 import { catalogue, modelNamedByPyfai, type DetectorModel } from '../instrument/catalogue/catalogue.ts';
 import { splineForFrames, type DistortionSettings } from '../instrument/distortion/frames-spline.ts';
+import { pixelSizeOfFrames } from '../instrument/files/pixel-size.ts';
 import type { Exportable } from './exportable.ts';
 
 /** The catalogue's detector of this shape, if the geometry or the header names it. */
@@ -41,7 +42,9 @@ function modelOf([rows, columns]: Shape, geometry: Geometry | null, name?: strin
 /** Only a dataset called pixel_mask has NXmx's bits. In any other mask, 1 does not mean a gap. */
 export function reasonsIn(...inputs: (Input | null | undefined)[]): FramePlan[] {
   return inputs
-    .flatMap((input) => (input ? [selectFrames(openSeries([input], 'mask'), null).plan] : []))
+    .flatMap((input) =>
+      input && maskKindOf(input) === 'image' ? [selectFrames(openSeries([input], 'mask'), null).plan] : [],
+    )
     .filter(({ stretches }) =>
       stretches
         .map(leadingStretch)
@@ -49,11 +52,14 @@ export function reasonsIn(...inputs: (Input | null | undefined)[]): FramePlan[] 
     );
 }
 
-function framesIn(series: Series): Exportable['frames'] {
+export function framesIn(series: Series): Exportable['frames'] {
   const [stretch] = planOfFirstFrame(series).stretches;
   if (stretch?.source.kind !== 'hdf5') return undefined;
-  const { dataset } = stretch.source;
-  return { dataset, isStack: withHdf5(stretch.file, (file) => file.node(dataset)?.shape.length) !== 2 };
+  const { dataset, start, step } = stretch.source;
+  const sizes = withHdf5(stretch.file, (file) => file.node(dataset)?.shape.slice(0, -2)) ?? [0];
+  // A channel is picked along the last of several axes.
+  const isPicked = (axis: number): boolean => axis > 0 && axis === sizes.length - 1 && sizes[axis] === step;
+  return { dataset, leading: sizes.map((_, axis) => (isPicked(axis) ? start % step : null)) };
 }
 
 /** Reads the files as they are now, and looks whether those that the results were made from have changed. */
@@ -81,6 +87,7 @@ export async function fromWork(work: Work): Promise<Exportable> {
     model: recognised.model ?? modelOf(shape, geometry),
     detector: detectorName(series, recognised),
     ...{ header: series.header, dtype: series.dtype, simulated: series.simulated, frames: framesIn(series) },
+    validity,
     errors: await errorPixels(series, validity),
     isTiff: series.format === 'TIFF',
     inputs: files,
@@ -114,14 +121,15 @@ export interface LooseFiles extends DistortionSettings {
 
 async function looseMask(
   file: Input,
-  shape: Shape,
+  context: MaskContext,
   stated: boolean | null,
 ): Promise<{ bitmap: Uint8Array; notices: Notice[] }> {
-  const stored = await readMaskFile(file, shape);
-  const flipped = asRead(stored, shape, { ...plainReading, flipRows: true }, panelsInMask(file));
+  const read = await readStoredMask(file, context);
+  const withRows = (flipRows: boolean): Uint8Array => bitmapAsRead(read, context.shape, { ...plainReading, flipRows });
+  const [stored, flipped] = [withRows(false), withRows(true)];
   const isSettled = stated !== null || Buffer.compare(stored, flipped) === 0;
   const { flipRows, notices } = isSettled ? { flipRows: stated, notices: [] } : rowsWithoutFrames(file);
-  return { bitmap: flipRows ? flipped : stored, notices };
+  return { bitmap: flipRows ? flipped : stored, notices: [...read.notices, ...notices] };
 }
 
 export async function fromFiles(given: LooseFiles): Promise<Exportable> {
@@ -136,26 +144,24 @@ export async function fromFiles(given: LooseFiles): Promise<Exportable> {
     flat?.notices,
     flat && dark && rawBesideDark(given.flat, flat, dark.values),
   );
-  const imported = mask && (await looseMask(mask, shape, given.flipMaskRows ?? null));
+  const context = { shape, geometry: calibration.geometry, pixelSize: pixelSizeOfFrames(shape) };
+  const imported = mask && (await looseMask(mask, context, given.flipMaskRows ?? null));
   notices.push(...(imported?.notices ?? []));
-  const own =
-    calibration.geometry?.detector.masks && (await new PanelMaskBuilder().build(calibration.geometry.detector, shape));
-  const bitmaps = [imported?.bitmap, own?.bad].filter((bitmap) => bitmap !== undefined);
+  const own = await new PanelMaskBuilder().build(calibration.geometry?.detector, shape);
+  const parts: MaskPart[] = [
+    { layer: 'imported', bitmap: imported?.bitmap },
+    { layer: 'imported', bitmap: own.bad },
+    { layer: 'gaps', bitmap: own.unplaced },
+  ];
   const named = [geometry?.source, mask?.file, given.dark?.file, given.flat.file?.file, given.flat.dark?.file].filter(
     (file) => file !== undefined,
   );
   return {
     ...calibration,
     ...maps,
-    mask:
-      bitmaps.length > 0
-        ? composeMask(
-            shape,
-            bitmaps.map((bitmap) => ({ layer: 'imported', bitmap })),
-          )
-        : undefined,
+    mask: parts.some(({ bitmap }) => bitmap) ? composeMask(shape, parts) : undefined,
     reasons: reasonsIn(mask),
-    inputs: [...named, ...(own?.inputs ?? []).map(({ file }) => file), ...(calibration.inputs ?? [])],
+    inputs: [...named, ...own.inputs.map(({ file }) => file), ...(calibration.inputs ?? [])],
     notices,
   };
 }

@@ -4,9 +4,10 @@ import type { Geometry } from '../../model/geometry/geometry.ts';
 import { cross, dot, stepped, unit, type Vector } from '../../model/geometry/vector.ts';
 import { warning } from '../../model/notice.ts';
 import type { Panel } from '../base/native/geometry.ts';
+import { formatRemarks } from '../instrument/files/remarks.ts';
 import { placementOf } from '../instrument/placement/placement.ts';
 import { largestValid, sensorOf } from './detector-facts.ts';
-import { loseFeatures, loseMaps } from './losses.ts';
+import { loseMaps, loseSmallPatches, shiftWithout } from './losses.ts';
 import { decimal, haveOnePixelSize, panelsFor, polarizationOf, type Frame } from './panels.ts';
 import type { PlannedExport } from './planned-export.ts';
 import { maskedRectangles } from './rectangles.ts';
@@ -66,9 +67,18 @@ function geometryLines(planned: PlannedExport, geometry: Geometry, panels: Panel
   const sensor = sensorOf(planned.content, geometry);
   const overload = largestValid(planned.content);
   const polarization = polarizationOf(planned);
+  const [acrossx, acrossy, acrossz] = isWhole ? [] : frame([0, 1, 0]);
+  const remarks = {
+    parallax: Number(geometry.detector.parallax),
+    material: sensor?.material,
+    acrossx,
+    acrossy,
+    acrossz,
+  };
   return [
     `! ${planned.credit}. Add DETECTOR, the frames and the scan.`,
     ...planned.comments('!'),
+    `! ${formatRemarks(remarks)}`,
     `${line('NX', plane.width)} ${line('NY', plane.height)}`,
     `${line('QX', first.pixelSize[1] * 1000)} ${line('QY', first.pixelSize[0] * 1000)}`,
     ...(overload === undefined ? [] : [line('OVERLOAD', overload)]),
@@ -93,21 +103,28 @@ function geometryLines(planned: PlannedExport, geometry: Geometry, panels: Panel
   ];
 }
 
-function maskLines({ content: { mask, shape } }: PlannedExport): string[] {
+function maskLines(planned: PlannedExport): string[] {
+  const { mask, shape } = planned.content;
   if (!mask) return [];
-  const rectangles = maskedRectangles(mask, shape[1], { top: 0, left: 0, height: shape[0], width: shape[1] });
+  const { rectangles, leftOut } = maskedRectangles(mask, shape[1], [
+    { top: 0, left: 0, height: shape[0], width: shape[1] },
+  ]);
+  loseSmallPatches(planned, mask, leftOut);
   // The bounds count from 1, and both are outside the rectangle.
   return [
     '',
-    ...rectangles.map(({ top, left, height, width }) =>
-      line('UNTRUSTED_RECTANGLE', left, left + width + 1, top, top + height + 1),
-    ),
+    ...rectangles
+      .flat()
+      .map(({ top, left, height, width }) =>
+        line('UNTRUSTED_RECTANGLE', left, left + width + 1, top, top + height + 1),
+      ),
   ];
 }
 
 export function planXds(planned: PlannedExport): void {
   const geometry = planned.requireGeometry();
-  const panels = panelsFor(planned, geometry, 'one');
+  const hasSensor = sensorOf(planned.content, geometry) !== undefined;
+  const panels = panelsFor(planned, geometry, 'one', hasSensor ? [] : ['parallax']);
   if (!haveOnePixelSize(panels)) {
     throw new FiducialError(
       'bad-option',
@@ -124,10 +141,11 @@ export function planXds(planned: PlannedExport): void {
       ),
     );
   }
-  loseFeatures(planned, geometry, 'parallax');
   loseMaps(planned, 'dark', 'flat');
-  if (sensorOf(planned.content, geometry)) {
+  if (hasSensor) {
+    planned.lose('the parallax correction', shiftWithout(planned, geometry, 'parallax'));
     planned.notices.push(warning('receiver', 'XDS makes a parallax correction of its own from SENSOR_THICKNESS.'));
   }
-  planned.addText('geometry', 'XDS.INP', () => [...geometryLines(planned, geometry, panels), ...maskLines(planned)]);
+  const untrusted = maskLines(planned);
+  planned.addText('geometry', 'XDS.INP', () => [...geometryLines(planned, geometry, panels), ...untrusted]);
 }

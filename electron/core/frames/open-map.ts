@@ -11,7 +11,7 @@ import { openSeries, requireShape, type Series } from './series/series.ts';
 import { roleAt } from './stamps.ts';
 
 /** An input that cannot be used is refused by the job that needs it. */
-function tryToOpen(inputs: Input[], role: Role, panels?: number): Series | undefined {
+export function tryToOpen(inputs: Input[], role: Role, panels?: number): Series | undefined {
   try {
     return openSeries(
       inputs.map((input) => withReadOptions(input, { panels })),

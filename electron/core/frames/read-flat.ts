@@ -28,17 +28,22 @@ export function exposureConflict(file: string, dark: Header, exposures: number[]
   });
 }
 
-function originOf({ location, header }: CorrectionMap): Pick<Flat, 'isDetectorsOwn' | 'isLevelled'> {
-  if (!location) return { isDetectorsOwn: false, isLevelled: false };
+type Origin = Pick<Flat, 'isDetectorsOwn' | 'isLevelled'> & { statesFactor: boolean };
+
+function originOf({ location, header }: CorrectionMap): Origin {
+  if (!location) return { isDetectorsOwn: false, isLevelled: false, statesFactor: false };
   const { file, dataset } = location;
   return withHdf5(file, (opened) => {
     const node = opened.node(dataset);
     const isDectris =
       /detectorSpecific|_channel/.test(dataset) || /dectris|eiger|pilatus/i.test(header.detector?.value ?? '');
-    // Fiducial's and pyFAI's files have the name too, and mean a divisor by it.
-    const isDivisor = /divisor/i.test(String(node?.attributes.description?.[0])) || dataset.includes('/pyFAI/');
+    // Fiducial's and pyFAI's files have the name too. Fiducial's say what they mean, and pyFAI's mean a divisor.
+    const description = String(node?.attributes.description?.[0]);
+    const statesFactor = description.startsWith('A factor:');
+    const isAnothers = statesFactor || /divisor/i.test(description) || dataset.includes('/pyFAI/');
     return {
-      isDetectorsOwn: posix.basename(dataset) === 'flatfield' && isDectris && !isDivisor,
+      isDetectorsOwn: posix.basename(dataset) === 'flatfield' && isDectris && !isAnothers,
+      statesFactor,
       isLevelled: opened.node(posix.join(posix.dirname(dataset), 'illumination')) !== undefined,
     };
   });
@@ -72,7 +77,7 @@ export async function readFlat(
   markers: Recipe['markers'],
 ): Promise<Flat> {
   const given = await readMap('flat', { file, variance }, shape, markers);
-  const origin = originOf(given);
+  const { statesFactor, ...origin } = originOf(given);
   const dark = darkFile && (await readMap('dark', { file: darkFile, variance: null }, shape, markers));
   const lit = dark ? lessDark(given, dark) : given;
   const about = { file: file.file, setting: 'flatSense' } as const;
@@ -83,10 +88,13 @@ export async function readFlat(
     origin.isDetectorsOwn &&
       sense === 'auto' &&
       note('flat-factor', 'is a DECTRIS flatfield, so it multiplies.', about),
+    statesFactor &&
+      sense === 'divisor' &&
+      warning('flat-factor', 'is taken as a divisor, as set, although it says that it multiplies.', about),
     origin.isDetectorsOwn &&
       sense === 'divisor' &&
       warning('flat-factor', 'is taken as a divisor, as set, although a DECTRIS flatfield multiplies.', about),
   );
-  const isFactor = sense === 'factor' || (sense === 'auto' && origin.isDetectorsOwn);
+  const isFactor = sense === 'factor' || (sense === 'auto' && (origin.isDetectorsOwn || statesFactor));
   return { ...(isFactor ? inverted(lit) : lit), ...origin, notices };
 }

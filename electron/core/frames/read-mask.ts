@@ -1,6 +1,8 @@
 import { FiducialError } from '../../model/errors.ts';
 import type { Input } from '../../model/input.ts';
 import type { Shape } from '../../model/recipe.ts';
+import { statFileSync } from '../base/files/hashing.ts';
+import { startOf } from '../base/files/own-files.ts';
 import { native } from '../base/native/addon.ts';
 import type { FramePlan } from '../base/native/file-types.ts';
 import { runNative } from '../base/native/run-native.ts';
@@ -8,6 +10,7 @@ import { withBytes } from './formats/file-bytes.ts';
 import { fit2dMask, rowOrderMarks } from './formats/fit2d-mask.ts';
 import { openMap } from './open-map.ts';
 import { listFiles } from './series/list-files.ts';
+import { isImageFile } from './series/open-images.ts';
 import { openSeries, selectFrames } from './series/series.ts';
 
 /** NXmx rejects a pixel for any of its mask's low 16 bits; the others are only tags. */
@@ -20,8 +23,32 @@ export async function readBitmap(plan: FramePlan, bits: number): Promise<Uint8Ar
   return into;
 }
 
+/** Fiducial puts this into the header of a NumPy file in which True is a good pixel, as HEXRD has it. */
+export const validPixelsMark = '# Fiducial: True is valid';
+
+const describedMasks = {
+  gsas2: /^\W*(Polygons|Points|Rings|Arcs)[ \t]*:/im,
+  xds: /^[^!\n]*\b(UNTRUSTED_[A-Z]+|ORGX)[ \t]*=/im,
+  dialsRegions: /^\W*([\w.]+\.)?untrusted\s*[{.]|for dials\.generate_mask/im,
+  dialsExperiments: /"__id__"\s*:\s*"ExperimentList"/,
+};
+export type MaskKind = keyof typeof describedMasks | 'dialsPickle' | 'validPixels' | 'image';
+
+/** Without its zeros, so that UTF-16 reads like any other text. */
+const wordsIn = (file: string): string => (statFileSync(file) ? startOf(file, 1 << 16).replaceAll('\0', '') : '');
+
+/** By the content, whatever the name. What is not recognised is left to the readers of images. */
+export function maskKindOf({ file, read }: Input): MaskKind {
+  const start = read ? '' : wordsIn(file);
+  if (/^\x80[^]{1,24}scitbx_array_family/.test(start)) return 'dialsPickle';
+  if (start.startsWith('\x93NUMPY')) return start.slice(0, 256).includes(validPixelsMark) ? 'validPixels' : 'image';
+  const [kind] = Object.entries(describedMasks).find(([, pattern]) => pattern.test(start)) ?? [];
+  return kind === undefined || (kind !== 'dialsExperiments' && isImageFile(file)) ? 'image' : (kind as MaskKind);
+}
+
 /** Against the frames' rows. Dioptas works on flipped images, and a FIT2D mask says only if Fiducial wrote it. */
 export function rowOrderOf(input: Input): 'same' | 'reversed' | 'unknown' {
+  if (maskKindOf(input) !== 'image') return new RegExp(rowOrderMarks.reversed, 'i').test(wordsIn(input.file)) ? 'reversed' : 'same';
   const [{ file } = input] = listFiles([input]);
   const header = withBytes(file, (bytes) => (fit2dMask.recognises(bytes) ? bytes.text(0, 1024) : undefined));
   if (header === undefined) return /\.mask(\.gz|\.bz2)?$/i.test(file) ? 'reversed' : 'same';

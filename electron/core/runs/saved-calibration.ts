@@ -5,8 +5,9 @@ import { maskFilesOf } from '../../model/recipe/mask.ts';
 import { withdrawalNotice } from '../../model/runs.ts';
 import { withFramesPanels } from '../correct/opening/flat-geometry.ts';
 import type { Exportable } from '../exports/exportable.ts';
-import { distorted, reasonsIn } from '../exports/sources.ts';
+import { distorted, framesIn, reasonsIn } from '../exports/sources.ts';
 import { madeMask } from '../frames/formats/format.ts';
+import { tryToOpen } from '../frames/open-map.ts';
 import { maskOf } from './contents.ts';
 import { reopen } from './reopen.ts';
 import { RunStore } from './store.ts';
@@ -53,6 +54,12 @@ function onItsPanels({ recipe, shape: [rows, columns], header = {} }: Exportable
   return withFramesPanels({ recipe, series: { rows, columns, header }, recognised }).recipe;
 }
 
+/** Frames that can no longer be opened do not keep a run from being exported. */
+function framesOf({ series }: Recipe): Exportable['frames'] {
+  const opened = tryToOpen(series.files, 'series');
+  return opened && framesIn(opened);
+}
+
 export async function fromRun(wanted: number | string): Promise<Exportable> {
   const saved = await savedCalibration(wanted);
   const { recipe, shape, detector } = saved;
@@ -61,6 +68,7 @@ export async function fromRun(wanted: number | string): Promise<Exportable> {
   return {
     ...saved,
     ...(await distorted(onItsPanels(saved), shape, detector)),
+    frames: framesOf(recipe),
     notices: saved.notices,
     reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],
   };

@@ -11,8 +11,12 @@ import {
 } from '../../core/correct/settle-conventions.ts';
 import { shapeOf } from '../../core/frames/series/series.ts';
 import { readCalibrantFile } from '../../core/instrument/files/calibrant-file.ts';
-import { isGeometryFile, readGeometry } from '../../core/instrument/files/geometry/read-geometry.ts';
-import { mayBeFromDioptas } from '../../core/instrument/files/poni-reader.ts';
+import {
+  isGeometryFile,
+  mayBeForFlippedRows,
+  readGeometry,
+  withSettingsIn,
+} from '../../core/instrument/files/geometry/read-geometry.ts';
 import { traceGuides } from '../../core/instrument/placement/guides.ts';
 import { toFailure } from '../../model/errors.ts';
 import { namesOfParts } from '../../model/geometry/parts.ts';
@@ -22,13 +26,18 @@ const ringImages = new RingImageCache();
 
 export const geometryHandlers: EngineHandlers<typeof geometryCalls> = {
   async readPoni({ file, recipe }) {
-    const read = readGeometry(parseInput(file), recipe.series.files);
+    const read = readGeometry(parseInput(file), recipe.series.files, recipe.calibration.pixelSize);
+    const set = withSettingsIn(parseInput(file), recipe);
     const parts = await settleGeometryParts({ ...recipe, geometry: read.geometry });
     const { series, geometry } = { ...parts.recipe, geometry: parts.recipe.geometry ?? read.geometry };
     const images = namesOfParts(read.geometry.detector);
-    const answer = { series, images: images.length > 1 ? images : [], notices: [...read.notices, ...parts.notices] };
+    const answer = {
+      recipe: { ...set.recipe, series },
+      images: images.length > 1 ? images : [],
+      notices: [...read.notices, ...set.notices, ...parts.notices],
+    };
     if (geometry.detector.orientationSource === 'stated') {
-      const doubts = mayBeFromDioptas(geometry.source) ? await checkStatedOrientation(recipe, geometry) : [];
+      const doubts = mayBeForFlippedRows(geometry.source) ? await checkStatedOrientation(recipe, geometry) : [];
       return { ...answer, geometry, notices: [...answer.notices, ...doubts] };
     }
     const settled = await settleOrientation({ ...recipe, geometry });

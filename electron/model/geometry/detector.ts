@@ -4,6 +4,7 @@
 import { z } from 'zod';
 import { inputSchema, pathSchema } from '../input.ts';
 import { index, positive, shapeSchema } from '../recipe/basics.ts';
+import { maskShapeSchema } from '../recipe/mask.ts';
 import { dot, unit } from './vector.ts';
 
 const length = z.number().min(-1e3).max(1e3);
@@ -95,6 +96,9 @@ const bits = z.int().min(0).max(0xffff_ffff);
 /** Bad pixels that a geometry's file names. */
 const detectorMaskSchema = z.discriminatedUnion('kind', [
   boxSchema.extend({ kind: z.literal('box'), part: index.default(0) }),
+  z.strictObject({ kind: z.literal('shape'), shape: maskShapeSchema }),
+  /** An image of this rectangle alone, in which zero is bad. */
+  boxSchema.extend({ kind: z.literal('valid'), part: index.default(0), image: inputSchema }),
   z.strictObject({ kind: z.literal('outside'), boxes: z.array(boxSchema) }),
   /** Of the array's shape. A pixel is bad if it lacks a good bit or has a bad one; null is any value but zero. */
   z.strictObject({
@@ -161,6 +165,8 @@ export const detectorSchema = z.strictObject({
   parallax: z.boolean().default(false),
   /** Its FIT2D spline. */
   spline: pathSchema.nullable().default(null),
+  /** A PILATUS's tables, as pyFAI takes them: each pixel lies back along the PONI's axis by so many hundredths of itself. */
+  offsets: z.strictObject({ rows: inputSchema, columns: inputSchema }).optional(),
   /** A distortion that was fitted to powder rings. It adds to any other. */
   fittedField: fittedFieldSchema.optional(),
   absorbedSigma: absorbedSigmaSchema.optional(),

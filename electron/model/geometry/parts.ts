@@ -42,7 +42,7 @@ function withParts(
     return place ? [{ ...box, top: box.top + place.rows, part: place.part }] : [];
   };
   const { panels, masks } = geometry.detector;
-  const kept = masks?.flatMap((mask): DetectorMask[] => (mask.kind === 'box' ? moved(mask) : [mask]));
+  const kept = masks?.flatMap((mask): DetectorMask[] => ('part' in mask ? moved(mask) : [mask]));
   return {
     ...geometry,
     detector: { ...geometry.detector, panels: panels.flatMap(moved), ...(kept && { masks: kept }) },

@@ -83,6 +83,7 @@ export function geometryOf(poni: Poni, base?: Geometry | null): Geometry {
       ...{ name: poni.detector, shape, pixelSize: [pixel1, pixel2], orientation, orientationSource },
       ...{ sensor, parallax, spline, panels, groups, markers, gain },
       ...(fittedField && { fittedField }),
+      ...(base?.detector.offsets && { offsets: base.detector.offsets }),
       ...(base?.detector.masks && { masks: base.detector.masks }),
       ...(base?.detector.statesHand && { statesHand: true }),
       ...(poni.absorbedSigma && { absorbedSigma: poni.absorbedSigma }),

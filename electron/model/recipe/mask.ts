@@ -156,6 +156,9 @@ export function maskFilesOf({ file, defects, rules }: typeof emptyMask): Input[]
   return [file, defects, ...further].filter((input) => input !== null);
 }
 
+/** GSAS-II's masks count in millimetres and in degrees. */
+export const mayRestOnGeometry = ({ file }: Input): boolean => /\.immask$/i.test(file);
+
 export const needsGeometry = ({ kind }: MaskRule): boolean => kind === 'range' || kind === 'outliers';
 
 /** For a recipe that loses its geometry, as it does while the geometry is being fitted. */

@@ -6,7 +6,7 @@ import { wholeFile, type Input } from '../input.ts';
 import type { JobName } from '../jobs.ts';
 import { newRecipe, type Recipe } from '../recipe.ts';
 import type { MapSettings } from '../recipe/maps.ts';
-import { needsGeometry, plainReading, withoutGeometricRules } from '../recipe/mask.ts';
+import { maskFilesOf, mayRestOnGeometry, needsGeometry, plainReading, withoutGeometricRules } from '../recipe/mask.ts';
 
 const plain = newRecipe([wholeFile('none')]);
 
@@ -122,16 +122,24 @@ const gainOf = (recipe: Recipe): Pick<Recipe, 'noise'> => ({ noise: { ...plain.n
 /** Frames can be corrected beside a geometry that takes no part. */
 function pixelByPixel(recipe: Recipe, isWarped = false): Recipe {
   const { geometry, mask } = recipe;
-  const { spline, fittedField, panels = [], markers, gain, masks } = geometry?.detector ?? {};
+  const { spline, offsets, fittedField, panels = [], markers, gain, masks } = geometry?.detector ?? {};
   const isRead =
     isWarped ||
     (geometry !== null && hasFreePanels(geometry.detector)) ||
     [...keysWithGeometry.map((key) => recipe[key]), ...mask.rules.filter(needsGeometry)].some(
       ({ enabled }) => enabled,
     ) ||
-    [spline, fittedField, markers?.dummy, markers?.saturation, gain, masks, ...panels.map((panel) => panel.mask)].some(
-      (set) => set != null,
-    );
+    maskFilesOf(mask).some(mayRestOnGeometry) ||
+    [
+      spline,
+      offsets,
+      fittedField,
+      markers?.dummy,
+      markers?.saturation,
+      gain,
+      masks,
+      ...panels.map((panel) => panel.mask),
+    ].some((set) => set != null);
   return { ...upTo('corrected', recipe), geometry: isRead ? geometry : null };
 }
 

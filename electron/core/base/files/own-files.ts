@@ -7,11 +7,11 @@ import { ifPossible } from './system-errors.ts';
 const mostReadBytes = 4 << 20;
 
 /** Empty if the file cannot be read. */
-function partOf(file: string, fromEnd: boolean): string {
+function partOf(file: string, fromEnd: boolean, most = mostReadBytes): string {
   const read = (): string => {
-    const [bytes, descriptor] = [Buffer.allocUnsafe(mostReadBytes), openSync(file, 'r')];
+    const [bytes, descriptor] = [Buffer.allocUnsafe(most), openSync(file, 'r')];
     try {
-      const position = fromEnd ? Math.max(0, fstatSync(descriptor).size - mostReadBytes) : 0;
+      const position = fromEnd ? Math.max(0, fstatSync(descriptor).size - most) : 0;
       return bytes.toString('latin1', 0, readSync(descriptor, bytes, { position }));
     } finally {
       closeSync(descriptor);
@@ -20,7 +20,7 @@ function partOf(file: string, fromEnd: boolean): string {
   return ifPossible(read) ?? '';
 }
 
-export const startOf = (file: string): string => partOf(file, false);
+export const startOf = (file: string, most?: number): string => partOf(file, false, most);
 
 /** An entry that another program has added makes it that program's file too. */
 function isOwnHdf5(file: string): boolean {

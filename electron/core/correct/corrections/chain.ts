@@ -30,6 +30,7 @@ export function fingerprintOf(effect: Effect): string {
 
 const hasUnevenAreas = ({ geometry, distortion }: Recipe): boolean =>
   distortion.enabled ||
+  geometry?.detector.offsets !== undefined ||
   (geometry?.detector.panels.some(({ pixels }) => pixels.kind === 'uneven' || pixels.kind === 'corners') ?? false);
 
 /** Why a correction that the frames lack can no longer be applied to them. */

@@ -1,5 +1,5 @@
 import { FiducialError } from '../../../model/errors.ts';
-import { hasFreePanels } from '../../../model/geometry/detector.ts';
+import { hasFreePanels, reversedAxes } from '../../../model/geometry/detector.ts';
 import { geometryOf, poniOf, type Poni } from '../../../model/geometry/poni.ts';
 import { formatInput, wholeFile } from '../../../model/input.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
@@ -16,6 +16,7 @@ import { distortionWith } from '../../instrument/distortion/fitted-field.ts';
 import {
   distortionOfSpline,
   filedSpline,
+  offsetsOf,
   splineFileOf,
   type DistortionSettings,
   type FramesSpline,
@@ -30,7 +31,7 @@ interface Built {
 
 /** The parts of the frame within which the distortion is smooth. Only a displacement map can jump between modules. */
 export function smoothParts(recipe: DistortionSettings, [height, width]: Shape, model?: DetectorModel): PixelBox[] {
-  const hasMaps = recipe.distortion.enabled && recipe.distortion.spline === null;
+  const hasMaps = (recipe.distortion.enabled && recipe.distortion.spline === null) || offsetsOf(recipe) !== undefined;
   const boxes = hasMaps && model ? modulesOf(model) : [];
   return boxes.length > 0 ? boxes : [{ top: 0, left: 0, height, width }];
 }
@@ -61,8 +62,17 @@ export function requireUnfolded(
 async function buildDistortion(recipe: DistortionSettings, shape: Shape, boxes: PixelBox[]): Promise<Built> {
   const spline = filedSpline(recipe, shape);
   if (spline) return { spline, distortion: distortionOfSpline(spline.spline, shape), files: [spline.file] };
-  const row = await readDisplacement(recipe.distortion.rowDisplacement, shape, boxes);
-  const column = await readDisplacement(recipe.distortion.columnDisplacement, shape, boxes);
+  const offsets = offsetsOf(recipe);
+  const { rowDisplacement, columnDisplacement } = recipe.distortion;
+  const reversed = reversedAxes(recipe.geometry?.detector ?? { orientation: 3 });
+  const scaleOf = (isReversed: boolean): number => (offsets ? (isReversed ? 0.01 : -0.01) : 1);
+  const row = await readDisplacement(offsets?.rows ?? rowDisplacement, shape, boxes, scaleOf(reversed.rows));
+  const column = await readDisplacement(
+    offsets?.columns ?? columnDisplacement,
+    shape,
+    boxes,
+    scaleOf(reversed.columns),
+  );
   return { distortion: { row: row.corners, column: column.corners }, files: [...row.files, ...column.files] };
 }
 
@@ -102,8 +112,10 @@ export class DistortionBuilder {
   ): Promise<PartResult & Partial<Built> & Pick<Recipe, 'geometry'>> {
     const { distortion: own, geometry } = recipe;
     const splineFile = splineFileOf(recipe);
-    const inputs =
-      splineFile === null && own.enabled
+    const offsets = offsetsOf(recipe);
+    const inputs = offsets
+      ? [offsets.rows, offsets.columns]
+      : splineFile === null && own.enabled
         ? [own.rowDisplacement, own.columnDisplacement]
         : [splineFile === null ? null : wholeFile(splineFile)];
     const field = geometry?.detector.fittedField;
@@ -111,7 +123,7 @@ export class DistortionBuilder {
 
     const boxes = smoothParts(recipe, shape, model);
     const orientation = geometry?.detector.spline === splineFile ? geometry.detector.orientation : 3;
-    const key = keyOf([shape, boxes, own.binning, orientation, field], ...inputs);
+    const key = keyOf([shape, boxes, own.binning, orientation, field, offsets], ...inputs);
     const { distortion, spline, files } = await this.built.get([key], async () => {
       const filed = inputs.some((input) => input !== null) ? await buildDistortion(recipe, shape, boxes) : undefined;
       const built = field
@@ -148,6 +160,10 @@ export class DistortionBuilder {
           { file: geometry.source },
         ),
       );
+    }
+    if (geometry?.detector.offsets && !offsets) {
+      const text = 'its tables of pixel offsets are replaced by the distortion that was chosen.';
+      notices.push(warning('spline-replaced', text, { file: geometry.source }));
     }
     if (!spline || !geometry) return { distortion, spline, geometry, files, notices };
     const [adjusted, doubts] = geometryUnder(spline, poniOf(geometry), shape);

@@ -20,7 +20,9 @@ export function isSameGeometry(a: Geometry | null, b: Geometry | null): boolean 
 }
 
 const isDistorted = ({ distortion, geometry }: Recipe): boolean =>
-  distortion.enabled || Boolean(geometry?.detector.spline) || Boolean(geometry?.detector.panels.length);
+  distortion.enabled ||
+  Boolean(geometry?.detector.spline ?? geometry?.detector.offsets) ||
+  Boolean(geometry?.detector.panels.length);
 
 /** The geometry that the frames had before their warp no longer says where their pixels lie. */
 function afterWarp(recipe: Recipe, history: History, from: Recipe, file: string): [Recipe, Notice[]] {

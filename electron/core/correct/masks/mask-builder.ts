@@ -4,13 +4,14 @@ import { conflict, type Notice } from '../../../model/notice.ts';
 import { maskFilesOf, nameOfRule, type MaskReading } from '../../../model/recipe/mask.ts';
 import { keyOf, Memo } from '../../base/memo.ts';
 import { firstFrameStatistics } from '../../frames/first-frame.ts';
-import { filesOfMask, nxmxRejectingBits, panelsInMask, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
+import { filesOfMask, nxmxRejectingBits, readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import { gapRectangles } from '../../instrument/catalogue/gaps.ts';
 import { modelOfGeometry } from '../opening/opener.ts';
 import type { PartResult } from '../opening/part.ts';
 import { composeMask, type MaskPart } from '../painting/compose.ts';
-import { asRead, describeImport } from './imported.ts';
+import { describeImport } from './imported.ts';
 import { withRules } from './layers.ts';
+import { bitmapAsRead, contextOf, keyOfMask, readStoredMask, type StoredMask } from './mask-files.ts';
 import { findMaskRows, type MaskRows } from './mask-rows.ts';
 import { PanelMaskBuilder, type PanelMasks } from './panel-masks.ts';
 import { RuleEvaluator, type RuleInput } from './rules.ts';
@@ -57,7 +58,7 @@ export class MaskBuilder {
   private readonly panels = new PanelMaskBuilder();
   private readonly fixed = new Memo<Uint8Array>();
   private readonly rows = new Memo<MaskRows>();
-  private readonly importedFile = new Memo<Uint8Array | undefined>();
+  private readonly importedFile = new Memo<StoredMask | undefined>();
   private readonly imported = new Memo<Uint8Array | undefined>();
   private readonly defects = new Memo<Uint8Array | undefined>();
   private readonly firstFrameFlags = new Memo<Uint8Array | undefined>();
@@ -84,7 +85,11 @@ export class MaskBuilder {
     const { bitmaps, notices } = await this.rules.evaluate({ ...input, fixed });
     const rows = await this.findRows(input);
     const reading = { ...recipe.mask.reading, flipRows: rows.flipRows };
-    const read = await this.readLayers(input, fixed, reading);
+    const [{ file }, context] = [recipe.mask, contextOf(input)];
+    const stored = await this.importedFile.get([keyOfMask(file, context)], () =>
+      file === null ? undefined : readStoredMask(file, context),
+    );
+    const read = await this.readLayers(input, fixed, stored, reading);
     const ofRules = bitmaps.map((bitmap, index): MaskPart => ({
       layer: rules[index]?.kind === 'file' ? 'imported' : 'rules',
       bitmap,
@@ -101,7 +106,7 @@ export class MaskBuilder {
       ),
     );
     const files = [...maskFilesOf(recipe.mask), ...panels.inputs].flatMap((one) => filesOfMask(one));
-    const told = [...rows.notices, ...defectsNotices(defects), ...notices];
+    const told = [...rows.notices, ...(stored?.notices ?? []), ...defectsNotices(defects), ...notices];
     return { mask, rules: inWords(input, panels, reading), files, notices: told };
   }
 
@@ -116,14 +121,13 @@ export class MaskBuilder {
   private async readLayers(
     { recipe, opened, shape, validity }: MaskInput,
     fixed: Uint8Array,
+    stored: StoredMask | undefined,
     reading: MaskReading,
   ): Promise<MaskPart[]> {
-    const { file, defects, firstFrameErrors } = recipe.mask;
-    const nonzero = await this.importedFile.get([keyOf(shape, file)], () =>
-      file === null ? undefined : readMaskFile(file, shape),
-    );
-    const imported = await this.imported.get([nonzero, keyOf(reading)], () =>
-      file && nonzero ? asRead(nonzero, shape, reading, panelsInMask(file)) : undefined,
+    const { defects, firstFrameErrors } = recipe.mask;
+    const imported = await this.imported.get(
+      [stored, keyOf(reading)],
+      () => stored && bitmapAsRead(stored, shape, reading),
     );
     const defective = await this.defects.get([keyOf(shape, defects)], () =>
       defects === null ? undefined : readMaskFile(defects, shape, nxmxRejectingBits),

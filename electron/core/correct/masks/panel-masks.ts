@@ -10,7 +10,7 @@ import type { PixelBox } from '../../base/native/distortion.ts';
 import { readMaskFile, rowOrderOf } from '../../frames/read-mask.ts';
 import { openSeries } from '../../frames/series/series.ts';
 import { cornerTableOf, tableFilesOf } from '../../instrument/placement/corner-tables.ts';
-import { addDetectorMasks, fillBoxes } from './detector-masks.ts';
+import { addDetectorMasks, fillBoxes, layOver } from './detector-masks.ts';
 import { asRead } from './imported.ts';
 
 export interface PanelMasks {
@@ -50,7 +50,7 @@ function unplacedIn({ panels }: Detector, shape: Shape): Uint8Array | undefined 
 async function readMasks(masked: { box: PixelBox; mask: Input }[], [rows, columns]: Shape): Promise<Uint8Array> {
   const bitmap = new Uint8Array(rows * columns);
   for (const { box, mask } of masked) {
-    const { top, left, height, width } = box;
+    const { height, width } = box;
     const file = openSeries([mask], 'mask');
     if (file.rows !== height || file.columns !== width) {
       throw new FiducialError(
@@ -60,9 +60,7 @@ async function readMasks(masked: { box: PixelBox; mask: Input }[], [rows, column
     }
     const reading = { ...plainReading, flipRows: rowOrderOf(mask) === 'reversed' };
     const own = asRead(await readMaskFile(mask, [height, width]), [height, width], reading);
-    for (let row = 0; row < height; row++) {
-      bitmap.set(own.subarray(row * width, (row + 1) * width), (top + row) * columns + left);
-    }
+    layOver(bitmap, columns, box, own);
   }
   return bitmap;
 }
@@ -77,10 +75,7 @@ export class PanelMaskBuilder {
     const masked = (detector?.panels ?? []).flatMap(({ mask, ...panel }) => (mask ? { box: boxOf(panel), mask } : []));
     const tables = tableFilesOf(detector);
     const { masks = [] } = detector ?? {};
-    const inputs = [
-      ...masked.map(({ mask }) => mask),
-      ...masks.flatMap((mask) => (mask.kind === 'image' ? mask.image : [])),
-    ];
+    const inputs = [...masked.map(({ mask }) => mask), ...masks.flatMap((mask) => ('image' in mask ? mask.image : []))];
     return {
       unplaced: await this.unplaced.get(
         [keyOf([shape, free], ...tables)],

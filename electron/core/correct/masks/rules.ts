@@ -1,6 +1,7 @@
 import { FiducialError } from '../../../model/errors.ts';
 import { hasFreePanels } from '../../../model/geometry/detector.ts';
 import type { Geometry } from '../../../model/geometry/geometry.ts';
+import { formatInput } from '../../../model/input.ts';
 import { Flag } from '../../../model/mask/pixel.ts';
 import { warning, type Notice } from '../../../model/notice.ts';
 import { nameOfRule, needsGeometry, type MaskRule, type MaskShape } from '../../../model/recipe/mask.ts';
@@ -13,14 +14,13 @@ import type { PixelBox } from '../../base/native/distortion.ts';
 import { runNative } from '../../base/native/run-native.ts';
 import type { FlaggedImage } from '../../base/native/view.ts';
 import { readFrame } from '../../frames/read-frame.ts';
-import { panelsInMask, readMaskFile } from '../../frames/read-mask.ts';
 import { planOfFirstFrame, planOfFrame } from '../../frames/series/series.ts';
 import { chipEdgesOf, moduleRectangles } from '../../instrument/catalogue/gaps.ts';
 import { tableFilesOf } from '../../instrument/placement/corner-tables.ts';
 import { pixelAngleOf, placementOf } from '../../instrument/placement/placement.ts';
 import type { PartInput } from '../opening/part.ts';
 import { composeMask, spread } from '../painting/compose.ts';
-import { asRead } from './imported.ts';
+import { bitmapAsRead, contextOf, keyOfMask, readStoredMask } from './mask-files.ts';
 
 export interface RuleInput extends PartInput {
   validity: Validity;
@@ -116,6 +116,7 @@ function chipEdges(rule: MaskRule, { opened: { recognised }, shape }: RuleInput)
 /** Evaluates the mask's rules, each again only when what it rests on has changed. */
 export class RuleEvaluator {
   private found: Memo<Uint8Array>[] = [];
+  private readonly saidOfFiles = new Map<string, Notice[]>();
   private readonly angles = new Memo<Float32Array>();
   private readonly corrected = new Memo<Planes>();
 
@@ -140,13 +141,19 @@ export class RuleEvaluator {
           )
         : [],
     );
-    return { bitmaps, notices };
+    const ofFiles = rules.flatMap((rule) =>
+      rule.enabled && rule.kind === 'file' ? (this.saidOfFiles.get(formatInput(rule.file)) ?? []) : [],
+    );
+    return { bitmaps, notices: [...notices, ...ofFiles] };
   }
 
   private async find(rule: MaskRule, input: RuleInput): Promise<Uint8Array> {
     switch (rule.kind) {
-      case 'file':
-        return asRead(await readMaskFile(rule.file, input.shape), input.shape, rule.reading, panelsInMask(rule.file));
+      case 'file': {
+        const stored = await readStoredMask(rule.file, contextOf(input));
+        this.saidOfFiles.set(formatInput(rule.file), stored.notices);
+        return bitmapAsRead(stored, input.shape, rule.reading);
+      }
       case 'moduleEdges':
         return moduleEdges(rule, input);
       case 'chipEdges':
@@ -222,7 +229,7 @@ function groundsOf(rule: MaskRule, input: RuleInput): unknown[] {
   return [
     JSON.stringify({ ...rule, name: undefined, colour: undefined }),
     input.fixed,
-    rule.kind === 'file' && keyOf(null, rule.file),
+    rule.kind === 'file' && keyOfMask(rule.file, contextOf(input)),
     rule.kind === 'moduleEdges' && JSON.stringify(freePanelsOf(input)),
     ...(needsGeometry(rule) ? placeGrounds(input) : []),
     ...(usesValues ? valueGrounds(input) : []),

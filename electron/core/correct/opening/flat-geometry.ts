@@ -43,7 +43,8 @@ function forFrames(geometry: Geometry, frames: Frames): [Geometry, Notice?] {
   const layout = hasFreePanels(detector) ? undefined : nominalLayout(frames);
   if (hasFreePanels(detector) || !(layout ?? parts)) return [geometry];
   const about = { file, setting: 'geometry' } as const;
-  const isPlain = detector.panels.length === 0 && detector.spline === null && !detector.fittedField;
+  const isPlain =
+    detector.panels.length === 0 && detector.spline === null && !detector.offsets && !detector.fittedField;
   const image = `the assembled image of ${layout?.assembledShape.join(' × ')} pixels`;
   if (layout && isPlain && isSame(detector.shape, layout.assembledShape)) {
     const text = `describes ${image}, so each ${layout.kind} module is placed where it lies in that image.`;

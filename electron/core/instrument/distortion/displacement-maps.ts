@@ -12,6 +12,7 @@ export async function readDisplacement(
   input: Input | null,
   [rows, columns]: Shape,
   modules: PixelBox[],
+  scale = 1,
 ): Promise<{ corners: Float32Array; files: string[] }> {
   const corners = new Float32Array((rows + 1) * (columns + 1));
   if (input === null) return { corners, files: [] };
@@ -27,7 +28,10 @@ export async function readDisplacement(
   }
   const stored = new arrayTypes[series.dtype](series.rows * series.columns);
   await runNative(native.readFrames, { plan, into: stored });
-  const values = stored instanceof Float32Array ? stored : Float32Array.from<number | bigint>(stored, Number);
+  const values =
+    stored instanceof Float32Array && scale === 1
+      ? stored
+      : Float32Array.from<number | bigint>(stored, (value) => scale * Number(value));
 
   // The gaps between modules may hold anything.
   for (const box of modules) {

@@ -1,12 +1,12 @@
 // A field that was fitted to powder rings adds to whatever other distortion is in force.
 import type { FittedField } from '../../../model/geometry/detector.ts';
-import type { Shape } from '../../../model/recipe.ts';
+import type { Point, Shape } from '../../../model/recipe.ts';
 import { NormalEquations } from '../../base/least-squares.ts';
 import { native } from '../../base/native/addon.ts';
 import type { Bases } from '../../base/native/distortion.ts';
 import type { Distortion } from '../../base/native/geometry.ts';
 import { range, sumOf } from '../../base/numbers.ts';
-import { basisAt, splineOrder, termsAt, type Surface } from './b-spline.ts';
+import { basisAt, evenKnots, splineOrder, termsAt, type Surface } from './b-spline.ts';
 
 function atCorners({ xKnots, yKnots, coefficients }: Surface, [rows, columns]: Shape): Float32Array {
   const basesAtCorners = (knots: number[], pixels: number): Bases => {
@@ -69,15 +69,30 @@ function interpolation(knots: number[]): { sites: number[]; through(values: numb
   };
 }
 
-/** Over the region of `own`. A spline on the knots of both holds their sum. */
-export function sumOfSurfaces(own: Surface, other: Surface): Surface {
-  const [xKnots, yKnots] = [mergedKnots(own.xKnots, other.xKnots), mergedKnots(own.yKnots, other.yKnots)];
+function surfaceThrough(xKnots: number[], yKnots: number[], valueAt: (x: number, y: number) => number): Surface {
   const [across, down] = [interpolation(xKnots), interpolation(yKnots)];
-  const valueOf = (surface: Surface, x: number, y: number): number =>
-    sumOf(termsAt(surface, x, y), ([at, weight]) => weight * (surface.coefficients[at] ?? NaN));
-  const byColumn = across.sites.map((x) =>
-    down.through(down.sites.map((y) => valueOf(own, x, y) + valueOf(other, x, y))),
-  );
+  const byColumn = across.sites.map((x) => down.through(down.sites.map((y) => valueAt(x, y))));
   const byRow = down.sites.map((_, y) => across.through(byColumn.map((column) => column[y] ?? NaN)));
   return { xKnots, yKnots, coefficients: across.sites.flatMap((_, x) => byRow.map((row) => row[x] ?? NaN)) };
+}
+
+/** Over the region of `own`. A spline on the knots of both holds their sum. */
+export function sumOfSurfaces(own: Surface, other: Surface): Surface {
+  const valueOf = (surface: Surface, x: number, y: number): number =>
+    sumOf(termsAt(surface, x, y), ([at, weight]) => weight * (surface.coefficients[at] ?? NaN));
+  return surfaceThrough(
+    mergedKnots(own.xKnots, other.xKnots),
+    mergedKnots(own.yKnots, other.yKnots),
+    (x, y) => valueOf(own, x, y) + valueOf(other, x, y),
+  );
+}
+
+const intervalsOfFormula = 16;
+
+/** A field that follows a smooth formula. */
+export function fieldThrough(shiftAt: (point: Point) => Point, [rows, columns]: Shape): FittedField {
+  const [xKnots, yKnots] = [evenKnots(columns, intervalsOfFormula), evenKnots(rows, intervalsOfFormula)];
+  const along = (axis: keyof Point): Surface =>
+    surfaceThrough(xKnots, yKnots, (column, row) => shiftAt({ row, column })[axis]);
+  return { rowShift: along('row'), columnShift: along('column') };
 }

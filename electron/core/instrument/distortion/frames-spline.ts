@@ -1,5 +1,5 @@
 import { FiducialError } from '../../../model/errors.ts';
-import { reversedAxes } from '../../../model/geometry/detector.ts';
+import { reversedAxes, type Detector } from '../../../model/geometry/detector.ts';
 import type { Poni } from '../../../model/geometry/poni.ts';
 import type { Recipe, Shape } from '../../../model/recipe.ts';
 import type { Distortion } from '../../base/native/geometry.ts';
@@ -80,6 +80,10 @@ export function splineFileOf({ distortion, geometry }: DistortionSettings): stri
   return distortion.enabled ? distortion.spline : (geometry?.detector.spline ?? null);
 }
 
+/** The detector's own tables, unless another distortion takes their place. */
+export const offsetsOf = ({ distortion, geometry }: DistortionSettings): Detector['offsets'] =>
+  distortion.enabled || geometry?.detector.spline ? undefined : geometry?.detector.offsets;
+
 /** The one in a file alone, without any fitted field. */
 export function filedSpline(recipe: DistortionSettings, shape: Shape): FramesSpline | undefined {
   const file = splineFileOf(recipe);
@@ -94,7 +98,8 @@ export function filedSpline(recipe: DistortionSettings, shape: Shape): FramesSpl
 export function splineForFrames(recipe: DistortionSettings, shape: Shape): Pick<FramesSpline, 'spline'> | undefined {
   const filed = filedSpline(recipe, shape);
   const { fittedField: field, pixelSize: [pixel1, pixel2] = [NaN, NaN] } = recipe.geometry?.detector ?? {};
-  if (!field || (!filed && recipe.distortion.enabled)) return filed;
+  const hasMaps = recipe.distortion.enabled || offsetsOf(recipe) !== undefined;
+  if (!field || (!filed && hasMaps)) return filed;
   const region = { left: 0, top: 0, right: shape[1], bottom: shape[0] };
   if (!filed) return { spline: { region, holePitch: 0, pixel1, pixel2, ...field } };
   const sum = (axis: keyof typeof field): Surface => sumOfSurfaces(field[axis], filed.spline[axis]);

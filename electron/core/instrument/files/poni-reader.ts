@@ -22,8 +22,10 @@ import { readText } from '../../base/files/text.ts';
 import { modelNamedByPyfai } from '../catalogue/catalogue.ts';
 import { layoutOf, pyfaiDetectorNamed, type Layout } from '../catalogue/pyfai-detectors.ts';
 import { readSpline } from '../distortion/spline-file.ts';
+import { namedFile } from './named-file.ts';
+import { findOffsetTables, offsetTablesIn } from './pilatus-offsets.ts';
 import { readDetectorFile } from './pyfai-detector-file.ts';
-import { absorbedKey, fittedAtKey, forFlippedRows, splineDigest, splineKey } from './poni-writer.ts';
+import { absorbedKey, fittedAtKey, forFlippedRows, looseSplineName, splineDigest, splineKey } from './poni-writer.ts';
 
 const knownVersions = [1, 2, 2.1, 3];
 /** A comment that stands in for the detector file of a PONI which Fiducial wrote for refined modules. */
@@ -39,6 +41,8 @@ const configSchema = z.object({
   sensor: z.object({ material: z.string(), thickness: z.number().positive().nullish() }).nullish(),
   binning: z.tuple([z.literal(1), z.literal(1)], 'state the binned pixel size instead').nullish(),
   splinefile: z.string().nullish(),
+  x_offset_file: z.string().nullish(),
+  y_offset_file: z.string().nullish(),
   module_size: shapeSchema.nullish(),
   radius: z.number().positive().nullish(),
   pitch: z.number().positive().nullish(),
@@ -143,7 +147,7 @@ function layoutIn(
   const stated = orientationIn(config);
   const named = config.filename ?? (detector && /nexus|\.(h5|hdf5|nxs)$/i.test(detector) ? detector : undefined);
   if (named !== undefined) {
-    const file = [named, win32.basename(named)].map((name) => resolve(dirname(poni), name)).find(existsSync);
+    const file = namedFile(named, poni);
     if (file === undefined)
       throw lines.refuse('Detector', `needs the detector file ${named}, which is not there. Put it beside this file`);
     if (file !== resolve(dirname(poni), named)) lines.warn('Detector', `${named} is not there, so ${file} is used`);
@@ -177,7 +181,10 @@ function namedSpline(
   config: Config,
   poni: string,
 ): { file: string; pixel1: number; pixel2: number } | undefined {
-  const named = config.splinefile ?? lines.text('SplineFile');
+  // An export for Dioptas cannot name its spline. With an orientation, the spline's rows are the PONI's.
+  const ofDioptas =
+    lines.text(`# ${splineKey}`) && config.orientation === 2 && !config.filename ? looseSplineName : undefined;
+  const named = config.splinefile ?? lines.text('SplineFile') ?? ofDioptas;
   if (!named) return undefined;
   const key = config.splinefile ? 'Detector_config' : 'SplineFile';
   const [stated, beside] = [resolve(dirname(poni), named), resolve(dirname(poni), win32.basename(named))];
@@ -236,7 +243,9 @@ export function parsePoni(text: string, file: string, { namesLines = true } = {}
 
   const model = detector ? modelNamedByPyfai(detector) : undefined;
   // As in pyFAI, a spline's pixel sizes come before the PONI's own.
-  const spline = namedSpline(lines, config, file);
+  const tables = /^pilatus/i.test(detector ?? '') ? offsetTablesIn(config, lines.text('SplineFile')) : undefined;
+  const offsets = tables && findOffsetTables(tables, file);
+  const spline = offsets ? undefined : namedSpline(lines, config, file);
   if (spline && layout?.panels.length)
     throw lines.refuse('Detector', 'has a spline, which pyFAI does not apply to this detector');
   const given1 = spline?.pixel1 ?? config.pixel1 ?? lines.optionalNumber('PixelSize1', { positive: true });
@@ -291,7 +300,10 @@ export function parsePoni(text: string, file: string, { namesLines = true } = {}
   };
   const plain = geometryOf(inFileOrder(geometry, text));
   const { panels = plain.detector.panels, masks } = layout ?? {};
-  const whole = { ...plain, detector: { ...plain.detector, panels, ...(masks && { masks }) } };
+  const whole = {
+    ...plain,
+    detector: { ...plain.detector, panels, ...(masks && { masks }), ...(offsets && { offsets }) },
+  };
   const marks = marksOf((code) => commentedAs(code, text), file);
   return { geometry: poniOf(whole), whole, notices: [...lines.notices, ...marks] };
 }

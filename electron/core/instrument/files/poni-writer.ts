@@ -17,6 +17,8 @@ export const absorbedKey = 'Fiducial distortion sigma';
 
 /** A comment that tells the spline which was written with the PONI from a later one of the same name. */
 export const splineKey = 'Fiducial spline';
+/** Of the spline beside an export for a program that has to be given it by hand. */
+export const looseSplineName = 'distortion.spline';
 export const splineDigest = (text: string): string =>
   createHash('sha256').update(text.replace(/\s+/g, '')).digest('hex').slice(0, 16);
 

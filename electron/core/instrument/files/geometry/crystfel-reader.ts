@@ -29,6 +29,8 @@ const quantities: Record<string, { units: Partial<Record<string, number>>; bare?
   photon_energy: { units: { eV: 1e-3, keV: 1 }, bare: [1e-3, 1e-3] },
   wavelength: { units: { m: 1, A: 1e-10, Å: 1e-10 } },
 };
+/** CrystFEL reads a flag's value as a float and keeps it as an int. This is the largest that survives both. */
+export const largestFlag = 2 ** 31 - 128;
 const [mostFilesRead, mostValues] = [64, 1 << 24];
 
 /** A number, or those at a path in the frames' files. */
@@ -151,7 +153,7 @@ function valueRules(sections: Section[], wavelength: number | null, file: string
     // A gain of 1 is also what is written where none is known.
     {
       gain: gain > 0 && gain !== 1 ? gain : null,
-      markers: { dummy: dummy ?? null, saturation: saturation < Infinity ? saturation : null },
+      markers: { dummy: dummy ?? null, saturation: saturation < largestFlag ? saturation : null },
     },
     unused.map((key) => warning('geometry-read', `its ${key} is not used.`, { file })),
   ];
@@ -196,10 +198,13 @@ export function readCrystfel(text: string, file: string, frames: Frames): ReadGe
   const panels: Panels = new Map(sections.panels.map((section) => [section, describe(section)]));
   const [wavelength, varies] = wavelengthOf(whole, frames, file);
   const [rules, unused] = valueRules(sections.panels, wavelength, file);
+  // Fiducial flags the values that it takes for markers in any case.
+  const isOwn = text.startsWith('; Written by Fiducial');
+  const doubts = unused.filter((notice) => !(isOwn && notice.text.includes('flag_lessthan')));
   const { masks, notices } = crystfelMasks(sections.regions, panels, file, frames);
   const described: Described = {
     ...{ panels: [...panels.values()], groups: groupsOf(sections, panels), motions: [...motions.values()] },
     ...{ wavelength, shape: frames?.shape, detector: { ...rules, masks } },
   };
-  return { geometry: geometryFromPanels(described, file), notices: noticesOf(varies, unused, notices) };
+  return { geometry: geometryFromPanels(described, file), notices: noticesOf(varies, doubts, notices) };
 }

@@ -14,6 +14,7 @@ import type { Shape } from '../../../../model/recipe.ts';
 import type { PixelBox } from '../../../base/native/distortion.ts';
 import type { Panel } from '../../../base/native/geometry.ts';
 import { faultIn } from '../faults.ts';
+import type { PixelSize } from '../pixel-size.ts';
 
 export interface ReadGeometry {
   geometry: Geometry;
@@ -25,6 +26,17 @@ export interface FramesHint {
   shape: Shape;
   /** Where values that it names by their HDF5 paths may lie. */
   files?: string[];
+  /** For a file that has none: the user's, or the frames' own. */
+  pixelSize?: PixelSize;
+  /** By their header, in radians. */
+  armAngle?: number;
+}
+
+/** For a format that does not say how large the detector is. */
+export function requireShape(own: Shape | undefined, frames: FramesHint | undefined, file: string): Shape {
+  const shape = own ?? frames?.shape;
+  if (shape) return shape;
+  throw faultIn(file, 'does not say how many pixels the detector has, and there are no frames that can be opened');
 }
 
 /** Up, across and along the beam, in metres from the sample. */

@@ -1,11 +1,13 @@
 // HEXRD's instrument files. Lengths are in millimetres, and a panel is placed by its middle, with its first row on top.
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import type { DetectorMask } from '../../../../model/geometry/detector.ts';
 import { turnedAbout } from '../../../../model/geometry/motions.ts';
 import { cross, dot, lengthOf, scaled, stepped, unit, type Vector } from '../../../../model/geometry/vector.ts';
 import { conflict, noticesOf, warning } from '../../../../model/notice.ts';
 import { photonWavelength } from '../../../../model/units/photon.ts';
 import { faultAt, faultIn } from '../faults.ts';
+import { namedFile } from '../named-file.ts';
 import {
   alongBeam,
   edgeMasks,
@@ -18,7 +20,7 @@ import {
 import { requireForm, triple } from './structured.ts';
 
 const beamSchema = z.object({
-  energy: z.number().positive(),
+  energy: z.number().positive().nullable(),
   vector: z.object({ azimuth: z.number(), polar_angle: z.number() }).default({ azimuth: 90, polar_angle: 90 }),
 });
 
@@ -53,13 +55,17 @@ const marginsSchema = z.union([
   z.number().transform((size) => [size, size] as const),
   z.tuple([z.number(), z.number()]),
 ]);
+const includedSchema = z.object({ include: z.string() });
 const mostBytes = 4 << 20;
 
 export const looksLikeHexrd = (text: string): boolean => /^\s*["']?detectors["']?\s*:/m.test(text);
 
 export function parseYaml(text: string, file: string): unknown {
   if (text.length > mostBytes) throw faultIn(file, 'is too large to be a HEXRD instrument file');
-  const document = parseDocument(text, { merge: true });
+  const document = parseDocument(text, {
+    merge: true,
+    customTags: [{ tag: '!include', resolve: (include: string) => ({ include }) }],
+  });
   const [error] = document.errors;
   if (error)
     throw faultAt(file, error.linePos?.[0].line ?? 1, `is not YAML (${error.message.replace(/ at line .*/s, '')})`);
@@ -96,6 +102,20 @@ function place(name: string, panel: Panel, sample: Vector, file: string): [Vecto
   return [corner, scaled(y, -size[0]), stepped(scaled(x, size[1] * cosine), inward, -size[1] * sine, x, 0)];
 }
 
+/** A buffer is a panel's margins, or a NumPy file of its valid pixels. Undefined for any other. */
+function masksOf({ buffer, pixels: { size } }: Panel, own: DescribedPanel, file: string): DetectorMask[] | undefined {
+  const { include } = includedSchema.safeParse(buffer).data ?? {};
+  if (include === undefined) {
+    const margins = marginsSchema.safeParse(buffer ?? 0).data;
+    return margins && edgeMasks(own, Math.round(margins[1] / size[0]), Math.round(margins[0] / size[1]));
+  }
+  const found = namedFile(include, file);
+  if (found === undefined)
+    throw faultIn(file, `needs the buffer ${include}, which is not there. Put it beside this file`);
+  const { top, left, height, width, part } = own;
+  return [{ kind: 'valid', top, left, height, width, part, image: { file: found } }];
+}
+
 export function readHexrd(value: unknown, file: string, frames?: FramesHint): ReadGeometry {
   const {
     beam,
@@ -110,16 +130,14 @@ export function readHexrd(value: unknown, file: string, frames?: FramesHint): Re
   const entries = Object.entries(detectors);
   const images = [...new Set(entries.map(imageOf))].sort(new Intl.Collator('en', { numeric: true }).compare);
   const panels = entries.map(([name, panel]) => {
-    const { rows: height, columns: width, roi, size } = panel.pixels;
+    const { rows: height, columns: width, roi } = panel.pixels;
     const [corner, down, along] = place(name, panel, stage.translation, file);
     const own: DescribedPanel = {
       ...{ name, top: roi?.[0] ?? 0, left: roi?.[1] ?? 0, height, width, part: images.indexOf(imageOf([name, panel])) },
       ...{ corner: ours(corner), rowStep: ours(down), columnStep: ours(along) },
       radius: panel.detector_type === 'cylindrical' ? (panel.radius ?? NaN) / 1000 : undefined,
     };
-    const margins = marginsSchema.safeParse(panel.buffer ?? 0).data;
-    const masks = margins && edgeMasks(own, Math.round(margins[1] / size[0]), Math.round(margins[0] / size[1]));
-    return { own, masks, group: panel.group };
+    return { own, masks: masksOf(panel, own, file), group: panel.group };
   });
   const groups = [...new Set(panels.flatMap(({ group }) => group ?? []))].map((name) => ({
     name,
@@ -129,7 +147,7 @@ export function readHexrd(value: unknown, file: string, frames?: FramesHint): Re
     ...{
       panels: panels.map(({ own }) => own),
       groups,
-      wavelength: photonWavelength(beam.energy),
+      wavelength: beam.energy && photonWavelength(beam.energy),
       shape: frames?.shape,
     },
     detector: { masks: panels.flatMap(({ masks = [] }) => masks) },
@@ -144,7 +162,10 @@ export function readHexrd(value: unknown, file: string, frames?: FramesHint): Re
     notices: noticesOf(
       distorted && conflict('geometry-read', lacks, { file }),
       panels.some(({ masks }) => !masks) &&
-        warning('own-mask-unused', 'a buffer that is an image is not used.', { file, setting: 'mask' }),
+        warning('own-mask-unused', 'a buffer that is neither margins nor an included file is not used.', {
+          file,
+          setting: 'mask',
+        }),
     ),
   };
 }
