@@ -24,10 +24,8 @@ def imaged11(export):
 
     parameters.logger.addHandler(Complaint(logging.WARNING))
     values = parameters.read_par_file(export["files"]["geometry"]).get_parameters()
-    table = transform.PixelLUT(values | {"shape": tuple(export["shape"])})
-    x, y, z = table.xyz * 1e-6
-    answer = {"positions": [[z[i, j], -y[i, j], x[i, j]] for i, j in export["probes"]]}
-    answer["wavelength"] = values["wavelength"] * 1e-10
+    x, y, z = transform.compute_xyz_lab(np.array(export["probes"], float).T, **values) * 1e-6
+    answer = {"positions": np.transpose([z, -y, x]), "wavelength": values["wavelength"] * 1e-10}
     return answer | {"mask": digest(fabio.open(export["files"]["mask"]).data)}
 
 

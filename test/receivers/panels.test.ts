@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { twoThetaOf } from '../../electron/core/instrument/placement/positions.ts';
 import { formatsWith } from '../../electron/model/exports.ts';
+import { cross, dot, scaled, stepped } from '../../electron/model/geometry/vector.ts';
 import { withoutParallax } from '../../electron/model/geometry/geometry.ts';
 import { fiducial, fiducialJson } from '../support/cli.ts';
 import { imageFile, shapeG, textFile } from '../support/fixtures.ts';
@@ -131,8 +132,13 @@ it('mirrors all panels together, and says what is left of motions', async () => 
 });
 
 it('declares by how much one panel in the place of two is off', async () => {
-  const { error, declared } = await seenBy('dxtbx for DIALS', corner, '--panels', 'one');
-  expect(declared).toBeCloseTo(error / 2, 6);
+  const { answer, declared } = await seenBy('dxtbx for DIALS', corner, '--panels', 'one');
+  const { shape, positions } = corner;
+  const [origin, below, beside] = [0, shape[1], 1].map((at) => answer.positions[corner.pixels.indexOf(at)]);
+  const normal = cross(stepped(below, origin, -1, origin, 0), stepped(beside, origin, -1, origin, 0));
+  const onPlane = (ray) => scaled(ray, dot(origin, normal) / dot(ray, normal));
+  const misses = positions.map((ray, at) => distanceBetween(onPlane(ray), answer.positions[at]) / 2e-4);
+  expect(declared / misses.reduce((a, b) => Math.max(a, b))).toBeCloseTo(1, 2);
   expect(declared).toBeGreaterThan(100);
 });
 
@@ -199,7 +205,7 @@ describe('a fit that is out of date', () => {
     expect([status, stderr, existsSync(args[4])]).toEqual([2, expect.stringContaining('--allow out-of-date'), false]);
   });
 
-  it.for(Object.keys(receivers).filter((name) => !['h5py', 'xypattern', 'dxtbx for a frame'].includes(name)))(
+  it.for(Object.keys(receivers).filter((name) => !['', 'jungfrau'].includes(receivers[name].format)))(
     'says so in files that %s reads as it does those without comments',
     async (receiver: Receiver) => {
       const exports = [
@@ -208,12 +214,13 @@ describe('a fit that is out of date', () => {
       ].map((args) => ({
         ...fiducialJson(exportArgs(receiver, ...args, ...mask)),
         shape: shapeG,
+        pixelSize: [2e-4, 2e-4],
       }));
       const [marked, plain] = await receive(receiver, exports);
       const role = receivers[receiver].format === 'dials' ? 'mask' : 'geometry';
       const texts = exports.map(({ files }) => readFileSync(files[role], 'latin1'));
       expect(texts.map((text) => text.includes('out-of-date'))).toEqual([true, false]);
-      expect(texts[0]).toContain('ORGX= 1');
+      expect(texts[0]).toMatch(/ORGX=[ _]1/);
       for (const key of ['positions', 'wavelength', 'mask']) expect(marked[key], key).toEqual(plain[key]);
     },
   );

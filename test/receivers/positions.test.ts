@@ -8,12 +8,11 @@ import { holds, positionAt, twoThetaOf } from '../../electron/core/instrument/pl
 import { formatsWith } from '../../electron/model/exports.ts';
 import { newMap } from '../../electron/model/recipe/maps.ts';
 import { geometryOf, moduleSchema, poniOf } from '../../electron/model/geometry/poni.ts';
-import { lengthOf, scaled } from '../../electron/model/geometry/vector.ts';
 import { recipeSchema } from '../../electron/model/recipe.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { wholeFile } from '../../electron/model/input.ts';
-import { digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
+import { acrossRay, digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
 
 const tolerance = 0.01;
 const orientations = [1, 2, 3, 4];
@@ -92,9 +91,6 @@ async function sceneOf({ shape = small, boxes = undefined, geometry, distortion 
   return { calibration, shape, probes, ours: probes.map(([row, column]) => positionAt(placement, row, column)) };
 }
 
-/** The closest geometry moves a pixel along its ray too, which changes no angle. */
-const acrossRay = (ours, theirs) => distanceBetween(scaled(ours, lengthOf(theirs) / lengthOf(ours)), theirs);
-
 async function compare(receiver: Receiver, scenes, settings = {}) {
   const exports = [];
   for (const { calibration, shape, probes } of scenes) {
@@ -110,7 +106,11 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
     const upward = settings.mirror || (getsUsualHand && orientation === 3) ? -1 : 1;
     const sideways = getsUsualHand && orientation === 1 && (calibration.model || format === 'hexrd') ? -1 : 1;
     const ours = scenes[index].ours.map(([up, across, along]) => [upward * up, sideways * across, along]);
-    const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;
+    const isClosest = exports[index].lost.some(({ what }) => what.includes('closest'));
+    // The closest geometry is that for the unmasked pixels.
+    const counts = ([row, column]) => !isClosest || !calibration.mask[row * shape[1] + column];
+    const largest = (error) =>
+      Math.max(...ours.map((position, at) => (counts(scenes[index].probes[at]) ? error(position, answer.positions[at]) : 0))) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
     expect(answer.wavelength / wavelength).toBeCloseTo(1, 9);
     const lost = exports[index].lost.filter(({ maxErrorPixels }) => maxErrorPixels > 0);
@@ -118,7 +118,7 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
       orientation,
       lost: lost.map(({ what }) => what).join('\n'),
       declared: lost.reduce((sum, { maxErrorPixels }) => sum + maxErrorPixels, 0),
-      error: largest(lost.some(({ what }) => what.includes('closest')) ? acrossRay : distanceBetween),
+      error: largest(isClosest ? acrossRay : distanceBetween),
       angleError: largest((a, b) => Math.abs(twoThetaOf(a) - twoThetaOf(b)) * distance),
     };
   });

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { root, scratch } from '../support/paths.ts';
 
-const deps = join(root, 'out/deps');
+export const deps = join(root, 'out/deps');
 const powder = (name: string, format: string, ...overlays: string[]) => ({
   ...{ name, format, script: 'powder.py', python: process.env.FIDUCIAL_PYTHON ?? join(deps, 'python/bin/python') },
   overlays: [...overlays, 'current'],
@@ -84,3 +84,7 @@ export function digestOf(mask: Uint8Array, shape: number[]) {
 }
 
 export const distanceBetween = (a: number[], b: number[]) => Math.hypot(...a.map((value, axis) => value - b[axis]));
+
+/** The closest geometry moves a pixel along its ray too, which changes no angle. */
+export const acrossRay = (ours: number[], theirs: number[]) =>
+  distanceBetween(ours.map((part) => (part * Math.hypot(...theirs)) / Math.hypot(...ours)), theirs);

@@ -23,7 +23,7 @@ export const maskWhere = (isBad: (row: number, column: number) => boolean, [rows
 export const gathered = (geometry, mask?, size = shape) =>
   fromFiles({ shape: size, geometry, mask, flat: newFlat(null), distortion: recipeSchema.shape.distortion.parse(undefined) });
 
-export const exported = (content, format: string, settings = {}) =>
+export const exported = async (content, format: string, settings = {}) =>
   writeExport(planExport({ shape, ...content }, { format, ...settings }, scratch()), {});
 
 export const imported = (file: string, mask?: string, size = shape) =>
