@@ -16,18 +16,31 @@ provideEngine();
 const frames = imageFile('uint16', shapeG, () => 5);
 const recipe = () => workspace.work.recipe;
 
-it.each([3, undefined])('a dropped azimint.json brings its settings in one step of undo, with orientation %s', async (orientation) => {
-  await openWork(readWork(recipeFile(frames)));
-  const before = recipe();
-  const poni = { dist: 0.1, poni1: 0.03, poni2: 0.06, detector: 'Detector', detector_config: { pixel1: 2e-4, pixel2: 2e-4, orientation } };
-  const settings = { version: 5, poni, nbpt_rad: 77, polarization_description: [0.8, 0] };
-  await openAny([{ file: textFile('azimint.json', JSON.stringify(settings)) }]);
-  expect(notices.list.map(({ text }) => text).join()).toMatch(/also sets the binning and the polarization/);
-  if (!orientation) poniImport.accept();
-  expect(recipe()).toMatchObject({ geometry: { pose: { distance: 0.1 } }, integration: { bins: 77 }, polarization: { enabled: true, factor: 0.8 } });
-  workspace.undo();
-  expect(recipe()).toEqual(before);
-});
+it.each([3, undefined])(
+  'a dropped azimint.json brings its settings in one step of undo, with orientation %s',
+  async (orientation) => {
+    await openWork(readWork(recipeFile(frames)));
+    const before = recipe();
+    const poni = {
+      dist: 0.1,
+      poni1: 0.03,
+      poni2: 0.06,
+      detector: 'Detector',
+      detector_config: { pixel1: 2e-4, pixel2: 2e-4, orientation },
+    };
+    const settings = { version: 5, poni, nbpt_rad: 77, polarization_description: [0.8, 0] };
+    await openAny([{ file: textFile('azimint.json', JSON.stringify(settings)) }]);
+    expect(notices.list.map(({ text }) => text).join()).toMatch(/also sets the binning and the polarization/);
+    if (!orientation) poniImport.accept();
+    expect(recipe()).toMatchObject({
+      geometry: { pose: { distance: 0.1 } },
+      integration: { bins: 77 },
+      polarization: { enabled: true, factor: 0.8 },
+    });
+    workspace.undo();
+    expect(recipe()).toEqual(before);
+  },
+);
 
 it("GSAS-II's two files are dropped together, and take the pixel size of the Geometry step", async () => {
   await openWork(readWork(recipeFile(frames, { calibration: { pixelSize: [2e-4, 1e-4] } })));

@@ -295,7 +295,11 @@ it('gives jungfrau_utils the pedestals, their noise and the mask in its layout, 
   const [usual] = await receive('h5py', [first]);
 
   const stages = probes.map((probe) => [0, 1, 2].map((stage) => pedestal(stage, ...probe)));
-  expect(usual).toMatchObject({ shape: [4, ...shape], maskType: 'int64', gains: stages.map((values) => [...values, null]) });
+  expect(usual).toMatchObject({
+    shape: [4, ...shape],
+    maskType: 'int64',
+    gains: stages.map((values) => [...values, null]),
+  });
   expect(usual.gainsRMS[1]).toEqual([...Array(3).fill(expect.closeTo(Math.sqrt(12), 3)), null]);
   expect(usual.mask).toMatchObject({ first: [[7, 9]], kept: 512 * 1024 - 2 });
   const highGain = exported('jungfrau', [...args(own), '--high-gain'], { shape, probes });

@@ -32,8 +32,8 @@ function folderWith(frame: string | Buffer, ...source: string[]) {
 
 const listIn = (folder: string, name = 'imported.expt') => JSON.parse(readFileSync(join(folder, name), 'utf8'));
 const knownOf = ({ detector: [{ panels }], goniometer, scan }) => {
-  const [{ trusted_range, mu, thickness, material }] = panels;
-  return { trusted_range, mu: expect.closeTo(mu, 2), thickness, material, goniometer, scan };
+  const [{ trusted_range, thickness, material }] = panels;
+  return { trusted_range, thickness, material, goniometer, scan };
 };
 const shape: [number, number] = [rows, columns];
 const frame = pilatusFrame('0.000450');
@@ -51,14 +51,23 @@ async function missIn(folder: string) {
 it('dials.import takes the geometry and the mask, and loses nothing that it knew', async () => {
   const recipe = textFile('r.json', JSON.stringify({ version: 2, series: { files: [frame] } }));
   const [bare, whole] = [folderWith(frame, ...ofPoni), folderWith(frame, '--recipe', recipe, '--poni', poni)];
-  expect([bare, whole].map(({ warnings }) => /lacks the overload limit and the sensor/.test(warnings.join()))).toEqual([true, false]);
+  expect([bare, whole].map(({ warnings }) => /lacks the overload limit and the sensor/.test(warnings.join()))).toEqual([
+    true,
+    false,
+  ]);
   await dials('dials.import frames/*.cbf output.experiments=own.expt', bare.folder);
   const own = listIn(bare.folder, 'own.expt');
   expect(own.detector[0].panels[0]).toMatchObject({ trusted_range: [0, 1048574], thickness: 0.45 });
-  for (const [line, { folder }] of [[withParameters, bare], [withReference, whole]] as const) {
+  for (const [line, { folder }] of [
+    [withParameters, bare],
+    [withReference, whole],
+  ] as const) {
     await dials(line, folder);
     const { detector, imageset, ...rest } = listIn(folder);
     expect({ ...detector[0].panels[0], ...rest }, line).toMatchObject(knownOf(own));
+    // A reference has the attenuation of Fiducial's tables, which differ from DIALS's by up to 2%.
+    const change = Math.abs(detector[0].panels[0].mu / own.detector[0].panels[0].mu - 1);
+    expect(change).toBeLessThanOrEqual(line === withReference ? 0.02 : 0);
     expect(imageset[0].mask).toMatch(/pixels\.mask$/);
     expect(await missIn(folder), line).toBeLessThan(1e-6);
   }
@@ -73,7 +82,7 @@ it('the parameters also place a detector that the frames describe through a hier
 });
 
 it('the shapes of dials.generate_mask are read as the pixels of the mask that it pickles', async () => {
-  const { folder, files } = folderWith(frame, ...ofPoni);
+  const { folder } = folderWith(frame, ...ofPoni);
   const shapes = textFile(
     'shapes.phil',
     `untrusted { circle = 300 250 25 }
@@ -86,20 +95,25 @@ it('the shapes of dials.generate_mask are read as the pixels of the mask that it
     `,
   );
   await dials(`${withParameters} && dials.generate_mask imported.expt ${shapes} output.mask=own.mask`, folder);
-  const [pickled, drawn, gaps] = await Promise.all(
-    [join(folder, 'own.mask'), shapes, files.maskPickle].map(async (file) => badIn(await gathered(null, { file }, shape))),
+  const [pickled, drawn] = await Promise.all(
+    [join(folder, 'own.mask'), shapes].map(async (file) => badIn(await gathered(null, { file }, shape))),
   );
   expect(drawn.length).toBeGreaterThan(3000);
-  expect(pickled).toEqual([...new Set([...drawn, ...gaps])].sort((a, b) => a - b));
+  expect(pickled).toEqual(drawn);
 });
 
 it.skipIf(!realData)('a real PILATUS 6M frame is imported, shown and indexed', async () => {
   const image = execFileSync('bzip2', ['-dc', real('formats/run2_1_00148.cbf.bz2')], { maxBuffer: 1 << 26 });
   const values = { Distance: 0.3, Poni1: 1310.5 * pixel, Poni2: 1230.1 * pixel, Wavelength: 1.0332e-10 };
-  const source = textFile('6m.poni', poniG({ Detector: 'Pilatus6M', config: { ...config, orientation: 3 }, ...values }));
+  const source = textFile(
+    '6m.poni',
+    poniG({ Detector: 'Pilatus6M', config: { ...config, orientation: 3 }, ...values }),
+  );
   const { folder } = folderWith(image, '--poni', source, '--shape', '2527,2463');
   await dials(withParameters, folder);
-  expect(await dials(show, folder)).toMatch(/trusted_range: \{0,1.58378e\+06\}[^]*mu: 4\.63[^]*Rotation axis: +\{1,0,0\}/);
+  expect(await dials(show, folder)).toMatch(
+    /trusted_range: \{0,1.58378e\+06\}[^]*mu: 4\.63[^]*Rotation axis: +\{1,0,0\}/,
+  );
   await dials(findSpots, folder);
   const [, indexed] = /model 1 \((\d+) reflections\)(?![^]*model 1)/.exec(await dials(index, folder));
   expect(Number(indexed)).toBeGreaterThan(130);

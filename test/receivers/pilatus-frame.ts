@@ -48,4 +48,3 @@ X-Binary-Size-Second-Dimension: ${rows}
   writeFileSync(file, Buffer.concat([Buffer.from(header.replaceAll('\n', '\r\n')), Buffer.of(12, 26, 4, 213), data]));
   return file;
 }
-

@@ -95,7 +95,13 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
   const exports = [];
   for (const { calibration, shape, probes } of scenes) {
     const draft = planExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
-    exports.push({ ...(await writeExport(draft, {})), shape, probes, settings, pixelSize: calibration.geometry.detector.pixelSize });
+    exports.push({
+      ...(await writeExport(draft, {})),
+      shape,
+      probes,
+      settings,
+      pixelSize: calibration.geometry.detector.pixelSize,
+    });
   }
   return (await receive(receiver, exports)).map((answer, index) => {
     const { calibration, shape } = scenes[index];
@@ -110,7 +116,9 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
     // The closest geometry is that for the unmasked pixels.
     const counts = ([row, column]) => !isClosest || !calibration.mask[row * shape[1] + column];
     const largest = (error) =>
-      Math.max(...ours.map((position, at) => (counts(scenes[index].probes[at]) ? error(position, answer.positions[at]) : 0))) / pixel2;
+      Math.max(
+        ...ours.map((position, at) => (counts(scenes[index].probes[at]) ? error(position, answer.positions[at]) : 0)),
+      ) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
     expect(answer.wavelength / wavelength).toBeCloseTo(1, 9);
     const lost = exports[index].lost.filter(({ maxErrorPixels }) => maxErrorPixels > 0);

@@ -87,4 +87,7 @@ export const distanceBetween = (a: number[], b: number[]) => Math.hypot(...a.map
 
 /** The closest geometry moves a pixel along its ray too, which changes no angle. */
 export const acrossRay = (ours: number[], theirs: number[]) =>
-  distanceBetween(ours.map((part) => (part * Math.hypot(...theirs)) / Math.hypot(...ours)), theirs);
+  distanceBetween(
+    ours.map((part) => (part * Math.hypot(...theirs)) / Math.hypot(...ours)),
+    theirs,
+  );

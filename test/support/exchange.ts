@@ -21,7 +21,13 @@ export const maskWhere = (isBad: (row: number, column: number) => boolean, [rows
 
 /** What `export --geometry --shape --mask` gathers. */
 export const gathered = (geometry, mask?, size = shape) =>
-  fromFiles({ shape: size, geometry, mask, flat: newFlat(null), distortion: recipeSchema.shape.distortion.parse(undefined) });
+  fromFiles({
+    shape: size,
+    geometry,
+    mask,
+    flat: newFlat(null),
+    distortion: recipeSchema.shape.distortion.parse(undefined),
+  });
 
 export const exported = async (content, format: string, settings = {}) =>
   writeExport(planExport({ shape, ...content }, { format, ...settings }, scratch()), {});

@@ -10,13 +10,25 @@ import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 
 const poni = textFile('g.poni', poniG());
-const exported = (format: string, ...args) => fiducialJson(['export', ...args, '--format', format, '--out', scratch()]).files;
-const ofFrames = (file: string) => ['--poni', poni, '--recipe', textFile('r.json', JSON.stringify({ version: 2, series: { files: [file] } }))];
+const exported = (format: string, ...args) =>
+  fiducialJson(['export', ...args, '--format', format, '--out', scratch()]).files;
+const ofFrames = (file: string) => [
+  '--poni',
+  poni,
+  '--recipe',
+  textFile('r.json', JSON.stringify({ version: 2, series: { files: [file] } })),
+];
 
 describe('CrystFEL', () => {
-  const linesOf = (pattern: RegExp, ...args) => readFileSync(exported('crystfel', ...args).geometry, 'utf8').match(pattern);
+  const linesOf = (pattern: RegExp, ...args) =>
+    readFileSync(exported('crystfel', ...args).geometry, 'utf8').match(pattern);
   const flags = (...args) => linesOf(/^flag_.*/gm, ...args);
-  const named = (Detector: string, shape: string) => ['--poni', textFile('g.poni', poniG({ Detector, Detector_config: '{"orientation": 2}' })), '--shape', shape];
+  const named = (Detector: string, shape: string) => [
+    '--poni',
+    textFile('g.poni', poniG({ Detector, Detector_config: '{"orientation": 2}' })),
+    '--shape',
+    shape,
+  ];
 
   it('has the markers flagged, by values that its 32-bit flags hold', () => {
     expect(flags(...ofFrames(imageFile('uint32', [8, 8], () => 1)))).toEqual(['flag_morethan = 2147483520']);
@@ -25,7 +37,9 @@ describe('CrystFEL', () => {
   });
 
   it('has them flagged for a detector that is known only by its name', () => {
-    expect(flags(...named('Eiger2_500k', '512,1028'))).toEqual(expect.arrayContaining(['flag_morethan = 2147483520', 'flag_equal = 65535']));
+    expect(flags(...named('Eiger2_500k', '512,1028'))).toEqual(
+      expect.arrayContaining(['flag_morethan = 2147483520', 'flag_equal = 65535']),
+    );
     expect(flags(...named('Pilatus100k', '195,487'))).toEqual(['flag_lessthan = 0']);
   });
 
@@ -38,15 +52,36 @@ describe('CrystFEL', () => {
     expect(axes(...ofFrames(`${file}::channel=all`))).toBe('% % ss fs');
     expect(axes(...ofFrames(imageFile('uint16', [8, 8], () => 1)))).toBe('ss fs');
     const out = join(scratch(), 'x.h5');
-    fiducialJson(['correct', `${file}::channel=1`, '--poni', poni, '--device', 'cpu', '--out', out, '--save', 'channel']);
+    fiducialJson([
+      'correct',
+      `${file}::channel=1`,
+      '--poni',
+      poni,
+      '--device',
+      'cpu',
+      '--out',
+      out,
+      '--save',
+      'channel',
+    ]);
     expect(axes('channel')).toBe('% 1 ss fs');
   });
 });
 
 it("NeXus has the flat as a factor, which reads back as the same divisor and is not taken for the detector's own", async () => {
   const shape: [number, number] = [195, 487];
-  const source = ['--poni', textFile('g.poni', poniG({ Detector: 'Pilatus100k', Detector_config: '{}' })), '--shape', shape.join()];
-  const { geometry: file } = exported('nxmx', ...source, '--flat', imageFile('float32', shape, (at) => 0.5 + (at % 3) / 2));
+  const source = [
+    '--poni',
+    textFile('g.poni', poniG({ Detector: 'Pilatus100k', Detector_config: '{}' })),
+    '--shape',
+    shape.join(),
+  ];
+  const { geometry: file } = exported(
+    'nxmx',
+    ...source,
+    '--flat',
+    imageFile('float32', shape, (at) => 0.5 + (at % 3) / 2),
+  );
   const opened = native.openHdf5(file);
   expect(opened.numbers('/entry/instrument/detector/flatfield', 1e6)[0]).toBe(2);
   opened.close();

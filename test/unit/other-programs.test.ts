@@ -14,26 +14,32 @@ import { real, realData, scratch } from '../support/paths.ts';
 import { flipped, ringsG, tiffFile } from '../support/row-orders.ts';
 
 const radians = Math.PI / 180;
-const cornersOf = ([rows, columns]) => [0, rows >> 1, rows - 1].flatMap((row) => [0, columns - 1].map((column) => [row, column]));
+const cornersOf = ([rows, columns]) =>
+  [0, rows >> 1, rows - 1].flatMap((row) => [0, columns - 1].map((column) => [row, column]));
 
 /** In pixels at the detector's distance. */
 async function missFrom(file: string, size, twoTheta: (row: number, column: number) => number, choice?: string) {
   const { geometry, distortion } = await gathered(read(file, size, choice).geometry, undefined, size);
   const placement = placementOf(geometry, size, distortion);
-  const misses = cornersOf(size).map(([row, column]) => Math.abs(twoThetaAt(placement, row, column) - twoTheta(row, column)));
+  const misses = cornersOf(size).map(([row, column]) =>
+    Math.abs(twoThetaAt(placement, row, column) - twoTheta(row, column)),
+  );
   return (Math.max(...misses) * geometry.pose.distance) / geometry.detector.pixelSize[1];
 }
 
 describe("GSAS-II's image controls", () => {
   /** By its GetTthAzmDsp2. */
-  const twoThetaBy = ({ distance, x0, y0, tilt, rotation, depth = 0 }, [height, width]) => (row: number, column: number) => {
-    const [x, y] = [(column + 0.5) * width - x0, (row + 0.5) * height - y0];
-    const lift = Math.sin(tilt * radians) * (y * Math.cos(rotation * radians) - x * Math.sin(rotation * radians));
-    const [radius, along] = [Math.sqrt(x * x + y * y - lift * lift), distance / Math.cos(tilt * radians) + lift];
-    return Math.atan2(radius, along + (depth * (1 - Math.cos(Math.atan2(radius, along))) * distance ** 2) / 1000);
-  };
+  const twoThetaBy =
+    ({ distance, x0, y0, tilt, rotation, depth = 0 }, [height, width]) =>
+    (row: number, column: number) => {
+      const [x, y] = [(column + 0.5) * width - x0, (row + 0.5) * height - y0];
+      const lift = Math.sin(tilt * radians) * (y * Math.cos(rotation * radians) - x * Math.sin(rotation * radians));
+      const [radius, along] = [Math.sqrt(x * x + y * y - lift * lift), distance / Math.cos(tilt * radians) + lift];
+      return Math.atan2(radius, along + (depth * (1 - Math.cos(Math.atan2(radius, along))) * distance ** 2) / 1000);
+    };
   const values = { distance: 60, x0: 21.5, y0: 9.25, tilt: -12, rotation: 200 };
-  const controls = (more = '') => `type:PWDR\nwavelength:0.5\ndistance:60\ncenter:[ 21.5  9.25]\ntilt:-12.0\nrotation:200\n${more}`;
+  const controls = (more = '') =>
+    `type:PWDR\nwavelength:0.5\ndistance:60\ncenter:[ 21.5  9.25]\ntilt:-12.0\nrotation:200\n${more}`;
 
   it.each([0, 0.3])('give its 2θ, with a penetration of %s', async (depth) => {
     const file = textFile('a.imctrl', controls(`DetDepth:${depth}`));
@@ -41,12 +47,19 @@ describe("GSAS-II's image controls", () => {
   });
 
   it('add azmthOff to the azimuth', () => {
-    const at = (more: string) => azimuthAt(placementOf(readText('a.imctrl', controls(more), shape, '200').geometry, shape), 140, 200);
+    const at = (more: string) =>
+      azimuthAt(placementOf(readText('a.imctrl', controls(more), shape, '200').geometry, shape), 140, 200);
     expect(at('azmthOff:25.0') - at('')).toBeCloseTo(25 * radians, 9);
   });
 
   it.skipIf(!realData)('of a real file give its 2θ', async () => {
-    const own = { distance: 1118.8555366950047, x0: 168.59496999985376, y0: 173.45708080489564, tilt: 1.2679918237395627, rotation: 94.80104622234859 };
+    const own = {
+      distance: 1118.8555366950047,
+      x0: 168.59496999985376,
+      y0: 173.45708080489564,
+      tilt: 1.2679918237395627,
+      rotation: 94.80104622234859,
+    };
     const file = real('more/other-programs/nx09_strain_011.imctrl');
     expect(await missFrom(file, [2048, 2048], twoThetaBy(own, [0.2, 0.2]), '200um')).toBeLessThan(1e-6);
   });
@@ -59,9 +72,22 @@ describe("GSAS-II's image controls", () => {
   it('are a conflict where the rings fit only with the rows flipped', () => {
     const file = textFile('a.imctrl', 'wavelength:0.5\ndistance:100\ncenter:[60, 30]\ntilt:0\nrotation:0\n');
     const statusOn = (frame, ...flags) =>
-      fiducial(['integrate', tiffFile(frame), '--geometry', `${file}::200um`, '--device', 'cpu', '--out', join(scratch(), 'p.xy'), ...flags]);
+      fiducial([
+        'integrate',
+        tiffFile(frame),
+        '--geometry',
+        `${file}::200um`,
+        '--device',
+        'cpu',
+        '--out',
+        join(scratch(), 'p.xy'),
+        ...flags,
+      ]);
     expect(statusOn(ringsG()).status).toBe(0);
-    expect(statusOn(flipped(ringsG()))).toMatchObject({ status: 2, stderr: expect.stringContaining('only with the rows flipped') });
+    expect(statusOn(flipped(ringsG()))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('only with the rows flipped'),
+    });
   });
 });
 
@@ -83,11 +109,13 @@ describe("GSAS-II's masks", () => {
     expect(await maskOf(`Frames:${box}`)).toEqual(where((row, column) => !isInBox(row, column)));
   });
 
-  it("have rings and arcs, whose azimuth runs from rising columns towards rising rows", async () => {
+  it('have rings and arcs, whose azimuth runs from rising columns towards rising rows', async () => {
     const { twoTheta, azimuth } = anglesOf({ geometry });
     const within = (at: number, middle: number) => Math.abs(twoTheta[at] / radians - middle) < 0.5;
     expect(await maskOf('Rings:[[8.0, 1.0]]\nArcs:[[15.0, [200, 250], 1.0]]')).toEqual(
-      [...twoTheta.keys()].filter((at) => within(at, 8) || (within(at, 15) && Math.abs(azimuth[at] / radians + 135) < 25)),
+      [...twoTheta.keys()].filter(
+        (at) => within(at, 8) || (within(at, 15) && Math.abs(azimuth[at] / radians + 135) < 25),
+      ),
     );
     const upright = (orientation, Poni1) => oblong({ orientation }, { Rot1: 0, Rot2: 0, Rot3: 0, Poni1 });
     const arc = 'Arcs:[[5.0, [20, 70], 1.0]]';
@@ -104,7 +132,19 @@ describe("GSAS-II's masks", () => {
     const mask = textFile('a.immask', 'Rings:[[5.0, 1.0]]\nPolygons:[]');
     const frames = imageFile('uint16', shapeG, () => 1);
     const masked = (Distance: number) =>
-      384 * 512 - fiducialJson(['correct', frames, '--poni', textFile('g.poni', poniG({ Distance })), '--mask', mask, '--device', 'cpu', '--out', join(scratch(), 'x.h5')]).frames[0].valid;
+      384 * 512 -
+      fiducialJson([
+        'correct',
+        frames,
+        '--poni',
+        textFile('g.poni', poniG({ Distance })),
+        '--mask',
+        mask,
+        '--device',
+        'cpu',
+        '--out',
+        join(scratch(), 'x.h5'),
+      ]).frames[0].valid;
     expect(masked(0.2) / masked(0.1)).toBeCloseTo(4, 1);
   });
 
@@ -122,7 +162,12 @@ describe("ImageD11's parameters", () => {
     ['o11', 'o12', 'o21', 'o22'].map((name, at) => `${name} ${flips[at]}\n`).join('');
 
   it('place the pixels in all eight flips, and in any unit', () => {
-    const signs = [1, -1].flatMap((a) => [1, -1].flatMap((b) => [[a, 0, 0, b], [0, a, b, 0]]));
+    const signs = [1, -1].flatMap((a) =>
+      [1, -1].flatMap((b) => [
+        [a, 0, 0, b],
+        [0, a, b, 0],
+      ]),
+    );
     for (const [flips, unit] of signs.map((each, at) => [each, 1e-3 ** (at % 3)] as const)) {
       const [slow, fast] = [(7 - 40) * 2e-4, (9 - 100.5) * 1.5e-4];
       const expected = [flips[0] * slow + flips[1] * fast, -(flips[2] * slow + flips[3] * fast), 0.06];
@@ -134,7 +179,8 @@ describe("ImageD11's parameters", () => {
   it.skipIf(!realData)('of a real file give the 2θ that ImageD11 2.1.3 does', async () => {
     const expected = [27.196047897, 25.864014766, 20.512287032, 18.442991576, 27.299340911, 25.984825699];
     const size: [number, number] = [2048, 2048];
-    const twoTheta = (row, column) => expected[cornersOf(size).findIndex((each) => each.join() === `${row},${column}`)] * radians;
+    const twoTheta = (row, column) =>
+      expected[cornersOf(size).findIndex((each) => each.join() === `${row},${column}`)] * radians;
     expect(await missFrom(real('more/other-programs/geometry.par'), size, twoTheta)).toBeLessThan(1e-4);
   });
 });
@@ -154,7 +200,9 @@ UNTRUSTED_QUADRILATERAL= 150.5 100.5 160.5 100.5 160.5 102.5 150.5 102.5
 
 it('XDS.INP gives the usual hand, the overload and the untrusted shapes', async () => {
   const { geometry } = readText('XDS.INP', xds);
-  expect(positionAt(placementOf(geometry, shape), 0, 0)).toEqual([39.5 * 2e-4, -99.5 * 1.5e-4, 0.06].map((part) => expect.closeTo(part, 12)));
+  expect(positionAt(placementOf(geometry, shape), 0, 0)).toEqual(
+    [39.5 * 2e-4, -99.5 * 1.5e-4, 0.06].map((part) => expect.closeTo(part, 12)),
+  );
   expect(geometry.detector).toMatchObject({ orientation: 2, parallax: false, markers: { saturation: 1048500 } });
   const isBad = (row, column) =>
     (row === 20 && [10, 11].includes(column)) ||
@@ -191,7 +239,10 @@ describe("DIALS's masks", () => {
 
   it.each([
     [pickle.subarray(0, 900), /cut short/],
-    [Buffer.from(pickle.toString('latin1').replace('\nbool\n', '\ndouble\n'), 'latin1'), /something other than an image of flags/],
+    [
+      Buffer.from(pickle.toString('latin1').replace('\nbool\n', '\ndouble\n'), 'latin1'),
+      /something other than an image of flags/,
+    ],
     [pickledMask(new Uint8Array(6), 3, [{ ...whole, height: 2, width: 3 }]), /is a mask for 2 × 3 pixels/],
     [Buffer.from('untrusted {\n rectangle = 1 2 3\n}'), /line 2: .* is no panel, rectangle/],
     [Buffer.from('untrusted {\n rectangle = 1 2 3 4\n'), /a brace is never closed/],
@@ -201,7 +252,9 @@ describe("DIALS's masks", () => {
   });
 
   it("of several panels lie on the catalogue's modules", async () => {
-    const { bitmap } = await readStoredMask(fileOf(Buffer.from('untrusted {\n panel = 1\n pixel = 3,4\n}')), { shape: [407, 487] });
+    const { bitmap } = await readStoredMask(fileOf(Buffer.from('untrusted {\n panel = 1\n pixel = 3,4\n}')), {
+      shape: [407, 487],
+    });
     expect(badIn({ mask: bitmap }).filter((at) => at < 195 * 487 || at >= 212 * 487)).toEqual([215 * 487 + 4]);
   });
 });
@@ -212,8 +265,12 @@ describe("a PILATUS's tables of offsets", () => {
 
   it.each([3, 2, 4])('move the pixels back by hundredths, in orientation %s', async (orientation) => {
     const config = { pixel1: 1.72e-4, pixel2: 1.72e-4, orientation };
-    const poni = (more, values = {}) => textFile('g.poni', poniG({ Detector: 'Pilatus100k', config: { ...config, ...more }, ...values }));
-    const same = placementOf(read(poni({}, { Poni1: 0.03 - 0.8 * 1.72e-4, Poni2: 0.06 + 2.5 * 1.72e-4 })).geometry, size);
+    const poni = (more, values = {}) =>
+      textFile('g.poni', poniG({ Detector: 'Pilatus100k', config: { ...config, ...more }, ...values }));
+    const same = placementOf(
+      read(poni({}, { Poni1: 0.03 - 0.8 * 1.72e-4, Poni2: 0.06 + 2.5 * 1.72e-4 })).geometry,
+      size,
+    );
     const file = poni({ x_offset_file: table(250), y_offset_file: table(-80) });
     expect(await missFrom(file, size, (row, column) => twoThetaAt(same, row, column))).toBeLessThan(1e-4);
   });
@@ -233,10 +290,32 @@ describe("pyFAI's azimint.json", () => {
     ...['integrate', frames, '--geometry', textFile('azimint.json', text, dirname(mask))],
     ...['--device', 'cpu', '--out', join(scratch(), 'p.xy'), ...flags],
   ];
-  const valuesIn = ({ out }) => new Set(readFileSync(out, 'utf8').match(/^[^#\n].*/gm).map((line) => Number(line.trim().split(/\s+/)[1]).toFixed(4)));
+  const valuesIn = ({ out }) =>
+    new Set(
+      readFileSync(out, 'utf8')
+        .match(/^[^#\n].*/gm)
+        .map((line) => Number(line.trim().split(/\s+/)[1]).toFixed(4)),
+    );
   const settings = { nbpt_rad: 30, unit: 'q_A^-1', mask_file: '/gone/image.h5' };
-  const older = { ...settings, do_radial_range: true, radial_range_min: '1', radial_range_max: 4, do_solid_angle: false, do_2D: false, nbpt_azim: 360, do_dark: false, dark_current: 'gone.edf' };
-  const newest = { version: 5, poni: { ...pose, ...detector }, ...settings, radial_range: [1, 4], correct_solid_angle: false, azimuth_range: 'OPEN' };
+  const older = {
+    ...settings,
+    do_radial_range: true,
+    radial_range_min: '1',
+    radial_range_max: 4,
+    do_solid_angle: false,
+    do_2D: false,
+    nbpt_azim: 360,
+    do_dark: false,
+    dark_current: 'gone.edf',
+  };
+  const newest = {
+    version: 5,
+    poni: { ...pose, ...detector },
+    ...settings,
+    radial_range: [1, 4],
+    correct_solid_angle: false,
+    azimuth_range: 'OPEN',
+  };
   const text = JSON.stringify(newest, null, 2).replace('"OPEN"', '[-Infinity, Infinity]');
 
   it.each([
@@ -251,12 +330,18 @@ describe("pyFAI's azimint.json", () => {
   });
 
   it('gives way to flags', () => {
-    expect(fiducialJson(args(text, '--bins', '7', '--unit', 'q_nm^-1'))).toMatchObject({ bins: 7, range: [expect.closeTo(10), expect.closeTo(40)] });
+    expect(fiducialJson(args(text, '--bins', '7', '--unit', 'q_nm^-1'))).toMatchObject({
+      bins: 7,
+      range: [expect.closeTo(10), expect.closeTo(40)],
+    });
   });
 
   it('stops for a mask that is not there, unless another is given', () => {
     const lacking = text.replace('image.h5', 'other.edf');
-    expect(fiducial(args(lacking))).toMatchObject({ status: 2, stderr: expect.stringContaining('needs the mask /gone/other.edf') });
+    expect(fiducial(args(lacking))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('needs the mask /gone/other.edf'),
+    });
     expect(valuesIn(fiducialJson(args(lacking, '--mask', mask)))).toEqual(new Set(['1.0000']));
   });
 

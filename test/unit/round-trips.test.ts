@@ -6,7 +6,17 @@ import { exportFormats, formatsWith } from '../../electron/model/exports.ts';
 import { panelSchema } from '../../electron/model/geometry/detector.ts';
 import { withoutParallax } from '../../electron/model/geometry/geometry.ts';
 import { warning } from '../../electron/model/notice.ts';
-import { anglesOf, badIn, exported, gathered, imported, maskWhere, missBetween, oblong, shape } from '../support/exchange.ts';
+import {
+  anglesOf,
+  badIn,
+  exported,
+  gathered,
+  imported,
+  maskWhere,
+  missBetween,
+  oblong,
+  shape,
+} from '../support/exchange.ts';
 import { textFile } from '../support/fixtures.ts';
 import { read } from '../support/geometry-files.ts';
 
@@ -25,7 +35,13 @@ const bad = badIn({ mask });
 
 const withModules = (geometry, adjustment) => {
   const panels = [0, 1, 2, 3].map((at) =>
-    panelSchema.parse({ top: 75 * (at >> 1), left: 106 * (at & 1), height: 75, width: 105, adjustment: adjustment(at) }),
+    panelSchema.parse({
+      top: 75 * (at >> 1),
+      left: 106 * (at & 1),
+      height: 75,
+      width: 105,
+      adjustment: adjustment(at),
+    }),
   );
   return { ...geometry, detector: { ...geometry.detector, panels } };
 };
@@ -77,7 +93,11 @@ it.each([
 });
 
 it.each(['hexrd', 'xds'])('%s gives back moved and tilted modules, each with its mask', async (format) => {
-  const geometry = withModules(oblong({ orientation: 2 }), (at) => ({ shiftRow: at, rotation: at / 99, tiltRows: at / 50 }));
+  const geometry = withModules(oblong({ orientation: 2 }), (at) => ({
+    shiftRow: at,
+    rotation: at / 99,
+    tiltRows: at / 50,
+  }));
   const { files, lost } = await exported({ geometry, mask: withGap }, format);
   const back = await imported(files.geometry);
   expect([lost, badIn(back)]).toEqual([[], badIn({ mask: withGap })]);
@@ -102,9 +122,18 @@ describe('what a format cannot hold', () => {
   const plain = oblong({ orientation: 2 });
   const sensor = { material: 'Si', thickness: 1e-3 };
   const kinds = {
-    parallax: [oblong({ orientation: 2, sensor }, { version: 3, Parallax: 'True' }), ['dioptas', 'crystfel', 'fit2d', 'gsas2', 'hexrd', 'imaged11']],
-    distortion: [{ ...plain, detector: { ...plain.detector, spline } }, ['dials', 'xds', 'crystfel', 'gsas2', 'hexrd', 'imaged11']],
-    modules: [withModules(plain, (at) => ({ shiftRow: 2 + at / 9, shiftColumn: -1 })), ['dioptas', 'fit2d', 'gsas2', 'imaged11']],
+    parallax: [
+      oblong({ orientation: 2, sensor }, { version: 3, Parallax: 'True' }),
+      ['dioptas', 'crystfel', 'fit2d', 'gsas2', 'hexrd', 'imaged11'],
+    ],
+    distortion: [
+      { ...plain, detector: { ...plain.detector, spline } },
+      ['dials', 'xds', 'crystfel', 'gsas2', 'hexrd', 'imaged11'],
+    ],
+    modules: [
+      withModules(plain, (at) => ({ shiftRow: 2 + at / 9, shiftColumn: -1 })),
+      ['dioptas', 'fit2d', 'gsas2', 'imaged11'],
+    ],
     poses: [withModules(plain, (at) => ({ shiftRow: 2 + at / 9, tiltRows: at / 500 })), ['dioptas', 'gsas2']],
   };
   const cases = Object.entries(kinds).flatMap(([kind, [, lacking]]) => lacking.map((format) => [kind, format]));
@@ -157,7 +186,9 @@ describe('a mask of more shapes than a program can use', () => {
     const back = await imported(files.geometry, files.mask, large);
     const missing = badIn(content).length - badIn(back).length;
     expect(lost.map(({ what }) => what)).toContainEqual(expect.stringMatching(`^${missing} masked pixels`));
-    expect(back.mask.every((value, at) => (value ? speckled[at] : !isBlock(Math.floor(at / 700) - 1, (at % 700) - 1)))).toBe(true);
+    expect(
+      back.mask.every((value, at) => (value ? speckled[at] : !isBlock(Math.floor(at / 700) - 1, (at % 700) - 1))),
+    ).toBe(true);
     expect(badIn(await gathered(null, { file: files.wholeMask }, large))).toEqual(badIn(content));
   });
 
@@ -178,7 +209,14 @@ describe('the text files work as people save them', () => {
     capitals: (text: string) => text.toUpperCase(),
     'small letters': (text: string) => text.toLowerCase(),
   };
-  const texts = { gsas2: ['geometry', 'mask'], imaged11: ['geometry'], xds: ['geometry'], fit2d: ['geometry'], hexrd: ['geometry'], dials: ['mask'] };
+  const texts = {
+    gsas2: ['geometry', 'mask'],
+    imaged11: ['geometry'],
+    xds: ['geometry'],
+    fit2d: ['geometry'],
+    hexrd: ['geometry'],
+    dials: ['mask'],
+  };
 
   it.each(Object.entries(texts))('%s', async (format, roles) => {
     const geometry = oblong();

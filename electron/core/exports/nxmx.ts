@@ -57,7 +57,7 @@ async function addDetector(
   detector.array('pixel_mask', shape, mask && (await nxmxMask(mask, calibration.reasons)));
   detector.integers('pixel_mask_applied', mask && 0);
   // NXmx leaves the sense open, and its readers are used to DECTRIS's.
-  const factors = flat?.map((divisor) => (divisor > 0 ? 1 / divisor : 0));
+  const factors = flat?.map((divisor) => (divisor === 0 ? 0 : 1 / divisor));
   detector.array('flatfield', shape, factors, { description: 'A factor: corrected = raw * flatfield' });
   detector.integers('flatfield_applied', flat && 0);
   addModules(detector, panels, placementOf(atZero(geometry), shape).plane, geometry.pose.motions);

@@ -1,12 +1,16 @@
 // A flat as the divisor that the kernels take, whichever way its file means it.
 import { posix } from 'node:path';
+import type { Input } from '../../model/input.ts';
 import { conflict, note, noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import type { Header } from '../../model/series.ts';
 import { withUnit } from '../../model/units/quantities.ts';
+import { statFileSync } from '../base/files/hashing.ts';
+import type { Hdf5File } from '../base/native/file-types.ts';
 import { at, imageOf, typicalOf } from '../base/typical.ts';
 import { withHdf5 } from './formats/hdf5/access.ts';
 import { readMap, type CorrectionMap } from './read-map.ts';
+import { isHdf5 } from './read-planes.ts';
 
 export interface Flat extends CorrectionMap {
   /** It is the map that a DECTRIS detector can apply by itself. */
@@ -49,6 +53,15 @@ function originOf({ location, header }: CorrectionMap): Origin {
   });
 }
 
+/** A NeXus export has a placeholder for its frames, which is not what is meant. */
+function withinExport(input: Input): Input {
+  const dataset = '/entry/instrument/detector/flatfield';
+  const isExport = (opened: Hdf5File): boolean =>
+    opened.node('/entry/process/geometry') !== undefined && opened.node(dataset) !== undefined;
+  const isWholeFile = input.dataset === undefined && statFileSync(input.file) !== undefined;
+  return isWholeFile && isHdf5(input.file) && withHdf5(input.file, isExport) ? { ...input, dataset } : input;
+}
+
 /** A pixel that is no brighter than its dark has seen no light. */
 function lessDark(flat: CorrectionMap, dark: CorrectionMap): CorrectionMap {
   const pixels = flat.values.length;
@@ -76,7 +89,7 @@ export async function readFlat(
   shape: Shape,
   markers: Recipe['markers'],
 ): Promise<Flat> {
-  const given = await readMap('flat', { file, variance }, shape, markers);
+  const given = await readMap('flat', { file: withinExport(file), variance }, shape, markers);
   const { statesFactor, ...origin } = originOf(given);
   const dark = darkFile && (await readMap('dark', { file: darkFile, variance: null }, shape, markers));
   const lit = dark ? lessDark(given, dark) : given;

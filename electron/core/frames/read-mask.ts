@@ -48,7 +48,8 @@ export function maskKindOf({ file, read }: Input): MaskKind {
 
 /** Against the frames' rows. Dioptas works on flipped images, and a FIT2D mask says only if Fiducial wrote it. */
 export function rowOrderOf(input: Input): 'same' | 'reversed' | 'unknown' {
-  if (maskKindOf(input) !== 'image') return new RegExp(rowOrderMarks.reversed, 'i').test(wordsIn(input.file)) ? 'reversed' : 'same';
+  if (maskKindOf(input) !== 'image')
+    return new RegExp(rowOrderMarks.reversed, 'i').test(wordsIn(input.file)) ? 'reversed' : 'same';
   const [{ file } = input] = listFiles([input]);
   const header = withBytes(file, (bytes) => (fit2dMask.recognises(bytes) ? bytes.text(0, 1024) : undefined));
   if (header === undefined) return /\.mask(\.gz|\.bz2)?$/i.test(file) ? 'reversed' : 'same';

@@ -127,7 +127,10 @@ export function readGeometry(input: Input, frames?: Frames, pixelSize?: PixelSiz
       return withMarks(readDials(json, file, hintOf(frames), choice), [json.comments].flat().join('\n'), file);
     if (isObject(json) && 'trans_function' in json) return withChoice(readGoniometer(json, file), file, choice);
     if (isObject(json) && 'detectors' in json) return withChoice(readHexrd(json, file, hintOf(frames)), file, choice);
-    throw faultIn(file, "is JSON, but neither a goniometer or a configuration of pyFAI's nor a DIALS experiment list");
+    throw faultIn(
+      file,
+      "is JSON, but neither a goniometer of pyFAI's nor a DIALS experiment list, and no azimint.json",
+    );
   }
   if (looksLikeGsas2(text)) return withMarks(readGsas2(text, input, hintOf(frames, pixelSize)), text, file);
   const read = fromLines(text, file, frames);
