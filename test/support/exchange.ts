@@ -4,6 +4,7 @@ import { fromFiles } from '../../electron/core/exports/sources.ts';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { parsePoni } from '../../electron/core/instrument/files/poni-reader.ts';
 import { placementOf } from '../../electron/core/instrument/placement/placement.ts';
+import { twoThetaAt } from '../../electron/core/instrument/placement/positions.ts';
 import { recipeSchema } from '../../electron/model/recipe.ts';
 import { newFlat } from '../../electron/model/recipe/maps.ts';
 import { poniG } from './fixtures.ts';
@@ -48,4 +49,18 @@ export function missBetween(ours, theirs, mask?: Uint8Array) {
   const [own, other] = [anglesOf(ours).twoTheta, anglesOf(theirs).twoTheta];
   const most = own.reduce((worst, angle, at) => (mask?.[at] ? worst : Math.max(worst, Math.abs(angle - other[at]))), 0);
   return (most * ours.geometry.pose.distance) / Math.min(...ours.geometry.detector.pixelSize);
+}
+
+export const radians = Math.PI / 180;
+export const cornersOf = ([rows, columns]) =>
+  [0, rows >> 1, rows - 1].flatMap((row) => [0, columns - 1].map((column) => [row, column]));
+
+/** In pixels at the detector's distance. */
+export async function missFrom(file: string, size, twoTheta: (row: number, column: number) => number, choice?: string) {
+  const { geometry, distortion } = await gathered(read(file, size, choice).geometry, undefined, size);
+  const placement = placementOf(geometry, size, distortion);
+  const misses = cornersOf(size).map(([row, column]) =>
+    Math.abs(twoThetaAt(placement, row, column) - twoTheta(row, column)),
+  );
+  return (Math.max(...misses) * geometry.pose.distance) / geometry.detector.pixelSize[1];
 }

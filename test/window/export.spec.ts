@@ -41,10 +41,10 @@ test('the dialog says what a format loses before it writes, and writes what the 
   await expect(dialog).toContainText('needs JUNGFRAU pedestals');
   await expect(button('Export for jungfrau_utils…')).toBeDisabled();
   await pick('FIT2D');
-  // The far corner is 379 pixels from the beam.
+  // The closest plane takes up a part of the 1.5 pixels, and turns a little more about the beam for it.
   await expect(dialog.getByRole('region', { name: 'FIT2D cannot hold' }).getByRole('listitem')).toHaveText([
-    /rot3.*up to 3\.79 px/,
-    /modules.*up to 1\.5 px/,
+    /modules.*up to 1\.04 px/,
+    /rot3.*up to 4\.59 px/,
   ]);
 
   const folder = scratch();
@@ -67,7 +67,7 @@ test('the dialog says what a format loses before it writes, and writes what the 
         dialog.showMessageBox = async () => ((globalThis.wasAsked = true), { response: answer });
       }, response);
       await dialog.getByRole('combobox', { name: 'Panels' }).selectOption('one');
-      await expect(dialog).toContainText('up to 1.5 px');
+      await expect(dialog).toContainText('up to 1.04 px');
       await choose('Export for XDS…', folder);
       await expect.poll(() => inMain(() => globalThis.wasAsked)).toBe(true);
     };
