@@ -143,7 +143,7 @@
     display: flex;
     flex-direction: column;
     gap: 8px;
-    height: min(360px, 100vh - 330px);
+    height: min(360px, 100vh - 368px);
     padding: 2px;
     overflow-y: auto;
   }

@@ -6,7 +6,7 @@
   const group = $props.id();
   const polarities = [
     ['nonzero', 'Nonzero is bad', 'pyFAI, Dioptas, FIT2D'],
-    ['zero', 'Zero is bad', 'DIALS'],
+    ['zero', 'Zero is bad', 'DIALS, if saved as an image'],
   ] as const;
   const flips = [
     ['flipRows', 'Flip the rows'],

@@ -109,7 +109,7 @@ describe("GSAS-II's masks", () => {
   it('say what they leave out', async () => {
     const file = textFile('a.immask', 'Rings:[[8, 1]]\nPolygons:[]\nThresholds:[(0, 900), [5, 900]]');
     const { notices } = await readStoredMask({ file }, { shape });
-    expect(notices.map(({ text }) => text).join()).toMatch(/keeps 5 to 900.*rings and arcs are left out/);
+    expect(notices.map(({ text }) => text).join()).toMatch(/keeps 5 to 900.*rings or arcs, which are left out/);
   });
 
   it('move their rings with the geometry, in a job that reads nothing else of it', () => {

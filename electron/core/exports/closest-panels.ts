@@ -119,7 +119,11 @@ function largestMiss(target: Target, panels: Panel[]): number {
         if (size > most) [most, worst] = [size, at];
       }
     }
-    return worst < 0 ? [] : [worst];
+    // On a steep panel, a smaller angle at the tile's edge may be the longer way.
+    const corners = [top, bottom - 1].flatMap((row) =>
+      [left, right - 1].map((column) => row * placement.columns + column),
+    );
+    return worst < 0 ? [] : [worst, ...corners.filter((at) => !mask?.[at])];
   };
   let largest = 0;
   for (const panel of panels) {

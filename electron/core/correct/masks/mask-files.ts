@@ -81,7 +81,7 @@ function ofGsas2(text: string, input: Input, { shape, geometry, pixelSize }: Mas
   if (frame) join(bitmap, spread(painted([frame], shape), shape, 0, true));
   if (arcs.length === 0) return { bitmap, notices };
   if (geometry) return { bitmap, placed: onArcs(arcs, geometry, shape), notices };
-  const lack = 'its rings and arcs are left out, since there is no geometry to place them.';
+  const lack = 'has rings or arcs, which are left out since there is no geometry to place them.';
   return { bitmap, notices: noticesOf(notices, warning('mask-rule', lack, { file: input.file, setting: 'geometry' })) };
 }
 

@@ -73,6 +73,6 @@ export function readUntrusted(text: string, file: string): { regions: UntrustedR
     else throw refuse(`${quoted(all)} is no panel, rectangle, circle, polygon or pixel as DIALS takes them`);
   }
   if (scopes.length > 0) throw faultIn(file, 'is cut short: a brace is never closed');
-  const said = `only its untrusted regions are used, and not ${listed([...unused])}.`;
+  const said = `is used only for its untrusted regions, and not for ${listed([...unused])}.`;
   return { regions, notices: unused.size > 0 ? [warning('own-mask-unused', said, { file, setting: 'mask' })] : [] };
 }

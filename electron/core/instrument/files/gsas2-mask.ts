@@ -77,7 +77,7 @@ export function readGsas2Mask(text: string, input: Input, shape: Shape, known?: 
       cuts &&
         warning(
           'own-mask-unused',
-          `its thresholds are not applied, since they judge each frame's values. It keeps ${kept[0]} to ${kept[1]}: ` +
+          `has thresholds, which are not applied since they judge each frame's values. It keeps ${kept[0]} to ${kept[1]}: ` +
             'set a dummy value, a saturation or a threshold rule for that.',
           { file, setting: 'validity' },
         ),

@@ -12,9 +12,7 @@ export const azimintKind = "a configuration of pyFAI's";
 const newestVersion = 5;
 
 export const looksLikeAzimint = (text: string): boolean =>
-  text.trimStart().startsWith('{') &&
-  /"(nbpt_rad|poni|dist)"\s*:/i.test(text) &&
-  !/"(trans_function|series)"\s*:/.test(text);
+  /"(nbpt_rad|poni|dist)"\s*:/i.test(text) && !/"(trans_function|series)"\s*:/.test(text);
 
 /** With its keys in lower case. Python writes an open end of a range as Infinity, which JSON does not have. */
 export function parseAzimint(text: string, file: string): Record<string, unknown> {
@@ -30,7 +28,7 @@ export function parseAzimint(text: string, file: string): Record<string, unknown
     // For its message, which names the line.
     json = readJson(file, azimintKind, 'unsupported-file');
   }
-  const config = requireForm(z.looseObject({ version: z.number().default(1) }), json, file, azimintKind);
+  const config = requireForm(z.looseObject({ version: z.coerce.number().default(1) }), json, file, azimintKind);
   if (config.version > newestVersion)
     throw faultIn(file, `is version ${config.version} of pyFAI's settings. Fiducial reads 1 to ${newestVersion}`);
   return config;

@@ -169,7 +169,10 @@ export function readDials(json: unknown, file: string, frames?: FramesHint, choi
         warn("has several beams. The first experiment's is used."),
       list.imageset.some(({ dx }) => dx) && warn('its tables of pixel offsets are not used.'),
       list.imageset.some(({ mask }) => mask) &&
-        warning('own-mask-unused', 'its pickled mask is not used.', { file, setting: 'mask' }),
+        warning('own-mask-unused', 'names a pickled mask, which is not used. Import that as a mask.', {
+          file,
+          setting: 'mask',
+        }),
     ),
   };
 }
