@@ -12,7 +12,7 @@ import { recipeSchema } from '../../electron/model/recipe.ts';
 import { imageFile, poniG, textFile } from '../support/fixtures.ts';
 import { scratch } from '../support/paths.ts';
 import { wholeFile } from '../../electron/model/input.ts';
-import { digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
+import { acrossRay, digestOf, distanceBetween, receive, receivers, type Receiver } from './receivers.ts';
 
 const tolerance = 0.01;
 const orientations = [1, 2, 3, 4];
@@ -95,16 +95,30 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
   const exports = [];
   for (const { calibration, shape, probes } of scenes) {
     const draft = planExport(calibration, { format: receivers[receiver].format, ...settings }, scratch());
-    exports.push({ ...(await writeExport(draft, {})), shape, probes, settings });
+    exports.push({
+      ...(await writeExport(draft, {})),
+      shape,
+      probes,
+      settings,
+      pixelSize: calibration.geometry.detector.pixelSize,
+    });
   }
   return (await receive(receiver, exports)).map((answer, index) => {
     const { calibration, shape } = scenes[index];
     const { pixel2, distance, wavelength, orientation } = poniOf(calibration.geometry);
-    const getsUsualHand = settings.mirror === undefined && formatsWith.mirror.includes(receivers[receiver].format);
+    const { format } = receivers[receiver];
+    const mayMirror = formatsWith.mirror.includes(format) && (format !== 'imaged11' || calibration.model);
+    const getsUsualHand = settings.mirror === undefined && (mayMirror || format === 'hexrd');
     const upward = settings.mirror || (getsUsualHand && orientation === 3) ? -1 : 1;
-    const sideways = getsUsualHand && orientation === 1 && calibration.model ? -1 : 1;
+    const sideways = getsUsualHand && orientation === 1 && (calibration.model || format === 'hexrd') ? -1 : 1;
     const ours = scenes[index].ours.map(([up, across, along]) => [upward * up, sideways * across, along]);
-    const largest = (error) => Math.max(...ours.map((position, at) => error(position, answer.positions[at]))) / pixel2;
+    const isClosest = exports[index].lost.some(({ what }) => what.includes('closest'));
+    // The closest geometry is that for the unmasked pixels.
+    const counts = ([row, column]) => !isClosest || !calibration.mask[row * shape[1] + column];
+    const largest = (error) =>
+      Math.max(
+        ...ours.map((position, at) => (counts(scenes[index].probes[at]) ? error(position, answer.positions[at]) : 0)),
+      ) / pixel2;
     expect(answer.mask).toMatchObject(digestOf(calibration.mask, shape));
     expect(answer.wavelength / wavelength).toBeCloseTo(1, 9);
     const lost = exports[index].lost.filter(({ maxErrorPixels }) => maxErrorPixels > 0);
@@ -112,7 +126,7 @@ async function compare(receiver: Receiver, scenes, settings = {}) {
       orientation,
       lost: lost.map(({ what }) => what).join('\n'),
       declared: lost.reduce((sum, { maxErrorPixels }) => sum + maxErrorPixels, 0),
-      error: largest(distanceBetween),
+      error: largest(isClosest ? acrossRay : distanceBetween),
       angleError: largest((a, b) => Math.abs(twoThetaOf(a) - twoThetaOf(b)) * distance),
     };
   });
@@ -125,6 +139,7 @@ for (const [kind, make] of Object.entries(kinds)) {
 
 const flatPanels = { 'a spline': /distortion/, 'a displacement map': /distortion/, parallax: /parallax/ };
 const onePlane = { 'refined modules': /modules/, 'a displacement map': /distortion/, parallax: /parallax/ };
+const plainPlane = { ...onePlane, ...flatPanels };
 /** What each cannot hold. `turns` says in which orientations it keeps 2θ but not the azimuth. */
 const expectations: [Receiver, { settings?: object; loses?: object; turns?: number[]; skips?: string[] }][] = [
   ['pyFAI', {}],
@@ -134,6 +149,12 @@ const expectations: [Receiver, { settings?: object; loses?: object; turns?: numb
   ['Dioptas 0.7', { loses: onePlane, turns: [1, 3] }],
   ['FIT2D by pyFAI and fabio', { loses: onePlane, turns: orientations }],
   ['FIT2D by pyFAI and fabio', { settings: { flipRows: true }, loses: onePlane, turns: orientations }],
+  ["GSAS-II's formulas", { loses: plainPlane, turns: [2, 4] }],
+  ["GSAS-II's formulas", { settings: { flipRows: true }, loses: plainPlane, turns: [1, 3] }],
+  ['ImageD11', { loses: plainPlane }],
+  ['ImageD11', { settings: { mirror: true }, loses: plainPlane }],
+  ["HEXRD's formulas", { loses: flatPanels }],
+  ["HEXRD's formulas", { settings: { panels: 'modules' }, loses: flatPanels }],
   ['cfelpyutils', { loses: flatPanels }],
   // The declared error is that of dxtbx's own correction, which the nxmx package does not apply.
   ['nxmx', { loses: flatPanels, skips: ['parallax'] }],
@@ -164,8 +185,8 @@ describe('a tilted, rotated, oblong, off-centre detector, in every orientation',
         // No pixel is further off than declared, but for the 2% by which the attenuation tables differ.
         const allowance = kind === 'parallax' ? 0.02 * declared : 0;
         expect.soft(error, label).toBeLessThan(declared + allowance + tolerance);
-        // Nor is the declared error inflated. Distortions are largest between the probes.
-        if (!lost.includes('\n') && !/distortion/.test(lost)) {
+        // Nor is the declared error inflated. What the closest geometry leaves is largest between the probes.
+        if (!lost.includes('\n') && !/closest/.test(lost)) {
           expect.soft(error, label).toBeGreaterThan(declared - allowance - tolerance);
         }
       });

@@ -5,13 +5,14 @@ import { createInterface } from 'node:readline';
 import { native } from '../../electron/core/base/native/addon.ts';
 import { root, scratch } from '../support/paths.ts';
 
-const deps = join(root, 'out/deps');
+export const deps = join(root, 'out/deps');
 const powder = (name: string, format: string, ...overlays: string[]) => ({
   ...{ name, format, script: 'powder.py', python: process.env.FIDUCIAL_PYTHON ?? join(deps, 'python/bin/python') },
   overlays: [...overlays, 'current'],
 });
+const other = (name: string) => ({ ...powder(name, name), script: 'high_energy.py' });
 const crystal = (name: string, format: string) => ({
-  ...{ name, format, script: 'crystal.py', python: join(deps, 'dxtbx/bin/python') },
+  ...{ name, format, script: 'crystal.py', python: join(deps, 'dials/bin/python') },
   overlays: [],
 });
 
@@ -21,6 +22,9 @@ export const receivers = {
   Dioptas: powder('dioptas', 'dioptas'),
   'Dioptas 0.7': powder('dioptas', 'dioptas', 'older-dioptas'),
   'FIT2D by pyFAI and fabio': powder('fit2d', 'fit2d'),
+  ImageD11: other('imaged11'),
+  "GSAS-II's formulas": other('gsas2'),
+  "HEXRD's formulas": other('hexrd'),
   cfelpyutils: powder('crystfel', 'crystfel'),
   nxmx: crystal('nexus', 'nxmx'),
   'dxtbx for NXmx': crystal('nexusInDials', 'nxmx'),
@@ -28,6 +32,7 @@ export const receivers = {
   'dxtbx for XDS': crystal('xds', 'xds'),
   "XDS's formula": crystal('xdsFormula', 'xds'),
   'dxtbx for a frame': crystal('frame', ''),
+  'pyFAI for azimint.json': powder('worker', ''),
   xypattern: powder('pattern', ''),
   h5py: powder('jungfrau', 'jungfrau'),
 };
@@ -79,3 +84,10 @@ export function digestOf(mask: Uint8Array, shape: number[]) {
 }
 
 export const distanceBetween = (a: number[], b: number[]) => Math.hypot(...a.map((value, axis) => value - b[axis]));
+
+/** The closest geometry moves a pixel along its ray too, which changes no angle. */
+export const acrossRay = (ours: number[], theirs: number[]) =>
+  distanceBetween(
+    ours.map((part) => (part * Math.hypot(...theirs)) / Math.hypot(...ours)),
+    theirs,
+  );

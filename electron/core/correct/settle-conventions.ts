@@ -61,7 +61,7 @@ export async function checkStatedOrientation(
   if ((await unlessRefused(judgeByRings(recipe, geometry, preparer))) !== 'flipped') return [];
   const text =
     `states orientation ${geometry.detector.orientation}, but the frames' rings fit only with the rows flipped. ` +
-    'Dioptas may have written it so. Say whether its rows are to be flipped.';
+    'Dioptas, FIT2D and GSAS-II turn some frames over. Say whether its rows are to be flipped.';
   return [conflict('poni-read', text, { file: geometry.source, setting: 'flipPoniRows' })];
 }
 

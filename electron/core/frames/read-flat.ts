@@ -1,12 +1,16 @@
 // A flat as the divisor that the kernels take, whichever way its file means it.
 import { posix } from 'node:path';
+import type { Input } from '../../model/input.ts';
 import { conflict, note, noticesOf, warning, type Notice } from '../../model/notice.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import type { Header } from '../../model/series.ts';
 import { withUnit } from '../../model/units/quantities.ts';
+import { statFileSync } from '../base/files/hashing.ts';
+import type { Hdf5File } from '../base/native/file-types.ts';
 import { at, imageOf, typicalOf } from '../base/typical.ts';
 import { withHdf5 } from './formats/hdf5/access.ts';
 import { readMap, type CorrectionMap } from './read-map.ts';
+import { isHdf5 } from './read-planes.ts';
 
 export interface Flat extends CorrectionMap {
   /** It is the map that a DECTRIS detector can apply by itself. */
@@ -28,20 +32,34 @@ export function exposureConflict(file: string, dark: Header, exposures: number[]
   });
 }
 
-function originOf({ location, header }: CorrectionMap): Pick<Flat, 'isDetectorsOwn' | 'isLevelled'> {
-  if (!location) return { isDetectorsOwn: false, isLevelled: false };
+type Origin = Pick<Flat, 'isDetectorsOwn' | 'isLevelled'> & { statesFactor: boolean };
+
+function originOf({ location, header }: CorrectionMap): Origin {
+  if (!location) return { isDetectorsOwn: false, isLevelled: false, statesFactor: false };
   const { file, dataset } = location;
   return withHdf5(file, (opened) => {
     const node = opened.node(dataset);
     const isDectris =
       /detectorSpecific|_channel/.test(dataset) || /dectris|eiger|pilatus/i.test(header.detector?.value ?? '');
-    // Fiducial's and pyFAI's files have the name too, and mean a divisor by it.
-    const isDivisor = /divisor/i.test(String(node?.attributes.description?.[0])) || dataset.includes('/pyFAI/');
+    // Fiducial's and pyFAI's files have the name too. Fiducial's say what they mean, and pyFAI's mean a divisor.
+    const description = String(node?.attributes.description?.[0]);
+    const statesFactor = description.startsWith('A factor:');
+    const isAnothers = statesFactor || /divisor/i.test(description) || dataset.includes('/pyFAI/');
     return {
-      isDetectorsOwn: posix.basename(dataset) === 'flatfield' && isDectris && !isDivisor,
+      isDetectorsOwn: posix.basename(dataset) === 'flatfield' && isDectris && !isAnothers,
+      statesFactor,
       isLevelled: opened.node(posix.join(posix.dirname(dataset), 'illumination')) !== undefined,
     };
   });
+}
+
+/** A NeXus export has a placeholder for its frames, which is not what is meant. */
+function withinExport(input: Input): Input {
+  const dataset = '/entry/instrument/detector/flatfield';
+  const isExport = (opened: Hdf5File): boolean =>
+    opened.node('/entry/process/geometry') !== undefined && opened.node(dataset) !== undefined;
+  const isWholeFile = input.dataset === undefined && statFileSync(input.file) !== undefined;
+  return isWholeFile && isHdf5(input.file) && withHdf5(input.file, isExport) ? { ...input, dataset } : input;
 }
 
 /** A pixel that is no brighter than its dark has seen no light. */
@@ -71,8 +89,8 @@ export async function readFlat(
   shape: Shape,
   markers: Recipe['markers'],
 ): Promise<Flat> {
-  const given = await readMap('flat', { file, variance }, shape, markers);
-  const origin = originOf(given);
+  const given = await readMap('flat', { file: withinExport(file), variance }, shape, markers);
+  const { statesFactor, ...origin } = originOf(given);
   const dark = darkFile && (await readMap('dark', { file: darkFile, variance: null }, shape, markers));
   const lit = dark ? lessDark(given, dark) : given;
   const about = { file: file.file, setting: 'flatSense' } as const;
@@ -83,10 +101,13 @@ export async function readFlat(
     origin.isDetectorsOwn &&
       sense === 'auto' &&
       note('flat-factor', 'is a DECTRIS flatfield, so it multiplies.', about),
+    statesFactor &&
+      sense === 'divisor' &&
+      warning('flat-factor', 'is taken as a divisor, as set, although it says that it multiplies.', about),
     origin.isDetectorsOwn &&
       sense === 'divisor' &&
       warning('flat-factor', 'is taken as a divisor, as set, although a DECTRIS flatfield multiplies.', about),
   );
-  const isFactor = sense === 'factor' || (sense === 'auto' && origin.isDetectorsOwn);
+  const isFactor = sense === 'factor' || (sense === 'auto' && (origin.isDetectorsOwn || statesFactor));
   return { ...(isFactor ? inverted(lit) : lit), ...origin, notices };
 }
