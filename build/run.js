@@ -10,11 +10,13 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 const stamp = 'node_modules/.fiducial-lock';
-const wanted = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
+const wanted = createHash('sha256').update(readFileSync('npm-shrinkwrap.json')).digest('hex');
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   console.error('set-up: installing the npm packages');
   // Packages that ask for a newer Node.js run on Electron's, so npm's warnings about that are left out.
-  const { status } = spawnSync('npm', ['ci', '--include=dev', '--loglevel=error'], { stdio: ['ignore', 2, 2] });
+  // A global installation has no .npmrc to forbid their scripts.
+  const args = ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error'];
+  const { status } = spawnSync('npm', args, { stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(1);
   writeFileSync(stamp, wanted);
 }

@@ -1,20 +1,10 @@
-import { closeSync, copyFileSync, existsSync, mkdirSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { outputOf } from '../setup/shell.ts';
+import { exportsOf, importsOf, isOnEverySystem, librariesOf, matchesIn } from '../setup/binaries.ts';
+import { versionsNeededBy, writeStandIn } from '../setup/binaries.ts';
+import { oldestSystem } from '../setup/toolchain.ts';
 
-/**
- * What stays the system's. OpenCL drivers are loaded into the same process, and may need a newer C++ library than
- * the build machine's.
- */
-const neverCarried = /^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+))\.so/;
-
-function inspect(program: string, args: string[]): string {
-  const output = outputOf(program, args, { env: { PATH: process.env.PATH, LC_ALL: 'C' } });
-  if (output === undefined) throw new Error(`${program} ${args.join(' ')} failed`);
-  return output;
-}
-
-function isBinary(file: string): boolean {
+export function isBinary(file: string): boolean {
   const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(4)];
   readSync(descriptor, start);
   closeSync(descriptor);
@@ -24,48 +14,46 @@ function isBinary(file: string): boolean {
 export function filesUnder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name));
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort();
 }
 
-/** The libraries that the loader takes for a module from outside the module's own folder. */
-function outsideLibraries(module: string, folder: string): string[] {
-  const lines = [...inspect('ldd', [module]).matchAll(/^\s*(\S+) => (.*?)(?: \(0x\w+\))?$/gm)];
-  return lines.flatMap(([, name = '', path = '']) => {
-    if (!existsSync(path)) throw new Error(`${module} needs ${name}, which was not found`);
-    return neverCarried.test(name) || path.startsWith(`${folder}/`) ? [] : [path];
+function isTooNew(version: string): boolean {
+  const [, family = '', number = ''] = /^([A-Z]+)_(.*)$/.exec(version) ?? [];
+  const newest = (oldestSystem as Partial<Record<string, string>>)[family];
+  // A version without a number, such as GLIBC_ABI_DT_RELR, sorts last.
+  return newest !== undefined && number.localeCompare(newest, 'en', { numeric: true }) > 0;
+}
+
+export function requireOldestSystem(binaries: string[]): void {
+  const faults = binaries.flatMap((binary) => {
+    const versions = versionsNeededBy(binary).filter(isTooNew);
+    return versions.length > 0 ? `${binary} needs ${versions.join(', ')}` : [];
   });
+  if (faults.length > 0) {
+    throw new Error(`these would not start on a system with glibc ${oldestSystem.GLIBC}:\n${faults.join('\n')}`);
+  }
 }
 
-/** Copies what the native module takes from this machine into `lib` beside it. Gives the originals. */
-export function carryLibraries(nativeFolder: string): string[] {
-  const module = join(nativeFolder, 'fiducial.node');
-  const libraries = outsideLibraries(module, nativeFolder);
-  mkdirSync(join(nativeFolder, 'lib'), { recursive: true });
-  for (const library of libraries) copyFileSync(library, join(nativeFolder, 'lib', basename(library)));
-  const missed = outsideLibraries(module, nativeFolder);
-  if (missed.length > 0) throw new Error(`the packaged module would still load ${missed.join(', ')}`);
-  return libraries;
+/** What the system must provide. It is read from the binaries, so that what a package states cannot go stale. */
+export function systemLibrariesOf(binaries: string[]): string[] {
+  const carried = new Set(binaries.map((file) => basename(file)));
+  return [...new Set(binaries.flatMap(librariesOf))].filter((name) => !carried.has(name)).sort();
 }
 
-export interface Requirements {
-  /** The oldest glibc that has every symbol in use, such as 2.34. */
-  glibc: string;
-  /** The same for libstdc++, as its GLIBCXX version. */
-  glibcxx: string;
-  /** The libraries that the system must provide. */
-  libraries: string[];
-}
-
-/** Read from the binaries among `files`, so that what a package states cannot go stale. */
-export function requirementsOf(files: string[]): Requirements {
-  const headers = inspect('objdump', ['--private-headers', ...files.filter(isBinary)]);
-  const matches = (pattern: RegExp): string[] => [...headers.matchAll(pattern)].map(([, match = '']) => match);
-  const newest = (versions: string[]): string =>
-    versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1) ?? '0';
-  const carried = new Set([...files.map((file) => basename(file)), ...matches(/SONAME\s+(\S+)/g)]);
-  return {
-    glibc: newest(matches(/ GLIBC_([\d.]+)$/gm)),
-    glibcxx: newest(matches(/ GLIBCXX_([\d.]+)$/gm)),
-    libraries: [...new Set(matches(/NEEDED\s+(\S+)/g))].filter((name) => !carried.has(name)).sort(),
-  };
+/**
+ * Electron asks for the window's libraries even as Node.js, when it calls none of them. The launcher lends it a stand-in
+ * for each that is missing. A separate Node.js would round sines and powers otherwise than the window does.
+ */
+export function writeStandIns(runtime: string, systemLibraries: string[], folder: string): void {
+  const paths = matchesIn('ldd', [runtime], / => (\/.*) \(0x\w+\)$/gm);
+  const imports = importsOf(runtime);
+  for (const name of librariesOf(runtime).filter((each) => systemLibraries.includes(each) && !isOnEverySystem(each))) {
+    const real = paths.find((path) => basename(path) === name);
+    if (!real) throw new Error(`${runtime} needs ${name}, which was not found`);
+    const offered = new Set(exportsOf(real));
+    const symbols = imports.filter((symbol) => offered.has(symbol.replace(/@.*/, '')));
+    // A folder for each, since a stand-in must never hide a real library from an OpenCL driver.
+    writeStandIn(join(folder, name, name), symbols);
+  }
 }

@@ -1,48 +1,49 @@
 import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { createPrefix, findConda } from './conda.ts';
-import { execute, out, say } from './shell.ts';
+import { patch } from './binaries.ts';
+import { carryLibraries } from './carried-libraries.ts';
+import { execute, out, root, say } from './shell.ts';
 import { whenStale } from './stamps.ts';
-import { ensureSystemPackages, systemHdf5Needs } from './system-packages.ts';
+import { ensureSystemPackages, systemToolchainNeeds } from './system-packages.ts';
+import { ensureToolchain, toolchain, toolchainBuild, toolchainProgram } from './toolchain.ts';
 
-const pinned = ['hdf5=2.2.0=nompi*', 'c-blosc2=3.3.5'];
+const moduleDirectory = join(out, 'native');
+const product = join(moduleDirectory, 'fiducial.node');
+const sqlite = join(root, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node');
 
-/** The prefix of the pinned HDF5 and Blosc2, or undefined where the system's have to do. */
-function ensureHdf5(): string | undefined {
-  const prefix = join(out, 'deps/hdf5');
-  const product = join(prefix, 'lib/libhdf5.so');
-  const conda = findConda();
-  if (process.env.FIDUCIAL_SYSTEM_HDF5 || (!conda && !existsSync(product))) return undefined;
-  if (conda) {
-    whenStale({ name: 'hdf5', sources: [], settings: pinned.join(), product }, () => {
-      say(`taking ${pinned.join(' and ')} from conda-forge`);
-      createPrefix(conda, prefix, ...pinned);
-    });
-  }
-  return prefix;
+function compile(buildDirectory: string, settings: string[]): void {
+  say('building the native module');
+  rmSync(moduleDirectory, { recursive: true, force: true });
+  execute('cmake', [
+    ...['-S', 'native', '-B', buildDirectory, '--log-level=WARNING', '-DCMAKE_BUILD_TYPE=Release'],
+    ...['-DCMAKE_RULE_MESSAGES=OFF', `-DMODULE_DIRECTORY=${moduleDirectory}`, ...settings],
+  ]);
+  execute('cmake', ['--build', buildDirectory, '--parallel', String(availableParallelism())]);
+}
+
+function buildWithToolchain(): void {
+  const compilers = [`-DCMAKE_C_COMPILER=${toolchainProgram('gcc')}`, `-DCMAKE_CXX_COMPILER=${toolchainProgram('g++')}`];
+  compile(toolchainBuild, [`-DTOOLCHAIN=${toolchain}`, ...compilers]);
+  carryLibraries(product);
+  patch(sqlite, '--remove-rpath');
+}
+
+function buildWithSystem(): void {
+  say(
+    "using the system's compiler and HDF5. Version 1.10 cannot open some files that HDF5 2 writes with " +
+      "libver='latest', and Blosc2 is read only if the system has its library. With micromamba or conda installed, " +
+      'set-up takes both.',
+  );
+  ensureSystemPackages(systemToolchainNeeds);
+  compile(join(out, 'cmake/system'), []);
 }
 
 export function ensureNativeModule(): void {
-  const hdf5 = ensureHdf5();
-  const moduleDirectory = join(out, 'native');
-  const product = join(moduleDirectory, 'fiducial.node');
-  whenStale({ name: 'native', sources: ['native', 'package-lock.json'], settings: hdf5 ?? '', product }, () => {
-    if (!hdf5) {
-      say(
-        "using the system's HDF5. Version 1.10 cannot open some files that HDF5 2 writes with libver='latest', and " +
-          'Blosc2 is read only if the system has its library. With micromamba or conda installed, set-up takes both.',
-      );
-      ensureSystemPackages(systemHdf5Needs);
-    }
-    say('building the native module');
-    // Linking again is what bundles the libraries.
-    rmSync(product, { force: true });
-    const buildDirectory = join(out, 'cmake');
-    execute('cmake', [
-      ...['-S', 'native', '-B', buildDirectory, '--log-level=WARNING', '-DCMAKE_BUILD_TYPE=Release'],
-      ...['-DCMAKE_RULE_MESSAGES=OFF', `-DBUNDLED_HDF5=${hdf5 ?? ''}`, `-DMODULE_DIRECTORY=${moduleDirectory}`],
-    ]);
-    execute('cmake', ['--build', buildDirectory, '--parallel', String(availableParallelism())]);
-  });
+  const hasToolchain = ensureToolchain();
+  // The first goes with npm's packages, and the second with a change of the toolchain.
+  if (hasToolchain && ![sqlite, toolchainBuild].every(existsSync)) rmSync(product, { force: true });
+  const sources = ['native', 'npm-shrinkwrap.json', 'build/setup/carried-libraries.ts'];
+  const step = { name: 'native', sources, settings: hasToolchain ? toolchain : '', product };
+  whenStale(step, hasToolchain ? buildWithToolchain : buildWithSystem);
 }

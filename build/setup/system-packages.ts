@@ -27,12 +27,18 @@ export function need(check: (name: string) => boolean, name: string, apt: string
 }
 
 export const buildNeeds: Need[] = [
-  need(program, 'g++', 'g++', 'gcc-c++'),
   need(program, 'make', 'make', 'make'),
   need(program, 'cmake', 'cmake', 'cmake'),
-  need(program, 'objdump', 'binutils', 'binutils'),
-  need(header, 'CL/cl.h', 'opencl-c-headers', 'opencl-headers'),
-  need(header, 'tiffio.h', 'libtiff-dev', 'libtiff-devel'),
+  need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
+  need(library, 'libnss3.so', 'libnss3', 'nss'),
+  need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),
+  need(library, 'libgbm.so.1', 'libgbm1', 'mesa-libgbm'),
+];
+
+/** Some tests compile a faulty driver or disk with it. */
+export const compilerNeeds: Need[] = [need(program, 'g++', 'g++', 'gcc-c++')];
+
+export const codecNeeds: Need[] = [
   need(header, 'lz4.h', 'liblz4-dev', 'lz4-devel'),
   need(header, 'zlib.h', 'zlib1g-dev', 'zlib-devel'),
   need(header, 'zstd.h', 'libzstd-dev', 'libzstd-devel'),
@@ -40,14 +46,20 @@ export const buildNeeds: Need[] = [
   need(header, 'png.h', 'libpng-dev', 'libpng-devel'),
   need(header, 'jpeglib.h', 'libjpeg-dev', 'libjpeg-turbo-devel'),
   need(header, 'blosc.h', 'libblosc-dev', 'blosc-devel'),
-  need(header, 'nettle/md5.h', 'nettle-dev', 'nettle-devel'),
-  need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
-  need(library, 'libnss3.so', 'libnss3', 'nss'),
-  need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),
-  need(library, 'libgbm.so.1', 'libgbm1', 'mesa-libgbm'),
 ];
 
-export const systemHdf5Needs: Need[] = [need(header, 'hdf5.h', 'libhdf5-dev', 'hdf5-devel')];
+/** What the native module is built with where there is no pinned toolchain. */
+export const systemToolchainNeeds: Need[] = [
+  ...compilerNeeds,
+  ...codecNeeds,
+  need(header, 'CL/cl.h', 'opencl-c-headers', 'opencl-headers'),
+  need(header, 'tiffio.h', 'libtiff-dev', 'libtiff-devel'),
+  need(header, 'nettle/md5.h', 'nettle-dev', 'nettle-devel'),
+  need(header, 'hdf5.h', 'libhdf5-dev', 'hdf5-devel'),
+];
+
+export const debNeeds: Need[] = [need(program, 'dpkg-deb', 'dpkg', 'dpkg')];
+export const rpmNeeds: Need[] = [need(program, 'rpmbuild', 'rpm', 'rpm-build')];
 
 export const displayNeeds: Need[] = [
   need(program, 'xvfb-run', 'xvfb', 'xorg-x11-server-Xvfb'),

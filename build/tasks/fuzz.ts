@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execute, findProgram, out, outputOf, root } from '../setup/shell.ts';
+import { codecNeeds, ensureSystemPackages } from '../setup/system-packages.ts';
+import { toolchain } from '../setup/toolchain.ts';
 
 const folder = join(out, 'fuzz');
 const program = join(folder, 'decoders');
@@ -16,15 +18,15 @@ function build(): void {
     readdirSync(join(root, path)).flatMap((name) => (name.endsWith('.cpp') ? `${path}/${name}` : [])),
   );
   // Blosc2 is fuzzed where set-up has taken it from conda-forge.
-  const prefix = join(out, 'deps/hdf5');
-  const blosc2 = join(prefix, 'lib/libblosc2.so');
+  const blosc2 = join(toolchain, 'lib/libblosc2.so');
   const withBlosc2 = [
     '-DFIDUCIAL_HAS_BLOSC2',
     '-idirafter',
-    join(prefix, 'include'),
+    join(toolchain, 'include'),
     blosc2,
-    `-Wl,-rpath,${prefix}/lib`,
+    `-Wl,-rpath,${toolchain}/lib`,
   ];
+  ensureSystemPackages(codecNeeds);
   mkdirSync(folder, { recursive: true });
   execute(compiler, [
     ...['-std=c++20', '-O1', '-g', '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all', '-Inative'],

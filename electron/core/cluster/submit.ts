@@ -1,15 +1,22 @@
 // The job array for the tasks that are left, and the merge that depends on it.
 import { existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
 import { rangesOf } from '../../model/frame-ranges.ts';
 import { writing } from '../base/files/system-errors.ts';
 import type { JobFolder, Plan, Submitted } from './folder.ts';
 import { sbatch, scancel, type SlurmJob } from './slurm.ts';
 import { quoted, sbatchWords } from './words.ts';
 
+/** A package's launcher also starts on a node that lacks the window's libraries. */
+function commandWords(): string[] {
+  if (basename(process.execPath) === 'fiducial-runtime') return [join(dirname(process.execPath), 'fiducial')];
+  return [process.execPath, createRequire(import.meta.url).resolve('#cli')];
+}
+
 /** The nodes run this very program, whether it is a checkout or installed. All else is in the plan. */
 function scriptOf(folder: JobFolder): string {
-  const command = [process.execPath, createRequire(import.meta.url).resolve('#cli')].map(quoted).join(' ');
+  const command = commandWords().map(quoted).join(' ');
   return [
     '#!/bin/sh',
     // sbatch looks for its own lines only up to the first command, so none can hide in a name below.
