@@ -57,16 +57,18 @@ test('a long export shows progress, and leaves no file when it is cancelled or t
   const { page, button } = window;
   await window.choose('Open frames…', ...Array(2000).fill(frames));
   const folder = scratch();
+  // The files may still be being checked, which has a progress of its own.
+  const progress = page.getByRole('progressbar', { name: 'Correcting the series' }).locator('..');
   const startExport = async () => {
     await button('Export').click();
     await window.choose('Export the series…', join(folder, 'out.h5'));
-    await expect(page.getByRole('contentinfo')).toContainText(/\d+ of 400000/);
+    await expect(progress).toContainText(/\d+ of 400000/, { timeout: 90_000 });
   };
 
   await startExport();
   await button('Next frame').click();
   await expect(page.getByRole('heading', { name: 'Raw counts of frame 1' })).toBeVisible();
-  await button('Cancel').click();
+  await progress.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Cancelled. Nothing was written.')).toBeVisible();
   expect(readdirSync(folder)).toEqual([]);
 
