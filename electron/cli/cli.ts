@@ -16,6 +16,7 @@ import { addMaps } from './commands/maps.ts';
 import { addMerge } from './commands/merge.ts';
 import { addReduce } from './commands/reduce.ts';
 import { addRuns } from './commands/runs.ts';
+import { addShellSupport } from './commands/shell.ts';
 import { addWarp } from './commands/warp.ts';
 import { addOverwrite } from './guarding.ts';
 import { addClusterStep } from './long-jobs.ts';
@@ -73,7 +74,8 @@ export async function main(): Promise<void> {
     addDistortion,
     addBeamPath,
   ];
-  for (const add of [addDevices, addInfo, ...jobs, addExport, addRuns, addDemo, addClusterStep]) add(program);
+  const others = [addExport, addRuns, addDemo, addShellSupport, addClusterStep];
+  for (const add of [addDevices, addInfo, ...jobs, ...others]) add(program);
   addOverwrite(program);
 
   watchStreams((error) => (process.exitCode = report(error)));
