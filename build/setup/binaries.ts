@@ -54,7 +54,10 @@ export function writeStandIn(file: string, symbols: string[]): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(script, versions.map((version) => `${version} {};\n`).join('') || '{ global: *; };');
   const options = ['-shared', '-fPIC', '-s', `-Wl,-soname,${basename(file)}`, `-Wl,--version-script,${script}`];
-  execute(toolchainProgram('gcc'), [...options, '-o', file, '-xc', '-'], { input: source.join('\n'), stdio: ['pipe', 2, 2] });
+  execute(toolchainProgram('gcc'), [...options, '-o', file, '-xc', '-'], {
+    input: source.join('\n'),
+    stdio: ['pipe', 2, 2],
+  });
   rmSync(script);
   patch(file, '--remove-rpath');
 }

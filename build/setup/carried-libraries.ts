@@ -14,14 +14,20 @@ function dropS3(binary: string): void {
   patch(binary, '--add-needed', standIn);
 }
 
+/** The window has the system's LZ4 loaded already, and RHEL 8's lacks a function that Blosc2 names. */
+export const ownNames: Partial<Record<string, string>> = { 'liblz4.so.1': 'libfiducial-lz4.so.1' };
+
 /** Copies what a module takes from the toolchain into `lib` beside it, and has it look only there. */
 export function carryLibraries(module: string): void {
   const folder = join(dirname(module), 'lib');
   const carryFor = (binary: string): void => {
     for (const name of librariesOf(binary)) {
-      const copy = join(folder, name);
+      const ownName = ownNames[name];
+      if (ownName) patch(binary, '--replace-needed', name, ownName);
+      const copy = join(folder, ownName ?? name);
       if (isOnEverySystem(name) || existsSync(copy)) continue;
       copyFileSync(join(toolchain, 'lib', name), copy);
+      if (ownName) patch(copy, '--set-soname', ownName);
       dropS3(copy);
       carryFor(copy);
     }

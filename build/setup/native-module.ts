@@ -23,7 +23,10 @@ function compile(buildDirectory: string, settings: string[]): void {
 }
 
 function buildWithToolchain(): void {
-  const compilers = [`-DCMAKE_C_COMPILER=${toolchainProgram('gcc')}`, `-DCMAKE_CXX_COMPILER=${toolchainProgram('g++')}`];
+  const compilers = [
+    `-DCMAKE_C_COMPILER=${toolchainProgram('gcc')}`,
+    `-DCMAKE_CXX_COMPILER=${toolchainProgram('g++')}`,
+  ];
   compile(toolchainBuild, [`-DTOOLCHAIN=${toolchain}`, ...compilers]);
   carryLibraries(product);
   patch(sqlite, '--remove-rpath');

@@ -12,7 +12,15 @@ export function run(): void {
   ensureSystemPackages(buildNeeds);
   ensureElectron();
   ensureNativeModule();
-  const sources = ['electron', 'renderer', 'resources', 'package.json', 'npm-shrinkwrap.json', viteConfig, commandConfig];
+  const sources = [
+    'electron',
+    'renderer',
+    'resources',
+    'package.json',
+    'npm-shrinkwrap.json',
+    viteConfig,
+    commandConfig,
+  ];
   whenStale({ name: 'application', sources, product: join(out, 'main/command.cjs') }, () => {
     say('building the application');
     execute(tool('electron-vite'), ['build', '--config', viteConfig, '--logLevel', 'warn']);

@@ -7,7 +7,15 @@ import { bundlePortableTests, deviceTests } from '../setup/portable-tests.ts';
 import { ensurePython } from '../setup/python.ts';
 import { execute, tool } from '../setup/shell.ts';
 import { runSideBySide } from '../setup/side-by-side.ts';
-import { cbflibNeeds, compilerNeeds, ensureSystemPackages, lintNeeds, poclNeeds, slurmNeeds, tracingNeeds } from '../setup/system-packages.ts';
+import {
+  cbflibNeeds,
+  compilerNeeds,
+  ensureSystemPackages,
+  lintNeeds,
+  poclNeeds,
+  slurmNeeds,
+  tracingNeeds,
+} from '../setup/system-packages.ts';
 import { run as lint } from './lint.ts';
 import { run as setUp } from './setup.ts';
 
@@ -45,7 +53,11 @@ export async function run([name, ...args]: string[]): Promise<void> {
   if (name !== undefined && !suite) throw new Error(`the suites are ${Object.keys(suites).join(', ')}`);
   setUp();
   const hasOracles = name === undefined || name === 'unit';
-  ensureSystemPackages([...poclNeeds, ...compilerNeeds, ...(hasOracles ? [...cbflibNeeds, ...slurmNeeds, ...tracingNeeds] : [])]);
+  ensureSystemPackages([
+    ...poclNeeds,
+    ...compilerNeeds,
+    ...(hasOracles ? [...cbflibNeeds, ...slurmNeeds, ...tracingNeeds] : []),
+  ]);
   ensurePython();
   if (!suite) {
     // Suites that run side by side must not both install packages.

@@ -9,7 +9,8 @@ std::function<void(hdf5::Writer&)> attributeStep(const Fields& attribute) {
   const char* field = attribute.has("text") ? "text" : "value";
   const bool isList = attribute.get(field).IsArray();
   const std::vector<Napi::Value> items = isList ? attribute.list(field) : std::vector{attribute.get(field)};
-  const std::vector<hsize_t> shape(isList ? 1 : 0, items.size());
+  std::vector<hsize_t> shape;
+  if (isList) shape.push_back(items.size());
   if (attribute.has("text")) {
     std::vector<std::string> texts;
     for (const Napi::Value& item : items) texts.push_back(item.As<Napi::String>());

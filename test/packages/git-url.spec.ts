@@ -9,7 +9,11 @@ test('npm install -g from a git URL gives a command that sets itself up once', (
   const env = { ...process.env, XDG_CACHE_HOME: join(cwd, 'cache'), FIDUCIAL_HOME: join(cwd, 'store') };
   execFileSync('npm', ['install', '--global', '--prefix', cwd, `git+file://${root}`], { cwd });
   const json = (...args: string[]) => {
-    const { status, stdout, stderr } = spawnSync(join(cwd, 'bin/fiducial'), [...args, '--json'], { cwd, env, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(join(cwd, 'bin/fiducial'), [...args, '--json'], {
+      cwd,
+      env,
+      encoding: 'utf8',
+    });
     expect(status, stderr).toBe(0);
     expect(stderr.includes('setting itself up')).toBe(args[0] === 'demo');
     return JSON.parse(stdout);

@@ -84,16 +84,21 @@ test.describe('what is packed', () => {
   });
 
   test('the .deb declares what it needs, and has what a desktop looks for', () => {
-  const depends = run('dpkg-deb', '--field', deb, 'Depends').trim().split(', ');
-  expect(depends).toContain('libc6 (>= 2.28)');
-  const isInstalled = (name: string) => spawnSync('dpkg', ['--status', name.split(' ')[0]]).status === 0;
-  expect(depends.filter((choices) => !choices.split(' | ').some(isInstalled))).toEqual([]);
-  const contents = run('dpkg-deb', '--contents', deb);
-  expect(contents).toMatch(/^-rwsr-xr-x root\/root .*\/chrome-sandbox$/m);
-  for (const file of [
-  'icons/hicolor/scalable/apps/fiducial.svg', 'applications/fiducial.desktop', 'mime/packages/fiducial.xml', 'metainfo/org.fiducial.Fiducial.metainfo.xml',
-  ]) {
-  expect(contents).toContain(`./usr/share/${file}`);
-  }
+    const depends = run('dpkg-deb', '--field', deb, 'Depends').trim().split(', ');
+    expect(depends).toContain('libc6 (>= 2.28)');
+    const isInstalled = (name: string) => spawnSync('dpkg', ['--status', name.split(' ')[0]]).status === 0;
+    expect(depends.filter((choices) => !choices.split(' | ').some(isInstalled))).toEqual([]);
+    const contents = run('dpkg-deb', '--contents', deb);
+    expect(contents).toMatch(/^-rwsr-xr-x root\/root .*\/chrome-sandbox$/m);
+    for (const file of [
+      'icons/hicolor/scalable/apps/fiducial.svg',
+      'applications/fiducial.desktop',
+      'mime/packages/fiducial.xml',
+      'man/man1/fiducial.1.gz',
+      'bash-completion/completions/fiducial',
+      'metainfo/org.fiducial.Fiducial.metainfo.xml',
+    ]) {
+      expect(contents).toContain(`./usr/share/${file}`);
+    }
   });
 });
