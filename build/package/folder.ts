@@ -35,7 +35,7 @@ It runs from this folder without root. To have it on the PATH:
 Oldest glibc: ${oldestSystem.GLIBC}
 
 The commands need only the system's C and C++ libraries. The window takes all of these from the system, and
-any desktop has them (GTK 3, NSS, ALSA and GBM bring the rest):
+any desktop has them:
 
 ${libraries.map((name) => `  ${name}\n`).join('')}
 A GPU needs its OpenCL driver and libOpenCL.so.1. The manual is in docs/.

@@ -35,10 +35,13 @@ export function requireOldestSystem(binaries: string[]): void {
   }
 }
 
+/** No binary names it, but Chromium loads it and ends without a word if it cannot. */
+const loadedLater = ['libX11-xcb.so.1'];
+
 /** What the system must provide. It is read from the binaries, so that what a package states cannot go stale. */
 export function systemLibrariesOf(binaries: string[]): string[] {
   const carried = new Set(binaries.map((file) => basename(file)));
-  return [...new Set(binaries.flatMap(librariesOf))].filter((name) => !carried.has(name)).sort();
+  return [...new Set([...binaries.flatMap(librariesOf), ...loadedLater])].filter((name) => !carried.has(name)).sort();
 }
 
 /**

@@ -30,6 +30,7 @@ export const buildNeeds: Need[] = [
   need(program, 'make', 'make', 'make'),
   need(program, 'cmake', 'cmake', 'cmake'),
   need(library, 'libgtk-3.so.0', 'libgtk-3-0t64 libgtk-3-0', 'gtk3'),
+  need(library, 'libX11-xcb.so.1', 'libx11-xcb1', 'libX11-xcb'),
   need(library, 'libnss3.so', 'libnss3', 'nss'),
   need(library, 'libasound.so.2', 'libasound2t64 libasound2', 'alsa-lib'),
   need(library, 'libgbm.so.1', 'libgbm1', 'mesa-libgbm'),
