@@ -7,7 +7,14 @@ import { bundlePortableTests, deviceTests } from '../setup/portable-tests.ts';
 import { ensurePython } from '../setup/python.ts';
 import { execute, tool } from '../setup/shell.ts';
 import { runSideBySide } from '../setup/side-by-side.ts';
-import { cbflibNeeds, ensureSystemPackages, lintNeeds, poclNeeds, slurmNeeds, tracingNeeds } from '../setup/system-packages.ts';
+import {
+  cbflibNeeds,
+  ensureSystemPackages,
+  lintNeeds,
+  poclNeeds,
+  slurmNeeds,
+  tracingNeeds,
+} from '../setup/system-packages.ts';
 import { run as lint } from './lint.ts';
 import { run as setUp } from './setup.ts';
 

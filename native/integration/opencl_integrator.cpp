@@ -12,7 +12,7 @@ namespace {
 
 using namespace opencl;
 
-constexpr size_t kMostFramesPerBatch = 16;
+constexpr size_t kMostFramesPerBatch = 32;
 // Reading, uploading, computing and delivering take about equally long, and none may wait for another.
 constexpr size_t kBatchesOnGpu = 6;
 
@@ -128,25 +128,34 @@ class DeviceBatch final : public IntegratingBatch {
   PinnedBuffer hostSums_;
 };
 
-size_t framesPerBatch(const DeviceMatrix& shared, size_t seriesFrames) {
+size_t bytesPerFrame(const DeviceMatrix& shared) {
   const Matrix& matrix = shared.task.matrix;
   const Correction& correction = shared.task.correction;
-  const DeviceInfo& info = shared.device.info();
   const size_t pixelBytes = shared.maps ? correction.bytesPerFrame() : correction.layout.bytes();
-  const size_t bytes = pixelBytes + (matrix.segments() + 2 * matrix.bins()) * sizeof(BinSums);
-  // The ring leaves most of the device to the desktop and to other programs.
+  return pixelBytes + (matrix.segments() + 2 * matrix.bins()) * sizeof(BinSums);
+}
+
+// The ring leaves most of the device to the desktop and to other programs.
+size_t fittingFrames(const DeviceMatrix& shared) {
+  const DeviceInfo& info = shared.device.info();
   const size_t room =
-      std::min({size_t{info.sharesHostMemory ? 128U : 512U} << 20, info.memoryBytes / 24, info.largestBufferBytes});
+      std::min({size_t{info.sharesHostMemory ? 128U : 1024U} << 20, info.memoryBytes / 24, info.largestBufferBytes});
+  return std::clamp<size_t>(room / bytesPerFrame(shared), 1, kMostFramesPerBatch);
+}
+
+size_t framesPerBatch(const DeviceMatrix& shared) {
+  // Eight frames keep the cores reading. More are pinned only where they are small.
+  const size_t wanted = std::max<size_t>((size_t{256} << 20) / bytesPerFrame(shared), 8);
   // A short series still goes round the ring, so that reading and computing overlap.
-  const size_t wanted = std::max(seriesFrames / 32, std::max<size_t>(shared.groupFrames(), 2));
-  return std::bit_floor(std::clamp<size_t>(std::min(room / bytes, wanted), 1, kMostFramesPerBatch));
+  const size_t ofSeries = std::max({shared.task.frames / 16, shared.groupFrames(), size_t{2}});
+  return std::bit_floor(std::min({wanted, ofSeries, fittingFrames(shared)}));
 }
 
 class DeviceIntegrator final : public Integrator {
  public:
   DeviceIntegrator(Device& device, const Task& task) : shared_(device, task) {}
 
-  size_t mostFramesPerBatch() const override { return framesPerBatch(shared_, shared_.task.frames); }
+  size_t mostFramesPerBatch() const override { return framesPerBatch(shared_); }
   size_t batchesUnderWay() const override {
     return shared_.device.info().isGpu ? kBatchesOnGpu : Integrator::batchesUnderWay();
   }
@@ -167,7 +176,7 @@ std::unique_ptr<Integrator> makeOpenclIntegrator(Device& device, const Task& tas
 
 DeviceTiming timeOnDevice(Device& device, const Task& task, const FramePlan& plan) {
   const DeviceMatrix shared(device, task);
-  const size_t frames = std::min(plan.frames(), framesPerBatch(shared, plan.frames()));
+  const size_t frames = std::min(plan.frames(), std::bit_floor(fittingFrames(shared)));
   DeviceBatch batch(shared, frames);
   FrameReader reader(plan);
   batch.read(reader, frames);

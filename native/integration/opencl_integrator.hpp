@@ -7,7 +7,7 @@ namespace fiducial::integration {
 
 std::unique_ptr<Integrator> makeOpenclIntegrator(opencl::Device& device, const Task& task);
 
-// For the benchmark: medians for one batch, in seconds.
+// For the benchmark: medians for the largest batch that fits, in seconds.
 struct DeviceTiming {
   size_t frames;
   double uploadSeconds;  // With the decoding.

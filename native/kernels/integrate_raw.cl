@@ -77,6 +77,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sumSegments(
     global const uint* restrict segmentBins, global const Window* restrict windows, global float4* restrict slotSums,
     const uint firstTile, const uint rows, const uint columns, const uint stride, const uint bins, const uint frames,
     const Cut cut, global const raw_t* restrict raw, global const uchar* restrict fixedFlags,
+    // cppcheck-suppress passedByValue
     global const float* restrict dark, const Rules rulesArgument, const Noise noise) {
   local float4 signals[TILE_PIXELS];
   local float divisors[HAS_DIVISOR ? TILE_PIXELS : 1];

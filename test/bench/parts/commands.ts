@@ -24,8 +24,8 @@ function secondsOf(jobs, count = rounds) {
       // The disk may still be giving the last file's room back.
       spawnSync('sync');
       const began = performance.now();
-      job();
-      if (round > 0) times[index].push((performance.now() - began) / 1e3);
+      const ended = job() ?? performance.now();
+      if (round > 0) times[index].push((ended - began) / 1e3);
     });
   }
   return times.map(median);
@@ -36,6 +36,12 @@ const node = (args) => () => {
   if (status !== 0) throw new Error(stderr);
 };
 const command = (...args) => node([cliScript, ...args, '--out', out]);
+
+/** Ends when the flushed output takes its place, and not once the driver has let go of the process. */
+const untilWritten = (job) => () => {
+  job();
+  return performance.now() - (Date.now() - statSync(out).ctimeMs);
+};
 
 const block = randomBytes(1 << 23);
 const writing = (bytes) => () => {
@@ -60,6 +66,7 @@ function measureFloors(device) {
 /** What the job takes beyond the same job on one frame, against writing and flushing as many bytes. */
 function measureWriting(args, frames) {
   const [long, short] = [frames, 1].map((count) => command(...args, '--frames', `0:${count}`));
+  rmSync(out, { force: true });
   long();
   const bytes = statSync(out).size;
   const [whole, startUp, floor] = secondsOf([long, short, writing(bytes)], 3);
@@ -84,8 +91,9 @@ export async function measure({ devices: [device] }) {
     ['--frames', '0:1'],
     ['--device', 'cpu'],
   ];
-  const [series, oneFrame, oneFrameOnCpu, maps, reduce] = secondsOf([
+  const [series, seriesWritten, oneFrame, oneFrameOnCpu, maps, reduce] = secondsOf([
     command(...integrate),
+    untilWritten(command(...integrate)),
     command(...integrate, ...one),
     command(...integrate, ...one, ...cpu),
     command('maps', '--darks', darks, '--flats', flats, ...cpu),
@@ -93,7 +101,7 @@ export async function measure({ devices: [device] }) {
   ]);
   const written = Math.min(frames, 200);
   return {
-    ...{ device, frames, series, oneFrame, oneFrameOnCpu, maps, reduce },
+    ...{ device, frames, series, seriesWritten, oneFrame, oneFrameOnCpu, maps, reduce },
     floors: measureFloors(device),
     cakes: measureWriting(['integrate', file, '--poni', poni, '--bins', '1000', '--azimuth-bins', '360'], written),
     corrected: measureWriting(['correct', file], written),
@@ -114,7 +122,11 @@ export function describe({ device, frames, floors, cakes, corrected, growth, ...
       ['the runtime alone', s(floors.runtime)],
       ['--version', s(floors.version)],
       ...(floors.opened ? [['a process that only opens the device', s(floors.opened)]] : []),
-      [`integrate, ${frames} frames`, s(seconds.series)],
+      [
+        `integrate, ${frames} frames`,
+        s(seconds.series),
+        `its file is flushed and in place after ${s(seconds.seriesWritten)}`,
+      ],
       ['integrate, one frame', s(seconds.oneFrame), `${s(seconds.oneFrameOnCpu)} with --device cpu`],
       ofWriting('1000 × 360 bins', cakes),
       ofWriting('correct', corrected),
