@@ -27,7 +27,7 @@ const stamp = digestOf(source);
 const kept = unlessRefused(() => readFileSync(place));
 const cachedData = kept?.subarray(0, stamp.length).equals(stamp) ? kept.subarray(stamp.length) : undefined;
 
-const script = new Script(`(function (exports, require, __filename, __dirname) {${source.toString()}\n})`, {
+const script = new Script(`(function (exports, require, __filename, __dirname) {${source.toString('latin1')}\n})`, {
   filename: file,
   cachedData,
 });

@@ -5,7 +5,6 @@ import { note, warning, type Notice } from '../../model/notice.ts';
 import { loadDrivers, probeDrivers } from './drivers.ts';
 import { native } from './native/addon.ts';
 import type { CorrectionRequest, OpenclDevice } from './native/correction.ts';
-import { runNative } from './native/run-native.ts';
 
 export function cpuDevice(): Device {
   return { id: 'cpu', name: `${cpus()[0]?.model.trim() ?? 'CPU'} (${native.threadCount} threads)`, kind: 'cpu' };
@@ -43,12 +42,9 @@ export const listDevices = async (): Promise<DeviceList> => listOf(await probeDr
 
 /** Lists the devices for a job on these, or else on the default one, and starts to open them in the background. */
 export async function wakeDevices(ids?: string[]): Promise<DeviceList> {
-  const list = listOf(await loadDrivers((found) => (ids ? found.length > 0 : fastestGpu(found) >= 0)));
-  for (const { openclIndex } of nativeDevices(list.devices.filter(({ id }) => (ids ?? [list.default]).includes(id)))) {
-    // The job meets any failure again.
-    if (openclIndex !== undefined) runNative(native.openDevice, { openclIndex }).catch(() => undefined);
-  }
-  return list;
+  const choose = (found: OpenclDevice[]): number[] =>
+    [...found.keys()].filter((index) => (ids ? ids.includes(`opencl:${index}`) : index === fastestGpu(found)));
+  return listOf(await loadDrivers(choose));
 }
 
 /** The devices with these ids. One that is not there is an error, never a fallback. */

@@ -50,22 +50,25 @@ function stateOfDrivers(): string {
 }
 
 /**
- * As `probeDrivers`, for a process that will use them if `isWorthLoading`. A GPU takes some tenths of a second to wake,
- * so drivers that have survived in their present state are loaded here at once. The record of that is away meanwhile,
- * so that a crash makes the next command probe again.
+ * As `probeDrivers`, for a process that goes on to use the devices that `choose` picks. They open in the background.
+ * A GPU takes some tenths of a second to wake, so drivers that have survived in their present state are loaded at once.
+ * The record of that is away meanwhile, so that a crash makes the next command probe again.
  */
-export async function loadDrivers(
-  isWorthLoading: (found: OpenclDevice[]) => boolean,
-): Promise<OpenclDevice[] | undefined> {
+export async function loadDrivers(choose: (found: OpenclDevice[]) => number[]): Promise<OpenclDevice[] | undefined> {
   giveDriversRoom();
   const record = join(cacheFolder(), `sound-drivers-${hostname()}`);
-  const state = stateOfDrivers();
-  if (ifPossible(() => readFileSync(record, 'utf8')) !== state) {
-    const probed = await probeDrivers();
-    if (!probed || !isWorthLoading(probed)) return probed;
-  }
+  const state = `${stateOfDrivers()}\n`;
+  const kept = ifPossible(() => readFileSync(record, 'utf8'));
+  const isSound = kept?.startsWith(state) && kept.endsWith(']\n');
+  const expected =
+    kept && isSound ? (JSON.parse(kept.slice(state.length) || '[]') as OpenclDevice[]) : await probeDrivers();
+  const wanted = choose(expected ?? []);
+  if (wanted.length === 0) return isSound ? probeDrivers() : expected;
+
   ifPossible(() => rmSync(record, { force: true }));
+  // The job meets any failure again.
+  for (const openclIndex of wanted) runNative(native.openDevice, { openclIndex }).catch(() => undefined);
   const found = await runNative(native.listOpenclDevices, {}).catch(() => undefined);
-  if (found) ifPossible(() => writeFileSync(record, state));
+  if (found) ifPossible(() => writeFileSync(record, `${state}${JSON.stringify(found)}\n`, { flag: 'wx' }));
   return found;
 }
