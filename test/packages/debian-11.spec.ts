@@ -44,7 +44,15 @@ test('the commands run with no GTK, X or sound library, and the window says what
 test('the .deb brings all that it needs', async () => {
   const deb = join(openFolder(), 'fiducial.deb');
   cpSync(packaged(`fiducial_${version}_amd64.deb`), deb);
-  asRoot('apt-get', 'install', '--yes', '-qq', '--option=Dpkg::Options::=--force-unsafe-io', '--no-install-recommends', deb);
+  asRoot(
+    'apt-get',
+    'install',
+    '--yes',
+    '-qq',
+    '--option=Dpkg::Options::=--force-unsafe-io',
+    '--no-install-recommends',
+    deb,
+  );
   expect(asRoot('dpkg', '--verify', 'fiducial')).toBe('');
   expect(asRoot('cat', '/usr/share/mime/globs2')).toContain('image/x-cbf:*.cbf');
   await useBoth('/usr/bin/fiducial');
