@@ -67,10 +67,12 @@ size_t countInBox(hid_t dataset, const std::vector<hsize_t>& origin, const std::
   const Handle fileSpace(H5Dget_space(dataset));
   H5Sselect_hyperslab(fileSpace.id(), H5S_SELECT_SET, origin.data(), nullptr, box.data(), nullptr);
   const Handle memorySpace(H5Screate_simple(static_cast<int>(box.size()), box.data(), nullptr));
-  const std::vector<hsize_t> chunk = chunkShapeOf(Handle(H5Dget_create_plist(dataset)).id());
+  const Handle creation(H5Dget_create_plist(dataset));
+  const std::vector<hsize_t> chunk = chunkShapeOf(creation.id());
+  const std::vector<Filter> filters = filtersOf(creation.id());
   const Buffer<std::byte> samples(productOf(box) * fill.size());
   if (readSelection(dataset, Handle(H5Dget_type(dataset)).id(), memorySpace.id(), fileSpace.id(),
-                    chunk.empty() ? 0 : productOf(chunk) * fill.size(), samples.data()) < 0) {
+                    {filters, chunk.empty() ? 0 : productOf(chunk) * fill.size()}, samples.data()) < 0) {
     throw CorruptData(lastError());
   }
   return countOthers(samples.span(), fill);
