@@ -13,7 +13,7 @@ import { columns, pilatusFrame, pixel, rows } from './pilatus-frame.ts';
 import { deps, receive } from './receivers.ts';
 
 const manual = readFileSync(join(root, 'docs/exports.md'), 'utf8');
-const [withParameters, show, findSpots, index, withReference] = manual.match(/^dials\.\w+ .*/gm);
+const [withParameters, show, findSpots, index, withReference] = manual.match(/(?<=^\$ )dials\.\w+ .*/gm);
 
 async function dials(line: string, cwd: string) {
   const env = { ...process.env, HOME: cwd, PATH: `${join(deps, 'dials/bin')}:${process.env.PATH}` };

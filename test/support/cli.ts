@@ -14,13 +14,18 @@ export function fiducial(args: string[], options = {}) {
 }
 
 /**
- * The JSON of a command that has to succeed. On the command's own runtime such commands share a process, unless `env`
- * has a variable that a driver may read only as it is loaded.
+ * On the command's own runtime such commands share a process, unless `env` has a variable that a driver may read only
+ * as it is loaded.
  */
-export function fiducialJson(args: string[], options = {}) {
+export function fiducialShared(args: string[], options = {}) {
   const canShare = Object.keys(options.env ?? {}).every((name) => ['FIDUCIAL_HOME', 'TMPDIR'].includes(name));
   const run = canShare && process.versions.electron ? residentCommand : fiducial;
-  const { status, stdout, stderr } = run([...args, '--json'], settingsOf(options));
+  return run(args, settingsOf(options));
+}
+
+/** The JSON of a command that has to succeed, from the shared process. */
+export function fiducialJson(args: string[], options = {}) {
+  const { status, stdout, stderr } = fiducialShared([...args, '--json'], options);
   if (status !== 0) throw new Error(`Exit status ${status}: ${stderr}`);
   return JSON.parse(stdout);
 }
