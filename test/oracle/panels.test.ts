@@ -58,7 +58,7 @@ describe('the example in the manual', () => {
   const page = readFileSync(join(root, 'docs/detectors.md'), 'utf8');
   const cwd = dirname(model.frames);
   const recipe = /```json\n([^`]*)```/.exec(page)[1];
-  const [integrate, forDials] = [...page.matchAll(/^fiducial (.*)$/gm)].map(([, line]) => line.split(' '));
+  const [integrate, forDials] = [...page.matchAll(/^\$ fiducial (.*)$/gm)].map(([, line]) => line.split(' '));
   textFile('two-panels.json', recipe, cwd);
 
   it('integrates simulated rings on two panels at right angles to their 2θ', async () => {
