@@ -14,7 +14,9 @@ export const exportFormats = [
   'imaged11',
   'jungfrau',
 ] as const;
-export type ExportFormat = (typeof exportFormats)[number];
+/** The window saves a mask alone from its Mask step. */
+export const formatsAndMask = [...exportFormats, 'mask'] as const;
+export type ExportFormat = (typeof formatsAndMask)[number];
 
 export const receiverNames: Record<ExportFormat, string> = {
   pyfai: 'pyFAI',
@@ -28,6 +30,7 @@ export const receiverNames: Record<ExportFormat, string> = {
   hexrd: 'HEXRD',
   imaged11: 'ImageD11',
   jungfrau: 'jungfrau_utils',
+  mask: 'any program',
 };
 
 export const imageFormats = ['tiff', 'edf', 'npy'] as const;
@@ -36,7 +39,7 @@ export type ImageFormat = (typeof imageFormats)[number];
 export const panelChoices = ['one', 'modules'] as const;
 
 export const exportSettingsSchema = z.object({
-  format: z.enum(exportFormats),
+  format: z.enum(formatsAndMask),
   /** Of the mask, the dark and the flat. */
   imageFormat: z.enum(imageFormats).optional(),
   /** Restates the geometry in orientation 3, to which every release of pyFAI gives the same azimuth. */
@@ -52,7 +55,7 @@ export type ExportOption = Exclude<keyof ExportSettings, 'format'>;
 
 /** The formats to which each setting applies. */
 export const formatsWith: Record<ExportOption, ExportFormat[]> = {
-  imageFormat: ['pyfai'],
+  imageFormat: ['pyfai', 'mask'],
   anyPyfai: ['pyfai'],
   panels: ['nxmx', 'dials', 'xds', 'crystfel', 'hexrd'],
   mirror: ['nxmx', 'dials', 'xds', 'crystfel', 'imaged11'],

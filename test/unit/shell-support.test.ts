@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { exportFormats } from '../../electron/model/exports.ts';
+import { formatsAndMask } from '../../electron/model/exports.ts';
 import { fiducial } from '../support/cli.ts';
 
 const script = fiducial(['completion', 'bash']).stdout;
@@ -18,7 +18,7 @@ it('completes commands, their options and the choices of an option', () => {
   expect(offered('--device', 'cpu', 'runs', 'rer')).toEqual(['rerun']);
   expect(offered('calibrate', 'a.h5', '--calibra')).toEqual(['--calibrant']);
   expect(offered('runs', 'list', '--js')).toEqual(['--json']);
-  expect(offered('export', '--format', '')).toEqual(exportFormats);
+  expect(offered('export', '--format', '')).toEqual(formatsAndMask);
   expect(offered('export', '--format', '=', 'di')).toEqual(['dioptas', 'dials']);
   expect(offered('completion', 'z')).toEqual(['zsh']);
 });

@@ -8,7 +8,7 @@ import { fromRun } from '../../core/runs/saved-calibration.ts';
 import { FiducialError } from '../../model/errors.ts';
 import {
   describeError,
-  exportFormats,
+  formatsAndMask,
   formatsWith,
   imageFormats,
   panelChoices,
@@ -60,8 +60,14 @@ async function gather(run: string | undefined, options: Options): Promise<Export
     const exportable = await fromWork(given);
     return { ...exportable, notices: noticesOf(given.notices, exportable.notices) };
   }
-  if ((poni ?? options.pedestals) === undefined || shape === undefined) {
-    throw new FiducialError('bad-option', 'Give a run, or --recipe, or --shape with --poni or --pedestals.');
+  if (
+    (poni ?? options.pedestals ?? (options.format === 'mask' ? options.mask : undefined)) === undefined ||
+    shape === undefined
+  ) {
+    throw new FiducialError(
+      'bad-option',
+      'Give a run, or --recipe, or --shape with --poni or --pedestals. The format mask needs only --shape and --mask.',
+    );
   }
   const set = settingsFrom(options, newRecipe([wholeFile(poni ?? 'none')]));
   const { mask = set.recipe.mask.file ?? undefined, dark = set.recipe.dark.file ?? undefined } = options;
@@ -84,10 +90,14 @@ export function addExport(program: Command): void {
     .option('--pedestals <files...>', 'for jungfrau: one HDF5 file, or .bin files in the order G0, G1, G2', moreInputs)
     .option('--high-gain', 'the pedestals are those of the high-gain mode')
     .option('--recipe <file>', 'export what this recipe comes to')
-    .addOption(new Option('--format <format>', 'the receiving program').choices(exportFormats).makeOptionMandatory())
+    .addOption(
+      new Option('--format <format>', 'the receiving program, or the mask alone')
+        .choices(formatsAndMask)
+        .makeOptionMandatory(),
+    )
     .requiredOption('--out <folder>', 'created if need be')
     .addOption(
-      new Option('--image-format <format>', 'pyfai: of the mask and maps (default tiff)').choices(imageFormats),
+      new Option('--image-format <format>', 'pyfai, mask: of the mask and maps (default tiff)').choices(imageFormats),
     )
     .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
     .addOption(

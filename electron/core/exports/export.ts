@@ -17,6 +17,7 @@ import { planGsas2 } from './gsas2.ts';
 import { planHexrd } from './hexrd.ts';
 import { planImaged11 } from './imaged11.ts';
 import { planJungfrau } from './jungfrau.ts';
+import { planMask } from './mask-file.ts';
 import { planNxmx } from './nxmx.ts';
 import { stateOmissions } from './omitted-corrections.ts';
 import { PlannedExport } from './planned-export.ts';
@@ -36,6 +37,7 @@ const planners: Record<ExportFormat, (planned: PlannedExport) => void> = {
   hexrd: planHexrd,
   imaged11: planImaged11,
   jungfrau: planJungfrau,
+  mask: planMask,
 };
 
 function generalNotices({ content, caveats, settings }: PlannedExport): Notice[] {
@@ -43,7 +45,9 @@ function generalNotices({ content, caveats, settings }: PlannedExport): Notice[]
   if (settings.format === 'jungfrau') return caveats;
   return [
     ...caveats,
-    ...(geometry ? [] : [warning('export-incomplete', 'There is no geometry, so none is written.')]),
+    ...(geometry || settings.format === 'mask'
+      ? []
+      : [warning('export-incomplete', 'There is no geometry, so none is written.')]),
     ...(recipe?.warp.enabled
       ? [warning('export-incomplete', 'This export describes the frames as they were recorded, not the warped ones.')]
       : []),
@@ -59,7 +63,7 @@ export function planExport(calibration: Exportable, settings: ExportSettings, di
   const planned = new PlannedExport(withWholeMask(calibration), settings, directory);
   planned.notices.push(...generalNotices(planned));
   planners[settings.format](planned);
-  stateOmissions(planned);
+  if (settings.format !== 'mask') stateOmissions(planned);
   if (Object.keys(planned.outputs).length === 0) {
     throw new FiducialError('bad-option', `There is nothing to export for ${planned.receiver}.`);
   }

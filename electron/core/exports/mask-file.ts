@@ -7,6 +7,7 @@ import { flattenMask } from '../correct/painting/compose.ts';
 import { Preparer } from '../correct/preparer.ts';
 import { shapeOf } from '../frames/series/series.ts';
 import { imageFiles } from './image-files.ts';
+import type { PlannedExport } from './planned-export.ts';
 
 /** A recipe's mask in the frames' row order, with 1 where a pixel is masked. The file's ending gives its format. */
 export async function writeMask(recipe: Recipe, path: string, guard: Guard): Promise<void> {
@@ -19,4 +20,12 @@ export async function writeMask(recipe: Recipe, path: string, guard: Guard): Pro
   const { series, maps, files } = await new Preparer().prepare(recipe);
   const write = (temporary: string): unknown => format.write(temporary, shapeOf(series), flattenMask(maps.mask));
   await publisher(withInputs(guard, () => files))([{ path, write }]);
+}
+
+/** The same image as an export of its own. */
+export function planMask(planned: PlannedExport): void {
+  const { shape, mask } = planned.content;
+  if (!mask) throw new FiducialError('bad-option', 'There is no mask to export.', { setting: 'mask' });
+  const { extension, write } = imageFiles[planned.settings.imageFormat ?? 'tiff'];
+  planned.add('mask', `mask.${extension}`, (file) => write(file, shape, flattenMask(mask)));
 }
