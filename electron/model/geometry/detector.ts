@@ -183,7 +183,7 @@ export const detectorSchema = z.strictObject({
       saturation: z.number().nullable().default(null),
     })
     .prefault({}),
-  /** ADU a photon. It holds while the recipe's gain is left at 1. */
+  /** ADU a photon. It holds while the recipe states no gain. */
   gain: positive.nullable().default(null),
 });
 export type Detector = z.infer<typeof detectorSchema>;
