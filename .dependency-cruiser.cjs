@@ -12,13 +12,13 @@ const coreLayers = [
   ...['base/native', 'base/files', 'base'],
   ...['frames/formats', 'frames/formats/hdf5', 'frames/formats/sls', 'frames/series', 'frames/values', 'frames'],
   ...['instrument/catalogue', 'instrument', 'instrument/distortion', 'instrument/placement'],
-  ...['instrument/files', 'instrument/files/geometry'],
+  ...['instrument/files', 'instrument/files/geometry', 'site'],
   ...['correct/painting', 'correct/opening', 'correct/history', 'correct/corrections', 'correct/masks', 'correct'],
   'parts',
   ...['analysis/statistics', 'analysis/maps', 'analysis/warp', 'analysis/integration', 'analysis/hole-grid'],
   ...['analysis/calibration/rings', 'analysis/calibration/search', 'analysis/calibration'],
   ...['analysis/calibration/joint', 'analysis'],
-  ...['exports', 'view', 'demo', 'jobs', 'cluster', 'runs/migrations', 'runs', 'runs/report'],
+  ...['exports', 'view', 'demo', 'jobs', 'cluster', 'runs/migrations', 'runs', 'runs/report', 'doctor'],
 ];
 const filesIn = (folders) => folders.map((folder) => `^electron/core/${folder}/[^/]+$`);
 const layer = (folder, index) =>

@@ -2,6 +2,7 @@
 import './plain-schemas.ts';
 import { Command, CommanderError } from 'commander';
 import { appVersion } from '../core/base/version.ts';
+import { site } from '../core/site/site-file.ts';
 import { FiducialError, toFailure, type Failure } from '../model/errors.ts';
 import { addBeamPath } from './commands/beam-path.ts';
 import { addCalibrate } from './commands/calibrate.ts';
@@ -9,6 +10,7 @@ import { addCorrect } from './commands/correct.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDevices } from './commands/devices.ts';
 import { addDistortion } from './commands/distortion.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
 import { addInfo } from './commands/info.ts';
 import { addIntegrate } from './commands/integrate.ts';
@@ -25,6 +27,7 @@ import { conflictCodes } from './option-values.ts';
 import { print, printable, watchStreams } from './output.ts';
 
 const exitStatus = { done: 0, fault: 1, badInput: 2, untrustworthy: 3 };
+const needNoSite = ['doctor', 'completion', 'manual-page', 'cluster-step'];
 
 function wayOut({ code, notices = [] }: Failure): string {
   if (code === 'file-exists') return ' Give another --out, or --overwrite.';
@@ -58,7 +61,9 @@ export async function main(): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: print })
     .exitOverride()
-    .hook('preAction', () => {
+    .hook('preAction', (_program, command) => {
+      // A fault in it is better found before the work than after.
+      if (!needNoSite.includes(command.name())) site();
       // An unset shell variable must not come to mean the current folder.
       const at = process.argv.indexOf('');
       if (at >= 0) throw new FiducialError('bad-option', `The argument after ${process.argv[at - 1] ?? ''} is empty.`);
@@ -74,7 +79,7 @@ export async function main(): Promise<void> {
     addDistortion,
     addBeamPath,
   ];
-  const others = [addExport, addRuns, addDemo, addShellSupport, addClusterStep];
+  const others = [addExport, addRuns, addDemo, addDoctor, addShellSupport, addClusterStep];
   for (const add of [addDevices, addInfo, ...jobs, ...others]) add(program);
   addOverwrite(program);
 

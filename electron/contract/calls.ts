@@ -12,6 +12,7 @@ import { longJobsCalls } from './calls/long-jobs.ts';
 import { mapsCalls } from './calls/maps.ts';
 import { runsCalls } from './calls/runs.ts';
 import { seriesCalls } from './calls/series.ts';
+import { siteCalls } from './calls/site.ts';
 import { viewCalls } from './calls/view.ts';
 import { warpCalls } from './calls/warp.ts';
 
@@ -28,6 +29,7 @@ export const relayedCalls = {
   ...mapsCalls.relayed,
   ...runsCalls.relayed,
   ...seriesCalls.relayed,
+  ...siteCalls.relayed,
   ...viewCalls.relayed,
   ...warpCalls.relayed,
 };

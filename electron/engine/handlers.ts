@@ -11,6 +11,7 @@ import { longJobsHandlers } from './handlers/long-jobs.ts';
 import { mapsHandlers } from './handlers/maps.ts';
 import { runsHandlers } from './handlers/runs.ts';
 import { seriesHandlers } from './handlers/series.ts';
+import { siteHandlers } from './handlers/site.ts';
 import { viewHandlers } from './handlers/view.ts';
 import { warpHandlers } from './handlers/warp.ts';
 
@@ -25,6 +26,7 @@ export const handlers: Handlers<EngineCalls, Control> = {
   ...mapsHandlers,
   ...runsHandlers,
   ...seriesHandlers,
+  ...siteHandlers,
   ...viewHandlers,
   ...warpHandlers,
 };

@@ -4,6 +4,9 @@ import { callsSwitch } from '../contract/bridge.ts';
 import { windowCallNames } from '../contract/calls.ts';
 import { removeLeftovers } from '../core/base/files/partial-files.ts';
 import { fiducialHome } from '../core/base/home.ts';
+import { site } from '../core/site/site-file.ts';
+import { storeFolder } from '../core/site/store-place.ts';
+import { toFailure } from '../model/errors.ts';
 import { log, logErrors, logFile } from './log.ts';
 import { installMenu } from './menu.ts';
 import { preferences } from './preferences.ts';
@@ -26,7 +29,29 @@ function watchPage({ webContents }: BrowserWindow): void {
   });
 }
 
+/** Without its site file, the window would save runs where no colleague finds them. */
+async function followsSite(): Promise<boolean> {
+  try {
+    site();
+    // An engine that is started again must come to the same store.
+    process.env.FIDUCIAL_STORE = storeFolder();
+    return true;
+  } catch (error) {
+    const { message } = toFailure(error);
+    console.error(message);
+    const { response } = await dialog.showMessageBox({
+      ...{ type: 'error', title: 'Fiducial', message: 'The site file has a fault' },
+      detail: `${message}\n\nWithout it, runs go into your own store, and the site's settings are not offered.`,
+      ...{ buttons: ['Quit', 'Go On Without It'], defaultId: 0, cancelId: 0 },
+    });
+    if (response === 0) return false;
+    process.env.FIDUCIAL_SITE_FILE = '';
+    return true;
+  }
+}
+
 async function openWindow(): Promise<void> {
+  if (!(await followsSite())) return app.exit(2);
   nativeTheme.themeSource = preferences.values.theme;
   restrictSession();
   const window = new BrowserWindow({

@@ -23,7 +23,7 @@ export const noticeCodes = [
   // A result's standing
   ...['carried-over', 'out-of-date', 'edited', 'doubtful', 'basis-unrecorded'],
   // Exports
-  ...['not-exported', 'export-incomplete', 'export-hand', 'receiver'],
+  ...['not-exported', 'export-incomplete', 'export-hand', 'receiver', 'site-default'],
   // Devices and runs
   ...['cpu-default', 'device-failed', 'input-changed', 'copy-used', 'not-repeated', 'not-comparable', 'in-bin'],
   ...['local-locks', 'not-hashed', 'work-not-restored', 'withdrawn'],

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ExportSource } from '../../electron/contract/calls/exports.ts';
   import { toFailure } from '../../electron/model/errors.ts';
-  import { exportFormats, receiverNames, type ExportFormat } from '../../electron/model/exports.ts';
+  import { exportFormats, receiverNames } from '../../electron/model/exports.ts';
   import { mapJobs, products, type JobName } from '../../electron/model/jobs.ts';
   import type { Notice, NoticeCode } from '../../electron/model/notice.ts';
   import { standingOf } from '../../electron/model/results/standing.ts';
@@ -42,7 +42,6 @@
     exporting.close();
     workspace.step = 'Geometry';
   }
-  const choose = (format: ExportFormat): void => void (exporting.settings = { ...settings, format });
 </script>
 
 {#snippet action(isReady: boolean)}
@@ -64,7 +63,7 @@
           name="export-format"
           value={format}
           checked={format === settings.format}
-          onchange={() => choose(format)}
+          onchange={() => exporting.choose(format)}
         />
         {receiverNames[format]}
       </label>

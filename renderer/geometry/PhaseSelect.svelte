@@ -9,6 +9,8 @@
   } from '../../electron/model/recipe/calibrant.ts';
   import { api } from '../bridge/api.ts';
   import { chooseInput } from '../workspace/choose-input.svelte.ts';
+  import { notices } from '../workspace/notices.svelte.ts';
+  import { site } from '../workspace/site.svelte.ts';
 
   interface Props {
     label: string;
@@ -27,6 +29,7 @@
     ['Others', rarerNames.toSorted((a, b) => titleOf(a).localeCompare(titleOf(b)))],
   ];
   const extensions = ['cif', 'CIF', 'jcpds', 'JCPDS', 'D', 'd', 'txt'];
+  const ofSite = 'site:';
   const selected = $derived(phase?.kind === 'known' ? phase.name : (phase?.kind ?? ''));
 
   function choose(select: HTMLSelectElement): void {
@@ -39,6 +42,10 @@
       void chooseInput({ title: "A calibrant's structure or spacings", extensions }, async ({ file }) =>
         use(await api.readCalibrantFile(file)),
       );
+    else if (value.startsWith(ofSite))
+      void notices.attempt('Reading the calibrant', async () =>
+        use(await api.siteCalibrant(value.slice(ofSite.length))),
+      );
     else use(knownCalibrant(value as CalibrantName));
   }
 </script>
@@ -50,6 +57,11 @@
     {#if phase?.kind === 'list'}<option value="list">{phase.name}</option>{/if}
     <option value="file">From a CIF, JCPDS or .D file…</option>
     {#if !remove || phase?.kind === 'cell'}<option value="cell">Your own cell</option>{/if}
+    {#if site.offer.calibrants.length > 0}
+      <optgroup label="This site's">
+        {#each site.offer.calibrants as name (name)}<option value={ofSite + name}>{name}</option>{/each}
+      </optgroup>
+    {/if}
     {#each groups as [title, names] (title)}
       <optgroup label={title}>
         {#each names as name (name)}<option value={name}>{titleOf(name)}</option>{/each}

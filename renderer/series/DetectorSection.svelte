@@ -6,9 +6,11 @@
 </script>
 
 <script lang="ts">
+  import { isSame } from '../../electron/model/same.ts';
   import { api } from '../bridge/api.ts';
   import NumberField from '../common/NumberField.svelte';
   import Section from '../common/Section.svelte';
+  import { site } from '../workspace/site.svelte.ts';
   import { workspace, type OpenRecipe } from '../workspace/workspace.svelte.ts';
   import { changeSeries } from './open.ts';
 
@@ -21,7 +23,11 @@
   /** Shown while the choice is tried, so that one which is refused springs back. */
   let tried = $state<string>();
 
-  const inForce = $derived(typeof detector === 'object' ? 'custom' : detector && (series.model ?? 'none'));
+  /** The recipe's copy counts as a custom detector once the site file says something else. */
+  const ofSite = $derived(site.offer.detectors.find((each) => isSame(each, detector)));
+  const inForce = $derived(
+    typeof detector === 'object' ? (ofSite?.name ?? 'custom') : detector && (series.model ?? 'none'),
+  );
   const families = $derived([...new Set(others.map(({ family }) => family))]);
 
   $effect(() => {
@@ -34,14 +40,15 @@
   function describe(): void {
     const start: CustomDetector =
       typeof detector === 'object' ? structuredClone(detector) : { module: [series.rows, series.columns], gap: [0, 0] };
-    drafts[piece] = { ...start, pixelSize: start.pixelSize ?? series.header.pixelWidth?.value ?? 1e-4 };
+    const { module, gap, pixelSize } = start;
+    drafts[piece] = { module, gap, pixelSize: pixelSize ?? series.header.pixelWidth?.value ?? 1e-4 };
   }
 
   async function choose(name: string): Promise<void> {
     drafts[piece] = undefined;
     if (name === 'custom') return describe();
     tried = name;
-    await changeSeries({ detector: name || undefined });
+    await changeSeries({ detector: site.offer.detectors.find((each) => each.name === name) ?? (name || undefined) });
     tried = undefined;
   }
 
@@ -55,6 +62,11 @@
     <option value="">{detector ? 'Automatic' : `Automatic: ${series.model ?? 'none recognised'}`}</option>
     <option value="none">No modules or gaps</option>
     <option value="custom">Custom…</option>
+    {#if site.offer.detectors.length > 0}
+      <optgroup label="This site's">
+        {#each site.offer.detectors as { name } (name)}<option value={name}>{name}</option>{/each}
+      </optgroup>
+    {/if}
     {#if series.fittingModels.length > 0}
       <optgroup label="Of this shape">
         {#each series.fittingModels as name (name)}<option>{name}</option>{/each}
@@ -97,6 +109,11 @@
     />
     <button onclick={apply}>Use this detector</button>
   {:else if typeof detector === 'object'}
+    {#if detector.name && !ofSite}
+      <p class="hint">
+        This is the {detector.name} as the work took it from a site file. This site has no such entry now.
+      </p>
+    {/if}
     <div class="row">
       <span class="grow hint">Modules of {detector.module.join(' × ')}, gaps of {detector.gap.join(' × ')}</span>
       <button onclick={describe}>Edit</button>

@@ -6,6 +6,7 @@ import { lookAtInputs, tellOfChanges } from '../results/watch-inputs.svelte.ts';
 import { looks, shownInputs } from '../workspace/looks.svelte.ts';
 import { notices } from '../workspace/notices.svelte.ts';
 import { goToStepOf, historyOf, resume, showKept } from '../workspace/resume.ts';
+import { site } from '../workspace/site.svelte.ts';
 import { workspace } from '../workspace/workspace.svelte.ts';
 import { openAny } from './open-any.ts';
 
@@ -44,6 +45,7 @@ async function restore(kept: KeptWork): Promise<void> {
 
 /** Opens what the command line named, or else the work that was left. Undo goes back to that work either way. */
 export async function startUp(): Promise<void> {
+  site.load().catch(console.error);
   const [files, { kept, notices: told }] = await Promise.all([api.namedFiles(), api.lastWork()]);
   notices.tell(told);
   if (kept && files.length === 0) await restore(kept);

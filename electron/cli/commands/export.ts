@@ -5,6 +5,7 @@ import type { Exportable } from '../../core/exports/exportable.ts';
 import { withPedestals } from '../../core/exports/jungfrau.ts';
 import { fromFiles, fromWork } from '../../core/exports/sources.ts';
 import { fromRun } from '../../core/runs/saved-calibration.ts';
+import { site } from '../../core/site/site-file.ts';
 import { FiducialError } from '../../model/errors.ts';
 import {
   describeError,
@@ -15,10 +16,11 @@ import {
   type ExportSettings,
 } from '../../model/exports.ts';
 import { wholeFile, type Input } from '../../model/input.ts';
-import { noticesOf, warning, type NoticeCode } from '../../model/notice.ts';
+import { note, noticesOf, warning, type Notice, type NoticeCode } from '../../model/notice.ts';
 import { newRecipe, type Shape } from '../../model/recipe.ts';
 import { guarded } from '../guarding.ts';
 import { frameShape, inputFrom, moreInputs } from '../option-values.ts';
+import { needs } from '../options/flags.ts';
 import { addGeometryOptions, geometryFrom, settingsFrom, type GeometryOptions } from '../options/geometry.ts';
 import { addFlatOptions, flatFrom, type FlatOptions } from '../options/maps.ts';
 import { addMotionOptions, withMotionFlags, type MotionOptions } from '../options/motions.ts';
@@ -41,10 +43,28 @@ interface Options extends GeometryOptions, MotionOptions, MaskOptions, FlatOptio
 /** The options that say how to write. Every other says what. */
 const outputOptions = ['format', 'out', 'overwrite', 'dryRun', 'position', ...Object.keys(formatsWith)];
 
+type Flags = Omit<Options, 'format'> & Partial<ExportSettings>;
+
+const flagOf = (name: string, value: unknown): string =>
+  `--${value === false ? 'no-' : ''}${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** The site file fills in what the flags leave open, and the notice says what that was. */
+function withSiteDefaults(flags: Flags): { options: Options; notices: Notice[] } {
+  const { file, exports } = site();
+  const format = flags.format ?? exports?.[0]?.format;
+  if (!format) throw needs('This command', `--format, which is one of ${exportFormats.join(', ')}`);
+  const usual = exports?.find((each) => each.format === format);
+  const taken = Object.entries(usual ?? {})
+    .filter(([name]) => !(name in flags))
+    .map(([name, value]) => flagOf(name, value) + (typeof value === 'string' ? ` ${value}` : ''));
+  const notices = taken.length > 0 ? [note('site-default', `sets ${taken.join(' ')}.`, { file })] : [];
+  return { options: { ...usual, ...flags, format }, notices };
+}
+
 function requireApplicable(options: Options): void {
   for (const [name, formats] of Object.entries({ ...formatsWith, pedestals: ['jungfrau'], highGain: ['jungfrau'] })) {
     if (options[name as keyof Options] === undefined || formats.some((format) => format === options.format)) continue;
-    const flag = `--${options[name as keyof Options] === false ? 'no-' : ''}${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    const flag = flagOf(name, options[name as keyof Options]);
     throw new FiducialError('bad-option', `${flag} is only for --format ${formats.join(', ')}.`);
   }
 }
@@ -84,12 +104,15 @@ export function addExport(program: Command): void {
     .option('--pedestals <files...>', 'for jungfrau: one HDF5 file, or .bin files in the order G0, G1, G2', moreInputs)
     .option('--high-gain', 'the pedestals are those of the high-gain mode')
     .option('--recipe <file>', 'export what this recipe comes to')
-    .addOption(new Option('--format <format>', 'the receiving program').choices(exportFormats).makeOptionMandatory())
+    .addOption(
+      new Option('--format <format>', 'the receiving program, unless the site file names one').choices(exportFormats),
+    )
     .requiredOption('--out <folder>', 'created if need be')
     .addOption(
       new Option('--image-format <format>', 'pyfai: of the mask and maps (default tiff)').choices(imageFormats),
     )
     .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
+    .option('--no-any-pyfai', 'leave it as it is, whatever the site file says')
     .addOption(
       new Option('--panels <which>', 'nxmx, dials, xds, crystfel, hexrd: one, or each module').choices(panelChoices),
     )
@@ -99,13 +122,15 @@ export function addExport(program: Command): void {
     .option('--no-flip-rows', "keep the frames' order")
     .option('--dry-run', 'say what would be written and lost, and write nothing')
     .option('--overwrite', 'replace an earlier export, and files of the same names')
-    .action(async (run: string | undefined, options: Options, command: Command) => {
+    .action(async (run: string | undefined, flags: Flags, command: Command) => {
+      const { options, notices: ofSite } = withSiteDefaults(flags);
       requireApplicable(options);
       const found = await gather(run, options);
       const gathered = { ...found, geometry: withMotionFlags(found.geometry, options) };
       const calibration = options.format === 'jungfrau' ? await withPedestals(gathered, options) : gathered;
       const planned = planExport(calibration, options, resolve(options.out));
-      const result = exportResultOf(planned);
+      const planResult = exportResultOf(planned);
+      const result = { ...planResult, notices: noticesOf(ofSite, planResult.notices) };
       const losses = result.lost.map((loss) => [loss.what, describeError(loss)].filter(Boolean).join(', '));
       const { allow } = command.optsWithGlobals<{ allow?: NoticeCode[] }>();
       if (!options.dryRun) await guarded(command, (guard) => writeExport(planned, guard, allow));

@@ -2,6 +2,8 @@ import { InvalidArgumentError } from 'commander';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readCalibrantFile } from '../../core/instrument/files/calibrant-file.ts';
+import { siteCalibrantNamed } from '../../core/site/site-calibrants.ts';
+import { siteOffer } from '../../core/site/site-file.ts';
 import { anodes, wavelengthNamed } from '../../model/calibrants/anodes.ts';
 import { knownCalibrantNamed } from '../../model/calibrants/calibrants.ts';
 import { mixtureOf } from '../../model/calibrants/mixture.ts';
@@ -12,16 +14,16 @@ import { numberFrom } from '../option-values.ts';
 
 const commonNames = Object.keys(knownCalibrants).join(', ');
 
-export const calibrantHelp = `${commonNames} and others; an SRM, as 660c; a .cif, .jcpds or .D file; a mixture, as AgBh+LaB6; or auto`;
+export const calibrantHelp = `${commonNames} and others, or the site file's; an SRM, as 660c; a .cif, .jcpds or .D file; a mixture, as AgBh+LaB6; or auto`;
 
 function phaseFrom(text: string): Phase {
-  const known = knownCalibrantNamed(text);
+  const known = knownCalibrantNamed(text) ?? siteCalibrantNamed(text);
   if (known) return known;
   if (existsSync(text) || /\.(d|cif|jcpds)$/i.test(text)) return readCalibrantFile(resolve(text));
   const numbers = new Set(Object.values(standards).map(({ numbers }) => numbers[0]));
   throw new FiducialError(
     'bad-option',
-    `There is no calibrant "${text}". There are ${commonNames}, ${rarerNames.join(', ')}, ` +
+    `There is no calibrant "${text}". There are ${[...siteOffer().calibrants, commonNames, ...rarerNames].join(', ')}, ` +
       `and SRM ${[...numbers].join(', ')}. Or give a .cif, .jcpds or .D file, a mixture as AgBh+LaB6, or --cell.`,
   );
 }

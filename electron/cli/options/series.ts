@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { siteDetectorNamed } from '../../core/site/site-file.ts';
 import type { Input } from '../../model/input.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import { plainReading, type MaskReading } from '../../model/recipe/mask.ts';
@@ -28,7 +29,8 @@ function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe[
   if (moduleGaps && !modules) throw needs('--module-gaps', '--modules');
   if (modules && detector !== undefined && detector.toLowerCase() !== 'custom')
     throw needs('--modules', '--detector custom');
-  return modules ? { module: modules, gap: moduleGaps ?? [0, 0] } : detector;
+  if (modules) return { module: modules, gap: moduleGaps ?? [0, 0] };
+  return detector && (siteDetectorNamed(detector) ?? detector);
 }
 
 export type MaskOptions = Pick<SeriesOptions, 'mask' | 'maskFlipRows'>;
@@ -66,7 +68,7 @@ export const seriesFlags: RecipeFlags<SeriesOptions> = {
       .option('--dummy <value>', 'a raw value that marks an error', numberFrom())
       .option('--delta-dummy <width>', 'the tolerance around the dummy', numberFrom(0))
       .option('--saturation <value>', 'the largest valid count', numberFrom())
-      .option('--detector <name>', "a detector of the catalogue, or none; by default matched by the frames' shape")
+      .option('--detector <name>', 'one of the catalogue or the site file, or none; by default matched by shape')
       .option('--modules <rows,cols>', "the size of a custom detector's modules", frameShape)
       .option('--module-gaps <rows,cols>', 'the gaps between them (default 0,0)', gapSizes);
     addReadFlags(command);

@@ -1,4 +1,5 @@
 import { appVersion } from '../../core/base/version.ts';
+import { usualSiteFile } from '../../core/site/site-file.ts';
 import { capitalised } from '../../model/text/words.ts';
 import { withAllBelow, type Outline } from './outline.ts';
 
@@ -49,8 +50,12 @@ export function manualPage(program: Outline): string {
     '.SH ENVIRONMENT',
     ...items({
       FIDUCIAL_HOME: 'The folder for the saved runs and what the window keeps, in place of ~/.local/share/fiducial.',
+      FIDUCIAL_STORE: 'The folder for the saved runs alone. It outranks FIDUCIAL_HOME and the site file.',
+      FIDUCIAL_SITE_FILE: 'Another site file, or none if it is empty.',
       FIDUCIAL_OPERATOR: 'The operator of new runs, in place of the login name.',
     }),
+    '.SH FILES',
+    ...item(usualSiteFile, "The site file, with the store's place, default exports, detectors and calibrants."),
   ];
   return `${lines.join('\n')}\n`;
 }

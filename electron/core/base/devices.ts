@@ -19,7 +19,7 @@ function fastestGpu(found: OpenclDevice[]): number {
   return found.findIndex((device) => worth(device) === best);
 }
 
-function listOf(found: OpenclDevice[] | undefined): DeviceList {
+export function listOf(found: OpenclDevice[] | undefined): DeviceList {
   const opencl = (found ?? []).map(({ name, isGpu }, index): Device => ({
     id: `opencl:${index}`,
     name,

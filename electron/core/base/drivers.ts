@@ -13,6 +13,9 @@ import { runNative } from './native/run-native.ts';
 
 const probeTimeoutMs = 20_000;
 
+/** Where each driver has a file that names its library. */
+export const vendorsFolder = (): string => process.env.OCL_ICD_VENDORS ?? '/etc/OpenCL/vendors';
+
 /** Drivers keep their compiled kernels in the home folder, and PoCL offers no device where it cannot. */
 function giveDriversRoom(): void {
   const isWritable = ifPossible(() => {
@@ -27,10 +30,10 @@ function giveDriversRoom(): void {
 }
 
 /** Asks the drivers in a process of their own. Undefined if that does not survive it. */
-export async function probeDrivers(): Promise<OpenclDevice[] | undefined> {
+export async function probeDrivers(settings: NodeJS.ProcessEnv = {}): Promise<OpenclDevice[] | undefined> {
   giveDriversRoom();
   const probe = createRequire(import.meta.url).resolve('#device-probe');
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  const env = { ...process.env, ...settings, ELECTRON_RUN_AS_NODE: '1' };
   try {
     const options = { env, timeout: probeTimeoutMs, killSignal: 'SIGKILL' } as const;
     const { stdout } = await promisify(execFile)(process.execPath, [probe], options);
@@ -44,7 +47,7 @@ export async function probeDrivers(): Promise<OpenclDevice[] | undefined> {
 /** Changes with a restart of the machine, with an installed library, and with whatever picks other drivers. */
 function stateOfDrivers(): string {
   const settings = Object.entries(process.env).filter(([name]) => /^(OCL_|OPENCL_|POCL_|CUDA_|LD_)/.test(name));
-  const lists = [process.env.OCL_ICD_VENDORS ?? '/etc/OpenCL/vendors', '/etc/ld.so.cache'];
+  const lists = [vendorsFolder(), '/etc/ld.so.cache'];
   const boot = ifPossible(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'));
   return JSON.stringify([boot, settings.sort(), lists.map((path) => ifPossible(() => statSync(path).mtimeMs))]);
 }

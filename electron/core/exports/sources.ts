@@ -95,9 +95,14 @@ export async function fromWork(work: Work): Promise<Exportable> {
   };
 }
 
-export async function distorted(given: DistortionSettings, shape: Shape, name?: string | null): Promise<Exportable> {
+export async function distorted(
+  given: DistortionSettings,
+  shape: Shape,
+  name?: string | null,
+  described?: DetectorModel,
+): Promise<Exportable> {
   const settings = { ...given, geometry: given.geometry && inOneArray(given.geometry, shape) };
-  const model = modelOf(shape, settings.geometry, name);
+  const model = described ?? modelOf(shape, settings.geometry, name);
   const { geometry, distortion, files, notices } = await new DistortionBuilder().forFrames(settings, shape, model);
   return {
     shape,

@@ -11,7 +11,7 @@ import type { MapsReport } from '../../model/summaries/maps.ts';
 import { capitalised } from '../../model/text/words.ts';
 import { deriveDarkCurrent } from '../analysis/maps/dark-current.ts';
 import { deriveMaps } from '../analysis/maps/derive-maps.ts';
-import { copyMaps, keepDefects, placeInHome } from '../analysis/maps/kept-maps.ts';
+import { copyMaps, keepDefects, placeInStore } from '../analysis/maps/kept-maps.ts';
 import { derivePedestals } from '../analysis/maps/pedestals.ts';
 import { deriveTransfer } from '../analysis/maps/transfer.ts';
 import type { Context } from '../base/context.ts';
@@ -22,20 +22,21 @@ import { findMapsMaskRows } from '../correct/settle-conventions.ts';
 import { isMapsFile, reportOf, writeMapsFile, type DerivedMaps } from '../frames/maps-file.ts';
 import { withInputsChecked } from '../frames/stamps.ts';
 import { filesOfWork } from '../frames/work-files.ts';
+import { intoStore, storeFolder } from '../site/store-place.ts';
 import { digestArrays, digestValue } from './digests.ts';
 import { defineJob, type Job, type JobContext, type Outcome } from './job.ts';
 
-/** Writes derived maps where they were asked for, or else into Fiducial's own folder, where they outlive the window. */
+/** Writes derived maps where they were asked for, or else into the store, where they outlive the window. */
 export async function deliverMaps(
   derived: DerivedMaps,
   context: JobContext,
 ): Promise<Outcome<MapsReport> & { maps: MadeMaps }> {
   const notices = noticesOf(context.standing, derived.report.notices);
   const told = { ...derived, report: { ...derived.report, notices } };
-  const file = context.out?.file ?? (await placeInHome(derived));
+  const file = context.out?.file ?? placeInStore(derived);
+  const publish = context.out ? context.publish : intoStore(storeFolder(), context.publish);
   // Writing the same maps again would change their file, and so put all that was made with them out of date.
-  const report =
-    !context.out && isMapsFile(file) ? await reportOf(told) : await writeMapsFile(file, told, context.publish);
+  const report = !context.out && isMapsFile(file) ? await reportOf(told) : await writeMapsFile(file, told, publish);
   context.notify(notices);
   const planes = Object.entries(derived.planes).map(([name, plane]) => [name, plane?.values] as const);
   return {

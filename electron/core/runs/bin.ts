@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256Schema, type RunSummary } from '../../model/runs.ts';
+import { isShared } from '../base/files/sharing.ts';
 import { ifPossible } from '../base/files/system-errors.ts';
-import { keptWorkFolder, releasedSessionFile, restoredFolder } from '../base/home.ts';
+import { fiducialHome, keptWorkFolder, releasedSessionFile, restoredFolder } from '../base/home.ts';
 import { lookUp } from './queries.ts';
 import type { RunStore } from './store.ts';
 
@@ -38,14 +39,15 @@ export async function emptyBin(store: RunStore, only?: number[]): Promise<number
     for (const id of ids) remove.run(id);
     return { count: ids.length, hashes };
   });
-  const inUse = keptWorkAsText(store.home);
+  const inUse = [...new Set([store.home, fiducialHome()])].flatMap(keptWorkAsText);
   // Files go only after the rows that name them, so a kill in between leaves no run without its maps.
   await store.database.write((database) => {
     const used = new Set(database.prepare<[], string>('SELECT sha256 FROM run_objects').pluck().all());
     for (const sha256 of hashes) {
       if (used.has(sha256) || !sha256Schema.safeParse(sha256).success) continue;
       store.objects.remove(sha256);
-      const isNamed = inUse.some((text) => text.includes(`/${sha256}/`));
+      // The work of other accounts cannot be seen.
+      const isNamed = isShared(store.home) || inUse.some((text) => text.includes(`/${sha256}/`));
       if (!isNamed) rmSync(join(restoredFolder(store.home), sha256), { recursive: true, force: true });
     }
   });

@@ -1,11 +1,12 @@
 import type { Database, default as Sqlite } from 'better-sqlite3';
-import { constants, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { constants, existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile, link, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FiducialError } from '../../model/errors.ts';
 import { partialPath, removeLeftovers } from '../base/files/partial-files.ts';
-import { makeDirectory } from '../base/files/publish.ts';
+import { makeStoreFolder, share } from '../base/files/sharing.ts';
+import { makeInStore, requireSiteStore } from '../site/store-place.ts';
 import { cannotWrite, flush } from './disk.ts';
 import { migrate, versionOf } from './migrations/migrate.ts';
 
@@ -38,7 +39,14 @@ export class RunDatabase {
   /** Where there is no database yet, `work` sees an empty one and nothing is created. */
   async read<T>(work: (database: Database) => T): Promise<T> {
     if (this.exists) return this.use((database) => database.transaction(work)(database), 'reads');
+    requireSiteStore(this.home);
     return inEmptyDatabase(work);
+  }
+
+  /** Leaves an older database as it is, which its release may still have to open. */
+  async countRuns(): Promise<number> {
+    const count = (database: Database): number => Number(database.prepare('SELECT count(*) FROM runs').pluck().get());
+    return this.exists ? this.use(count, 'looks') : 0;
   }
 
   /** One transaction. `work` starts only once it holds the lock, and its commit cannot be turned away. */
@@ -62,11 +70,13 @@ export class RunDatabase {
   /** It appears whole, so an empty file is always a damaged one and never a new one. */
   private async create(): Promise<void> {
     const bytes = await inEmptyDatabase((database) => database.serialize());
-    await makeDirectory(this.home);
+    makeInStore(this.home, this.home);
     removeLeftovers(this.home);
     const temporary = partialPath(this.file);
     try {
       await writeFile(temporary, bytes);
+      // SQLite gives its journal the permissions of the database.
+      share(temporary, 'write');
       flush(temporary);
       // A journal that outlived its database would be played into the new one.
       if (existsSync(`${this.file}-journal`) && !this.exists) {
@@ -85,7 +95,7 @@ export class RunDatabase {
     }
   }
 
-  private async use<T>(work: (database: Database) => T, purpose?: 'reads'): Promise<T> {
+  private async use<T>(work: (database: Database) => T, purpose?: 'reads' | 'looks'): Promise<T> {
     const Library = await loadSqlite();
     const deadline = Date.now() + longestWaitMs;
     for (;;) {
@@ -93,7 +103,7 @@ export class RunDatabase {
       try {
         database = new Library(this.file, { timeout: blockingWaitMs, fileMustExist: true });
         this.prepare(database);
-        database = this.migrated(Library, database, purpose === 'reads');
+        if (purpose !== 'looks') database = this.migrated(Library, database, purpose === 'reads');
         return work(database);
       } catch (error) {
         if (!(error instanceof Library.SqliteError)) throw error;
@@ -150,9 +160,10 @@ export class RunDatabase {
     // Closing a plain descriptor of the file would drop this process's lock, so SQLite does the reading.
     const reader = new Library(this.file, { readonly: true });
     try {
-      mkdirSync(dirname(backup), { recursive: true });
+      makeStoreFolder(dirname(backup));
       for (const left of [temporary, `${temporary}-journal`]) rmSync(left, { force: true });
       reader.prepare('VACUUM INTO ?').run(temporary);
+      share(temporary, 'write');
       flush(temporary);
       renameSync(temporary, backup);
       flush(dirname(backup));

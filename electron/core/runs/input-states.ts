@@ -1,6 +1,8 @@
+import { access, constants } from 'node:fs/promises';
 import { shorten, warning, type Notice } from '../../model/notice.ts';
 import type { CheckedInput, InputState, StoredInput } from '../../model/runs.ts';
 import { hashAsRecorded, hashInput, knownHash, promptBytes, statFile, withinBudget } from '../base/files/hashing.ts';
+import { onDisk } from '../base/files/on-disk.ts';
 import type { RunStore } from './store.ts';
 
 const mostListed = 10;
@@ -11,9 +13,17 @@ export const placeOf = ({ path, movedTo }: StoredInput): string => movedTo ?? pa
 
 export const hasRole = ({ roles }: StoredInput, role: string): boolean => roles.split(',').includes(role);
 
+const isReadable = (path: string): Promise<boolean> =>
+  access(onDisk(path), constants.R_OK).then(
+    () => true,
+    () => false,
+  );
+
 async function stateOf(input: StoredInput, mayHash: boolean, signal?: AbortSignal): Promise<InputState> {
   const stats = await statFile(placeOf(input));
-  if (!stats) return input.isOwnCopy ? 'kept' : 'missing';
+  // A colleague's private file is of no more use than one that has gone.
+  const isClosed = stats && (stats.mode & 0o444) !== 0o444 && !(await isReadable(placeOf(input)));
+  if (!stats || isClosed) return input.isOwnCopy ? 'kept' : 'missing';
   if (stats.size !== input.size) return 'changed';
   if (input.sha256 !== null && (mayHash || knownHash(stats))) {
     return (await hashInput(placeOf(input), stats, signal)) === input.sha256 ? 'unchanged' : 'changed';

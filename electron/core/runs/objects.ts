@@ -1,9 +1,10 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
-import { link, mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { renameSync, rmSync } from 'node:fs';
+import { link, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FiducialError } from '../../model/errors.ts';
 import { hashBytes, hashFile, statFile } from '../base/files/hashing.ts';
 import { partialPath, removeLeftovers } from '../base/files/partial-files.ts';
+import { makeStoreFolder, share } from '../base/files/sharing.ts';
 import { cannotWrite, flush } from './disk.ts';
 
 const abandonedAfterMs = 24 * 3600_000;
@@ -48,7 +49,7 @@ export class ObjectFolder {
       for (const [sha256, load] of objects) await this.stage(sha256, staged.get(sha256) ?? '', load);
       return await commit(() => {
         if (staged.size === 0) return;
-        mkdirSync(this.folder, { recursive: true });
+        makeStoreFolder(this.folder);
         for (const [sha256, path] of staged) renameSync(path, this.pathOf(sha256));
         flush(this.folder);
       });
@@ -65,7 +66,7 @@ export class ObjectFolder {
   }
 
   private async stage(sha256: string, path: string, load: () => Promise<Uint8Array>): Promise<void> {
-    await mkdir(this.staging, { recursive: true });
+    makeStoreFolder(this.staging);
     // A second name keeps a shared object alive, and takes no space.
     const isShared =
       !(await this.faultOf(sha256)) &&
@@ -78,6 +79,7 @@ export class ObjectFolder {
     const handle = await open(path, 'wx', 0o444);
     try {
       await handle.writeFile(bytes);
+      share(path, 'read');
       await handle.sync();
     } finally {
       await handle.close();

@@ -1,14 +1,15 @@
 import { writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { wholeFile } from '../../model/input.ts';
 import { MaskLayer } from '../../model/mask/pixel.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { emptyMask, isOperation, plainReading } from '../../model/recipe/mask.ts';
 import { hashBytes } from '../base/files/hashing.ts';
-import { makeDirectory, publishInHome, type Output } from '../base/files/publish.ts';
+import { publishInHome, type Output } from '../base/files/publish.ts';
 import { restoredFolder } from '../base/home.ts';
 import { native } from '../base/native/addon.ts';
 import { bitmapOf } from '../correct/painting/compose.ts';
+import { intoStore } from '../site/store-place.ts';
 import { maskOf, type Run, type StoredMap } from './contents.ts';
 import { RunStore } from './store.ts';
 
@@ -56,8 +57,7 @@ export class Restorer {
 
   private async write(sha256: string, name: string, write: Output['write']): Promise<string> {
     const path = join(restoredFolder(this.store.home), sha256, name);
-    await makeDirectory(dirname(path));
-    await publishInHome([{ path, write }]);
+    await intoStore(this.store.home, publishInHome)([{ path, write }]);
     return path;
   }
 }

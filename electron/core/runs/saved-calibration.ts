@@ -9,6 +9,7 @@ import { distorted, framesIn, reasonsIn } from '../exports/sources.ts';
 import { madeMask } from '../frames/formats/format.ts';
 import { parseHistory, type History } from '../frames/formats/history.ts';
 import { tryToOpen } from '../frames/open-map.ts';
+import { chooseModel } from '../instrument/catalogue/choose-model.ts';
 import { maskOf } from './contents.ts';
 import { reopen } from './reopen.ts';
 import { RunStore } from './store.ts';
@@ -50,8 +51,9 @@ export async function savedCalibration(wanted: number | string, store = new RunS
 
 /** A run keeps the geometry that it was given, which may be that of its frames' assembled image. */
 function onItsPanels({ recipe, shape: [rows, columns], header = {}, history }: SavedCalibration): Recipe {
-  const { detector: name } = recipe.series;
-  const recognised = typeof name === 'string' ? { model: { name } } : {};
+  const { detector } = recipe.series;
+  const name = typeof detector === 'object' ? detector.name : detector;
+  const recognised = name === undefined ? {} : { model: { name } };
   return withFramesPanels({ recipe, series: { rows, columns, header, history }, recognised }).recipe;
 }
 
@@ -66,9 +68,11 @@ export async function fromRun(wanted: number | string): Promise<Exportable> {
   const { recipe, shape, detector } = saved;
   // The run's mask is whole without these files. They only say why a pixel is in it.
   const masks = maskFilesOf(recipe.mask).filter((input) => existsSync(input.file));
+  const { detector: chosen } = recipe.series;
+  const described = typeof chosen === 'object' ? chooseModel(chosen, shape, `The run ${wanted}`) : undefined;
   return {
     ...saved,
-    ...(await distorted(onItsPanels(saved), shape, detector)),
+    ...(await distorted(onItsPanels(saved), shape, detector, described)),
     frames: framesOf(recipe),
     notices: saved.notices,
     reasons: [...(saved.reasons ?? []), ...reasonsIn(...masks)],

@@ -6,7 +6,7 @@ import { FiducialError } from '../../model/errors.ts';
 import type { Result } from '../../model/results/result.ts';
 import { partialPath, removeLeftovers } from '../base/files/partial-files.ts';
 import { describeSystemError } from '../base/files/system-errors.ts';
-import { fiducialHome } from '../base/home.ts';
+import { mapsFolder } from '../site/store-place.ts';
 
 /** An output that nobody asked for is written only for its digests. */
 export async function withScratchFile<T>(bytes: number | undefined, use: (file: string) => Promise<T>): Promise<T> {
@@ -29,7 +29,7 @@ export async function withScratchFile<T>(bytes: number | undefined, use: (file: 
 
 /** Maps that `work` adds to Fiducial's own folder are of no use unless it gets as far as the run that names them. */
 export async function keepingMapsOnlyOnSuccess<T>(made: () => Result[], work: () => Promise<T>): Promise<T> {
-  const folder = join(fiducialHome(), 'maps');
+  const folder = mapsFolder();
   const before = new Set(await readdir(folder).catch(() => []));
   const known = new Set(made().map(({ maps }) => maps?.file));
   try {

@@ -6,8 +6,8 @@ import type { Facets, Relation, RunFilter, RunLabel, RunSummary, StoredInput } f
 import { hashAsRecorded, hashBytes, promptBytes, withinBudget } from '../base/files/hashing.ts';
 import { onDisk } from '../base/files/on-disk.ts';
 import { workToJson } from '../base/files/recipe-file.ts';
-import { fiducialHome } from '../base/home.ts';
 import { appVersion } from '../base/version.ts';
+import { storeFolder } from '../site/store-place.ts';
 import { isPlane, unpack, type Run, type Snapshot, type StoredMap } from './contents.ts';
 import { RunDatabase } from './database.ts';
 import { ObjectFolder } from './objects.ts';
@@ -40,7 +40,7 @@ export class RunStore {
   readonly database: RunDatabase;
   readonly objects: ObjectFolder;
 
-  constructor(readonly home = fiducialHome()) {
+  constructor(readonly home = storeFolder()) {
     this.database = new RunDatabase(home);
     this.objects = new ObjectFolder(home);
   }

@@ -4,6 +4,9 @@ import { enabled, index, shapeSchema } from './basics.ts';
 
 /** A detector that the catalogue lacks: equal modules in a grid, with sizes as rows and columns. */
 export const customDetectorSchema = z.strictObject({
+  /** One that was copied from a site file has a name, and fits only frames of its shape. */
+  name: z.string().optional(),
+  shape: shapeSchema.optional(),
   module: shapeSchema,
   gap: z.tuple([index, index]),
   pixelSize: z.number().positive().optional(),

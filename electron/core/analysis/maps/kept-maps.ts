@@ -8,8 +8,7 @@ import type { MapsResult } from '../../../model/results/result.ts';
 import { isSame } from '../../../model/same.ts';
 import type { Bins } from '../../../model/summaries/maps.ts';
 import { hashArray, hashBytes } from '../../base/files/hashing.ts';
-import { makeDirectory, publishInHome, type Publish } from '../../base/files/publish.ts';
-import { fiducialHome } from '../../base/home.ts';
+import { publishInHome, type Publish } from '../../base/files/publish.ts';
 import { native } from '../../base/native/addon.ts';
 import { at, imageOf } from '../../base/typical.ts';
 import { appVersion } from '../../base/version.ts';
@@ -17,20 +16,19 @@ import { readMapsReport, writeMapsFile, type DerivedMaps } from '../../frames/ma
 import { nexusContents } from '../../frames/nexus-output.ts';
 import type { MapImage } from '../../frames/read-frame.ts';
 import { openDataset, readFloats, readStored } from '../../frames/read-planes.ts';
+import { intoStore, mapsFolder, storeFolder } from '../../site/store-place.ts';
 import { evidenceDatasets, markDefects, readEvidence, type Evidence } from './defects.ts';
 
 const binCount = 80;
 
-async function inHome(kind: string, origin: unknown): Promise<string> {
-  const folder = join(fiducialHome(), 'maps');
-  await makeDirectory(folder);
-  return join(folder, `${kind}-${hashBytes(JSON.stringify([appVersion, origin])).slice(0, 12)}.h5`);
+function inStore(kind: string, origin: unknown): string {
+  return join(mapsFolder(), `${kind}-${hashBytes(JSON.stringify([appVersion, origin])).slice(0, 12)}.h5`);
 }
 
 /** Named by their numbers, so that making the same maps again takes no more room and other maps never replace them. */
-export function placeInHome({ report, planes }: DerivedMaps): Promise<string> {
+export function placeInStore({ report, planes }: DerivedMaps): string {
   const contents = Object.entries(planes).map(([name, plane]) => [name, plane && hashArray(plane.values)]);
-  return inHome(report.kind, [report.defects?.thresholds, contents]);
+  return inStore(report.kind, [report.defects?.thresholds, contents]);
 }
 
 /** Other limits give a small file of their own, unless they are those of the maps. */
@@ -41,14 +39,14 @@ export async function keepDefects(
   const report = readMapsReport(file);
   const marked = await markDefects(await readEvidence(file, report), thresholds);
   if (isSame(report.defects?.thresholds, thresholds)) return marked;
-  const defects = await inHome('defects', hashArray(marked.mask));
+  const defects = inStore('defects', hashArray(marked.mask));
   const shape = [report.rows, report.columns];
   const datasets = [
     { path: '/entry/data/pixel_mask', dtype: 'uint32', shape, data: marked.mask, compress: true } as const,
   ];
   const write = (temporary: string): void =>
     native.writeHdf5(nexusContents({ file: temporary, datasets, simulated: false }));
-  if (!existsSync(defects)) await publishInHome([{ path: defects, write }]);
+  if (!existsSync(defects)) await intoStore(storeFolder(), publishInHome)([{ path: defects, write }]);
   return { ...marked, defects };
 }
 

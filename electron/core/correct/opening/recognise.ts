@@ -52,7 +52,8 @@ export async function recogniseDetector(series: Series, detector?: Recipe['serie
 /** The catalogue's pixel size stands in for a header's that is absent, and overrides it if the user chose. */
 export function headerWithModel(header: Header, model: DetectorModel | undefined, isChosen: boolean): Header {
   if (!model?.pixelSize || (!isChosen && header.pixelHeight && header.pixelWidth)) return header;
-  const pixel = { value: model.pixelSize, unit: 'm', source: `the catalogue, ${model.name}` } as const;
+  const source = model.family === 'Custom' ? `the ${model.name}` : `the catalogue, ${model.name}`;
+  const pixel = { value: model.pixelSize, unit: 'm', source } as const;
   return { ...header, pixelHeight: pixel, pixelWidth: pixel };
 }
 
