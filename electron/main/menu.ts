@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { commandList, type MenuCommand, type CommandName } from '../contract/commands.ts';
 import { tell } from './calls/context.ts';
 import { logFile } from './log.ts';
+import { installManualMenu, openManual } from './manual/manual-window.ts';
 import { preferences, themes } from './preferences.ts';
 
 const separator = { type: 'separator' } as const;
@@ -72,6 +73,7 @@ export function installMenu(window: BrowserWindow): void {
       ...items('previousFrame', 'nextFrame', 'play'),
     ],
     '&Help': [
+      { id: 'manual', label: '&Manual', click: () => openManual(window) },
       ...items('shortcuts'),
       { id: 'openLog', label: 'Open the &Log', click: () => void openLog(window) },
       { label: '&About Fiducial', click: () => showAbout(window) },
@@ -80,4 +82,5 @@ export function installMenu(window: BrowserWindow): void {
   Menu.setApplicationMenu(
     Menu.buildFromTemplate(Object.entries(menus).map(([label, submenu]) => ({ label, submenu }))),
   );
+  installManualMenu();
 }

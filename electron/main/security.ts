@@ -1,4 +1,4 @@
-import { app, protocol, session } from 'electron';
+import { app, protocol, session, type Session } from 'electron';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 
@@ -35,29 +35,40 @@ async function servePage(request: Request): Promise<Response> {
   return new Response(body, { headers: { 'Content-Type': type, 'Content-Security-Policy': contentSecurityPolicy } });
 }
 
+/** The sessions whose pages may lead to one another, with the origin of those pages. */
+const linkedOrigins = new Map<Session, string>();
+
 /** Must run before the application is ready. */
 export function restrictApplication(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true } }]);
   app.on('web-contents-created', (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
     contents.on('will-frame-navigate', (event) => {
-      event.preventDefault();
+      const linked = linkedOrigins.get(contents.session);
+      if (!linked || !event.url.startsWith(`${linked}/`)) event.preventDefault();
     });
   });
 }
 
-/** No network and no permissions: the page gets its own files and nothing else. */
-export function restrictSession(): void {
-  const { defaultSession } = session;
-  protocol.handle('app', servePage);
-  defaultSession.webRequest.onBeforeRequest(({ url }, respond) => {
-    respond({ cancel: !url.startsWith(`${origin}/`) });
+/** No network and no permissions: a page gets what `serve` gives it and nothing else. */
+export function confine(
+  confined: Session,
+  ownOrigin: string,
+  serve: (request: Request) => Promise<Response>,
+  { followsLinks = false } = {},
+): void {
+  if (followsLinks) linkedOrigins.set(confined, ownOrigin);
+  confined.protocol.handle('app', serve);
+  confined.webRequest.onBeforeRequest(({ url }, respond) => {
+    respond({ cancel: !url.startsWith(`${ownOrigin}/`) });
   });
-  defaultSession.setPermissionRequestHandler((_contents, _permission, respond) => {
+  confined.setPermissionRequestHandler((_contents, _permission, respond) => {
     respond(false);
   });
-  defaultSession.setPermissionCheckHandler(() => false);
+  confined.setPermissionCheckHandler(() => false);
   // The spelling checker would download its dictionaries.
-  defaultSession.setSpellCheckerEnabled(false);
-  defaultSession.setSpellCheckerLanguages([]);
+  confined.setSpellCheckerEnabled(false);
+  confined.setSpellCheckerLanguages([]);
 }
+
+export const restrictSession = (): void => confine(session.defaultSession, origin, servePage);
