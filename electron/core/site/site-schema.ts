@@ -11,7 +11,7 @@ const must = (what: string): { error: (issue: { input?: unknown }) => string } =
   error: ({ input }) => (input === undefined ? `is missing. It must be ${what}` : `must be ${what}`),
 });
 const oneOf = <Name extends string>(names: readonly Name[]): z.ZodEnum<Record<Name, Name>> =>
-  z.enum(names, must(`one of ${names.join(', ')}`)) as z.ZodEnum<Record<Name, Name>>;
+  z.enum(names, must(`one of ${names.join(', ')}`));
 const within = (least: number, most: number, what: string): z.ZodNumber =>
   z.number(must(what)).min(least, must(what)).max(most, must(what));
 

@@ -26,7 +26,7 @@ h2 { padding-bottom: 0.25em; border-bottom: 1px solid var(--line); }
 a { color: var(--accent); }
 img { max-width: 100%; border: 1px solid var(--line); border-radius: 6px; box-sizing: border-box; }
 code, pre { border-radius: 6px; background: var(--sunken); font: 0.9em/1.5 monospace, monospace; }
-code { padding: 0.1em 0.3em; }
+code { display: inline-block; padding: 0.1em 0.3em; }
 pre { padding: 12px; overflow-x: auto; }
 pre code { padding: 0; font-size: 1em; }
 table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1em 0; }
