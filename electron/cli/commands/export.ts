@@ -9,7 +9,7 @@ import { site } from '../../core/site/site-file.ts';
 import { FiducialError } from '../../model/errors.ts';
 import {
   describeError,
-  exportFormats,
+  formatsAndMask,
   formatsWith,
   imageFormats,
   panelChoices,
@@ -52,7 +52,7 @@ const flagOf = (name: string, value: unknown): string =>
 function withSiteDefaults(flags: Flags): { options: Options; notices: Notice[] } {
   const { file, exports } = site();
   const format = flags.format ?? exports?.[0]?.format;
-  if (!format) throw needs('This command', `--format, which is one of ${exportFormats.join(', ')}`);
+  if (!format) throw needs('This command', `--format, which is one of ${formatsAndMask.join(', ')}`);
   const usual = exports?.find((each) => each.format === format);
   const taken = Object.entries(usual ?? {})
     .filter(([name]) => !(name in flags))
@@ -80,8 +80,14 @@ async function gather(run: string | undefined, options: Options): Promise<Export
     const exportable = await fromWork(given);
     return { ...exportable, notices: noticesOf(given.notices, exportable.notices) };
   }
-  if ((poni ?? options.pedestals) === undefined || shape === undefined) {
-    throw new FiducialError('bad-option', 'Give a run, or --recipe, or --shape with --poni or --pedestals.');
+  if (
+    (poni ?? options.pedestals ?? (options.format === 'mask' ? options.mask : undefined)) === undefined ||
+    shape === undefined
+  ) {
+    throw new FiducialError(
+      'bad-option',
+      'Give a run, or --recipe, or --shape with --poni or --pedestals. The format mask needs only --shape and --mask.',
+    );
   }
   const set = settingsFrom(options, newRecipe([wholeFile(poni ?? 'none')]));
   const { mask = set.recipe.mask.file ?? undefined, dark = set.recipe.dark.file ?? undefined } = options;
@@ -105,11 +111,13 @@ export function addExport(program: Command): void {
     .option('--high-gain', 'the pedestals are those of the high-gain mode')
     .option('--recipe <file>', 'export what this recipe comes to')
     .addOption(
-      new Option('--format <format>', 'the receiving program, unless the site file names one').choices(exportFormats),
+      new Option('--format <format>', "the receiving program, or mask (default: the site file's)").choices(
+        formatsAndMask,
+      ),
     )
     .requiredOption('--out <folder>', 'created if need be')
     .addOption(
-      new Option('--image-format <format>', 'pyfai: of the mask and maps (default tiff)').choices(imageFormats),
+      new Option('--image-format <format>', 'pyfai, mask: of the mask and maps (default tiff)').choices(imageFormats),
     )
     .option('--any-pyfai', 'pyfai: restate the geometry so that releases before 2026.9 give the same azimuth')
     .option('--no-any-pyfai', 'leave it as it is, whatever the site file says')
