@@ -2,7 +2,7 @@
 opens_window() {
   case ${1-window} in
     window) true ;;
-    --json | --device | --device=* | --help | -h | --version | -V) false ;;
+    --json | --allow | --allow=* | --device | --device=* | --help | -h | --version | -V) false ;;
     # Chromium's switches
     -*) true ;;
     # No command's name has a dot or a slash.
