@@ -126,9 +126,9 @@ Napi::Value measureOverload(const Napi::CallbackInfo& info) {
 }
 
 template <typename T>
-Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> values, bool isExact) {
-  return startJob(info, [values, isExact](const JobControl&) -> Completion {
-    return [figures = describe(values, isExact)](Napi::Env env) {
+Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> values) {
+  return startJob(info, [values](const JobControl&) -> Completion {
+    return [figures = describe(values)](Napi::Env env) {
       Napi::Object result = Napi::Object::New(env);
       result["pixels"] = figures.pixels;
       result["median"] = figures.median;
@@ -144,9 +144,8 @@ Napi::Value describeJob(const Napi::CallbackInfo& info, std::span<const T> value
 Napi::Value describeMapJob(const Napi::CallbackInfo& info) {
   const Fields fields(info);
   const bool isDouble = fields.get("values").As<Napi::TypedArray>().ElementSize() == sizeof(double);
-  const bool isExact = fields.flag("isExact");
-  return isDouble ? describeJob(info, fields.array<const double>("values"), isExact)
-                  : describeJob(info, fields.array<const float>("values"), isExact);
+  return isDouble ? describeJob(info, fields.array<const double>("values"))
+                  : describeJob(info, fields.array<const float>("values"));
 }
 
 const Part part([](Napi::Env env, Napi::Object exports) {

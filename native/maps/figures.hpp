@@ -18,7 +18,7 @@ struct Figures {
 };
 
 template <typename T>
-Figures describe(std::span<const T> values, bool isExact) {
+Figures describe(std::span<const T> values) {
   constexpr size_t kMostSampled = size_t{1} << 18;
   Figures figures{0, 0, INFINITY, -INFINITY};
   for (const double value : values) {
@@ -29,7 +29,7 @@ Figures describe(std::span<const T> values, bool isExact) {
     figures.max = std::max(figures.max, value);
   }
   figures.mean /= static_cast<double>(figures.pixels);
-  const size_t step = isExact ? 1 : divideUp(values.size(), kMostSampled) | 1;
+  const size_t step = divideUp(values.size(), kMostSampled) | 1;
   const Buffer<float> room(divideUp(values.size(), step));
   const std::span<float> sample = room.span();
   for (size_t i = 0; i < sample.size(); ++i) sample[i] = static_cast<float>(values[i * step]);

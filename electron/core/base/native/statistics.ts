@@ -87,6 +87,6 @@ export interface StatisticsFunctions {
   measureOverload(
     request: Grid & { flats: ClippedSeries },
   ): Record<'present' | 'marked' | 'ceiling' | 'atCeiling', number>;
-  /** NaN where there is no value. The median of a large map is that of a sample, unless it is to be exact. */
-  describeMap: NativeTask<{ values: Float32Array | Float64Array; isExact?: boolean }, Record<keyof MapFigures, number>>;
+  /** NaN where there is no value. The median of a large map is that of a sample. */
+  describeMap: NativeTask<{ values: Float32Array | Float64Array }, Record<keyof MapFigures, number>>;
 }
