@@ -5,26 +5,22 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { cacheFolder } from '../core/base/home.ts';
+import { ifPossible } from '../core/base/files/if-possible.ts';
+import { cacheFolder } from '../core/base/cache-folder.ts';
 import type * as Command from './cli.ts';
+import { wakeEarly } from './wake-early.ts';
+
+wakeEarly(process.argv.slice(2));
 
 const file = createRequire(import.meta.url).resolve('#command');
 const source = readFileSync(file);
-
-function unlessRefused<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
-}
 
 // Each command compiles other functions, and so has a file of its own. V8 itself compares only the source's length.
 const digestOf = (data: Uint8Array | string): Buffer => createHash('sha1').update(data).digest();
 const verb = process.argv.slice(2).find((word) => /^[a-z][a-z-]*$/.test(word));
 const place = join(cacheFolder(), `compiled-${digestOf(`${file} ${process.version} ${verb}`).toString('hex', 0, 8)}`);
 const stamp = digestOf(source);
-const kept = unlessRefused(() => readFileSync(place));
+const kept = ifPossible(() => readFileSync(place));
 const cachedData = kept?.subarray(0, stamp.length).equals(stamp) ? kept.subarray(stamp.length) : undefined;
 
 const script = new Script(`(function (exports, require, __filename, __dirname) {${source.toString('latin1')}\n})`, {
@@ -37,10 +33,10 @@ await command.main();
 
 if (process.exitCode === 0 && script.cachedDataRejected !== false) {
   const temporary = `${place}.${process.pid}`;
-  unlessRefused(() => {
+  ifPossible(() => {
     mkdirSync(cacheFolder(), { recursive: true, mode: 0o700 });
     writeFileSync(temporary, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
     renameSync(temporary, place);
   });
-  unlessRefused(() => rmSync(temporary, { force: true }));
+  ifPossible(() => rmSync(temporary, { force: true }));
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { KeptSummary, KeptWork } from '../contract/calls/kept-work.ts';
 import { hashBytes, statFileSync } from '../core/base/files/hashing.ts';
 import { isOtherLiveProcess, removeLeftovers, thisProcess } from '../core/base/files/partial-files.ts';
-import { ifPossible } from '../core/base/files/system-errors.ts';
+import { ifPossible } from '../core/base/files/if-possible.ts';
 import { keptWorkFolder, releasedSessionFile } from '../core/base/home.ts';
 import { FiducialError } from '../model/errors.ts';
 import { formatInput, type Input } from '../model/input.ts';

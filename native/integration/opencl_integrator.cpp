@@ -145,9 +145,9 @@ size_t fittingFrames(const DeviceMatrix& shared) {
 
 size_t framesPerBatch(const DeviceMatrix& shared) {
   // Eight frames keep the cores reading. More are pinned only where they are small.
-  const size_t wanted = std::max<size_t>((size_t{256} << 20) / bytesPerFrame(shared), 8);
+  const size_t wanted = std::max<size_t>((size_t{384} << 20) / bytesPerFrame(shared), 8);
   // A short series still goes round the ring, so that reading and computing overlap.
-  const size_t ofSeries = std::max({shared.task.frames / 16, shared.groupFrames(), size_t{2}});
+  const size_t ofSeries = std::max({shared.task.frames / 12, shared.groupFrames(), size_t{2}});
   return std::bit_floor(std::min({wanted, ofSeries, fittingFrames(shared)}));
 }
 

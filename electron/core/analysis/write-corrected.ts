@@ -11,7 +11,7 @@ import { correctionOf } from '../correct/request.ts';
 import { frameDatasets, nexusContents, provenance, type EntryDataset } from '../frames/nexus-output.ts';
 import { planOfFrames, selectFrames, shapeOf } from '../frames/series/series.ts';
 import { frameByFrame, type Divisible } from '../parts/course.ts';
-import { guessSeconds, type FrameWork } from '../parts/pace.ts';
+import { guessSeconds, slownessOf, type FrameWork } from '../parts/guess-seconds.ts';
 import { writeStack, type StackOutput } from '../parts/stack.ts';
 import { intensityUnitOf } from './integration/integrated-file.ts';
 import { withWarpsMaps, type PlannedWarp } from './warp/plan-warp.ts';
@@ -53,16 +53,13 @@ export function treatmentOf(isRaw: boolean, warp?: PlannedWarp): Treatment {
   };
 }
 
-/** Of a pixel, against its plain correction. */
-const warpSlowness = 8;
-
 export function frameWork(
   prepared: Prepared,
   indices: number[],
   { devices, warp }: Pick<CorrectedOutput, 'devices' | 'warp'>,
   written: Omit<FrameWork, 'frames'>,
 ): Divisible {
-  const work = { ...written, frames: indices.length, slowness: warp ? warpSlowness : 1 };
+  const work = { ...written, frames: indices.length, slowness: warp ? slownessOf.warp : 1 };
   return { prepared, ...frameByFrame(indices), seconds: guessSeconds(prepared.series, devices, work) };
 }
 

@@ -5,17 +5,10 @@ import { note, warning, type Notice } from '../../model/notice.ts';
 import { loadDrivers, probeDrivers } from './drivers.ts';
 import { native } from './native/addon.ts';
 import type { CorrectionRequest, OpenclDevice } from './native/correction.ts';
+import { fastestGpu } from './sound-drivers.ts';
 
 export function cpuDevice(): Device {
   return { id: 'cpu', name: `${cpus()[0]?.model.trim() ?? 'CPU'} (${native.threadCount} threads)`, kind: 'cpu' };
-}
-
-/** The work is bound by memory, so only a GPU with memory of its own beats the CPU back end. */
-function fastestGpu(found: OpenclDevice[]): number {
-  const worth = (device: OpenclDevice): number =>
-    device.isGpu && !device.sharesHostMemory && device.hasDoubles ? device.computeUnits : 0;
-  const best = Math.max(1, ...found.map(worth));
-  return found.findIndex((device) => worth(device) === best);
 }
 
 export function listOf(found: OpenclDevice[] | undefined): DeviceList {

@@ -1,20 +1,16 @@
 // Loading the OpenCL drivers, of which a broken one crashes or hangs whatever loads it.
 import { execFile } from 'node:child_process';
-import { accessSync, constants, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { hostname, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ifPossible } from './files/system-errors.ts';
-import { cacheFolder } from './home.ts';
-import { native } from './native/addon.ts';
+import { ifPossible } from './files/if-possible.ts';
+import { cacheFolder } from './cache-folder.ts';
 import type { OpenclDevice } from './native/correction.ts';
-import { runNative } from './native/run-native.ts';
+import { openDevices, soundDevices } from './sound-drivers.ts';
 
 const probeTimeoutMs = 20_000;
-
-/** Where each driver has a file that names its library. */
-export const vendorsFolder = (): string => process.env.OCL_ICD_VENDORS ?? '/etc/OpenCL/vendors';
 
 /** Drivers keep their compiled kernels in the home folder, and PoCL offers no device where it cannot. */
 function giveDriversRoom(): void {
@@ -44,34 +40,15 @@ export async function probeDrivers(settings: NodeJS.ProcessEnv = {}): Promise<Op
   }
 }
 
-/** Changes with a restart of the machine, with an installed library, and with whatever picks other drivers. */
-function stateOfDrivers(): string {
-  const settings = Object.entries(process.env).filter(([name]) => /^(OCL_|OPENCL_|POCL_|CUDA_|LD_)/.test(name));
-  const lists = [vendorsFolder(), '/etc/ld.so.cache'];
-  const boot = ifPossible(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'));
-  return JSON.stringify([boot, settings.sort(), lists.map((path) => ifPossible(() => statSync(path).mtimeMs))]);
-}
-
 /**
  * As `probeDrivers`, for a process that goes on to use the devices that `choose` picks. They open in the background.
  * A GPU takes some tenths of a second to wake, so drivers that have survived in their present state are loaded at once.
- * The record of that is away meanwhile, so that a crash makes the next command probe again.
  */
 export async function loadDrivers(choose: (found: OpenclDevice[]) => number[]): Promise<OpenclDevice[] | undefined> {
   giveDriversRoom();
-  const record = join(cacheFolder(), `sound-drivers-${hostname()}`);
-  const state = `${stateOfDrivers()}\n`;
-  const kept = ifPossible(() => readFileSync(record, 'utf8'));
-  const isSound = kept?.startsWith(state) && kept.endsWith(']\n');
-  const expected =
-    kept && isSound ? (JSON.parse(kept.slice(state.length) || '[]') as OpenclDevice[]) : await probeDrivers();
+  const known = soundDevices();
+  const expected = known ?? (await probeDrivers());
   const wanted = choose(expected ?? []);
-  if (wanted.length === 0) return isSound ? probeDrivers() : expected;
-
-  ifPossible(() => rmSync(record, { force: true }));
-  // The job meets any failure again.
-  for (const openclIndex of wanted) runNative(native.openDevice, { openclIndex }).catch(() => undefined);
-  const found = await runNative(native.listOpenclDevices, {}).catch(() => undefined);
-  if (found) ifPossible(() => writeFileSync(record, `${state}${JSON.stringify(found)}\n`, { flag: 'wx' }));
-  return found;
+  if (wanted.length > 0) return openDevices(expected ?? [], wanted);
+  return known ? probeDrivers() : expected;
 }

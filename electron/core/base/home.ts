@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { isShared, makeStoreFolder } from './files/sharing.ts';
-import { ifPossible } from './files/system-errors.ts';
+import { ifPossible } from './files/if-possible.ts';
 
 /** What an account may have kept in a folder before that was shared. */
 const ownNames = ['work', 'session.json', 'preferences.json', 'last-exports.json', 'unfinished.json', 'exports'];
@@ -29,12 +29,6 @@ export function fiducialHome(): string {
         renameSync(join(home, name), join(own, name));
   });
   return own;
-}
-
-/** For what only saves time, and may be deleted at any moment. */
-export function cacheFolder(): string {
-  const { XDG_CACHE_HOME: cache = '' } = process.env;
-  return join(isAbsolute(cache) ? cache : join(homedir(), '.cache'), 'fiducial');
 }
 
 /** Where a run's kept files are written out once the originals are gone. */

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { FiducialError } from '../../model/errors.ts';
-import { ifPossible } from '../base/files/system-errors.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
 
 export interface SlurmJob {
   id: number;

@@ -2,8 +2,9 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'no
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { listOf, nativeDevices } from '../base/devices.ts';
-import { probeDrivers, vendorsFolder } from '../base/drivers.ts';
-import { ifPossible } from '../base/files/system-errors.ts';
+import { probeDrivers } from '../base/drivers.ts';
+import { vendorsFolder } from '../base/sound-drivers.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
 import { native } from '../base/native/addon.ts';
 import type { OpenclDevice } from '../base/native/correction.ts';
 import { runNative } from '../base/native/run-native.ts';

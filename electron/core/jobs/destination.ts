@@ -11,7 +11,7 @@ import { frameOutputs, patternOutputs, requireEnding, type WrittenFormat } from 
 import { requirePlaces, requireReplaceable, withInputs, type Guard } from '../base/files/guard.ts';
 import { isTemplate } from '../base/files/name-template.ts';
 import { isOwnOutput } from '../base/files/own-files.ts';
-import { ifPossible } from '../base/files/system-errors.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
 import { geometryFormatOf } from '../exports/geometry-outputs.ts';
 import { filesOfWork } from '../frames/work-files.ts';
 import type { Destination } from './job.ts';

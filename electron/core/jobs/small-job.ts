@@ -4,18 +4,17 @@ import type { JobName } from '../../model/jobs.ts';
 import { inputGroups } from '../../model/map-inputs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { basisOf } from '../../model/results/basis.ts';
-import { native } from '../base/native/addon.ts';
 import { openSeries, type Series } from '../frames/series/series.ts';
+import { secondsOnCpu, slownessOf } from '../parts/guess-seconds.ts';
 
 const wakingSeconds = 0.3;
 
-/** Roughly what a GPU would spare one core for each pixel of each frame. It spares nothing of the writing. */
-function nanosecondsSpared(job: JobName, { warp, integration, maps }: Recipe): number {
-  if (job === 'warp' || (job === 'correct' && warp.enabled)) return 100;
-  if (job === 'correct') return 1;
-  if (job === 'integrate') return integration.clip.enabled ? 15 : 5;
-  if (job === 'reduce') return maps.statistics.median || maps.statistics.clip !== null ? 8 : 2;
-  return job === 'calibrate' || job === 'distortion' ? 2 : 10;
+/** Of what a GPU would spare the CPU. That is nothing of the writing, which is most of a plain `correct`. */
+function slownessFor(job: JobName, { warp, integration, maps }: Recipe): number {
+  if (job === 'warp' || (job === 'correct' && warp.enabled)) return slownessOf.warp;
+  if (job === 'integrate') return integration.clip.enabled ? slownessOf.clipping : 1;
+  if (job === 'reduce' && (maps.statistics.median || maps.statistics.clip !== null)) return slownessOf.order;
+  return ['correct', 'reduce', 'calibrate', 'distortion'].includes(job) ? slownessOf.mean : slownessOf.maps;
 }
 
 function pixelsOf({ frames, rows, columns }: Series, range: Recipe['series']['frames']): number {
@@ -35,5 +34,5 @@ export function isSmallJob(job: JobName, recipe: Recipe): boolean {
     // The job itself refuses what cannot be opened, in its own words.
     if (toFailure(error).code === 'fault') throw error;
   }
-  return (pixels * nanosecondsSpared(job, recipe) * 1e-9) / native.threadCount < wakingSeconds;
+  return secondsOnCpu(pixels * slownessFor(job, recipe)) < wakingSeconds;
 }

@@ -19,7 +19,8 @@ import {
   type Journal,
 } from '../base/files/journal.ts';
 import { journalName, ownerlessPath, partialPath, targetOf } from '../base/files/partial-files.ts';
-import { ifPossible, writing } from '../base/files/system-errors.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
+import { writing } from '../base/files/system-errors.ts';
 import type { Hdf5Contents } from '../base/native/file-types.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import { Course, type Divisible, type Keep, type MadePart, type Parts } from './course.ts';

@@ -1,7 +1,4 @@
 // How long a part is. That changes no result, so a rough guess will do until a part has been timed.
-import type { Device } from '../../model/devices.ts';
-import { native } from '../base/native/addon.ts';
-import type { Series } from '../frames/series/series.ts';
 
 export interface Effort {
   units: number;
@@ -9,31 +6,6 @@ export interface Effort {
   seconds: number;
   /** What keeping a part takes, if that is more than flushing what was written anyway. */
   secondsToKeep?: number;
-}
-
-const pixelsInSecond = { gpu: 3e10, thread: 2.5e8 };
-const bytesInSecond = { plain: 1.5e9, compressed: 5e7 };
-const secondsFor = { frame: 1e-5, readFile: 1e-4, writtenFile: 2e-3 };
-
-export interface FrameWork {
-  frames: number;
-  /** How many times as long as a plain correction a pixel takes. */
-  slowness?: number;
-  bytesWritten?: number;
-  compress?: boolean;
-  filesWritten?: number;
-}
-
-export function guessSeconds(series: Series, devices: Partial<Pick<Device, 'kind'>>[], work: FrameWork): number {
-  const { frames, slowness = 1, bytesWritten = 0, compress, filesWritten = 0 } = work;
-  const hasGpu = devices.some(({ kind }) => kind === 'gpu');
-  const speed = hasGpu ? pixelsInSecond.gpu : pixelsInSecond.thread * native.threadCount;
-  const reading = secondsFor.frame + (secondsFor.readFile * series.files.length) / series.frames;
-  return (
-    frames * ((series.rows * series.columns * slowness) / speed + reading) +
-    bytesWritten / bytesInSecond[compress ? 'compressed' : 'plain'] +
-    filesWritten * secondsFor.writtenFile
-  );
 }
 
 const partSeconds = { least: 2, most: 60 };

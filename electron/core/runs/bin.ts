@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256Schema, type RunSummary } from '../../model/runs.ts';
 import { isShared } from '../base/files/sharing.ts';
-import { ifPossible } from '../base/files/system-errors.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
 import { fiducialHome, keptWorkFolder, releasedSessionFile, restoredFolder } from '../base/home.ts';
 import { lookUp } from './queries.ts';
 import type { RunStore } from './store.ts';

@@ -3,7 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { FiducialError } from '../../model/errors.ts';
 import type { Publish } from '../base/files/publish.ts';
 import { makeStoreFolder, share } from '../base/files/sharing.ts';
-import { describeSystemError, ifPossible } from '../base/files/system-errors.ts';
+import { ifPossible } from '../base/files/if-possible.ts';
+import { describeSystemError } from '../base/files/system-errors.ts';
 import { chosenHome } from '../base/home.ts';
 import { site } from './site-file.ts';
 

@@ -4,7 +4,7 @@ import type { Device } from '../../../model/devices.ts';
 import type { IntegrationResult } from '../../base/native/integration.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import type { Divisible } from '../../parts/course.ts';
-import { guessSeconds } from '../../parts/pace.ts';
+import { guessSeconds, slownessOf } from '../../parts/guess-seconds.ts';
 import type { Group } from './groups.ts';
 import { cellsOf, type Matrix } from './matrix.ts';
 import { stopsOf } from './stops.ts';
@@ -41,9 +41,6 @@ export function gapsOfAll(parts: PartGaps[]): IntegrationResult {
   const frames = { emptyFrames: sumOf('emptyFrames'), saturatedFrames: sumOf('saturatedFrames') };
   return { ...binCountsOf(states ?? new Uint8Array()), ...frames };
 }
-
-/** Of a pixel, against its plain integration. */
-const slownessOf = { clipping: 4, newPosition: 100 };
 
 export function patternWork(
   { prepared, matrix, devices }: { prepared: Prepared; matrix: Matrix; devices: Partial<Pick<Device, 'kind'>>[] },

@@ -12,7 +12,7 @@ import { runNative } from '../../base/native/run-native.ts';
 import type { Prepared } from '../../correct/prepared.ts';
 import { planOfFrames, type FrameSelection } from '../../frames/series/series.ts';
 import { frameByFrame, inOneGo, type Parts } from '../../parts/course.ts';
-import { guessSeconds } from '../../parts/pace.ts';
+import { guessSeconds } from '../../parts/guess-seconds.ts';
 import { gather, type Gathered, type Wanted } from './gather.ts';
 import { sumOfPartials } from './partials.ts';
 import { wordsPerPixel, type Totals } from './totals.ts';

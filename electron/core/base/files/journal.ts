@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { journalName, keptFolders, targetOf, type KeptFolder } from './partial-files.ts';
-import { ifPossible } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
 
 /** Digests of all that decides a job's output. */
 export interface Identity {

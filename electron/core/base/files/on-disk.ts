@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { FiducialError } from '../../../model/errors.ts';
-import { ifPossible } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
 
 /** What Node.js and Electron put for a byte that is not UTF-8. */
 export const lostLetter = '\ufffd';

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { toFailure } from '../../../model/errors.ts';
 import { native } from '../native/addon.ts';
-import { ifPossible } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
 
 const mostReadBytes = 4 << 20;
 

@@ -5,7 +5,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hashBytes } from './hashing.ts';
-import { ifPossible } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
 
 /** Nobody can ask whether another machine's process lives, so only a long silence shows that it does not. */
 const abandonedAfterMs = 7 * 24 * 3600_000;

@@ -5,7 +5,8 @@ import { dirname, resolve } from 'node:path';
 import { requirePlaces, requireReplaceable, withInputs, type Guard } from './guard.ts';
 import { hashFile, statFileSync } from './hashing.ts';
 import { partialPath, targetOf } from './partial-files.ts';
-import { describeSystemError, ifPossible, writing } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
+import { describeSystemError, writing } from './system-errors.ts';
 
 export interface Output {
   path: string;

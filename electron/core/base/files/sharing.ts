@@ -3,7 +3,7 @@
 import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, rmSync, statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { partialPath } from './partial-files.ts';
-import { ifPossible } from './system-errors.ts';
+import { ifPossible } from './if-possible.ts';
 
 export const modeBits = { setGroup: 0o2000, sticky: 0o1000, groupWrites: 0o020 };
 

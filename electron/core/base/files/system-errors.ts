@@ -23,13 +23,3 @@ export function writing<T>(file: string, write: () => T): T {
     throw describeSystemError(error, 'cannot-write', file, 'cannot be written');
   }
 }
-
-/** Undefined if a system call fails, for a step that the work can do without. */
-export function ifPossible<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
-    return undefined;
-  }
-}
