@@ -31,5 +31,5 @@ export function isPlainlyLong([verb = '', ...args]: string[]): boolean {
 export function wakeEarly(args: string[]): void {
   const known = soundDevices() ?? [];
   const gpu = fastestGpu(known);
-  if (gpu >= 0 && isPlainlyLong(args)) void openDevices(known, [gpu]);
+  if (gpu >= 0 && isPlainlyLong(args)) void openDevices(known, [gpu], { pinsAhead: true });
 }

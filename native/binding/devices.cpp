@@ -1,6 +1,6 @@
 #include "binding/job.hpp"
 #include "binding/values.hpp"
-#include "devices/device.hpp"
+#include "devices/pinned_buffer.hpp"
 #include "support/parallel.hpp"
 
 namespace fiducial::binding {
@@ -26,10 +26,13 @@ Napi::Value listDevicesJob(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value openDeviceJob(const Napi::CallbackInfo& info) {
-  return startJob(info, [index = Fields(info).index("openclIndex")](const JobControl&) -> Completion {
-    opencl::Device::at(index);
-    return {};
-  });
+  const Fields request(info);
+  return startJob(
+      info, [index = request.index("openclIndex"), pins = request.flag("pinsAhead")](const JobControl&) -> Completion {
+        const opencl::Device& device = opencl::Device::at(index);
+        if (pins) opencl::pinAhead(device);
+        return {};
+      });
 }
 
 size_t programsBuilt(const Napi::CallbackInfo& info) {

@@ -28,4 +28,7 @@ class PinnedBuffer {
   Block block_;
 };
 
+// Pins memory for the first buffers of the process's job while that is still being prepared. It is never given back.
+void pinAhead(const Device& device);
+
 }  // namespace fiducial::opencl

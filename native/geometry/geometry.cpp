@@ -54,6 +54,8 @@ struct Sums {
   double count = 0;
   double sum = 0;
 
+  void add(const Sums& more) { *this = {count + more.count, sum + more.sum}; }
+
   // What the bin's mean takes out of the sum of squares.
   double fitted() const { return count > 0 ? sum * sum / count : 0; }
 };
@@ -187,9 +189,10 @@ RingProfile profileRings(const Placement& placement, std::span<const float> imag
   std::vector<Sums> fine(static_cast<size_t>(std::numbers::pi / profile.angleStep) + 1);
   std::vector<Sums> coarse(fine.size() / kCoarseBinWidth + 1);
   struct Sample {
-    double twoTheta;
-    double level;
+    uint32_t bin;
+    float level;
   };
+  constexpr uint32_t kNoBin = UINT32_MAX;
   const size_t step = divideUp(image.size(), std::max<size_t>(samples, 1)) | 1;
   // Kept from call to call, since a geometry is judged by a dozen of them and fresh pages are slow.
   static thread_local std::vector<Sample> room;
@@ -201,17 +204,19 @@ RingProfile profileRings(const Placement& placement, std::span<const float> imag
       const size_t column = i * step % placement.columns;
       const bool counts =
           row - within.top < within.height && column - within.left < within.width && std::isfinite(image[i * step]);
-      taken[i] =
-          counts ? Sample{twoThetaOf(placement.centre(row, column)), std::asinh(image[i * step])} : Sample{NAN, 0};
+      const double twoTheta = counts ? twoThetaOf(placement.centre(row, column)) : NAN;
+      taken[i] = std::isnan(twoTheta)
+                     ? Sample{kNoBin, 0}
+                     : Sample{static_cast<uint32_t>(twoTheta / profile.angleStep), std::asinh(image[i * step])};
     }
   });
   double squares = 0;
-  for (const auto [twoTheta, level] : taken) {
-    if (std::isnan(twoTheta)) continue;
-    const auto bin = static_cast<size_t>(twoTheta / profile.angleStep);
-    for (Sums* sums : {&fine.at(bin), &coarse.at(bin / kCoarseBinWidth)}) *sums = {sums->count + 1, sums->sum + level};
-    squares += level * level;
+  for (const auto [bin, level] : taken) {
+    if (bin == kNoBin) continue;
+    fine.at(bin).add({1, level});
+    squares += double{level} * level;
   }
+  for (size_t bin = 0; bin < fine.size(); ++bin) coarse[bin / kCoarseBinWidth].add(fine[bin]);
 
   // Coarse bins take out the smooth background, which any nearby centre would explain as well.
   double byRings = 0;

@@ -14,7 +14,7 @@ using namespace opencl;
 
 constexpr size_t kMostFramesPerBatch = 32;
 // Reading, uploading, computing and delivering take about equally long, and none may wait for another.
-constexpr size_t kBatchesOnGpu = 6;
+constexpr size_t kBatchesOnGpu = 4;
 
 cl_uint count(size_t value) { return static_cast<cl_uint>(value); }
 

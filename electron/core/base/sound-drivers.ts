@@ -42,12 +42,17 @@ export function soundDevices(): OpenclDevice[] | undefined {
 }
 
 /** Starts to open some of the devices that are expected, and gives those that the drivers really have. */
-export async function openDevices(expected: OpenclDevice[], wanted: number[]): Promise<OpenclDevice[] | undefined> {
+export async function openDevices(
+  expected: OpenclDevice[],
+  wanted: number[],
+  { pinsAhead = false } = {},
+): Promise<OpenclDevice[] | undefined> {
   const state = stateOfDrivers();
   const keep = (record: DriverRecord): void => ifPossible(() => writeFileSync(recordFile(), JSON.stringify(record)));
   keep({ state, devices: expected, loadedBy: thisProcess });
   // The job meets any failure again.
-  for (const openclIndex of wanted) native.openDevice({ openclIndex }, () => undefined).result.catch(() => undefined);
+  for (const openclIndex of wanted)
+    native.openDevice({ openclIndex, pinsAhead }, () => undefined).result.catch(() => undefined);
   const devices = await native.listOpenclDevices({}, () => undefined).result.catch(() => undefined);
   if (devices) keep({ state, devices });
   return devices;

@@ -97,7 +97,7 @@ export interface CorrectionFunctions {
   threadCount: number;
   /** Loads the OpenCL drivers, which may crash the process: see base/drivers.ts. */
   listOpenclDevices: NativeTask<object, OpenclDevice[]>;
-  openDevice: NativeTask<{ openclIndex: number }>;
+  openDevice: NativeTask<{ openclIndex: number; pinsAhead?: boolean }>;
   programsBuilt(openclIndex: number): number;
   correct: NativeTask<CorrectionRequest, CorrectionResult>;
   addUpFrames: NativeTask<

@@ -95,7 +95,7 @@ export class MaskBuilder {
     }));
     const parts: MaskPart[] = [...read, { layer: 'shadow', bitmap: shadow }, ...ofRules];
     const layers = await this.layers.get([fixed, ...parts.map(({ bitmap }) => bitmap)], () =>
-      composeMask(shape, [...fixedParts, ...parts]),
+      parts.some(({ bitmap }) => bitmap) ? composeMask(shape, [...fixedParts, ...parts]) : fixed,
     );
     const mask = await this.mask.get([layers, JSON.stringify(shapes)], async () =>
       withRules(
