@@ -13,8 +13,11 @@ namespace {
 using namespace opencl;
 
 constexpr size_t kMostFramesPerBatch = 32;
-// Reading, uploading, computing and delivering take about equally long, and none may wait for another.
-constexpr size_t kBatchesOnGpu = 4;
+// Reading, uploading, computing and delivering take about equally long, and none may wait for another. Small batches
+// need two to spare. Large ones do not repay pinning those.
+constexpr size_t kFewestBatches = 4;
+constexpr size_t kMostBatches = 6;
+constexpr size_t kFramesUnderWay = 64;
 
 cl_uint count(size_t value) { return static_cast<cl_uint>(value); }
 
@@ -157,7 +160,8 @@ class DeviceIntegrator final : public Integrator {
 
   size_t mostFramesPerBatch() const override { return framesPerBatch(shared_); }
   size_t batchesUnderWay() const override {
-    return shared_.device.info().isGpu ? kBatchesOnGpu : Integrator::batchesUnderWay();
+    if (!shared_.device.info().isGpu) return Integrator::batchesUnderWay();
+    return std::clamp(kFramesUnderWay / framesPerBatch(shared_), kFewestBatches, kMostBatches);
   }
 
   std::unique_ptr<IntegratingBatch> makeBatch(size_t frames) override {

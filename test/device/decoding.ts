@@ -44,6 +44,14 @@ for (const device of devices) {
     }
 
     if (device.id === 'cpu') return;
+    it('gives the same from memory that was pinned ahead', async () => {
+      await runNative(native.openDevice, { ...nativeDevices([device])[0], pinsAhead: true });
+      for (const { file } of cases.filter(({ isDamaged }) => !isDamaged)) {
+        const expected = Float32Array.from(await readAll(openSeries(inputs(`${file}::/plain`))), Number);
+        assert.deepEqual(await decodeOn(device, file), expected);
+      }
+    });
+
     it('gives what the CPU gives, or refuses, whichever bytes of a chunk are changed', async () => {
       const { file } = cases.find(({ name }) => name === 'int16');
       const sound = readFileSync(file);
