@@ -27,16 +27,26 @@ describe('the site file', () => {
     expect(siteOffer(siteFrom('# Nothing yet\ndetectors:\n'))).toEqual({ exports: [], detectors: [], calibrants: [] });
   });
 
+  it('takes keys and choices in any case, and yes and no', () => {
+    const typed = example.replace(/\b(store|exports|format|pyfai|edf|shape|cell)\b/g, (word) => word.toUpperCase());
+    const { file, ...site } = siteFrom(typed.replace('pixelSize', 'Pixel size').replace('pixelSize', 'pixel_size'));
+    expect(siteFrom(example)).toEqual({ ...site, file: expect.not.stringContaining(file) });
+    expect(siteFrom('exports: [{format: XDS, mirror: No}, {format: dials, mirror: yes}]').exports).toEqual([
+      { format: 'xds', mirror: false },
+      { format: 'dials', mirror: true },
+    ]);
+  });
+
   const detector = (keys: string, name = 'Ours') => `detectors:\n  ${name}:\n    shape: [4, 6]\n    ${keys}`;
   it.each([
-    ['stor: /data', 'line 1: stor: is not known. The keys here are store, exports'],
+    ['stor: /data', 'line 1: stor: is not known, or is there twice. The keys here are store, exports'],
     ['store: data', "line 1: store: must be a folder's whole path"],
     ['store: /a\nstore: /b', 'line 2: "store: /b" is not valid YAML here'],
     ['just words', 'line 1: the site file: must have keys'],
-    ['exports:\n- format: pyfai\n- format: pyFAI', 'line 3: exports.format: must be one of pyfai, dioptas'],
+    ['exports:\n- format: pyfai\n- Format: pifai', 'line 3: exports.format: must be one of pyfai, dioptas'],
     ['exports:\n- format: pyfai\n  mirror: true', 'line 3: exports.mirror: is only for nxmx'],
     ['exports:\n- format: xds\n- format: xds', 'line 3: exports.format: names xds a second time'],
-    [detector('pixelsize: 75'), 'line 4: detectors.Ours.pixelsize: is not known'],
+    [detector('pixelSize: 75\n    pixelsize: 55'), 'line 5: detectors.Ours.pixelsize: is not known, or is there twice'],
     [detector('pixelSize: 0.075'), 'line 4: detectors.Ours.pixelSize: must be a number of micrometres'],
     [detector('module: [4, 6]'), 'line 2: detectors.Ours.pixelSize: is missing'],
     [detector('pixelSize: 75\n    module: [3, 3]'), 'line 5: detectors.Ours.module: modules of 3 × 3'],

@@ -5,7 +5,7 @@ import { FiducialError } from '../../model/errors.ts';
 import type { SiteDetector, SiteOffer } from '../../model/site.ts';
 import { reading } from '../base/files/system-errors.ts';
 import { readText } from '../base/files/text.ts';
-import { isSameName, siteSchema, type SiteSettings } from './site-schema.ts';
+import { isSameKey, isSameName, siteSchema, type SiteSettings } from './site-schema.ts';
 
 export const usualSiteFile = '/etc/fiducial/site.yaml';
 const mostCharacters = 2 ** 20;
@@ -25,7 +25,9 @@ function siteFile(): string | undefined {
 
 /** Where the key starts in the text, or else the nearest key above it. */
 function offsetOf(node: unknown, [key, ...rest]: PropertyKey[]): number | undefined {
-  const pair = isMap(node) && node.items.find((each) => isScalar(each.key) && String(each.key.value) === key);
+  const pairs = isMap(node) ? node.items : [];
+  const written = pairs.map((each) => (isScalar(each.key) ? String(each.key.value) : ''));
+  const pair = pairs[written.indexOf(String(key))] ?? pairs[written.findIndex((each) => isSameKey(each, String(key)))];
   const entry = isSeq(node) && typeof key === 'number' ? node.items[key] : undefined;
   const [start, below] = pair ? [pair.key, pair.value] : [entry, entry];
   return isNode(start) ? (offsetOf(below, rest) ?? start.range?.[0]) : undefined;

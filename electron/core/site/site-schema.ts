@@ -10,17 +10,37 @@ import { layoutFault } from '../instrument/catalogue/choose-model.ts';
 const must = (what: string): { error: (issue: { input?: unknown }) => string } => ({
   error: ({ input }) => (input === undefined ? `is missing. It must be ${what}` : `must be ${what}`),
 });
-const oneOf = <Name extends string>(names: readonly Name[]): z.ZodEnum<Record<Name, Name>> =>
-  z.enum(names, must(`one of ${names.join(', ')}`));
+export const isSameName = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
+/** So `pixel_size` and `Pixel size` are `pixelSize`. */
+export const isSameKey = (a: string, b: string): boolean =>
+  isSameName(a.replace(/[ _-]/g, ''), b.replace(/[ _-]/g, ''));
+
+const oneOf = <Name extends string>(names: readonly Name[]): z.ZodType<Name> =>
+  z.preprocess(
+    (given) => names.find((name) => typeof given === 'string' && isSameName(name, given)) ?? given,
+    z.enum(names, must(`one of ${names.join(', ')}`)),
+  );
 const within = (least: number, most: number, what: string): z.ZodNumber =>
   z.number(must(what)).min(least, must(what)).max(most, must(what));
 
-function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const keys = Object.keys(shape).join(', ');
-  return z.strictObject(shape, {
-    error: ({ code }) =>
-      code === 'unrecognized_keys' ? `is not known. The keys here are ${keys}` : `must have keys from among ${keys}`,
-  });
+/** A key that is there in two spellings keeps the second, and is refused for that. */
+function respelt(given: unknown, keys: string[]): unknown {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  const found = new Map<string, unknown>();
+  for (const [written, value] of Object.entries(given)) {
+    const key = keys.find((each) => isSameKey(each, written)) ?? written;
+    found.set(key in given || found.has(key) ? written : key, value);
+  }
+  return Object.fromEntries(found);
+}
+
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
+  const keys = Object.keys(shape);
+  const error = ({ code }: { code?: string }): string =>
+    code === 'unrecognized_keys'
+      ? `is not known, or is there twice. The keys here are ${keys.join(', ')}`
+      : `must have keys from among ${keys.join(', ')}`;
+  return z.preprocess((given) => respelt(given, keys), z.strictObject(shape, { error }));
 }
 
 function pixels(least: number): z.ZodTuple<[z.ZodNumber, z.ZodNumber], null> {
@@ -32,7 +52,8 @@ function pixels(least: number): z.ZodTuple<[z.ZodNumber, z.ZodNumber], null> {
 const faultAt = (context: z.RefinementCtx, path: PropertyKey[], message: string): void =>
   context.addIssue({ code: 'custom', path, message });
 
-const flag = z.boolean(must('true or false')).optional();
+// Older YAML, which many people know, also has yes, no, on and off.
+const flag = z.union([z.boolean(), z.stringbool()], must('true or false')).optional();
 const exportSchema = section({
   format: oneOf(exportFormats),
   imageFormat: oneOf(imageFormats).optional(),
@@ -81,8 +102,6 @@ const calibrantSchema = section({
   else if (cell && !symmetry) faultAt(context, ['symmetry'], `is missing. It must be one of ${symmetries.join(', ')}`);
   else if (symmetry && !cell) faultAt(context, ['symmetry'], 'needs a cell beside it');
 });
-
-export const isSameName = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 /** A name that Fiducial knows by itself must mean the same at every site. */
 function named<Entry extends z.ZodType>(
