@@ -60,7 +60,7 @@ export const products: Record<JobName, { name: string; isPlural: boolean }> = {
   distortion: { name: 'the measured distortion', isPlural: false },
   calibrate: { name: 'the fitted geometry', isPlural: false },
   reduce: { name: 'the statistics', isPlural: true },
-  merge: { name: 'the merged statistics', isPlural: true },
+  merge: { name: 'the merged parts', isPlural: true },
   'beam-path': { name: "the beam path's transmission", isPlural: false },
   correct: { name: 'the corrected frames', isPlural: true },
   warp: { name: 'the warped frames', isPlural: true },

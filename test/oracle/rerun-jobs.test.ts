@@ -47,7 +47,7 @@ const jobs = {
   distortion: ['holes.h5 --pixel-size 200', (here) => here.scale('holes.h5', 0.3), 'measured distortion'],
   calibrate: [fitRings.replace('calibrate ', ''), (here) => here.scale('rings.h5', 0.3), 'fitted geometry'],
   reduce: ['sample.h5 --median', laterFrames('sample.h5'), 'statistics'],
-  merge: ['part-0.h5 part-2.h5', (here) => (here.scale('sample.h5', 2, 1), reduceHalves(here)), 'merged statistics'],
+  merge: ['part-0.h5 part-2.h5', (here) => (here.scale('sample.h5', 2, 1), reduceHalves(here)), 'merged parts'],
   'beam-path': [
     'sample.h5 --poni g.poni --spline made.spline --gas air',
     (here) => splineFile(shiftedBy(2), here.data),

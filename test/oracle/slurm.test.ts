@@ -66,6 +66,19 @@ describe.concurrent('on a cluster', () => {
     expect(readdirSync(dirname(out))).toEqual([`${folder}.h5`]);
   });
 
+  it.each([
+    ['{name}-{sector}.xye', [...jobs.combined, '--sector', '0,90', '--sector', '90,180']],
+    ['{index}.edf', jobs.corrected.filter((word) => word !== '--flags')],
+  ])('the files %s are those of one process', async (name, words) => {
+    const [there, here] = [join(scratch(), 'new'), scratch()];
+    const shared = await succeeds([...words, '--slurm', '2', '--out', join(there, name)]);
+    const once = fiducialJson([...words, '--out', join(here, name)], { env: { FIDUCIAL_HOME } });
+    const contentsOf = (folder) =>
+      readdirSync(folder).map((file) => [file, readFileSync(join(folder, file), 'latin1')]);
+    expect(contentsOf(there)).toEqual(contentsOf(here));
+    expect(figuresOf(shared)).toEqual(figuresOf(once));
+  });
+
   it('a killed task is named, --resume repeats only that one, and the saved run is that of one process', async () => {
     const out = join(scratch(), 'out.h5');
     const words = [...jobs.corrected, '--slurm', '3', '--out', out, '--save', 'shared'];
@@ -141,7 +154,7 @@ it('what cannot be shared out is refused by name, before Slurm hears of it', () 
   refuses([...jobs.statistics, '--clip', '3'], /cannot share out the clipped mean/);
   refuses([...jobs.statistics, '--intensities'], /cannot share out the pass for each frame's intensity/);
   refuses([...jobs.combined, '--combine', 'all'], /cannot share out a pattern that combines all/);
-  refuses(jobs.combined, /cannot share out text patterns/, '{index}.xye');
+  refuses([...jobs.combined, '--virtual'], /only an HDF5 file can be a virtual dataset/, '{index}.xye');
   refuses([...jobs.corrected, '--no-wait', '--save', 'run'], /--save needs the result/);
 });
 

@@ -27,9 +27,11 @@ describe('the site file', () => {
     expect(siteOffer(siteFrom('# Nothing yet\ndetectors:\n'))).toEqual({ exports: [], detectors: [], calibrants: [] });
   });
 
-  it('takes keys and choices in any case, and yes and no', () => {
+  it('takes keys and choices in any case, numbers in quotes, and yes and no', () => {
     const typed = example.replace(/\b(store|exports|format|pyfai|edf|shape|cell)\b/g, (word) => word.toUpperCase());
-    const { file, ...site } = siteFrom(typed.replace('pixelSize', 'Pixel size').replace('pixelSize', 'pixel_size'));
+    const { file, ...site } = siteFrom(
+      typed.replace('pixelSize', 'Pixel size').replace('pixelSize: 55', 'pixel_size: "55"'),
+    );
     expect(siteFrom(example)).toEqual({ ...site, file: expect.not.stringContaining(file) });
     expect(siteFrom('exports: [{format: XDS, mirror: No}, {format: dials, mirror: yes}]').exports).toEqual([
       { format: 'xds', mirror: false },

@@ -1,19 +1,20 @@
 // A cluster's job keeps its plan, its parts and its logs in a hidden folder beside the output, which every node sees.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import type { SlurmChoice } from '../../model/cluster.ts';
 import type { Device } from '../../model/devices.ts';
 import type { Failure } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
 import type { Notice, NoticeCode } from '../../model/notice.ts';
 import type { FrameRange } from '../../model/recipe/maps.ts';
+import { statFileSync } from '../base/files/hashing.ts';
 import { readRecords, recordOf, type Identity } from '../base/files/journal.ts';
 import { partialPath, targetOf } from '../base/files/partial-files.ts';
 import { ifPossible } from '../base/files/if-possible.ts';
 import { writing } from '../base/files/system-errors.ts';
 import type { Destination } from '../jobs/job.ts';
 import type { Caller, Finished } from '../jobs/run-job.ts';
-import type { MadePart } from '../parts/course.ts';
+import type { Divisible, MadePart } from '../parts/course.ts';
 import type { AskedJob } from '../parts/job-parts.ts';
 import type { SlurmJob } from './slurm.ts';
 
@@ -24,7 +25,12 @@ export interface Task {
   units: number;
 }
 
-export interface Plan extends Identity, Omit<SlurmChoice, 'tasks'>, Pick<Caller, 'deviceIds' | 'records'> {
+export interface Plan
+  extends
+    Identity,
+    Omit<SlurmChoice, 'tasks'>,
+    Pick<Caller, 'deviceIds' | 'records'>,
+    Pick<Divisible, 'shared' | 'heading'> {
   /** Under which Slurm knows its jobs. */
   name: string;
   asked: AskedJob;
@@ -32,7 +38,6 @@ export interface Plan extends Identity, Omit<SlurmChoice, 'tasks'>, Pick<Caller,
   allowed?: NoticeCode[];
   beganMs: number;
   tasks: Task[];
-  shared?: unknown;
 }
 
 export interface Submitted {
@@ -52,6 +57,13 @@ export interface MergeReport extends Pick<Caller, 'records'> {
   /** Of the output. */
   modifiedMs?: number;
 }
+
+/** The files that a job has written for each frame or pattern, if it writes such. */
+export const filesOf = ({ answer }: Finished<JobName>): string[] | undefined => (answer as { files?: string[] }).files;
+
+/** Of many files, the last to take its place speaks for all. */
+export const modifiedMsOf = ({ out }: Plan, finished: Finished<JobName>): number | undefined =>
+  statFileSync(filesOf(finished)?.at(-1) ?? out.file)?.mtimeMs;
 
 /** A task's number, or the merge. */
 export type Step = number | 'merge';
@@ -89,6 +101,17 @@ export class JobFolder {
 
   partOf(task: number): string {
     return join(this.path, `${task}.h5`);
+  }
+
+  /** What a task writes to. Where each frame or pattern has a file, the merge gives those their names. */
+  outOf(task: number, { heading, out }: Plan): string {
+    return heading ? join(this.path, `${task}.files`, `{index}-{sector}${extname(out.file)}`) : this.partOf(task);
+  }
+
+  /** That of a task which has finished, and whose files are all there. */
+  reportOf(task: number): TaskReport | undefined {
+    const report = this.read(`${task}.done`);
+    return (report?.files ?? [this.partOf(task)]).every((file) => existsSync(file)) ? report : undefined;
   }
 
   logOf(step: Step): string {

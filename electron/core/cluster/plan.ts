@@ -11,7 +11,7 @@ import type { Plan, Task } from './folder.ts';
 
 /** Ends the job before it takes a frame. */
 class Planned extends Error {
-  constructor(readonly plan: Pick<Plan, 'settings' | 'inputs' | 'tasks' | 'shared'>) {
+  constructor(readonly plan: Pick<Plan, 'settings' | 'inputs' | 'tasks' | 'shared' | 'heading'>) {
     super();
   }
 }
@@ -40,7 +40,9 @@ export async function planOf<Name extends JobName>(
   const { job, work, params = {}, out } = request;
   if (!out) throw new Error('A job on a cluster needs a file to write.');
   const delegate: Sharing['delegate'] = (divisible, { settings, inputs, unsettled }) => {
-    if (divisible.hasManyFiles) throw cannotSplit('text patterns or a file for each frame', 'Write one HDF5 file.');
+    const { shared, heading } = divisible;
+    if (heading && choice.isVirtual)
+      throw new FiducialError('bad-option', `${out.file}: only an HDF5 file can be a virtual dataset.`);
     if (divisible.indivisible !== undefined)
       throw cannotSplit(divisible.indivisible, 'That needs all the frames in one process.');
     if (unsettled !== undefined)
@@ -48,7 +50,7 @@ export async function planOf<Name extends JobName>(
         'unreadable-file',
         `${unsettled}: is still changing. Submit the job when it is complete.`,
       );
-    throw new Planned({ settings, inputs, tasks: tasksOf(divisible, tasks), shared: divisible.shared });
+    throw new Planned({ settings, inputs, tasks: tasksOf(divisible, tasks), shared, heading });
   };
   const said: Notice[] = [];
   const onNotice = (notice: Notice): void => {

@@ -5,12 +5,11 @@ import type { SlurmChoice } from '../../model/cluster.ts';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
 import { note, noticesOf, type Notice } from '../../model/notice.ts';
-import { statFileSync } from '../base/files/hashing.ts';
 import { writing } from '../base/files/system-errors.ts';
 import { notVirtual } from '../jobs/merge.ts';
 import type { Caller, Finished, JobRequest } from '../jobs/run-job.ts';
 import { notResumed, objectionTo } from '../parts/job-parts.ts';
-import { framesOf, JobFolder, type MergeReport, type Plan, type Submitted } from './folder.ts';
+import { framesOf, JobFolder, modifiedMsOf, type MergeReport, type Plan, type Submitted } from './folder.ts';
 import { cannotSplit, planOf } from './plan.ts';
 import { hasEnded, hasSlurm, scancel, squeue } from './slurm.ts';
 import { jobsOf, submit } from './submit.ts';
@@ -61,9 +60,9 @@ export async function abandon(folder: JobFolder): Promise<void> {
 }
 
 /** One that is still as it was written. */
-function earlierReport(folder: JobFolder, { out }: Plan): MergeReport | undefined {
+function earlierReport(folder: JobFolder, plan: Plan): MergeReport | undefined {
   const report = folder.read('merge.done');
-  return report?.modifiedMs === statFileSync(out.file)?.mtimeMs ? report : undefined;
+  return report && report.modifiedMs === modifiedMsOf(plan, report.finished) ? report : undefined;
 }
 
 function finishedOf({ finished, records }: MergeReport, plan: Plan): Finished<JobName> {

@@ -7,13 +7,12 @@ import { noticeCodes, noticesOf } from '../../model/notice.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import type { FrameRange } from '../../model/recipe/maps.ts';
 import { workOf } from '../../model/results/work.ts';
-import { statFileSync } from '../base/files/hashing.ts';
 import { targetOf } from '../base/files/partial-files.ts';
 import { ifPossible } from '../base/files/if-possible.ts';
 import { writing } from '../base/files/system-errors.ts';
 import { runJob, type Caller } from '../jobs/run-job.ts';
 import { objectionTo, type Sharing } from '../parts/job-parts.ts';
-import type { JobFolder, Plan, Step, TaskReport } from './folder.ts';
+import { filesOf, modifiedMsOf, type JobFolder, type Plan, type Step, type TaskReport } from './folder.ts';
 
 type Terminal = Pick<Caller, 'signal' | 'onProgress' | 'onNotice'>;
 
@@ -26,7 +25,11 @@ function recipeOfTask(recipe: Recipe, frames: FrameRange): Recipe {
   return { ...recipe, maps, series: { ...recipe.series, frames } };
 }
 
-const wholeOf = ({ asked, shared }: Plan): Sharing['whole'] => ({ frames: asked.work.recipe.series.frames, shared });
+const wholeOf = ({ asked, shared, heading }: Plan): Sharing['whole'] => ({
+  frames: asked.work.recipe.series.frames,
+  shared,
+  heading,
+});
 
 async function runTask(folder: JobFolder, plan: Plan, task: number, terminal: Terminal): Promise<void> {
   const { job, work, params } = plan.asked;
@@ -44,17 +47,18 @@ async function runTask(folder: JobFolder, plan: Plan, task: number, terminal: Te
       told = Infinity;
     }
   };
-  const { devices, notices } = await runJob(
+  const finished = await runJob(
     {
       ...{ job, work: workOf(recipeOfTask(work.recipe, range)), params: job === 'reduce' ? { partial: true } : params },
-      out: { file: folder.partOf(task), overwrite: true },
+      out: { file: folder.outOf(task, plan), overwrite: true },
       keeping: { resumes: true },
       sharing: { whole: wholeOf(plan), onFinished: (part) => (made = part) },
     },
     // The conflicts were judged for all the frames when the job was submitted, and the merge does so again.
     { ...terminal, onProgress, deviceIds: plan.deviceIds, allowed: [...noticeCodes], records: 'nothing' },
   );
-  folder.write(`${task}.done`, { ...made, devices, notices: notices.filter(({ code }) => code === 'device-failed') });
+  const notices = finished.notices.filter(({ code }) => code === 'device-failed');
+  folder.write(`${task}.done`, { ...made, files: filesOf(finished), devices: finished.devices, notices });
 }
 
 /** Those of a virtual output lie in a folder of their own beside it, so that a later job's never take their place. */
@@ -77,9 +81,11 @@ async function withPartsInPlace<T>(folder: JobFolder, plan: Plan, merge: (files:
 
 async function runMerge(folder: JobFolder, plan: Plan, terminal: Terminal): Promise<void> {
   const reports = plan.tasks.map(({ units }, task): TaskReport => {
-    const report = folder.read(`${task}.done`);
+    const report = folder.reportOf(task);
     if (report?.units === units) return report;
-    const cause = report ? 'has found other frames than were there when it was submitted' : 'has not finished';
+    const cause = report
+      ? 'has found other frames than were there when it was submitted'
+      : 'has not finished, or has lost its files';
     throw new FiducialError('cluster-failed', `Task ${task} ${cause}.`);
   });
   const { allowed, records, isVirtual } = plan;
@@ -97,7 +103,7 @@ async function runMerge(folder: JobFolder, plan: Plan, terminal: Terminal): Prom
   const devices = new Map(reports.flatMap(({ devices }) => devices).map((each) => [each.id + each.name, each]));
   const notices = noticesOf(merged.notices, ...reports.map((report) => report.notices));
   const finished = { ...merged, devices: [...devices.values()], notices };
-  folder.write('merge.done', { finished, records, modifiedMs: statFileSync(plan.out.file)?.mtimeMs });
+  folder.write('merge.done', { finished, records, modifiedMs: modifiedMsOf(plan, finished) });
   plan.tasks.forEach((_, task) => ifPossible(() => rmSync(folder.partOf(task))));
   if (folder.read('unwatched')) folder.discard();
 }

@@ -1,5 +1,5 @@
 // The job array for the tasks that are left, and the merge that depends on it.
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { rangesOf } from '../../model/frame-ranges.ts';
@@ -37,9 +37,7 @@ function logOptions(folder: JobFolder, name: string): string[] {
 export const jobsOf = ({ array, merge }: Submitted): SlurmJob[] => [array, merge].filter((job) => job !== undefined);
 
 export async function submit(folder: JobFolder, plan: Plan): Promise<Submitted> {
-  const isDone = (task: number): boolean =>
-    folder.read(`${task}.done`) !== undefined && existsSync(folder.partOf(task));
-  const tasks = plan.tasks.flatMap((_, task) => (isDone(task) ? [] : task));
+  const tasks = plan.tasks.flatMap((_, task) => (folder.reportOf(task) ? [] : task));
   for (const task of tasks) folder.remove(`${task}.done`, `${task}.failed`, `${task}.progress`);
   folder.remove('merge.done', 'merge.failed');
   writing(folder.script, () => writeFileSync(folder.script, scriptOf(folder)));

@@ -15,10 +15,11 @@ import { runNative, type Control } from '../base/native/run-native.ts';
 import type { Prepared } from '../correct/prepared.ts';
 import { historyOf } from '../correct/record-history.ts';
 import { correctionOf } from '../correct/request.ts';
-import { historyAsText, historyKey } from '../frames/formats/history.ts';
+import { historyAsText, historyKey, type History } from '../frames/formats/history.ts';
 import { headerOfFrames, planOfFrames, selectFrames, shapeOf } from '../frames/series/series.ts';
 import { assemblePlane } from '../instrument/jungfrau-assembly.ts';
 import type { Parts, Span } from '../parts/course.ts';
+import type { Sharing } from '../parts/job-parts.ts';
 import { writeManyFiles } from '../parts/many-files.ts';
 import { imageFiles } from './image-files.ts';
 
@@ -31,6 +32,7 @@ interface FrameFiles extends Control {
   warp?: PlannedWarp;
   publish: Publish;
   parts?: Parts;
+  whole?: Sharing['whole'];
   checkPlaces(paths: string[]): void;
 }
 
@@ -68,11 +70,8 @@ export async function writeFrameFiles(
     statistics.push(...(await runNative(native.correct, request, { signal })).statistics);
   };
 
-  const [history, values, hash] = [
-    historyOf(prepared, treatmentOf(int32, warp)),
-    prepared.frameValues(),
-    createHash('sha256'),
-  ];
+  const history = (output.whole?.heading as History | undefined) ?? historyOf(prepared, treatmentOf(int32, warp));
+  const [values, hash] = [prepared.frameValues(), createHash('sha256')];
   const keysOf = (index: number): Record<string, string> => {
     const { exposure } = headerOfFrames(series, { start: index, end: index + 1 });
     const numbers = values.filter(({ values }) => Number.isFinite(values[index]));
@@ -102,11 +101,16 @@ export async function writeFrameFiles(
     bytesWritten: 4 * pixels * files.length,
     filesWritten: files.length,
   });
-  const { notes, isResumed } = await writeManyFiles(output, work, outputs, async (next, writeFiles) => {
-    span = next;
-    await writeFiles();
-    return statistics.splice(0);
-  });
+  const { notes, hasWrittenAll } = await writeManyFiles(
+    output,
+    { ...work, heading: history },
+    outputs,
+    async (next, writeFiles) => {
+      span = next;
+      await writeFiles();
+      return statistics.splice(0);
+    },
+  );
   const frames = notes.flat().map((frame, at) => ({ index: indices[at] ?? at, ...frame }));
-  return { frames, missingFrames: missing, files, digests: isResumed ? {} : { data: hash.digest('hex') } };
+  return { frames, missingFrames: missing, files, digests: hasWrittenAll ? { data: hash.digest('hex') } : {} };
 }

@@ -38,7 +38,12 @@ async function integrateToText(
 ): Promise<IntegratedSeries & { files: string[]; digests?: Record<string, string> }> {
   const { prepared, matrix } = task;
   const steps = new Stepwise(task);
-  const target = { file: requireDestination(task).file, format, prepared, matrix, values: prepared.frameValues() };
+  const own = { notices: prepared.notices, isAlone: steps.groups.length === 1 && matrix.sectors.length <= 1 };
+  const heading = (task.whole?.heading as typeof own | undefined) ?? own;
+  const target = {
+    ...{ file: requireDestination(task).file, format, matrix, values: prepared.frameValues() },
+    prepared: { ...prepared, notices: heading.notices },
+  };
   const places = placesOf(target, steps.groups);
   const files = places.map(({ path }) => path);
   task.checkPlaces(files);
@@ -54,15 +59,15 @@ async function integrateToText(
     }
     return { patterns: held.patterns, at: group - held.start };
   };
-  const outputs = patternOutputs(target, places, patternsAt, places.length === 1);
-  const work = patternWork(task, steps.groups, files.length);
-  const { notes, isResumed } = await writeManyFiles(task, work, outputs, async (span, writeFiles) => {
+  const outputs = patternOutputs(target, places, patternsAt, heading.isAlone);
+  const work = { ...patternWork(task, steps.groups, files.length), heading };
+  const { notes, hasWrittenAll } = await writeManyFiles(task, work, outputs, async (span, writeFiles) => {
     coming = steps.stepsOf(span);
     await writeFiles();
     return steps.takeGaps();
   });
   const digests = Object.fromEntries(hashes.map(({ name, hash }) => [name, hash.digest('hex')]));
-  return { ...steps.resultOf(notes), files, digests: isResumed ? undefined : digests };
+  return { ...steps.resultOf(notes), files, digests: hasWrittenAll ? digests : undefined };
 }
 
 /** As `integrateSeries`, for a detector that moves. */

@@ -18,8 +18,8 @@ export interface Divisible extends Effort {
   endOfPart?(unit: number): number;
   /** The name of what needs all the frames at once. */
   indivisible?: string;
-  /** It writes a file for each unit. */
-  hasManyFiles?: boolean;
+  /** Present if it writes a file for each unit: what each of those says of the whole job. */
+  heading?: unknown;
   /** What was worked out from all the frames, and other processes need for theirs. */
   shared?: unknown;
 }
@@ -36,6 +36,8 @@ export interface MadePart {
   file: string;
   units: number;
   notes: unknown[];
+  /** In place of that file, those that its units have each, in order. */
+  files?: string[];
   /** The whole job's output is to lead to this file, and not to copy it. */
   isVirtual?: boolean;
 }

@@ -53,7 +53,7 @@ export interface Sharing {
   /** Gives the parts that others have made of the work, or throws. */
   delegate?: (work: Divisible, identity: ReturnType<typeof identityOf>) => MadePart[];
   /** The whole job's frames, of which this process takes some, and what was worked out from all of them. */
-  whole?: { frames: Recipe['series']['frames']; shared?: unknown };
+  whole?: { frames: Recipe['series']['frames'] } & Pick<Divisible, 'shared' | 'heading'>;
   onFinished?: (part: Omit<MadePart, 'file'>) => void;
 }
 

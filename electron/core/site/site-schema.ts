@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { knownCalibrantNamed } from '../../model/calibrants/calibrants.ts';
 import { exportFormats, formatsWith, imageFormats, panelChoices, type ExportOption } from '../../model/exports.ts';
 import { mostLines, symmetries } from '../../model/recipe/calibrant.ts';
+import { parseDecimal } from '../../model/text/decimal.ts';
 import { modelsNamed } from '../instrument/catalogue/catalogue.ts';
 import { layoutFault } from '../instrument/catalogue/choose-model.ts';
 
@@ -20,8 +21,12 @@ const oneOf = <Name extends string>(names: readonly Name[]): z.ZodType<Name> =>
     (given) => names.find((name) => typeof given === 'string' && isSameName(name, given)) ?? given,
     z.enum(names, must(`one of ${names.join(', ')}`)),
   );
-const within = (least: number, most: number, what: string): z.ZodNumber =>
-  z.number(must(what)).min(least, must(what)).max(most, must(what));
+/** A number may stand in quotes. */
+const within = (least: number, most: number, what: string): z.ZodType<number> =>
+  z.preprocess(
+    (given) => (typeof given === 'string' ? parseDecimal(given) : given) ?? given,
+    z.number(must(what)).min(least, must(what)).max(most, must(what)),
+  );
 
 /** A key that is there in two spellings keeps the second, and is refused for that. */
 function respelt(given: unknown, keys: string[]): unknown {
@@ -43,9 +48,9 @@ function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z
   return z.preprocess((given) => respelt(given, keys), z.strictObject(shape, { error }));
 }
 
-function pixels(least: number): z.ZodTuple<[z.ZodNumber, z.ZodNumber], null> {
+function pixels(least: number): z.ZodType<[number, number]> {
   const what = `[rows, columns], in whole pixels from ${least} on`;
-  const length = within(least, 1e6, what).int(must(what));
+  const length = within(least, 1e6, what).refine(Number.isInteger, must(what));
   return z.tuple([length, length], must(what));
 }
 
