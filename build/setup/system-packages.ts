@@ -88,6 +88,13 @@ export const poclNeeds: Need[] = [
 /** The tests have it write packed CBF files. */
 export const cbflibNeeds: Need[] = [need(library, 'libcbf.so.1', 'libcbf1t64 libcbf1', 'CBFlib')];
 
+/** For packed fixtures, and for the layer that makes an OpenCL device small or faulty. */
+export const fixtureNeeds: Need[] = [
+  need(program, 'xz', 'xz-utils', 'xz'),
+  need(program, 'bzip2', 'bzip2', 'bzip2'),
+  need(header, 'CL/cl_icd.h', 'opencl-c-headers', 'opencl-headers'),
+];
+
 export const lintNeeds: Need[] = [need(program, 'cppcheck', 'cppcheck', 'cppcheck')];
 
 /** The tests start these themselves, on loopback. */

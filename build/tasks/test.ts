@@ -11,6 +11,7 @@ import {
   cbflibNeeds,
   compilerNeeds,
   ensureSystemPackages,
+  fixtureNeeds,
   lintNeeds,
   poclNeeds,
   slurmNeeds,
@@ -56,6 +57,7 @@ export async function run([name, ...args]: string[]): Promise<void> {
   ensureSystemPackages([
     ...poclNeeds,
     ...compilerNeeds,
+    ...fixtureNeeds,
     ...(hasOracles ? [...cbflibNeeds, ...slurmNeeds, ...tracingNeeds] : []),
   ]);
   ensurePython();

@@ -42,7 +42,8 @@ Hdf5Contents::Hdf5Contents(const Fields& fields) : file_(fields.text("file")) {
     if (dataset.has("sources")) {
       std::vector<hdf5::VirtualSource> sources;
       for (const Napi::Value& source : dataset.list("sources"))
-        sources.push_back({Fields(source).text("file"), Fields(source).index("frames")});
+        sources.push_back(
+            {Fields(source).text("file"), Fields(source).text("dataset"), Fields(source).index("frames")});
       steps_.emplace_back([=](hdf5::Writer& writer) { writer.addVirtual(path, type, shape, sources); });
       continue;
     }

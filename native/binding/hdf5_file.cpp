@@ -34,6 +34,7 @@ Napi::Value convert(Napi::Env env, const std::optional<hdf5::Node>& node) {
   result["shape"] = listOf(env, node->shape);
   result["attributes"] = attributes;
   result["values"] = convert(env, node->values);
+  if (!node->otherFile.empty()) result["otherFile"] = node->otherFile;
   if (node->type) result["dtype"] = nameOf(*node->type);
   return result;
 }
@@ -63,6 +64,7 @@ Napi::Value convert(Napi::Env env, const hdf5::Storage& storage) {
   });
   if (storage.spareRoom != hdf5::SpareRoom::None)
     result["spareRoom"] = storage.spareRoom == hdf5::SpareRoom::Anywhere ? "anywhere" : "at the end";
+  result["rawFiles"] = listOf(env, storage.rawFiles);
   result["fillsWithZeros"] = storage.fillsWithZeros;
   if (!storage.mappings) return result;
   result["mappings"] = listOf(env, *storage.mappings, [&](const hdf5::Mapping& mapping) {

@@ -60,6 +60,12 @@ std::map<std::string, Values> attributesOf(hid_t object) {
   return attributes;
 }
 
+std::string fileNameOf(hid_t object) {
+  std::string name(static_cast<size_t>(std::max<ssize_t>(H5Fget_name(object, nullptr, 0), 0)), '\0');
+  H5Fget_name(object, name.data(), name.size() + 1);
+  return name;
+}
+
 std::string identityOf(hid_t object) {
   H5O_info_t info{};
   uint64_t address = 0;
@@ -117,6 +123,7 @@ std::optional<Node> Inspector::node(const std::string& path) const {
 
   const Handle type(H5Dget_type(object.id()));
   const Handle space(H5Dget_space(object.id()));
+  if (const std::string holder = fileNameOf(object.id()); holder != fileNameOf(opened_.id())) found.otherFile = holder;
   found.shape = extentOf(space.id());
   found.type = sampleTypeOf(type.id());
   if (found.shape.size() < 2) {

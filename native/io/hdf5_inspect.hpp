@@ -26,7 +26,8 @@ struct Node {
   std::vector<hsize_t> shape;
   std::optional<SampleType> type;
   std::map<std::string, Values> attributes;
-  Values values;  // Filled for small datasets only.
+  Values values;          // Filled for small datasets only.
+  std::string otherFile;  // That of a dataset to which a link has led out of this one.
 };
 
 // The structure and metadata of one file. Pixels are read through hdf5_frames.hpp.

@@ -68,9 +68,9 @@ void Writer::addVirtual(const std::string& path, SampleType type, const std::vec
   check(H5Pset_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &absent) >= 0);
   const Handle space(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
   hsize_t first = 0;
-  for (const auto& [file, frames] : sources) {
+  for (const auto& [file, dataset, frames] : sources) {
     const Handle own = selectAlongFirstAxis(space.id(), first, frames);
-    check(H5Pset_virtual(creation.id(), space.id(), literal(file).c_str(), path.c_str(), own.id()) >= 0);
+    check(H5Pset_virtual(creation.id(), space.id(), literal(file).c_str(), dataset.c_str(), own.id()) >= 0);
     first += frames;
   }
   checked(

@@ -1,6 +1,8 @@
 #include "io/hdf5_storage.hpp"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 
 #include "io/hdf5_fill.hpp"
 #include "io/hdf5_filters.hpp"
@@ -99,6 +101,16 @@ std::string virtualName(hid_t creation, size_t index, decltype(&H5Pget_virtual_f
   return name;
 }
 
+std::vector<std::string> rawFilesOf(hid_t creation) {
+  std::vector<std::string> files;
+  std::array<char, PATH_MAX> name{};
+  for (int i = 0; i < H5Pget_external_count(creation); ++i) {
+    if (H5Pget_external(creation, static_cast<unsigned>(i), name.size() - 1, name.data(), nullptr, nullptr) >= 0)
+      files.emplace_back(name.data());
+  }
+  return files;
+}
+
 std::vector<Mapping> mappingsOf(hid_t creation) {
   size_t count = 0;
   H5Pget_virtual_count(creation, &count);
@@ -131,6 +143,7 @@ Storage storageOf(hid_t dataset, size_t frameAxes, size_t mostFrames) {
   if (H5Pget_layout(creation.id()) == H5D_VIRTUAL) {
     found.mappings = mappingsOf(creation.id());
   } else {
+    found.rawFiles = rawFilesOf(creation.id());
     found.unwritten = unwrittenFramesOf(dataset, creation.id(), frameAxes, mostFrames);
     found.spareRoom = spareRoomOf(creation.id(), frameAxes);
     found.fillsWithZeros = std::ranges::all_of(fillOf(dataset), [](std::byte byte) { return byte == std::byte{0}; });

@@ -38,6 +38,7 @@ struct Storage {
   std::vector<int> undecodableFilters;
   std::vector<FrameRange> unwritten;  // libhdf5 would return the fill value for these.
   std::optional<std::vector<Mapping>> mappings;
+  std::vector<std::string> rawFiles;  // Plain files that hold its bytes, by names from the working directory.
   SpareRoom spareRoom = SpareRoom::None;
   bool fillsWithZeros = true;
 };

@@ -18,6 +18,7 @@ struct Continuation {
 // A file that has some frames of a virtual dataset, at the same path.
 struct VirtualSource {
   std::string file;
+  std::string dataset;
   hsize_t frames;
 };
 

@@ -7,6 +7,7 @@ import { command, fiducialJson } from '../support/cli.ts';
 import { imageFile, textFile } from '../support/fixtures.ts';
 import { dark, differences, edfFile, jobsOn, poni, shape, unevenSeries } from '../support/long-jobs.ts';
 import { scratch } from '../support/paths.ts';
+import { ask } from '../support/python.ts';
 
 const frames = unevenSeries();
 const jobs = jobsOn(frames);
@@ -42,6 +43,26 @@ describe('merge', () => {
     expect(differences(whole, copied, whole, virtual)).toEqual([[], []]);
     expect(statSync(virtual).size).toBeLessThan(30_000);
     expect(fiducialJson(['info', virtual])).toMatchObject({ frames: 3, missingFrames: [] });
+  });
+
+  it('finds nothing in a part of a virtual dataset that was made again with other settings', () => {
+    const folder = scratch();
+    const words = ['correct', imageFile('uint16', [3, 4, 6], (i) => i), '--device', 'cpu'];
+    const part = (range: string, ...flags: string[]) =>
+      fiducialJson([...words, ...flags, '--frames', range, '--out', join(folder, `from-${range[0]}.h5`)]).out;
+    const { out } = fiducialJson(['merge', part('0:1'), part('1:3'), '--virtual', '--out', join(folder, 'all.h5')]);
+    part('1:3', '--absolute-scale', '1000');
+    expect(fiducialJson(['info', out]).missingFrames).toEqual([1, 2]);
+    expect(() => ask('datasets', out)).toThrow(/not found/);
+    part('1:3');
+    expect(differences(made(words), out)).toEqual([[]]);
+  });
+
+  it('refuses partials of frames that changed in between', () => {
+    const frames = unevenSeries();
+    const [first] = partsOf(['reduce', frames, '--partial'], '0:12');
+    utimesSync(join(frames, 'frame_003.edf'), 1e9, 1e9);
+    expect(() => merged(first, ...partsOf(['reduce', frames, '--partial'], '12:'))).toThrow(/other frames.*partials/s);
   });
 
   it('refuses overlaps and gaps, and says which frames', () => {

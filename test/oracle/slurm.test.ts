@@ -139,6 +139,18 @@ describe.concurrent('on a cluster', () => {
     expect(readFileSync(outputs[3], 'utf8')).toBe(readFileSync(beside, 'utf8'));
   });
 
+  it('a job that is held back says why, and does not replace what a later job has written', async () => {
+    const out = join(scratch(), 'out.h5');
+    const { said, ended } = start([...jobs.patterns, '--slurm', '1', '--sbatch=--hold', '--out', out]);
+    await until('it has a reason', () => said.stderr.includes('for the reason JobHeldUser'));
+    fiducialJson([...jobs.combined, '--out', out], { env: { FIDUCIAL_HOME } });
+    const later = readFileSync(out);
+    const name = slurm.ask('squeue', '-h', `--jobs=${/job as (\d+)/.exec(said.stderr)[1]}`, '--format=%j').trim();
+    slurm.ask('scontrol', 'release', `name=${name}`);
+    expect(await ended).toMatchObject({ status: 2, stderr: expect.stringContaining('written by something else') });
+    expect(readFileSync(out).equals(later)).toBe(true);
+  });
+
   it("sbatch's own refusal is passed on, and leaves nothing", async () => {
     const folder = scratch();
     const words = [...jobs.patterns, '--slurm', '2', '--sbatch', '-p nowhere', '--out', join(folder, 'out.h5')];

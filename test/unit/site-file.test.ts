@@ -53,6 +53,7 @@ describe('the site file', () => {
     [detector('module: [4, 6]'), 'line 2: detectors.Ours.pixelSize: is missing'],
     [detector('pixelSize: 75\n    module: [3, 3]'), 'line 5: detectors.Ours.module: modules of 3 × 3'],
     [detector('pixelSize: 75', 'Pilatus 1M'), 'line 2: detectors.Pilatus 1M: is a name that Fiducial already uses'],
+    ['calibrants:\n  Ours: {spacings: [3,1244, 2,7058]}', 'line 2: [3,1244, 2,7058] seems to have decimal commas'],
     ['calibrants:\n  ceo2: {spacings: [3]}', 'line 2: calibrants.ceo2: is a name that Fiducial already uses'],
     ['calibrants:\n  Ours: {cell: [4, 4, 4, 90, 90, 90]}', 'line 2: calibrants.Ours.symmetry: is missing'],
     ['calibrants:\n  Ours: {file: a.D, spacings: [3]}', 'line 2: calibrants.Ours: must have exactly one of'],

@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { siteDetectorNamed } from '../../core/site/site-file.ts';
+import { modelsNamed } from '../../core/instrument/catalogue/catalogue.ts';
+import { siteDetectorNamed, siteOffer } from '../../core/site/site-file.ts';
+import { FiducialError } from '../../model/errors.ts';
 import type { Input } from '../../model/input.ts';
 import type { Recipe, Shape } from '../../model/recipe.ts';
 import { plainReading, type MaskReading } from '../../model/recipe/mask.ts';
+import { listed } from '../../model/text/words.ts';
 import { frameRange, frameShape, inputFrom, numberFrom, rowsAndColumns } from '../option-values.ts';
 import { needs, type RecipeFlags } from './flags.ts';
 import { addReadFlags, withReadFlags, type ReadFlags } from './reading.ts';
@@ -30,7 +33,12 @@ function detectorFrom({ detector, modules, moduleGaps }: SeriesOptions): Recipe[
   if (modules && detector !== undefined && detector.toLowerCase() !== 'custom')
     throw needs('--modules', '--detector custom');
   if (modules) return { module: modules, gap: moduleGaps ?? [0, 0] };
-  return detector && (siteDetectorNamed(detector) ?? detector);
+  if (!detector) return detector;
+  const [own, offered] = [siteDetectorNamed(detector), siteOffer().detectors.map(({ name }) => `"${name}"`)];
+  if (own || offered.length === 0 || /^none$/i.test(detector) || modelsNamed(detector).length > 0)
+    return own ?? detector;
+  const message = `Neither the catalogue nor the site file has a detector "${detector}". This site's are ${listed(offered)}.`;
+  throw new FiducialError('bad-option', message);
 }
 
 export type MaskOptions = Pick<SeriesOptions, 'mask' | 'maskFlipRows'>;

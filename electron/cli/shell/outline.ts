@@ -1,5 +1,6 @@
 // The commands and their options as plain values, for the shells' completions and the manual page.
 import type { Command, Option } from 'commander';
+import { calibrantNames } from '../../model/recipe/calibrant.ts';
 
 export interface Flag {
   /** Such as -h and --help. */
@@ -24,6 +25,12 @@ export interface Outline {
   commands: Outline[];
 }
 
+/** For flags that also take other values. */
+const usualValues: Partial<Record<string, readonly string[]>> = {
+  '--device': ['cpu', 'opencl:0'],
+  '--calibrant': ['auto', ...calibrantNames],
+};
+
 /** The installed launcher answers this one itself, so commander does not know it. */
 const windowCommand: Outline = {
   ...{ path: 'fiducial window', name: 'window', description: 'open the window', usage: '[options] [files...]' },
@@ -39,7 +46,8 @@ export function outlineOf(command: Command, above?: string): Outline {
     names: [option.short, option.long].filter((name) => name !== undefined),
     term: help.optionTerm(option),
     description: help.optionDescription(option),
-    choices: option.required || option.optional ? (option.argChoices ?? []) : undefined,
+    choices:
+      option.required || option.optional ? (option.argChoices ?? usualValues[option.long ?? ''] ?? []) : undefined,
   });
   const path = above ? `${above} ${command.name()}` : command.name();
   const below = help.visibleCommands(command).filter((each) => command.commands.includes(each));

@@ -4,6 +4,7 @@ import type { SlurmChoice } from '../../model/cluster.ts';
 import { FiducialError } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
 import { noticesOf, type Notice } from '../../model/notice.ts';
+import { stateOfFile } from '../jobs/destination.ts';
 import { runJob, type Caller, type JobRequest } from '../jobs/run-job.ts';
 import type { Divisible } from '../parts/course.ts';
 import type { Sharing } from '../parts/job-parts.ts';
@@ -68,7 +69,7 @@ export async function planOf<Name extends JobName>(
       ...{ ...error.plan, ...choice, deviceIds, records, allowed, beganMs: Date.now() },
       name: `fiducial-${job}-${randomBytes(3).toString('hex')}`,
       asked: { job, work, params, notices: request.notices },
-      out: { file: out.file, poni: out.poni, overwrite: out.overwrite },
+      out: { file: out.file, poni: out.poni, overwrite: out.overwrite, foundAs: stateOfFile(out.file) },
     };
     return { plan, notices: noticesOf(said) };
   }

@@ -5,6 +5,7 @@ import type { SlurmChoice } from '../../model/cluster.ts';
 import { FiducialError, toFailure } from '../../model/errors.ts';
 import type { JobName } from '../../model/jobs.ts';
 import { note, noticesOf, type Notice } from '../../model/notice.ts';
+import { journalsOf } from '../base/files/journal.ts';
 import { writing } from '../base/files/system-errors.ts';
 import { notVirtual } from '../jobs/merge.ts';
 import type { Caller, Finished, JobRequest } from '../jobs/run-job.ts';
@@ -91,7 +92,8 @@ async function takeOver(
     notify(note('resumed', `Carrying on after ${folder.framesDone(earlier)} of ${framesOf(earlier)} frames.`));
     return { plan: { ...plan, name: earlier.name, tasks: earlier.tasks }, queued, isNew: false };
   }
-  if (resumes && objection) notify(notResumed(objection, plan.out.file));
+  const why = objection ?? (journalsOf(plan.out.file).length > 0 ? 'did not run on a cluster' : undefined);
+  if (resumes && why) notify(notResumed(why, plan.out.file));
   folder.discard();
   writing(folder.path, () => mkdirSync(folder.path, { recursive: true }));
   return { plan, isNew: true };

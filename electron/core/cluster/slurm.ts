@@ -47,6 +47,7 @@ export interface Queued {
   /** Its place in the array, if it has one. */
   task?: number;
   state: string;
+  reason: string;
 }
 
 const endStates = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)/;
@@ -56,11 +57,16 @@ export const hasEnded = ({ state }: Queued): boolean => endStates.test(state);
 /** Slurm forgets a job some minutes after its end, and may give its number to another. So the name is asked for too. */
 export async function squeue(jobs: SlurmJob[], name: string): Promise<Queued[]> {
   if (jobs.length === 0) return [];
-  const options = ['--noheader', '--all', '--array', '--states=all', `--name=${name}`, '--format=%F %K %T'];
+  const options = ['--noheader', '--all', '--array', '--states=all', `--name=${name}`, '--format=%F %K %T %r'];
   const lines = (await ask('squeue', [...on(jobs), ...options])).split('\n');
   return lines.flatMap((line) => {
-    const [id, task, state = ''] = line.split(' ');
-    const queued = { id: Number(id), task: /^\d+$/.test(task ?? '') ? Number(task) : undefined, state };
+    const [id, task, state = '', ...reason] = line.split(' ');
+    const queued = {
+      id: Number(id),
+      task: /^\d+$/.test(task ?? '') ? Number(task) : undefined,
+      state,
+      reason: reason.join(' '),
+    };
     return jobs.some((job) => job.id === queued.id) ? queued : [];
   });
 }

@@ -1,7 +1,8 @@
 // Waits for a submitted job. The folder tells its progress, and Slurm is asked only now and then.
 import { setTimeout as pause } from 'node:timers/promises';
 import { FiducialError, toFailure } from '../../model/errors.ts';
-import type { Control } from '../base/native/run-native.ts';
+import { note } from '../../model/notice.ts';
+import type { Caller } from '../jobs/run-job.ts';
 import { framesInWords } from '../parts/ranges.ts';
 import { framesOf, type JobFolder, type MergeReport, type Plan, type Step, type Submitted } from './folder.ts';
 import { hasEnded, scancel, squeue, type Queued } from './slurm.ts';
@@ -11,6 +12,9 @@ import { jobsOf } from './submit.ts';
 const everyMs = { look: { least: 200, most: 2000 }, ask: { least: 1000, most: 30_000 } };
 /** A controller that restarts answers again within this time. */
 const longestSilenceMs = 600_000;
+
+/** For which any job waits. The others may need the user. */
+const usualReasons = ['None', 'Priority', 'Resources', 'Dependency', 'DependencyNeverSatisfied'];
 
 const endings: Partial<Record<string, string>> = {
   TIMEOUT: 'ran out of time',
@@ -27,7 +31,7 @@ function failureOf(folder: JobFolder, plan: Plan, step: Step, queued?: Queued, o
     endings[queued?.state ?? ''] ?? `ended without a result (${queued?.state ?? 'no longer in the queue'})`;
   const what = failure ? `failed: ${failure.message}` : `${ending}.${log && ` Its log ends:\n${log}\n`}`;
   const more = others > 0 ? ` ${others} more ${others === 1 ? 'task' : 'tasks'} failed.` : '';
-  const rest = `${more} The logs are in ${folder.path}. The same job can carry on with what is left.`;
+  const rest = `${more} The logs are in ${folder.path}. The same job can be repeated, and keeps the parts that still hold.`;
   return new FiducialError('cluster-failed', `${who} ${what}${what.endsWith('\n') ? rest.trimStart() : rest}`, {
     setting: 'resume',
   });
@@ -53,12 +57,13 @@ export async function watch(
   folder: JobFolder,
   plan: Plan,
   submitted: Submitted,
-  { signal, onProgress }: Control,
+  { signal, onProgress, onNotice }: Caller,
 ): Promise<MergeReport | FiducialError> {
   const began = Date.now();
   const intervalOf = (kind: keyof typeof everyMs): number =>
     Math.min(everyMs[kind].most, Math.max(everyMs[kind].least, (Date.now() - began) / 10));
   let [asked, answered, shown] = [began, began, -1];
+  const told = new Set(usualReasons);
   for (;;) {
     const names = folder.names();
     const done = folder.framesDone(plan, names);
@@ -73,6 +78,10 @@ export async function watch(
         throw new FiducialError('cluster-failed', message, { setting: 'resume' });
       });
       if (queue) answered = Date.now();
+      for (const { state, reason } of queue ?? []) {
+        if (state === 'PENDING' && told.size < told.add(reason).size)
+          onNotice?.(note('submitted', `Slurm is holding the job back, for the reason ${reason}.`));
+      }
       const failure = queue && failureAmong(queue, folder, plan, submitted);
       if (failure) {
         await scancel(submitted.merge ? [submitted.merge] : []).catch(() => undefined);

@@ -4,12 +4,14 @@ import { FiducialError, toFailure } from '../../model/errors.ts';
 import type { FrameValue } from '../../model/frame-values.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { wholeFile } from '../../model/input.ts';
+import { inputGroups } from '../../model/map-inputs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { leavesOf } from '../base/leaves.ts';
 import { keyOf, Memo } from '../base/memo.ts';
 import type { CorrectionMaps } from '../base/native/correction.ts';
 import { disagreementsIn } from '../frames/series/file-facts.ts';
 import { checkRange, headerOfFrames, knownFrames, shapeOf, type Series } from '../frames/series/series.ts';
+import { filesAt } from '../frames/stamps.ts';
 import { carriedValues, tableFor } from '../frames/values/frame-values.ts';
 import { withFramesLeftOut } from '../frames/values/left-out.ts';
 import { geometryNotices, otherPartNotices } from '../instrument/placement/geometry-notices.ts';
@@ -60,6 +62,7 @@ interface Parts {
   table: Memo<FrameValue[]>;
   motions: Memo<MotionValues>;
   kept: Memo<ReturnType<typeof withFramesLeftOut>>;
+  linked: Memo<string[]>;
   /** Made when there first is a background. */
   background?: { preparer: Preparer; mean: Memo<MeanFrame> };
 }
@@ -73,6 +76,7 @@ const newParts = (): Parts => ({
   table: new Memo(),
   motions: new Memo(),
   kept: new Memo(),
+  linked: new Memo(),
 });
 
 /** Turns recipes into kernel inputs. Each part remembers its results, so that an edit redoes only what it touches. */
@@ -128,6 +132,16 @@ export class Preparer {
     const { series, validity, noise, corrections, maps } = prepared;
     const dependencies = [series, maps.mask, ...leavesOf([validity, noise, corrections.map(({ effect }) => effect)])];
     return mean.get(dependencies, () => meanFrameOf(prepared, devices));
+  }
+
+  /** With the files that the links in them lead to. */
+  private async withLinked(read: string[], recipe: Recipe): Promise<string[]> {
+    const groups = [...inputGroups({ ...recipe, series: { ...recipe.series, files: [] } })].filter(
+      ([key, [input]]) => !key.endsWith('files') && input && read.includes(input.file),
+    );
+    const key = keyOf(null, ...groups.flatMap(([, inputs]) => inputs));
+    const linked = await this.parts.linked.get([key], () => groups.flatMap((group) => filesAt(...group)));
+    return [...new Set([...read, ...linked])];
   }
 
   async prepare(given: Recipe, options: PrepareOptions = {}): Promise<Prepared> {
@@ -209,6 +223,10 @@ export class Preparer {
       distorted,
       masked,
     ];
+    const otherFiles = await this.withLinked(
+      parts.flatMap(({ files = [] }) => files),
+      recipe,
+    );
     const at = (frame: number): Promise<Prepared> => this.prepare(given, { ...options, frame });
     const sources = { series, inputs: recipe.series.files, table };
     return {
@@ -223,10 +241,7 @@ export class Preparer {
       mapNotes: Object.fromEntries(links.flatMap(({ correction, note }) => (note ? [[correction.key, note]] : []))),
       distortion: distorted.distortion,
       get files() {
-        return series.files.concat(
-          recipe.values.table ?? [],
-          parts.flatMap(({ files = [] }) => files),
-        );
+        return series.files.concat(recipe.values.table ?? [], otherFiles);
       },
       notices: parts.flatMap(({ notices = [] }) => notices),
     };

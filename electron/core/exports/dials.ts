@@ -62,7 +62,7 @@ function warnOfReference(planned: PlannedExport, sensor: Sensor | undefined, has
   if (unknown.length === 0) return;
   const remedy = hasParameters
     ? 'Give dials.import geometry.phil, which keeps'
-    : 'Export a recipe or a run with the frames to keep';
+    : 'Frames whose header states it, exported as a recipe or a run, keep';
   const text = `geometry.expt lacks the ${unknown.join(' and the ')}, and as a reference it replaces what DIALS reads from the frames. ${remedy} that.`;
   planned.notices.push(warning('receiver', text));
 }

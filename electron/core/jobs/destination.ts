@@ -9,6 +9,7 @@ import { basisOf } from '../../model/results/basis.ts';
 import type { Work } from '../../model/results/work.ts';
 import { frameOutputs, patternOutputs, requireEnding, type WrittenFormat } from '../base/files/endings.ts';
 import { requirePlaces, requireReplaceable, withInputs, type Guard } from '../base/files/guard.ts';
+import { statFileSync } from '../base/files/hashing.ts';
 import { isTemplate } from '../base/files/name-template.ts';
 import { isOwnOutput } from '../base/files/own-files.ts';
 import { ifPossible } from '../base/files/if-possible.ts';
@@ -22,6 +23,7 @@ interface Writing {
   work: Work;
   basis?: Recipe;
   params?: object;
+  follow?: object;
 }
 
 const partialsOf = ({ job, params }: Writing): string[] =>
@@ -73,15 +75,26 @@ function reasonToKeep(file: string, inputNames: Set<string>): string | undefined
   return ifPossible(() => (accessSync(file, constants.W_OK), true)) ? undefined : 'is write-protected';
 }
 
+export function stateOfFile(file: string): string {
+  const { ino, size, mtimeMs } = statFileSync(file) ?? {};
+  return [ino, size, mtimeMs].join();
+}
+
 /** Refuses a destination that cannot or must not be written, and gives the guard for the job's outputs. */
 export function checkDestination(writing: Writing, out: Destination): Guard {
   let inputs: string[] | undefined;
   let names: Set<string> | undefined;
+  const { foundAs = stateOfFile(out.file) } = out;
+  // A job that follows a series writes its file again and again.
+  const isNewer = (file: string): boolean => file === out.file && !writing.follow && stateOfFile(file) !== foundAs;
   const guard = withInputs(
     {
       overwrite: out.overwrite,
       inputs: out.inputs,
-      reasonToKeep: (file) => reasonToKeep(file, (names ??= inputNamesOf(writing))),
+      reasonToKeep: (file) =>
+        isNewer(file)
+          ? 'has been written by something else since this job was started'
+          : reasonToKeep(file, (names ??= inputNamesOf(writing))),
     },
     () => (inputs ??= inputsOf(writing)),
   );

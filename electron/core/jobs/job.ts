@@ -25,6 +25,8 @@ export interface Destination extends Pick<Guard, 'overwrite' | 'inputs'> {
   file: string;
   /** For the geometry of warped frames. */
   poni?: string;
+  /** From `stateOfFile`, if the job was asked for at an earlier time. */
+  foundAs?: string;
 }
 
 /** Takes frames as they are written. */

@@ -50,7 +50,7 @@ async function joinParts(parts: PartList, isVirtual: boolean, context: JobContex
   const leftOut = missing > 0 && warning('frames-missing', `${missing} frames have no data and were left out.`);
   context.notify(noticesOf(conflicts, told, leftOut));
 
-  const sources = parts.map((part) => ({ file: part.file, units: rowsIn(part), isVirtual }));
+  const sources = parts.map((part) => ({ file: part.file, units: rowsIn(part), planes: part.planes, isVirtual }));
   const write = (temporary: string): Promise<void> => writeJoined({ ...contents, file: temporary }, sources, context);
   await context.publish([{ path: file, write }]);
   const planes = contents.datasets.filter(isPlane).map(({ path }) => posix.basename(path));

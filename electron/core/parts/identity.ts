@@ -12,6 +12,16 @@ function withKeysInOrder(_key: string, value: unknown): unknown {
 
 export const digestOfSettings = (value: unknown): string => hashBytes(JSON.stringify(value ?? null, withKeysInOrder));
 
+/** Of a longer series, so many files are looked at, evenly spread. */
+const mostStamped = 2048;
+
+/** Of their sizes and times, which do not change with where a node mounts them. */
+export function stampOfFiles(files: string[]): string {
+  const step = Math.ceil(files.length / mostStamped);
+  const stats = files.filter((_, at) => at % step === 0 || at === files.length - 1).map(statFileSync);
+  return digestOfSettings(stats.map((each) => [each?.size, each?.mtimeMs])).slice(0, 24);
+}
+
 /**
  * A file's change time cannot be set back. One that has changed since the job `began` may have been read either way,
  * so it is named as `unsettled`, and the identity then equals no other. Devices have no part: all give the same bits.

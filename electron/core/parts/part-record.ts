@@ -9,7 +9,6 @@ import { basisOf, recipeParts } from '../../model/results/basis.ts';
 import { nameOfInputs } from '../../model/results/standing.ts';
 import type { Work } from '../../model/results/work.ts';
 import { dtypeSchema } from '../../model/series.ts';
-import { statFileSync } from '../base/files/hashing.ts';
 import type { Hdf5Contents, Hdf5Dataset } from '../base/native/file-types.ts';
 import { appVersion } from '../base/version.ts';
 import type { Prepared } from '../correct/prepared.ts';
@@ -17,11 +16,9 @@ import { readJsonDataset } from '../frames/maps-file.ts';
 import { extremesOf, setupQuantityNames } from '../frames/series/file-facts.ts';
 import { knownFrames } from '../frames/series/series.ts';
 import { filesAt } from '../frames/stamps.ts';
-import { digestOfSettings } from './identity.ts';
+import { digestOfSettings, stampOfFiles } from './identity.ts';
 
 const recordPath = '/entry/process/part';
-/** Of a longer series, so many files are looked at, evenly spread. */
-const mostStamped = 2048;
 
 const place = { path: z.string() };
 const named = { ...place, name: z.string() };
@@ -58,6 +55,11 @@ const partRecordSchema = z.object({
     ]),
   ),
   links: z.array(z.object({ ...place, target: z.string() })).optional(),
+  /**
+   * A group with a link to each plane, named by a digest of the rest. A virtual merge goes through it, and so finds
+   * nothing in a part that has been made again otherwise.
+   */
+  planes: z.string().optional(),
 });
 export type PartRecord = z.infer<typeof partRecordSchema>;
 export type DescribedDataset = PartRecord['datasets'][number];
@@ -91,12 +93,6 @@ function settingsOf(job: JobName, params: object, basis: Recipe, { series }: Pre
     'the datasets that were asked for': digestOfSettings({ ...params, compress: undefined }),
     ...Object.fromEntries(recipeParts.map((part) => [inWords(part), digestOfSettings(own[part]).slice(0, 24)])),
   };
-}
-
-function stampOfFiles(files: string[]): string {
-  const step = Math.ceil(files.length / mostStamped);
-  const stats = files.filter((_, at) => at % step === 0 || at === files.length - 1).map(statFileSync);
-  return digestOfSettings(stats.map((each) => [each?.size, each?.mtimeMs])).slice(0, 24);
 }
 
 function extremesIn({ series, recipe }: Prepared): PartRecord['extremes'] {
@@ -136,5 +132,13 @@ export function withPartRecord(
     extremes: extremesIn(prepared),
     ...{ datasets: contents.datasets.map(described), attributes: contents.attributes, links: contents.links },
   };
-  return { ...contents, datasets: [...contents.datasets, { path: recordPath, text: JSON.stringify(record) }] };
+  const planes = `${recordPath}-${digestOfSettings(record).slice(0, 16)}`;
+  const links = record.datasets.flatMap(({ kind, path }) =>
+    kind === 'plane' ? { path: `${planes}/${basename(path)}`, target: path } : [],
+  );
+  return {
+    ...contents,
+    datasets: [...contents.datasets, { path: recordPath, text: JSON.stringify({ ...record, planes }) }],
+    links: [...(contents.links ?? []), ...links],
+  };
 }

@@ -1,7 +1,7 @@
 // One HDF5 file that is filled part by part, where it lies.
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync, truncateSync, writeSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { targetOf } from '../base/files/partial-files.ts';
 import { publisher, type Publish } from '../base/files/publish.ts';
 import { native } from '../base/native/addon.ts';
@@ -49,13 +49,18 @@ function rollBack({ folder, entries }: Keep): void {
 /** Writes a file whose planes are those of the parts, one after the other. */
 export async function writeJoined(
   contents: Hdf5Contents,
-  parts: Pick<MadePart, 'file' | 'units' | 'isVirtual'>[],
+  parts: (Pick<MadePart, 'file' | 'units' | 'isVirtual'> & { planes?: string })[],
   { signal, onProgress }: Control,
 ): Promise<void> {
   if (parts.every(({ isVirtual }) => isVirtual)) {
     const folder = dirname(contents.file);
-    const sources = parts.map(({ file, units }) => ({ file: relative(folder, targetOf(file)), frames: units }));
-    const datasets = contents.datasets.map((dataset) => (isPlane(dataset) ? { ...dataset, sources } : dataset));
+    const sourcesOf = ({ path }: Hdf5Array): Hdf5Array['sources'] =>
+      parts.map(({ file, units, planes }) => ({
+        file: relative(folder, targetOf(file)),
+        dataset: planes ? join(planes, basename(path)) : path,
+        frames: units,
+      }));
+    const datasets = contents.datasets.map((each) => (isPlane(each) ? { ...each, sources: sourcesOf(each) } : each));
     return native.writeHdf5({ ...contents, datasets });
   }
   native.writeHdf5(contents);

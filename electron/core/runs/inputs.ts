@@ -39,7 +39,7 @@ export function inputsOf({ series, files }: Prepared, work: Work, alsoRead: stri
     }
   };
   const others = (paths: string[]): string[] => paths.filter((path) => !rolesOf.has(resolve(path)));
-  add(series.files, 'frames');
+  add(series.files.slice(series.sideFiles.length), 'frames');
   for (const [key, inputs] of inputGroups(basisOf('integrate', work.recipe)))
     if (key !== 'series.files') add(filesAt(key, inputs), roleAt(key));
   for (const { maps } of work.results) if (maps) add([maps.file, maps.defects ?? maps.file], 'other');

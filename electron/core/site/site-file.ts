@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { FiducialError } from '../../model/errors.ts';
 import type { SiteDetector, SiteOffer } from '../../model/site.ts';
 import { reading } from '../base/files/system-errors.ts';
@@ -46,6 +46,13 @@ export function readSite(file: string): Site {
     const line = text.split('\n')[lineCounter.linePos(malformed.pos[0]).line - 1] ?? '';
     throw faultAt(malformed.pos[0], `"${line.trim().slice(0, 80)}" is not valid YAML here. ${malformed.message}`);
   }
+  visit(document, {
+    Seq(_, { range }) {
+      const list = text.slice(range?.[0], range?.[1]);
+      if (/\d,\d/.test(list) && /^\[\s*\d+(,\d+)?([,;]\s+\d+(,\d+)?)+\s*\]$/.test(list))
+        throw faultAt(range?.[0], `${list} seems to have decimal commas. Write points, or a space after every comma`);
+    },
+  });
   let value: unknown;
   try {
     value = document.toJS() ?? {};

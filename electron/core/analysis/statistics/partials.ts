@@ -5,7 +5,7 @@ import { corrections, type CorrectionKey } from '../../../model/corrections.ts';
 import { FiducialError } from '../../../model/errors.ts';
 import { formatRanges, framesIn, joinRanges, withoutRanges } from '../../../model/frame-ranges.ts';
 import { formatInput } from '../../../model/input.ts';
-import { warning } from '../../../model/notice.ts';
+import { conflict, warning, type Notice } from '../../../model/notice.ts';
 import type { Recipe } from '../../../model/recipe.ts';
 import { frameRangeSchema, type FrameRange } from '../../../model/recipe/maps.ts';
 import { isSame } from '../../../model/same.ts';
@@ -31,6 +31,7 @@ import { nexusContents, provenance } from '../../frames/nexus-output.ts';
 import { readFrame } from '../../frames/read-frame.ts';
 import { readOwn, readOwnWords } from '../../frames/read-planes.ts';
 import { checkLength, planOfFirstFrame } from '../../frames/series/series.ts';
+import { stampOfFiles } from '../../parts/identity.ts';
 import { gapConflict, requireMergeable, requireNoOverlap } from '../../parts/ranges.ts';
 import type { Reduced } from './reduced.ts';
 import { wordsPerPixel, type Totals } from './totals.ts';
@@ -49,6 +50,8 @@ const descriptionSchema = z.object({
   used: z.array(frameRangeSchema),
   /** Digests of what must agree among partials. Contents decide, because nodes may mount files at other paths. */
   agreement: z.record(z.string(), z.string()),
+  /** Of the series' files. A partial of release 0.1 has none. */
+  stamp: z.string().optional(),
   lineParts: z.array(z.enum(['offset', 'scale'])),
   checksum: z.string(),
   exposure: z.number().optional(),
@@ -109,6 +112,7 @@ export async function writePartial(
     ...{ layout: layoutVersion, rows, columns, dtype, seriesFrames: series.frames, used, lineParts },
     range: { start: recipe.series.frames?.start ?? 0, end: recipe.series.frames?.end ?? series.frames },
     agreement,
+    stamp: stampOfFiles(series.listedFiles),
     largestValid,
     history: formatHistory(reduced.history),
     ...{ checksum: checksumOf(totals), exposure, simulated, recipe: recipeToJson(recipe) },
@@ -210,6 +214,19 @@ export function sumOfPartials([first = '', ...others]: string[], control: Contro
   return addUp(describe(first), others.map(describe), control);
 }
 
+/** Copies at other paths have times of their own, so only those that read the same path are compared. */
+function rewrittenNotices(partials: Description[]): Notice[] {
+  const firstAt = new Map<string, Description>();
+  for (const partial of partials.filter(({ stamp }) => stamp !== undefined)) {
+    const place = JSON.stringify(partial.recipe.series.files);
+    const first = firstAt.get(place) ?? partial;
+    firstAt.set(place, first);
+    const text = `${first.file} and ${partial.file} were made from other frames: the series had another size or time of change. Make both from the same files.`;
+    if (first.stamp !== partial.stamp) return [conflict('partials', text)];
+  }
+  return [];
+}
+
 export async function mergePartials(
   files: string[],
   context: Omit<Context, 'devices'>,
@@ -227,6 +244,7 @@ export async function mergePartials(
   const moved = others.find(({ recipe }) => !isSame(recipe.series.files, first.recipe.series.files));
   const notices = [
     ...gaps.map((gap) => gapConflict(gap, 'partial')),
+    ...rewrittenNotices(partials),
     ...(skipped.length > 0
       ? [warning('frames-missing', `The frames ${formatRanges(skipped)} had no data or were left out.`)]
       : []),

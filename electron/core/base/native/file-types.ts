@@ -119,6 +119,8 @@ export interface Hdf5Location {
 }
 
 export interface Hdf5Node {
+  /** That of a dataset to which a link has led out of this one. */
+  otherFile?: string;
   isGroup: boolean;
   /** The same for every path to one object. */
   identity: string;
@@ -144,6 +146,8 @@ export interface Hdf5Storage {
   undecodableFilters: number[];
   unwritten: { first: number; count: number }[];
   mappings?: Mapping[];
+  /** Plain files that hold its bytes, by names from the working directory. */
+  rawFiles: string[];
   /** Where other frames may have their room in the file without ever having been written. */
   spareRoom?: 'anywhere' | 'at the end';
   fillsWithZeros: boolean;
@@ -175,8 +179,8 @@ export interface Hdf5Array {
   shape: number[];
   data?: Pixels;
   compress?: boolean;
-  /** Makes it a virtual dataset of these files' datasets at the same path, one after the other. */
-  sources?: { file: string; frames: number }[];
+  /** Makes it a virtual dataset of these, one after the other. */
+  sources?: { file: string; dataset: string; frames: number }[];
 }
 
 export type Hdf5Dataset = Hdf5Array | { path: string; text: string };

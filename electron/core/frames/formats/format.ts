@@ -26,7 +26,7 @@ export interface UncheckedStretch {
   count: number;
   /** Whether the forecast is known to be right without a look, so that later frames can be numbered. */
   isCountSure?: () => boolean;
-  check(): Pick<Images, 'stretches'> & Partial<Pick<Images, 'linkedFiles' | 'notices'>>;
+  check(): Pick<Images, 'stretches'> & Partial<Pick<Images, 'linkedFiles' | 'sideFiles' | 'notices'>>;
 }
 export type Stretch = FrameStretch | MissingStretch | UncheckedStretch;
 
@@ -41,6 +41,8 @@ export interface OwnValue {
   name: string;
   unit?: string;
   values: number | ArrayLike<number>;
+  /** Where a link may have led elsewhere for them. */
+  files?: string[];
 }
 
 /** What a file says if it holds one module of a detector that writes a file for each. */
@@ -72,6 +74,8 @@ export interface Images extends FrameLayout {
   history?: FoundHistory;
   /** Further files that the frames come from. */
   linkedFiles: string[];
+  /** Further files that its masks or its header come from. Several series may share those. */
+  sideFiles?: string[];
   notices: Notice[];
   /** The interleaved 8-bit samples of a pixel, where there are several. */
   samples?: number;

@@ -55,15 +55,16 @@ export function checkStretches(
   start = 0,
   end = Infinity,
   numbers = false,
-): Pick<Images, 'stretches' | 'linkedFiles' | 'notices'> {
-  const result: ReturnType<typeof checkStretches> = { stretches: [], linkedFiles: [], notices: [] };
+): Required<Pick<Images, 'stretches' | 'linkedFiles' | 'sideFiles' | 'notices'>> {
+  const result: ReturnType<typeof checkStretches> = { stretches: [], linkedFiles: [], sideFiles: [], notices: [] };
   let position = 0;
   const isNeeded = ({ count, isCountSure }: UncheckedStretch): boolean =>
     position + count > start || (numbers && !isCountSure?.());
   const visit = (stretch: Stretch): void => {
     if (isUnchecked(stretch) && position < end && isNeeded(stretch)) {
-      const { stretches: found, linkedFiles = [], notices = [] } = stretch.check();
+      const { stretches: found, linkedFiles = [], sideFiles = [], notices = [] } = stretch.check();
       for (const file of linkedFiles) result.linkedFiles.push(file);
+      result.sideFiles.push(...sideFiles);
       for (const notice of notices) result.notices.push(notice);
       found.forEach(visit);
     } else {

@@ -25,6 +25,8 @@ export interface Series extends Omit<Images, 'linkedFiles' | 'module'> {
   /** Missing ones included. */
   frames: number;
   files: string[];
+  /** The first of them, which hold no frames, but masks, parts of the header or frame values. */
+  sideFiles: string[];
   /** Those of them that were known when it was opened, whichever frames have been taken since. */
   listedFiles: string[];
   /** How many panels of equal height lie one below the other, each from a file of its own. Absent for one. */
@@ -56,14 +58,23 @@ function missingNotices(stretches: Stretch[]): Notice[] {
   return shorten(notices, mostListed, 'ranges of frames have no data.');
 }
 
+export function addSideFiles(series: Pick<Series, 'files' | 'sideFiles'>, files: string[]): void {
+  const added = new Set(files);
+  if (added.size > 0) for (const known of series.files) added.delete(known);
+  if (added.size === 0) return;
+  series.sideFiles = [...added, ...series.sideFiles];
+  series.files = [...added, ...series.files];
+}
+
 /** Looks at the files of the frames `start` to `end - 1`, where that has been put off. */
 export function checkFrames(series: Series, start = 0, end = Infinity, numbers = false): void {
-  const { stretches, linkedFiles, notices } = checkStretches(series.stretches, start, end, numbers);
+  const { stretches, linkedFiles, sideFiles, notices } = checkStretches(series.stretches, start, end, numbers);
   const frames = countFrames(stretches);
   checkLimits(series.source, series.rows, series.columns, frames);
   series.stretches = stretches;
   series.frames = frames;
   if (linkedFiles.length > 0) series.files = [...new Set([...series.files, ...linkedFiles])];
+  addSideFiles(series, sideFiles);
   series.fileNotices = series.fileNotices.concat(notices);
   series.notices = [
     ...shorten(series.fileNotices, mostListed, 'warnings about single files.'),
@@ -105,6 +116,7 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
     frames: countFrames(stretches),
     stretches,
     files,
+    sideFiles: [],
     listedFiles: files,
     masksOfFiles: () => opened.concat(found.openLast() ?? []),
     simulated: opened.some(({ simulated }) => simulated),
@@ -115,6 +127,11 @@ export function openSeries(inputs: Input[], role: Role = 'series', { lazily = fa
       ...opened.flatMap(({ notices }) => notices),
     ],
   };
+  addSideFiles(
+    series,
+    opened.flatMap(({ sideFiles = [] }) => sideFiles),
+  );
+  series.listedFiles = series.files;
   checkLimits(series.source, images.rows, images.columns, series.frames);
   checkFrames(series, 0, lazily && series.frames > mostCheckedAtOnce ? 1 : Infinity);
   // With no frame at all, this refuses before anything is allocated for one.

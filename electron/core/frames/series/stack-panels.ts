@@ -138,6 +138,7 @@ function stacked(panels: Panel[], names: string[], role: Role): Images {
     simulated: panels.some(({ simulated }) => simulated),
     isBeingWritten: panels.some(({ isBeingWritten }) => isBeingWritten) || undefined,
     linkedFiles: panels.flatMap(({ linkedFiles }) => linkedFiles),
+    sideFiles: panels.flatMap(({ sideFiles = [] }) => sideFiles),
     notices: noticesOf(...panels.flatMap((panel) => [panel.notices, exposureNotice(panel, first)])),
   };
 }

@@ -9,7 +9,7 @@ import { checkStretches } from '../formats/stretches.ts';
 import { listSeries } from '../series/list-files.ts';
 import { openFrames } from '../series/stack-panels.ts';
 import { openParts } from '../series/open-parts.ts';
-import { checkFrames, checkLength, type Series } from '../series/series.ts';
+import { addSideFiles, checkFrames, checkLength, type Series } from '../series/series.ts';
 import { readTable } from './table.ts';
 
 /** A series with all that its values are read from. */
@@ -79,6 +79,7 @@ function fromFiles({ series, only }: ValueSources, parts: Input[], names: string
       { name, source: 'file', values: new Float64Array(series.frames).fill(NaN) },
     ]),
   );
+  const read: string[] = [];
   let first = range?.start ?? 0;
   for (const [index, input] of parts.entries()) {
     if (first >= (range?.end ?? series.frames)) break;
@@ -87,7 +88,8 @@ function fromFiles({ series, only }: ValueSources, parts: Input[], names: string
     const own = file.values.filter(({ name }) => found.has(name));
     if (index < parts.length - 1) known.set(formatInput(input), { ...file, values: own });
     const frames = Math.min(file.frames, series.frames - first);
-    for (const { name, unit, values } of own) {
+    for (const { name, unit, values, files = [] } of own) {
+      read.push(...files);
       const value = found.get(name);
       if (value) value.unit ??= unit;
       if (typeof values === 'number') value?.values.fill(values, first, first + frames);
@@ -95,6 +97,7 @@ function fromFiles({ series, only }: ValueSources, parts: Input[], names: string
     }
     first += frames;
   }
+  addSideFiles(series, read);
   return [...found.values()];
 }
 

@@ -87,8 +87,16 @@ function againstChance({ pattern }: Contest, { calibrant, lines, missing }: Cand
     `${lines.size} of ${strong.length} ${strong.length === 1 ? 'ring lies on a line' : 'rings lie on its lines'}`,
     ...(labels.length > 0 ? [`${labels.join(', ')} should show and ${labels.length === 1 ? 'does' : 'do'} not`] : []),
   ];
+  const text = `The rings fit ${calibrant.name} no better than chance would: ${details.join(', and ')}.`;
+  const listed = linesOf(calibrant).length;
+  if (lines.size >= listed && strong.length > listed)
+    return {
+      text,
+      advice: `It lists only ${listed} lines. Give it one for every ring that shows.`,
+      setting: 'calibrant',
+    };
   return {
-    text: `The rings fit ${calibrant.name} no better than chance would: ${details.join(', and ')}.`,
+    text,
     advice: 'Check the calibrant and the wavelength. If both are right, start from an earlier geometry or pick a ring.',
     setting: 'picks',
   };

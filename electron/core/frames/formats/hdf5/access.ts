@@ -47,6 +47,16 @@ export function externalTarget(opened: Hdf5File, file: string, path: string): Hd
   return external && { file: linkedFile(file, external.file), dataset: posix.join('/', external.dataset) };
 }
 
+/** The same file, which adds to `files` wherever a list or a single value that is asked for lies in another. */
+export function notingOtherFiles(opened: Hdf5File, files: Set<string>): Hdf5File {
+  const node: Hdf5File['node'] = (path) => {
+    const found = opened.node(path);
+    if (found?.otherFile && found.shape.length < 2) files.add(resolve(found.otherFile));
+    return found;
+  };
+  return { ...opened, node };
+}
+
 export function childPaths(opened: Hdf5File, group: string): string[] {
   return [...linksIn(opened, group).keys()].map((name) => posix.join(group, name));
 }

@@ -1,9 +1,9 @@
 // Datasets with a number for each frame, such as areaDetector's attributes and BLISS's counters.
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { FiducialError } from '../../../../model/errors.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
 import { limits, type OwnValue } from '../format.ts';
-import { textAttribute } from './access.ts';
+import { linkedFile, textAttribute } from './access.ts';
 
 const mostVisited = 3000;
 /** In a file of one frame, or one that is still growing, only these groups tell a frame's values from settings. */
@@ -46,18 +46,21 @@ function valueAt({ opened, file, isGrowing }: Place, path: string, frames: numbe
     const cause = `its dataset ${path} has ${numbers.length} values, but it has ${frames} frames`;
     throw new FiducialError('shape-mismatch', `${file}: ${cause}.`);
   }
-  return [{ name, unit: textAttribute(opened, path, 'units'), values: isScalar ? only : numbers }];
+  const sources = opened.node(path)?.shape.length === 1 ? opened.storage(path, 1, 0).mappings : undefined;
+  const holder = resolve(opened.node(path)?.otherFile ?? file);
+  const files = [holder, ...(sources ?? []).map((source) => linkedFile(holder, source.file))];
+  return [{ name, unit: textAttribute(opened, path, 'units'), values: isScalar ? only : numbers, files }];
 }
 
 /** The header has one exposure for all frames, which a list of them outranks. */
 function exposureAmong(place: Place, paths: string[], frames: number): OwnValue[] {
   const path = paths.find((each) => exposureName.test(posix.basename(each)));
   const found = path === undefined ? [] : valueAt(place, path, frames, 'exposure');
-  return found.flatMap(({ name, unit = 's', values }) => {
+  return found.flatMap(({ name, unit = 's', values, files }) => {
     const perSecond = { s: 1, sec: 1, second: 1, seconds: 1, ms: 1e3, us: 1e6 }[unit.toLowerCase()];
     if (perSecond === undefined) return [];
     const seconds = typeof values === 'number' ? values / perSecond : Array.from(values, (each) => each / perSecond);
-    return { name, unit: 's', values: seconds };
+    return { name, unit: 's', values: seconds, files };
   });
 }
 

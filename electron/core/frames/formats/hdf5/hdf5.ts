@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { toFailure } from '../../../../model/errors.ts';
 import { warning } from '../../../../model/notice.ts';
 import type { Hdf5File } from '../../../base/native/file-types.ts';
@@ -5,7 +6,7 @@ import { readHistory } from '../history.ts';
 import { madeMask, type Format, type Found, type OpenOptions } from '../format.ts';
 import { damaged } from '../refusals.ts';
 import { checkStretches } from '../stretches.ts';
-import { textAttribute, withHdf5 } from './access.ts';
+import { notingOtherFiles, textAttribute, withHdf5 } from './access.ts';
 import { Channels } from './channels.ts';
 import { findImages } from './find-images.ts';
 import { readFrameDatasets } from './frame-datasets.ts';
@@ -34,8 +35,13 @@ function findIn(opened: Hdf5File, file: string, isGrowing: boolean, options: Ope
   const frames = joinStacks(file, openStacks(opened, file, datasets, stackOptions, stated), stated);
   const { dtype, rows, columns, samples, stretches, files, unmapped, sourceType, notices } = frames;
   const made = unmapped ? [madeMask(rows, columns, unmapped, 'what the virtual dataset has no source for')] : [];
+  const sideFiles = new Set<string>();
   const own = areExposures
-    ? readOwnMasks({ opened, file, detector: groups.detector, frames, channels, isGrowing }, made, role !== 'series')
+    ? readOwnMasks(
+        { opened, file, detector: groups.detector, frames, channels, isGrowing, sideFiles },
+        made,
+        role !== 'series',
+      )
     : { stretches, ownMasks: made, notices: [] };
   if (unmapped && role === 'mask') {
     notices.push(
@@ -49,7 +55,7 @@ function findIn(opened: Hdf5File, file: string, isGrowing: boolean, options: Ope
   const header =
     history && Object.keys(history.header).length > 0
       ? history.header
-      : readNexusHeader(opened, groups, channels.chosenName);
+      : readNexusHeader(notingOtherFiles(opened, sideFiles), groups, channels.chosenName);
   if (sourceType === 'uint8' || sourceType === 'uint16')
     header.bitDepth ??= { value: sourceType === 'uint8' ? 8 : 16, source: `the sources of ${dataset}` };
   return {
@@ -65,6 +71,7 @@ function findIn(opened: Hdf5File, file: string, isGrowing: boolean, options: Ope
     module: readLambdaModule(opened, groups),
     simulated: textAttribute(opened, groups.entry, 'simulated') === 'true',
     linkedFiles: files.filter((linked) => linked !== file),
+    sideFiles: [...sideFiles].filter((each) => each !== resolve(file)),
     notices: [...channels.notices, ...notices, ...own.notices],
   };
 }

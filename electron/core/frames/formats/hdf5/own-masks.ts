@@ -1,4 +1,5 @@
 // A file's own masks: one for all its frames, or one for each frame, channel or module.
+import { resolve } from 'node:path';
 import { conflict, warning, type Notice } from '../../../../model/notice.ts';
 import type { FrameMask, FramePlan, Hdf5File } from '../../../base/native/file-types.ts';
 import { product, stackShapeOf } from '../array-shape.ts';
@@ -21,6 +22,8 @@ export interface MaskedFile {
   frames: Stack;
   channels: Channels;
   isGrowing: boolean;
+  /** Takes those of the masks. */
+  sideFiles: Set<string>;
 }
 
 /** With the channel whose group holds it, where all channels are read in turn. */
@@ -37,13 +40,19 @@ function maskPaths({ opened, detector, channels }: MaskedFile): { dataset: strin
 }
 
 /** A text says why it cannot be used. */
-function planOf({ opened, file, frames }: MaskedFile, dataset: string, channel?: number): FramePlan | string {
+function planOf(
+  { opened, file, frames, sideFiles }: MaskedFile,
+  dataset: string,
+  channel?: number,
+): FramePlan | string {
   const stack = stackIn(opened, { file, dataset }, { sparse: true, depth: 1, channelOf: () => channel });
   if ('absent' in stack) return stack.absent;
   const { dtype, rows, columns, samples = 1 } = stack;
   if (rows !== frames.rows || columns !== frames.columns)
     return `it is ${rows} × ${columns} and the frames are ${frames.rows} × ${frames.columns}`;
-  const { stretches } = checkStretches(stack.stretches);
+  const { stretches, linkedFiles } = checkStretches(stack.stretches);
+  for (const each of [...stack.files, ...linkedFiles, opened.node(dataset)?.otherFile ?? file])
+    sideFiles.add(resolve(each));
   const [missing] = stretches.flatMap((stretch) => ('missing' in stretch ? stretch.missing : []));
   if (missing !== undefined || samples > 1) return missing ?? 'it has several samples for each pixel';
   return { dtype, rows, columns, stretches: stretches.filter((stretch) => 'source' in stretch) };

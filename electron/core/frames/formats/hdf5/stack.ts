@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { toFailure } from '../../../../model/errors.ts';
 import { existsSync } from '../../../base/files/on-disk.ts';
 import type { FrameStretch, Hdf5File, Hdf5Location, Hdf5Storage } from '../../../base/native/file-types.ts';
@@ -101,7 +101,8 @@ export function stackIn(opened: Hdf5File, location: Hdf5Location, options: Stack
       ),
     });
     const rest = atOnce < picked.frames ? [{ count: picked.frames - atOnce, check }] : [];
-    return { ...stack, stretches: [...stretchesIn(opened, storage, 0, atOnce), ...rest] };
+    const files = [file, ...storage.rawFiles.map((name) => resolve(name))];
+    return { ...stack, files, stretches: [...stretchesIn(opened, storage, 0, atOnce), ...rest] };
   }
   const openSource = (other: Hdf5Location): Stack | AbsentStack =>
     openStack(other, { sparse, dropsEmpty, wantsColour, depth: depth + 1 });

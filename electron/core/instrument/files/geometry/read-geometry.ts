@@ -10,9 +10,8 @@ import { commentedAs, marksOf } from '../../../base/files/comments.ts';
 import { startOf } from '../../../base/files/own-files.ts';
 import { readJson, readText } from '../../../base/files/text.ts';
 import { isObject } from '../../../base/files/written-form.ts';
-import { withBytes } from '../../../frames/formats/file-bytes.ts';
 import { withHdf5 } from '../../../frames/formats/hdf5/access.ts';
-import { hdf5 } from '../../../frames/formats/hdf5/hdf5.ts';
+import { isHdf5 } from '../../../frames/read-planes.ts';
 import { openSeries, shapeOf } from '../../../frames/series/series.ts';
 import { faultIn } from '../faults.ts';
 import { pixelSizeOfFrames, type PixelSize } from '../pixel-size.ts';
@@ -39,7 +38,6 @@ import { simplified } from './simplified.ts';
 export type Frames = Input[] | FramesHint['shape'];
 
 const looksLikeJson = (text: string): boolean => /"(trans_function|__id__)"\s*:/.test(text);
-const isHdf5 = (file: string): boolean => withBytes(file, (bytes) => hdf5.recognises(bytes));
 
 /** Frames that cannot be opened say nothing here. The job that needs them refuses them. */
 function hintOf(frames: Frames | undefined, pixelSize?: PixelSize | null): FramesHint | undefined {
@@ -54,7 +52,8 @@ function hintOf(frames: Frames | undefined, pixelSize?: PixelSize | null): Frame
     const series = openSeries(frames as Input[], 'series', { lazily: true });
     const { file } = series.input;
     const isMaster = frames.length === 1 && (frames[0] as Input).file === file;
-    return { ...ofShape(shapeOf(series), series.header), files: !isHdf5(file) ? [] : isMaster ? [file] : series.files };
+    const files = isMaster ? [file] : series.files.slice(series.sideFiles.length);
+    return { ...ofShape(shapeOf(series), series.header), files: isHdf5(file) ? files : [] };
   } catch (error) {
     if (toFailure(error).code === 'fault') throw error;
     return undefined;
