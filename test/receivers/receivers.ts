@@ -51,7 +51,7 @@ function start({ script, python, overlays }) {
   // Away from the exports, so that a relative path in one would show. Dioptas keeps a log in the home folder.
   const home = scratch();
   const PYTHONPATH = overlays.map((each) => join(deps, 'receivers', each)).join(':');
-  const child = spawn(python, ['-B', join(root, 'test/receivers', script)], {
+  const child = spawn(python, [join(root, 'test/receivers', script)], {
     cwd: home,
     env: { ...process.env, HOME: home, PYTHONPATH, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', PYFAI_OPENCL: '0' },
     stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
