@@ -53,7 +53,7 @@ export async function perform<Name extends JobName>(
   const { keeping, slurm: onCluster } = longJobOf(command, out);
   const cache = new JobCache();
   // A cluster's nodes choose their own.
-  const choice = onCluster ? {} : chooseDevices(command, { job, follow, recipe: asked.recipe });
+  const choice = onCluster ? {} : chooseDevices(command, { job, follow, recipe: asked.recipe }, cache.preparer);
   const given = await settled(asked, cache.preparer);
   const save = await startSaving(command);
   const isImages = job !== 'calibrate' && job !== 'distortion' && !textFormatOf(out);

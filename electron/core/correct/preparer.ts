@@ -90,6 +90,10 @@ export class Preparer {
     return this.parts.opener.open(...args);
   }
 
+  peek(...args: Parameters<SeriesOpener['peek']>): Series {
+    return this.parts.opener.peek(...args);
+  }
+
   /** For files that have changed in ways that the parts do not notice. */
   forget(): void {
     this.parts = newParts();

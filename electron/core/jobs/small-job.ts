@@ -4,6 +4,7 @@ import type { JobName } from '../../model/jobs.ts';
 import { inputGroups } from '../../model/map-inputs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { basisOf } from '../../model/results/basis.ts';
+import type { Preparer } from '../correct/preparer.ts';
 import { openSeries, type Series } from '../frames/series/series.ts';
 import { secondsOnCpu, slownessOf } from '../parts/guess-seconds.ts';
 
@@ -22,13 +23,12 @@ function pixelsOf({ frames, rows, columns }: Series, range: Recipe['series']['fr
 }
 
 /** It looks only at the files' structure, so that the GPU can be woken early. */
-export function isSmallJob(job: JobName, recipe: Recipe): boolean {
+export function isSmallJob(job: JobName, recipe: Recipe, preparer: Preparer): boolean {
   let pixels = 0;
   try {
     for (const [key, inputs] of inputGroups(basisOf(job, recipe))) {
-      const isSeries = key === 'series.files';
-      if (isSeries || key.startsWith('maps.'))
-        pixels += pixelsOf(openSeries(inputs, 'series', { lazily: true }), isSeries ? recipe.series.frames : null);
+      if (key === 'series.files') pixels += pixelsOf(preparer.peek(inputs), recipe.series.frames);
+      else if (key.startsWith('maps.')) pixels += pixelsOf(openSeries(inputs, 'series', { lazily: true }), null);
     }
   } catch (error) {
     // The job itself refuses what cannot be opened, in its own words.

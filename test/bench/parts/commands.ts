@@ -91,14 +91,17 @@ export async function measure({ devices: [device] }) {
     ['--frames', '0:1'],
     ['--device', 'cpu'],
   ];
-  const [series, seriesWritten, oneFrame, oneFrameOnCpu, maps, reduce] = secondsOf([
+  const [series, seriesWritten, maps, reduce] = secondsOf([
     command(...integrate),
     untilWritten(command(...integrate)),
-    command(...integrate, ...one),
-    command(...integrate, ...one, ...cpu),
     command('maps', '--darks', darks, '--flats', flats, ...cpu),
     command('reduce', flats, '--median', ...cpu),
   ]);
+  // By themselves, since whatever follows a job on the GPU starts more slowly.
+  const [oneFrame, oneFrameOnCpu] = secondsOf(
+    [command(...integrate, ...one), command(...integrate, ...one, ...cpu)],
+    15,
+  );
   const written = Math.min(frames, 200);
   return {
     ...{ device, frames, series, seriesWritten, oneFrame, oneFrameOnCpu, maps, reduce },

@@ -114,6 +114,13 @@ export function summarise({ series, recognised }: Pick<OpenedSeries, 'series' | 
 export class SeriesOpener {
   private readonly series = new Memo<OpenedSeries>();
   private readonly words = new Memo<OpenedSeries>();
+  private peeked?: { key: string; series: Series };
+
+  /** Only the files' structure, which the next `open` goes on from. */
+  peek(files: Recipe['series']['files']): Series {
+    this.peeked = { key: JSON.stringify(files), series: openSeries(files, 'series', { lazily: true }) };
+    return this.peeked.series;
+  }
 
   /** The same frames for JUNGFRAU's conversion, which masks of single frames must not widen. */
   async asWords(opened: OpenedSeries): Promise<OpenedSeries> {
@@ -129,7 +136,8 @@ export class SeriesOpener {
   open({ files, detector }: Recipe['series'], { afresh = false } = {}): Promise<OpenedSeries> {
     if (afresh) this.series.clear();
     return this.series.get([JSON.stringify([files, detector])], async () => {
-      const series = openSeries(files, 'series', { lazily: true });
+      const series = !afresh && this.peeked?.key === JSON.stringify(files) ? this.peeked.series : this.peek(files);
+      this.peeked = undefined;
       const recognised = await recogniseDetector(series, detector);
       await settleFrameMasks(series);
       series.header = headerWithModel(series.header, recognised.model, detector !== undefined);
