@@ -138,15 +138,17 @@ Blocks::Blocks(const Image& image, const std::function<double(std::span<float>)>
     return block + 1 == count ? length : (block + 1) * kBlockSide;
   };
   parallelFor(blocks.rows, [&](size_t down) {
-    std::vector<float> values;
+    std::array<float, 4 * kBlockSide * kBlockSide> values{};
     for (size_t across = 0; across < blocks.columns; ++across) {
-      values.clear();
+      const size_t width = endOf(across, blocks.columns, grid_.columns) - across * kBlockSide;
+      size_t count = 0;
       for (size_t row = down * kBlockSide; row < endOf(down, blocks.rows, grid_.rows); ++row) {
-        for (size_t column = across * kBlockSide; column < endOf(across, blocks.columns, grid_.columns); ++column) {
-          if (!std::isnan(image.at(row, column))) values.push_back(image.at(row, column));
+        for (const float value : std::span(&image.at(row, across * kBlockSide), width)) {
+          values[count] = value;
+          count += !std::isnan(value);
         }
       }
-      values_.at(down, across) = values.empty() ? NAN : static_cast<float>(summarise(values));
+      values_.at(down, across) = count == 0 ? NAN : static_cast<float>(summarise(std::span(values).first(count)));
     }
   });
 }
@@ -172,8 +174,10 @@ Blocks Blocks::widened() && {
 }
 
 float Blocks::operator[](size_t pixel) const {
-  return values_.at(std::min(pixel / grid_.columns / kBlockSide, values_.grid.rows - 1),
-                    std::min(pixel % grid_.columns / kBlockSide, values_.grid.columns - 1));
+  // A frame's pixels can be counted in 32 bits, which divide more quickly.
+  const size_t row = static_cast<uint32_t>(pixel) / static_cast<uint32_t>(grid_.columns);
+  return values_.at(std::min(row / kBlockSide, values_.grid.rows - 1),
+                    std::min((pixel - row * grid_.columns) / kBlockSide, values_.grid.columns - 1));
 }
 
 }  // namespace fiducial::maps
