@@ -61,6 +61,12 @@ describe('the site file', () => {
     expect(() => siteFrom(text)).toThrow(`site.yaml, ${message}`);
   });
 
+  it("names the site's detectors where the one that is asked for is unknown", () => {
+    const env = { FIDUCIAL_SITE_FILE: textFile('site.yaml', detector('pixelSize: 75')) };
+    const { stderr } = fiducial(['info', smallInputs().frames, '--detector', 'Theirs'], { env });
+    expect(stderr).toContain(`has a detector "Theirs". This site's are "Ours".`);
+  });
+
   it("finds a calibrant's file beside it, and names the key where that is gone", () => {
     const folder = scratch();
     const site = readSite(textFile('site.yaml', 'calibrants:\n  Ours: {file: ours.D}', folder));

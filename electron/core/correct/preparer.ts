@@ -4,14 +4,12 @@ import { FiducialError, toFailure } from '../../model/errors.ts';
 import type { FrameValue } from '../../model/frame-values.ts';
 import { noticesOf, warning, type Notice } from '../../model/notice.ts';
 import { wholeFile } from '../../model/input.ts';
-import { inputGroups } from '../../model/map-inputs.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { leavesOf } from '../base/leaves.ts';
 import { keyOf, Memo } from '../base/memo.ts';
 import type { CorrectionMaps } from '../base/native/correction.ts';
 import { disagreementsIn } from '../frames/series/file-facts.ts';
 import { checkRange, headerOfFrames, knownFrames, shapeOf, type Series } from '../frames/series/series.ts';
-import { filesAt } from '../frames/stamps.ts';
 import { carriedValues, tableFor } from '../frames/values/frame-values.ts';
 import { withFramesLeftOut } from '../frames/values/left-out.ts';
 import { geometryNotices, otherPartNotices } from '../instrument/placement/geometry-notices.ts';
@@ -25,6 +23,7 @@ import { rawWordsNotice } from './corrections/jungfrau.ts';
 import { motionValuesIn, positioned, type MotionValues, type Positioned } from './frame-positions.ts';
 import { EarlierMaps } from './history/earlier-maps.ts';
 import { inherit } from './history/inherit.ts';
+import { LinkedFiles } from './linked-files.ts';
 import { MaskBuilder } from './masks/mask-builder.ts';
 import { meanFrameOf } from './mean-frame.ts';
 import { noiseFor } from './noise.ts';
@@ -62,7 +61,7 @@ interface Parts {
   table: Memo<FrameValue[]>;
   motions: Memo<MotionValues>;
   kept: Memo<ReturnType<typeof withFramesLeftOut>>;
-  linked: Memo<string[]>;
+  linked: LinkedFiles;
   /** Made when there first is a background. */
   background?: { preparer: Preparer; mean: Memo<MeanFrame> };
 }
@@ -76,7 +75,7 @@ const newParts = (): Parts => ({
   table: new Memo(),
   motions: new Memo(),
   kept: new Memo(),
-  linked: new Memo(),
+  linked: new LinkedFiles(),
 });
 
 /** Turns recipes into kernel inputs. Each part remembers its results, so that an edit redoes only what it touches. */
@@ -136,16 +135,6 @@ export class Preparer {
     const { series, validity, noise, corrections, maps } = prepared;
     const dependencies = [series, maps.mask, ...leavesOf([validity, noise, corrections.map(({ effect }) => effect)])];
     return mean.get(dependencies, () => meanFrameOf(prepared, devices));
-  }
-
-  /** With the files that the links in them lead to. */
-  private async withLinked(read: string[], recipe: Recipe): Promise<string[]> {
-    const groups = [...inputGroups({ ...recipe, series: { ...recipe.series, files: [] } })].filter(
-      ([key, [input]]) => !key.endsWith('files') && input && read.includes(input.file),
-    );
-    const key = keyOf(null, ...groups.flatMap(([, inputs]) => inputs));
-    const linked = await this.parts.linked.get([key], () => groups.flatMap((group) => filesAt(...group)));
-    return [...new Set([...read, ...linked])];
   }
 
   async prepare(given: Recipe, options: PrepareOptions = {}): Promise<Prepared> {
@@ -227,7 +216,7 @@ export class Preparer {
       distorted,
       masked,
     ];
-    const otherFiles = await this.withLinked(
+    const otherFiles = await this.parts.linked.addedTo(
       parts.flatMap(({ files = [] }) => files),
       recipe,
     );
