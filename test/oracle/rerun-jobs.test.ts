@@ -174,7 +174,7 @@ describe('a rerun', () => {
     expect(here.run('runs rerun pattern --out p.txt').stderr).toMatch(/can be written as .h5, .xy/);
     expect(here.json('runs rerun merged')).toMatchObject({
       same: false,
-      warnings: saying(/statistics are out of date/),
+      warnings: saying(/merged parts are out of date/),
     });
   });
 
