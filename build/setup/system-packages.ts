@@ -95,6 +95,12 @@ export const fixtureNeeds: Need[] = [
   need(header, 'CL/cl_icd.h', 'opencl-c-headers', 'opencl-headers'),
 ];
 
+/** The older Dioptas loads Qt even without a window. */
+export const qtNeeds: Need[] = [
+  need(library, 'libEGL.so.1', 'libegl1', 'libglvnd-egl'),
+  need(library, 'libGL.so.1', 'libgl1', 'libglvnd-glx'),
+];
+
 export const lintNeeds: Need[] = [need(program, 'cppcheck', 'cppcheck', 'cppcheck')];
 
 /** The tests start these themselves, on loopback. */

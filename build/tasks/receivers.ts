@@ -5,6 +5,7 @@ import { asNode, electron } from '../setup/electron-runtime.ts';
 import { ensurePython, pythonTool } from '../setup/python.ts';
 import { execute, out, outputOf, say } from '../setup/shell.ts';
 import { whenStale } from '../setup/stamps.ts';
+import { ensureSystemPackages, qtNeeds } from '../setup/system-packages.ts';
 import { run as setUp } from './setup.ts';
 
 const pinnedDials = ['python=3.11', 'dials=3.26.0', 'dxtbx=3.26.0', 'cctbx-base=2025.12', 'nxmx=0.0.5', 'numpy=2.4.6'];
@@ -37,6 +38,7 @@ function ensureOverlay(name: string): void {
 /** Loads every export in the program that receives it. These are too large to install for `npm test`. */
 export function run(args: string[]): void {
   setUp();
+  ensureSystemPackages(qtNeeds);
   ensurePython();
   ensureDials();
   for (const name of ['current', 'older-pyfai', 'older-dioptas']) ensureOverlay(name);
