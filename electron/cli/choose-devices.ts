@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { wakeDevices, type DeviceChoice } from '../core/base/devices.ts';
-import { Preparer } from '../core/correct/preparer.ts';
+import type { Preparer } from '../core/correct/preparer.ts';
 import type { Following } from '../core/jobs/job.ts';
 import { isSmallJob } from '../core/jobs/small-job.ts';
 import type { JobName } from '../model/jobs.ts';
@@ -15,7 +15,7 @@ export function namedDevices(command: Command): string[] | undefined {
 export function chooseDevices(
   command: Command,
   { job, recipe, follow }: { job: JobName; recipe: Recipe; follow?: Following },
-  preparer = new Preparer(),
+  preparer: Preparer,
 ): DeviceChoice {
   const deviceIds = namedDevices(command);
   const staysOnCpu = deviceIds?.every((id) => id === 'cpu') ?? (!follow && isSmallJob(job, recipe, preparer));

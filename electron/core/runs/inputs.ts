@@ -9,6 +9,7 @@ import type { StoredInput } from '../../model/runs.ts';
 import { statFileSync } from '../base/files/hashing.ts';
 import { fingerprint } from '../base/files/inputs.ts';
 import type { Prepared } from '../correct/prepared.ts';
+import { frameFilesOf } from '../frames/series/series.ts';
 import { filesAt } from '../frames/stamps.ts';
 
 type Role = 'frames' | 'source' | 'dark' | 'flat' | 'mask' | 'other';
@@ -39,7 +40,7 @@ export function inputsOf({ series, files }: Prepared, work: Work, alsoRead: stri
     }
   };
   const others = (paths: string[]): string[] => paths.filter((path) => !rolesOf.has(resolve(path)));
-  add(series.files.slice(series.sideFiles.length), 'frames');
+  add(frameFilesOf(series), 'frames');
   for (const [key, inputs] of inputGroups(basisOf('integrate', work.recipe)))
     if (key !== 'series.files') add(filesAt(key, inputs), roleAt(key));
   for (const { maps } of work.results) if (maps) add([maps.file, maps.defects ?? maps.file], 'other');

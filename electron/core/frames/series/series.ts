@@ -58,6 +58,8 @@ function missingNotices(stretches: Stretch[]): Notice[] {
   return shorten(notices, mostListed, 'ranges of frames have no data.');
 }
 
+export const frameFilesOf = ({ files, sideFiles }: Series): string[] => files.slice(sideFiles.length);
+
 export function addSideFiles(series: Pick<Series, 'files' | 'sideFiles'>, files: string[]): void {
   const added = new Set(files);
   if (added.size > 0) for (const known of series.files) added.delete(known);

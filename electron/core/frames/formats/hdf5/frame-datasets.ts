@@ -41,13 +41,14 @@ function valueAt({ opened, file, isGrowing }: Place, path: string, frames: numbe
   const numbers = opened.numbers(path, limits.frames);
   const [only] = numbers;
   if (only === undefined) return [];
-  const isScalar = numbers.length === 1 && !(isGrowing && opened.node(path)?.shape.length);
+  const { shape = [], otherFile = file } = opened.node(path) ?? {};
+  const isScalar = numbers.length === 1 && !(isGrowing && shape.length > 0);
   if (numbers.length !== frames && !isScalar && !isGrowing) {
     const cause = `its dataset ${path} has ${numbers.length} values, but it has ${frames} frames`;
     throw new FiducialError('shape-mismatch', `${file}: ${cause}.`);
   }
-  const sources = opened.node(path)?.shape.length === 1 ? opened.storage(path, 1, 0).mappings : undefined;
-  const holder = resolve(opened.node(path)?.otherFile ?? file);
+  const sources = shape.length === 1 ? opened.storage(path, 1, 0).mappings : undefined;
+  const holder = resolve(otherFile);
   const files = [holder, ...(sources ?? []).map((source) => linkedFile(holder, source.file))];
   return [{ name, unit: textAttribute(opened, path, 'units'), values: isScalar ? only : numbers, files }];
 }

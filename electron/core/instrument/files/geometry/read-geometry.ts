@@ -12,7 +12,7 @@ import { readJson, readText } from '../../../base/files/text.ts';
 import { isObject } from '../../../base/files/written-form.ts';
 import { withHdf5 } from '../../../frames/formats/hdf5/access.ts';
 import { isHdf5 } from '../../../frames/read-planes.ts';
-import { openSeries, shapeOf } from '../../../frames/series/series.ts';
+import { frameFilesOf, openSeries, shapeOf } from '../../../frames/series/series.ts';
 import { faultIn } from '../faults.ts';
 import { pixelSizeOfFrames, type PixelSize } from '../pixel-size.ts';
 import { remarksIn } from '../remarks.ts';
@@ -52,7 +52,7 @@ function hintOf(frames: Frames | undefined, pixelSize?: PixelSize | null): Frame
     const series = openSeries(frames as Input[], 'series', { lazily: true });
     const { file } = series.input;
     const isMaster = frames.length === 1 && (frames[0] as Input).file === file;
-    const files = isMaster ? [file] : series.files.slice(series.sideFiles.length);
+    const files = isMaster ? [file] : frameFilesOf(series);
     return { ...ofShape(shapeOf(series), series.header), files: isHdf5(file) ? files : [] };
   } catch (error) {
     if (toFailure(error).code === 'fault') throw error;
